@@ -1,0 +1,77 @@
+/* The reference decoder: a pull iterator over the events of one stream.
+ *
+ *     tprof_decoder decoder;
+ *     tprof_decoder_init(&decoder);
+ *     tprof_decoder_feed(&decoder, bytes, size, TPROF_LAST_PIECE);
+ *     tprof_event event;
+ *     while (tprof_decode(&decoder, &event) == TPROF_OK)
+ *         use(&event);
+ *     if (decoder.status != TPROF_DONE)
+ *         report(tprof_describe_status(decoder.status), decoder.offset);
+ *
+ * Input may also come in pieces, split at any byte, with the same result: feed another whenever the
+ * answer is TPROF_NEED_INPUT.
+ *
+ * On any bytes it reads only what it was fed, takes time linear in that, and delivers nothing from
+ * the faulty event on. Copy the struct to save a place. */
+#ifndef TPROF_DECODER_H
+#define TPROF_DECODER_H
+
+#include "decode_steps.h"
+
+TPROF_BEGIN_DECLS
+
+typedef enum tprof_piece { TPROF_MORE_FOLLOWS, TPROF_LAST_PIECE } tprof_piece;
+
+typedef struct tprof_decoder {
+    tprof_status status; /* TPROF_OK until the end or a fault, which then sticks */
+    uint64_t offset;     /* of the next event, or of the faulty one */
+    uint64_t time;       /* of the last event delivered */
+
+    /* Private. */
+    const uint8_t *at;
+    size_t left;
+    size_t carried; /* bytes of an event that began in an earlier piece */
+    tprof_piece piece;
+    uint8_t carry[TPROF_MAX_EVENT_SIZE];
+} tprof_decoder;
+
+void tprof_decoder_init(tprof_decoder *decoder);
+
+/* The piece must stay in place until TPROF_NEED_INPUT asks for the next. Feeding before that, or
+ * after the last piece, makes the status TPROF_MISUSE. */
+void tprof_decoder_feed(tprof_decoder *decoder, const void *bytes, size_t size, tprof_piece piece);
+
+/* Answers TPROF_OK with the next event, TPROF_NEED_INPUT, TPROF_DONE or an error class. An Info's text
+ * points into the piece. If the event spans pieces it points into the decoder, until the next call. */
+tprof_status tprof_decode(tprof_decoder *decoder, tprof_event *event);
+
+/* The two halves of tprof_decode, for readers that must see an event before they take it. */
+
+tprof_status tprof_peek_at_edge(tprof_decoder *decoder, tprof_event *event);
+
+TPROF_INLINE tprof_status tprof_peek(tprof_decoder *decoder, tprof_event *event)
+{
+    event->offset = decoder->offset;
+    if (TPROF_UNLIKELY(decoder->carried != 0 ||
+                       tprof_read_event(decoder->at, decoder->left, decoder->time, event) != TPROF_OK))
+        return tprof_peek_at_edge(decoder, event);
+    return TPROF_OK;
+}
+
+TPROF_INLINE void tprof_accept(tprof_decoder *decoder, const tprof_event *event)
+{
+    size_t from_piece = event->size - decoder->carried;
+    decoder->at += from_piece;
+    decoder->left -= from_piece;
+    decoder->carried = 0;
+    decoder->offset += event->size;
+    decoder->time = event->time;
+}
+
+/* Ends the reading with `status`, unless it has ended already. Answers the status that holds. */
+tprof_status tprof_decoder_stop(tprof_decoder *decoder, tprof_status status);
+
+TPROF_END_DECLS
+
+#endif

@@ -1,0 +1,75 @@
+/* The vocabulary of the Tharsis.prof byte format: its limits and its events. */
+#ifndef TPROF_FORMAT_H
+#define TPROF_FORMAT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define TPROF_BEGIN_DECLS extern "C" {
+#define TPROF_END_DECLS }
+#else
+#define TPROF_BEGIN_DECLS
+#define TPROF_END_DECLS
+#endif
+
+#ifdef __GNUC__
+#define TPROF_INLINE static inline __attribute__((always_inline))
+#define TPROF_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#else
+#define TPROF_INLINE static inline
+#define TPROF_UNLIKELY(condition) (condition)
+#endif
+
+#define TPROF_NS_PER_TICK 100
+#define TPROF_MAX_GAP ((UINT64_C(1) << 49) - 1)
+#define TPROF_MAX_TIME ((UINT64_C(1) << 56) - 1)
+#define TPROF_MAX_NAME 255
+
+#define TPROF_ID_BITS 5
+#define TPROF_MAX_GAP_GROUPS 7
+#define TPROF_CHECKPOINT_GROUPS 8
+#define TPROF_VALUE_GROUPS 5
+
+/* The longest event is an Info with seven gap groups and 255 bytes. */
+#define TPROF_MAX_EVENT_SIZE (1 + TPROF_MAX_GAP_GROUPS + 1 + TPROF_MAX_NAME)
+
+/* The names that the spec reserves for metadata. */
+#define TPROF_RESERVED_PREFIX "tprof:"
+#define TPROF_THREAD_NAME_PREFIX TPROF_RESERVED_PREFIX "thread="
+#define TPROF_MARK_PREFIX TPROF_RESERVED_PREFIX "mark="
+#define TPROF_META_ZONE TPROF_RESERVED_PREFIX "meta"
+#define TPROF_DROPPED_EVENTS_VARIABLE TPROF_RESERVED_PREFIX "dropped_events"
+#define TPROF_WAIT_VARIABLE TPROF_RESERVED_PREFIX "wait_ns"
+
+typedef enum tprof_event_id {
+    TPROF_CHECKPOINT = 0,
+    TPROF_ZONE_START = 1,
+    TPROF_ZONE_END = 2,
+    TPROF_INFO = 3,
+    TPROF_VARIABLE = 4
+} tprof_event_id;
+
+typedef enum tprof_type { TPROF_INT = 1, TPROF_UINT = 2, TPROF_FLOAT = 3 } tprof_type;
+
+/* A field that does not apply to the event's ID holds nothing of use. */
+typedef struct tprof_event {
+    uint64_t time;       /* in ticks since the recording began */
+    uint64_t gap;        /* ticks since the previous event; 0 for a checkpoint */
+    uint64_t offset;     /* of the ID byte in the input */
+    const uint8_t *text; /* Info: its bytes, which no NUL ends */
+    size_t text_size;
+    size_t size;   /* of the encoded event */
+    uint32_t bits; /* Variable: the value, as two's complement or IEEE binary32 */
+    tprof_type type;
+    tprof_event_id id;
+    unsigned gap_groups;
+} tprof_event;
+
+TPROF_INLINE bool tprof_takes_name(tprof_event_id id)
+{
+    return id == TPROF_ZONE_START || id == TPROF_VARIABLE;
+}
+
+#endif

@@ -1,0 +1,15 @@
+/* All of libtprof. Each header below opens with a guide to its part. */
+#ifndef TPROF_TPROF_H
+#define TPROF_TPROF_H
+
+#include "classifier.h"
+#include "decoder.h"
+#include "encoder.h"
+#include "event_writer.h"
+#include "framing.h"
+#include "listing.h"
+#include "variables.h"
+#include "version.h"
+#include "zones.h"
+
+#endif

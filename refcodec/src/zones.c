@@ -1,0 +1,76 @@
+#include <tprof/zones.h>
+
+void tprof_zone_reader_init(tprof_zone_reader *reader, tprof_open_zone *stack, tprof_name_copy *names,
+                            size_t capacity)
+{
+    tprof_named_reader_init(&reader->events);
+    reader->depth = 0;
+    reader->stack = stack;
+    reader->names = names;
+    reader->capacity = capacity;
+    reader->last_id = 0;
+}
+
+static const uint8_t *copy_name(tprof_name_copy *copy, const tprof_event *start)
+{
+    for (size_t i = 0; i < start->text_size; i++)
+        copy->bytes[i] = start->text[i];
+    return copy->bytes;
+}
+
+static bool spans_pieces(const tprof_decoder *decoder, const uint8_t *name)
+{
+    return (uintptr_t)name - (uintptr_t)decoder->carry <= sizeof decoder->carry;
+}
+
+static tprof_status open_zone(tprof_zone_reader *reader, const tprof_event *start)
+{
+    if (reader->depth == reader->capacity)
+        return TPROF_TOO_DEEP;
+    const uint8_t *name = start->text;
+    if (reader->names != NULL && name != NULL)
+        name = copy_name(&reader->names[reader->depth], start);
+    else if (spans_pieces(&reader->events.decoder, name))
+        return TPROF_MISUSE;
+    reader->stack[reader->depth++] =
+        (tprof_open_zone){++reader->last_id, start->time, name, start->text_size};
+    return TPROF_OK;
+}
+
+static tprof_status close_zone(tprof_zone_reader *reader, tprof_zone *zone)
+{
+    zone->level = reader->depth--;
+    const tprof_open_zone *open = &reader->stack[reader->depth];
+    zone->id = open->id;
+    zone->parent = reader->depth > 0 ? open[-1].id : 0;
+    zone->start = open->start;
+    zone->duration = reader->events.decoder.time - open->start;
+    zone->name = open->name;
+    zone->name_size = open->name_size;
+    return TPROF_OK;
+}
+
+static void refuse_zone(tprof_decoder *decoder, const tprof_event *start, tprof_status reason)
+{
+    tprof_decoder_stop(decoder, reason);
+    decoder->status = reason; /* the look for its name may have met the end, or a later fault */
+    decoder->offset = start->offset;
+}
+
+tprof_status tprof_next_zone(tprof_zone_reader *reader, tprof_zone *zone)
+{
+    tprof_event event;
+    tprof_status status;
+    while ((status = tprof_next_named(&reader->events, &event)) == TPROF_OK) {
+        if (event.id == TPROF_ZONE_START) {
+            tprof_status opened = open_zone(reader, &event);
+            if (TPROF_UNLIKELY(opened != TPROF_OK))
+                refuse_zone(&reader->events.decoder, &event, opened);
+        } else if (event.id == TPROF_ZONE_END && reader->depth > 0) {
+            return close_zone(reader, zone);
+        }
+    }
+    if (status != TPROF_NEED_INPUT && reader->depth > 0)
+        return close_zone(reader, zone);
+    return status;
+}
