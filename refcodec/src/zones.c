@@ -33,7 +33,7 @@ static tprof_status open_zone(tprof_zone_reader *reader, const tprof_event *star
     else if (spans_pieces(&reader->events.decoder, name))
         return TPROF_MISUSE;
     reader->stack[reader->depth++] =
-        (tprof_open_zone){++reader->last_id, start->time, name, start->text_size};
+        (tprof_open_zone){++reader->last_id, start->time, name, start->text_size, start->offset};
     return TPROF_OK;
 }
 
@@ -47,6 +47,8 @@ static tprof_status close_zone(tprof_zone_reader *reader, tprof_zone *zone)
     zone->duration = reader->events.decoder.time - open->start;
     zone->name = open->name;
     zone->name_size = open->name_size;
+    zone->offset = open->offset;
+    zone->end_offset = reader->events.decoder.offset;
     return TPROF_OK;
 }
 

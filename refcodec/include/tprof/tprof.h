@@ -8,6 +8,7 @@
 #include "event_writer.h"
 #include "framing.h"
 #include "listing.h"
+#include "seek.h"
 #include "variables.h"
 #include "version.h"
 #include "zones.h"

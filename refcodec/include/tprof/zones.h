@@ -28,6 +28,8 @@ typedef struct tprof_zone {
     uint64_t duration;
     const uint8_t *name; /* no NUL ends it; NULL if the zone has none */
     size_t name_size;
+    uint64_t offset;     /* of its ZoneStart */
+    uint64_t end_offset; /* just after its last event */
 } tprof_zone;
 
 typedef struct tprof_open_zone {
@@ -35,6 +37,7 @@ typedef struct tprof_open_zone {
     uint64_t start;
     const uint8_t *name;
     size_t name_size;
+    uint64_t offset;
 } tprof_open_zone;
 
 typedef struct tprof_name_copy {
