@@ -1,0 +1,53 @@
+"""The multi-thread framing (section 7)."""
+
+from .events import Decoded, Problem, names
+from .parser import Parser
+from .reader import Reader
+
+HEADER_SIZE = 8
+THREAD_LIMIT = 1024
+
+
+def decode_framing(data: bytes) -> Decoded:
+    """Reads and classifies any bytes as framed input."""
+    reader, position = Reader(data), 0
+    while position < len(data):
+        header = data[position:position + HEADER_SIZE]
+        index, size = int.from_bytes(header[:4], "little"), int.from_bytes(header[4:], "little")
+        error = "zero-tail" if position >= reader.zeros_from else _header_error(len(header), index, size)
+        if error:
+            return reader.finish(Problem(error, position))
+        body = position + HEADER_SIZE
+        position = body + size
+        fault = _read_body(reader, Parser(data, body, min(position, len(data))), index, cut=position > len(data))
+        if fault:
+            return reader.finish(fault)
+    return reader.finish(None)
+
+
+def _header_error(present: int, index: int, size: int) -> str | None:
+    # The missing bytes of a cut index could only make it larger.
+    if index >= THREAD_LIMIT:
+        return "thread-index"
+    if present < HEADER_SIZE:
+        return "truncated-chunk"
+    return None if size else "empty-chunk"
+
+
+def _read_body(reader: Reader, parser: Parser, index: int, cut: bool) -> Problem | None:
+    before = reader.threads[index].last if index in reader.threads else None
+    start, first = parser.position, len(reader.result.events)
+    while parser.position < parser.end:
+        fault = reader.read_event(parser, index)
+        if fault and fault.name == "truncated":
+            return Problem("truncated-chunk" if cut else "split-event", fault.offset)
+        if fault:
+            return fault
+    if cut:
+        return Problem("truncated-chunk", parser.end)
+    opener = reader.result.events[first]
+    if before and opener.kind != "checkpoint":
+        reader.result.findings.append(Problem("chunk-without-checkpoint", start))
+    if before and names(before, opener):
+        reader.result.findings.append(Problem("chunk-parts-name", start))
+    return None
