@@ -1,0 +1,162 @@
+#include "modes.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <tprof/event_writer.h>
+#include <tprof/framing.h>
+#include <tprof/listing.h>
+#include <tprof/seek.h>
+
+const char *const mode_names[MODE_COUNT] = {"events", "zones", "vars", "write", "threads", "seek"};
+
+adapter_mode find_mode(const char *name)
+{
+    unsigned mode = 0;
+    while (mode < MODE_COUNT && strcmp(name, mode_names[mode]) != 0)
+        mode++;
+    return (adapter_mode)mode;
+}
+
+static void *must_allocate(size_t count, size_t size)
+{
+    void *memory = calloc(count, size);
+    if (memory == NULL) {
+        perror("tprof-adapter");
+        abort();
+    }
+    return memory;
+}
+
+static void print_line(FILE *out, const char *line, const char *end)
+{
+    fwrite_unlocked(line, 1, (size_t)(end - line), out);
+}
+
+static mode_result result_of(const tprof_decoder *decoder)
+{
+    return (mode_result){decoder->status, decoder->offset};
+}
+
+static mode_result list_events(const uint8_t *input, size_t size, FILE *out)
+{
+    char line[TPROF_MAX_LINE];
+    tprof_decoder decoder;
+    tprof_decoder_init(&decoder);
+    tprof_decoder_feed(&decoder, input, size, TPROF_LAST_PIECE);
+    for (tprof_event event; tprof_decode(&decoder, &event) == TPROF_OK;)
+        print_line(out, line, tprof_list_event(line, &event));
+    return result_of(&decoder);
+}
+
+static mode_result list_zones(const uint8_t *input, size_t size, FILE *out)
+{
+    /* Every byte might open a zone. Memory that is never touched costs nothing. */
+    tprof_open_zone *stack = must_allocate(size + 1, sizeof *stack);
+    char line[TPROF_MAX_LINE];
+    tprof_zone_reader reader;
+    tprof_zone_reader_init(&reader, stack, NULL, size + 1);
+    tprof_decoder_feed(&reader.events.decoder, input, size, TPROF_LAST_PIECE);
+    for (tprof_zone zone; tprof_next_zone(&reader, &zone) == TPROF_OK;)
+        print_line(out, line, tprof_list_zone(line, &zone));
+    free(stack);
+    return result_of(&reader.events.decoder);
+}
+
+static mode_result list_variables(const uint8_t *input, size_t size, FILE *out)
+{
+    char line[TPROF_MAX_LINE];
+    tprof_named_reader reader;
+    tprof_named_reader_init(&reader);
+    tprof_decoder_feed(&reader.decoder, input, size, TPROF_LAST_PIECE);
+    for (tprof_variable variable; tprof_next_variable(&reader, &variable) == TPROF_OK;)
+        print_line(out, line, tprof_list_variable(line, &variable));
+    return result_of(&reader.decoder);
+}
+
+static mode_result list_threads(const uint8_t *input, size_t size, FILE *out)
+{
+    char line[TPROF_MAX_DECIMAL + TPROF_MAX_LINE];
+    tprof_decoder *decoders[TPROF_MAX_THREADS] = {0};
+    tprof_framing framing;
+    tprof_framing_init(&framing);
+    tprof_framing_feed(&framing, input, size, TPROF_LAST_PIECE);
+    for (tprof_span span; tprof_next_span(&framing, &span) == TPROF_OK;) {
+        if (decoders[span.thread] == NULL)
+            tprof_decoder_init(decoders[span.thread] = must_allocate(1, sizeof(tprof_decoder)));
+        tprof_framing_deliver(&framing, &span, decoders[span.thread]);
+        char *fields = tprof_list_decimal(line, span.thread);
+        *fields++ = '\t';
+        for (tprof_event event; tprof_decode(decoders[span.thread], &event) == TPROF_OK;)
+            print_line(out, line, tprof_list_event(fields, &event));
+    }
+    for (size_t thread = 0; thread < TPROF_MAX_THREADS; thread++)
+        free(decoders[thread]);
+    return (mode_result){framing.status, framing.offset};
+}
+
+/* `line` has room for the longest line, which the parser needs a copy of. */
+static tprof_status write_lines(const uint8_t *input, size_t size, char *line, FILE *out)
+{
+    uint8_t bytes[TPROF_MAX_REQUEST_SIZE];
+    tprof_event_writer writer;
+    tprof_event_writer_init(&writer, bytes, sizeof bytes);
+    while (size > 0 && writer.encoder.status == TPROF_OK) {
+        const uint8_t *end = memchr(input, '\n', size);
+        size_t length = end != NULL ? (size_t)(end + 1 - input) : size;
+        tprof_event event;
+        if (tprof_parse_event(memcpy(line, input, length), length, &event) != NULL)
+            return TPROF_MISUSE;
+        tprof_write_event(&writer, &event);
+        fwrite_unlocked(bytes, 1, writer.encoder.used, out);
+        tprof_encoder_continue_in(&writer.encoder, bytes, sizeof bytes);
+        input += length;
+        size -= length;
+    }
+    return tprof_event_writer_finish(&writer) == TPROF_OK ? TPROF_DONE : writer.encoder.status;
+}
+
+static mode_result write_stream(const uint8_t *input, size_t size, FILE *out)
+{
+    char *line = must_allocate(size + 1, 1);
+    tprof_status status = write_lines(input, size, line, out);
+    free(line);
+    return (mode_result){status, 0};
+}
+
+static void print_checkpoint(FILE *out, bool exists, const tprof_checkpoint *found)
+{
+    if (exists)
+        fprintf(out, "\t%" PRIu64 "\t%" PRIu64, found->offset, found->time);
+    else
+        fputs("\t-\t-", out);
+}
+
+static mode_result answer_seeks(const uint8_t *input, size_t size, FILE *out)
+{
+    const uint8_t *line_end = size > 0 ? memchr(input, '\n', size) : NULL;
+    if (line_end == NULL)
+        return (mode_result){TPROF_MISUSE, 0};
+    const uint8_t *stream = line_end + 1;
+    size -= (size_t)(stream - input);
+    for (const char *field = (const char *)input; field < (const char *)stream;) {
+        char *end = NULL;
+        size_t offset = *field >= '0' && *field <= '9' ? strtoul(field, &end, 10) : 0;
+        if (end == NULL || (*end != '\t' && *end != '\n') || offset > size)
+            return (mode_result){TPROF_MISUSE, 0};
+        tprof_checkpoint found;
+        fprintf(out, "%zu", offset);
+        print_checkpoint(out, tprof_seek_backward(stream, size, offset, &found), &found);
+        print_checkpoint(out, tprof_seek_forward(stream, size, offset, &found), &found);
+        fputc('\n', out);
+        field = end + 1;
+    }
+    return (mode_result){TPROF_DONE, 0};
+}
+
+mode_result run_mode(adapter_mode mode, const uint8_t *input, size_t size, FILE *out)
+{
+    static mode_result (*const modes[MODE_COUNT])(const uint8_t *, size_t, FILE *) = {
+        list_events, list_zones, list_variables, write_stream, list_threads, answer_seeks};
+    return modes[mode](input, size, out);
+}

@@ -1,0 +1,34 @@
+/* The adapter's modes, done with libtprof. The reference adapter runs them on its standard input, and
+ * the runner takes from them the expected result of each case that it generates. */
+#ifndef CONFORMANCE_ADAPTERS_MODES_H
+#define CONFORMANCE_ADAPTERS_MODES_H
+
+#include <stdio.h>
+#include <tprof/status.h>
+
+enum { ADAPTER_DONE = 0, ADAPTER_REJECTED = 65, ADAPTER_SKIPPED = 77 };
+
+typedef enum adapter_mode {
+    MODE_EVENTS,
+    MODE_ZONES,
+    MODE_VARS,
+    MODE_WRITE,
+    MODE_THREADS,
+    MODE_SEEK,
+    MODE_COUNT
+} adapter_mode;
+
+extern const char *const mode_names[MODE_COUNT];
+
+/* Answers MODE_COUNT for an unknown name. */
+adapter_mode find_mode(const char *name);
+
+typedef struct mode_result {
+    tprof_status status; /* TPROF_DONE or the fault; TPROF_MISUSE if a listing or offset is malformed */
+    uint64_t offset;     /* of a reader's fault */
+} mode_result;
+
+/* Prints the result, or what comes before the fault. Aborts if memory runs out, which is no rejection. */
+mode_result run_mode(adapter_mode mode, const uint8_t *input, size_t size, FILE *out);
+
+#endif
