@@ -1,1 +1,1 @@
-"""The golden vectors' generator. `model` is a second implementation of the format, written from the spec alone."""
+"""The golden vectors' generator. `model` is a second implementation, written from the spec alone."""

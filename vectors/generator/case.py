@@ -1,7 +1,7 @@
 """Turns what a case's author states into a case, once the model agrees with it.
 
-An input is written as *parts*: bytes, lists of parts, and strings. A string is a claim that the error class or finding
-of that name is at that offset. An input with no claim is claimed to be canonical.
+An input is written as *parts*: bytes, lists of parts, and strings. A string is a claim that the error class
+or finding of that name is at that offset. An input with no claim is claimed to be canonical.
 """
 
 from collections.abc import Iterable, Sequence
@@ -96,16 +96,36 @@ def seek(name: str, reason: str, *parts: Part, offsets: Iterable[int] | None = N
     case, decoded = _read(f"seek/{name}", "seek", "SEEK-1", reason, parts)
     asked = list(range(len(case.input) + 1) if offsets is None else offsets)
     agree(name, (None, True), (decoded.fault, max(asked) <= len(case.input)))
-    return Case(case.name, "seek", case.stream_class, reason, ["SEEK-1"],
-                "\t".join(map(str, asked)).encode() + b"\n" + case.input,
-                {"seek": model.seek_listing(model.seek(decoded, asked)).encode()})
+    return Case(
+        case.name,
+        "seek",
+        case.stream_class,
+        reason,
+        ["SEEK-1"],
+        "\t".join(map(str, asked)).encode() + b"\n" + case.input,
+        {"seek": model.seek_listing(model.seek(decoded, asked)).encode()},
+    )
 
 
-def _write(name: str, stream_class: str, requirements: list[str], reason: str, events: list[model.Event],
-           output: bytes) -> Case:
+def _write(
+    name: str,
+    stream_class: str,
+    requirements: list[str],
+    reason: str,
+    events: list[model.Event],
+    output: bytes,
+) -> Case:
     skip = model.skip_reason(events)
-    return Case(f"write/{name}", "write", stream_class, reason, requirements, model.events_listing(events).encode(),
-                {"write": output}, {"may_skip": skip} if skip else {})
+    return Case(
+        f"write/{name}",
+        "write",
+        stream_class,
+        reason,
+        requirements,
+        model.events_listing(events).encode(),
+        {"write": output},
+        {"may_skip": skip} if skip else {},
+    )
 
 
 def and_write(case: Case, requirements: str) -> list[Case]:

@@ -12,7 +12,7 @@ INPUT_SUFFIXES = {"stream": "tprof", "framing": "despiker", "seek": "seek-input"
 
 
 class Files:
-    """Stores each distinct content once, so a write case shares its read case's files and a capture stays in place."""
+    """Stores each content once, so a write case shares its read case's files and captures stay in place."""
 
     def __init__(self) -> None:
         self.generated = {"golden/empty": b""}
@@ -28,11 +28,16 @@ class Files:
 
 def _case_entry(case: Case, files: Files) -> dict[str, object]:
     return {
-        "name": case.name, "kind": case.kind, "class": case.stream_class, "reason": case.reason,
+        "name": case.name,
+        "kind": case.kind,
+        "class": case.stream_class,
+        "reason": case.reason,
         "requirements": case.requirements,
         "input": files.add(case.name, INPUT_SUFFIXES[case.kind], case.input),
-        "expected": {mode: files.add(case.name, "tprof" if mode == "write" else f"{mode}.tsv", content)
-                     for mode, content in case.expected.items()},
+        "expected": {
+            mode: files.add(case.name, "tprof" if mode == "write" else f"{mode}.tsv", content)
+            for mode, content in case.expected.items()
+        },
         **case.details,
     }
 
@@ -52,13 +57,15 @@ def generate() -> dict[str, bytes]:
     cases = [_case_entry(case, files) for case in all_cases()]
     rules = [_requirement_entry(*rule) for rule in requirements.extract(requirements.SPEC.read_text("utf-8"))]
     names = json.dumps([name.decode() for name in model.VARIABLE_NAMES])
-    manifest = (f'{{\n "version": 1,\n "variable_names": {names},\n'
-                f' "requirements": {_one_a_line(rules)},\n "cases": {_one_a_line(cases)}\n}}\n')
+    manifest = (
+        f'{{\n "version": 1,\n "variable_names": {names},\n'
+        f' "requirements": {_one_a_line(rules)},\n "cases": {_one_a_line(cases)}\n}}\n'
+    )
     return {**files.generated, "manifest.json": manifest.encode()}
 
 
 def write(folder: Path) -> None:
-    """Brings `folder` up to date. Files that are already right keep their dates, so nothing is rebuilt for them."""
+    """Brings `folder` up to date. Files already right keep their dates, so they cause no rebuild."""
     files = {folder / name: content for name, content in generate().items()}
     for path in sorted((folder / "golden").rglob("*")):
         if path.is_file() and path not in files:

@@ -1,4 +1,4 @@
-"""Requests with no canonical encoding. Good requests follow each, to show a repair that leaves the writer confused."""
+"""Requests with no canonical encoding. Good ones follow, to show a repair that confuses the writer."""
 
 from collections.abc import Callable, Iterator
 
@@ -23,7 +23,9 @@ def _checkpoint(time: int) -> list[Event]:
     return [Event(time, "checkpoint")]
 
 
-GAPPED_REQUESTS: dict[str, Callable[[int], list[Event]]] = {"start": _zone, "end": _end, "variable": _variable}
+Request = Callable[[int], list[Event]]
+GAPPED_REQUESTS: dict[str, Request] = {"start": _zone, "end": _end, "variable": _variable}
+REQUESTS: dict[str, Request] = {**GAPPED_REQUESTS, "checkpoint": _checkpoint}
 BAD_NAMES = {
     "empty": ("INFO-1", "is empty", b""),
     "256": ("", "has 256 bytes, so its length wraps to 0", text(256)),
@@ -47,32 +49,77 @@ def cases() -> Iterator[Case]:
 
 def _names() -> Iterator[Case]:
     for label, (requirements, fault, name) in BAD_NAMES.items():
-        yield bad_write(f"bad-zone-name-{label}", f"{requirements} NAME-1", f"A zone's name {fault}.",
-                        leaf(), _zone(9, name) + _zone(20))
+        yield bad_write(
+            f"bad-zone-name-{label}",
+            f"{requirements} NAME-1",
+            f"A zone's name {fault}.",
+            leaf(),
+            _zone(9, name) + _zone(20),
+        )
         if label in ("empty", "256", "nul-inside", "nul-last"):
-            yield bad_write(f"bad-variable-name-{label}", f"{requirements} NAME-1 INFO-3",
-                            f"A variable's name {fault}.", leaf(), _variable(9, name) + _zone(20))
+            yield bad_write(
+                f"bad-variable-name-{label}",
+                f"{requirements} NAME-1 INFO-3",
+                f"A variable's name {fault}.",
+                leaf(),
+                _variable(9, name) + _zone(20),
+            )
     yield bad_write("bad-first-request", "INFO-1", "Nothing comes before the empty name.", [], _zone(0, b""))
 
 
 def _times() -> Iterator[Case]:
-    for kind, request in {**GAPPED_REQUESTS, "checkpoint": _checkpoint}.items():
-        yield bad_write(f"bad-backward-{kind}", "", f"The clock steps back one tick for the {kind}.",
-                        LEAD, request(4) + _checkpoint(4) * (kind == "end") + _zone(20))
-        yield bad_write(f"bad-overflow-{kind}", "", f"The {kind} is at 2^56, one small step on.",
-                        LEAD + climb(MAX_TIME - 5), request(2**56))
+    for kind, request in REQUESTS.items():
+        yield bad_write(
+            f"bad-backward-{kind}",
+            "",
+            f"The clock steps back one tick for the {kind}.",
+            LEAD,
+            request(4) + _checkpoint(4) * (kind == "end") + _zone(20),
+        )
+        yield bad_write(
+            f"bad-overflow-{kind}",
+            "",
+            f"The {kind} is at 2^56, one small step on.",
+            LEAD + climb(MAX_TIME - 5),
+            request(2**56),
+        )
     for kind, request in GAPPED_REQUESTS.items():
-        yield bad_write(f"bad-gap-{kind}", "GAP-1", f"The {kind} has a gap of exactly 2^49, which needs 8 groups.",
-                        LEAD, request(5 + 2**49) + _zone(2**49 + 20))
+        yield bad_write(
+            f"bad-gap-{kind}",
+            "GAP-1",
+            f"The {kind} has a gap of exactly 2^49, which needs 8 groups.",
+            LEAD,
+            request(5 + 2**49) + _zone(2**49 + 20),
+        )
     yield bad_write("bad-gap-first", "GAP-1", "The first event is 2^55 after time 0.", [], _zone(2**55))
-    yield bad_write("bad-backward-then-checkpoint", "", "A checkpoint repeats a time that was held still.",
-                    LEAD, _variable(2) + _checkpoint(2) + _end(9))
-    yield bad_write("bad-backward-32", "", "Earlier, though later in its low 32 bits.",
-                    zone(gap=2**32), _variable(7) + _checkpoint(7))
-    yield bad_write("bad-backward-after-jump", "", "Later than the last zone, but before the jump.",
-                    LEAD + checkpoint(100), _checkpoint(99) + _end(99))
-    yield bad_write("bad-gap-and-overflow", "", "The jump that would repair this gap is itself out of range.",
-                    LEAD, _end(2**56 + 2) + _zone(2**56 + 3))
+    yield bad_write(
+        "bad-backward-then-checkpoint",
+        "",
+        "A checkpoint repeats a time that was held still.",
+        LEAD,
+        _variable(2) + _checkpoint(2) + _end(9),
+    )
+    yield bad_write(
+        "bad-backward-32",
+        "",
+        "Earlier, though later in its low 32 bits.",
+        zone(gap=2**32),
+        _variable(7) + _checkpoint(7),
+    )
+    yield bad_write(
+        "bad-backward-after-jump",
+        "",
+        "Later than the last zone, but before the jump.",
+        LEAD + checkpoint(100),
+        _checkpoint(99) + _end(99),
+    )
+    yield bad_write(
+        "bad-gap-and-overflow",
+        "",
+        "The jump that would repair this gap is itself out of range.",
+        LEAD,
+        _end(2**56 + 2) + _zone(2**56 + 3),
+    )
 
 
 def _ends() -> Iterator[Case]:
@@ -84,6 +131,13 @@ def _ends() -> Iterator[Case]:
         "after-nest": ("after 300 zones have opened and ended", zone() * 300 + end() * 300),
     }
     for label, (when, before) in befores.items():
-        yield bad_write(f"bad-end-{label}", "ZONE-1", f"An end with no open zone, {when}.", before, _end(9) + _zone(20))
-    yield bad_write("bad-end-twice", "ZONE-1", "Dropping one extra end does not license the next.",
-                    leaf(), _end(9) + _end(9) + _zone(20) + _end(30))
+        yield bad_write(
+            f"bad-end-{label}", "ZONE-1", f"An end with no open zone, {when}.", before, _end(9) + _zone(20)
+        )
+    yield bad_write(
+        "bad-end-twice",
+        "ZONE-1",
+        "Dropping one extra end does not license the next.",
+        leaf(),
+        _end(9) + _end(9) + _zone(20) + _end(30),
+    )

@@ -1,4 +1,4 @@
-"""The original library's captures. The model has to reproduce every listing that the original's readers made."""
+"""The original library's captures. The model has to reproduce every listing that its readers made."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,8 +18,11 @@ STREAMS: dict[str, tuple[str, str, list[tuple[str, int]]]] = {
     "names": ("INFO-4", "awkward names", []),
     "var_outside_zone": ("VAR-1 ZONE-6", "variables outside any zone, which crash its zone readers", []),
     "full_mid_zone": ("ZONE-7", "a buffer that filled with zones open", []),
-    "full_after_zone_start": ("ZONE-4 ZONE-7", "a buffer that filled between a ZoneStart and its name",
-                              [("unnamed", 1505)]),
+    "full_after_zone_start": (
+        "ZONE-4 ZONE-7",
+        "a buffer that filled between a ZoneStart and its name",
+        [("unnamed", 1505)],
+    ),
 }
 
 
@@ -36,12 +39,18 @@ def cases() -> Iterator[Case]:
 
 def _with_claims(data: bytes, findings: list[tuple[str, int]]) -> Part:
     ends = [offset for _, offset in findings] + [len(data)]
-    return [data[:ends[0]], [[name, data[offset:stop]] for (name, offset), stop in zip(findings, ends[1:])]]
+    return [data[: ends[0]], [[name, data[offset:stop]] for (name, offset), stop in zip(findings, ends[1:])]]
 
 
 def _two_threads() -> Case:
     data = (CAPTURES / "despiker_2threads.despiker").read_bytes()
     for thread in (0, 1):
         listing = model.zones_listing(model.zones(model.decode_framing(data).thread_events(thread)))
-        agree(f"thread {thread}", (CAPTURES / f"despiker_2threads.t{thread}.zones.tsv").read_text("ascii"), listing)
-    return framing("capture", "MT-7 MT-8", "Recorded by Tharsis.prof 0.5.4: two threads through its sender.", data)
+        agree(
+            f"thread {thread}",
+            (CAPTURES / f"despiker_2threads.t{thread}.zones.tsv").read_text("ascii"),
+            listing,
+        )
+    return framing(
+        "capture", "MT-7 MT-8", "Recorded by Tharsis.prof 0.5.4: two threads through its sender.", data
+    )

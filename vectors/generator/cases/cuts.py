@@ -10,20 +10,41 @@ def cases() -> Iterator[Case]:
     for kind, (event, before, _) in GAPPED.items():
         whole = event(gap_of(7), 7)
         for size in range(1, len(whole)):
-            yield invalid(f"cut/{kind}-{size}-of-{len(whole)}",
-                          f"The {kind} event, with a gap of 7 groups, is cut after byte {size}.",
-                          before, "truncated", whole[:size])
+            yield invalid(
+                f"cut/{kind}-{size}-of-{len(whole)}",
+                f"The {kind} event, with a gap of 7 groups, is cut after byte {size}.",
+                before,
+                "truncated",
+                whole[:size],
+            )
     for count in range(1, 7):
         kind = ("start", "end")[count % 2]
-        yield invalid(f"cut/{kind}-last-of-{count}-groups", f"Only the last of {count} group(s) is missing.",
-                      LEAD, "truncated", GAPPED[kind][0](gap_of(count), count)[:-1])
+        yield invalid(
+            f"cut/{kind}-last-of-{count}-groups",
+            f"Only the last of {count} group(s) is missing.",
+            LEAD,
+            "truncated",
+            GAPPED[kind][0](gap_of(count), count)[:-1],
+        )
     for size in range(2, 9):
-        yield invalid(f"cut/checkpoint-{size}-of-9", f"A checkpoint, later even as it stands, ends after byte {size}.",
-                      LEAD, "truncated", checkpoint(100)[:size])
+        yield invalid(
+            f"cut/checkpoint-{size}-of-9",
+            f"A checkpoint, later even as it stands, ends after byte {size}.",
+            LEAD,
+            "truncated",
+            checkpoint(100)[:size],
+        )
     for size, kind in enumerate(("int", "uint", "float", "int", "float", "int"), 1):
-        yield invalid(f"cut/{kind}-{size}-of-7", f"A Variable with no gap is cut after byte {size}.",
-                      LEAD, "truncated", value(1, kind)[:size])
-    yield invalid("cut/float-6-of-7", "A float lacks its fifth group.", LEAD, "truncated", value(1, "float")[:6])
+        yield invalid(
+            f"cut/{kind}-{size}-of-7",
+            f"A Variable with no gap is cut after byte {size}.",
+            LEAD,
+            "truncated",
+            value(1, kind)[:size],
+        )
+    yield invalid(
+        "cut/float-6-of-7", "A float lacks its fifth group.", LEAD, "truncated", value(1, "float")[:6]
+    )
     yield invalid("cut/first-event", "The only byte promises a gap.", "truncated", start(1)[:1])
     yield from _names()
 
@@ -39,6 +60,13 @@ def _names() -> Iterator[Case]:
     }
     for label, (reason, cut) in cuts.items():
         yield invalid(f"cut/name-{label}", reason, LEAD, start(), "truncated", cut)
-    yield invalid("cut/variable-name", "A variable's name lacks one byte.", value(), "truncated", info(b"fps")[:-1])
-    yield invalid("cut/stray-info", "An Info that would be ignored is cut, after a long valid start.",
-                  PADDING, "truncated", info(b"abc")[:-1])
+    yield invalid(
+        "cut/variable-name", "A variable's name lacks one byte.", value(), "truncated", info(b"fps")[:-1]
+    )
+    yield invalid(
+        "cut/stray-info",
+        "An Info that would be ignored is cut, after a long valid start.",
+        PADDING,
+        "truncated",
+        info(b"abc")[:-1],
+    )

@@ -33,7 +33,7 @@ def info(string: bytes, gap: int = 0, count: int | None = None) -> bytes:
 
 def value(number: int = 7, kind: str = "uint", gap: int = 0, count: int | None = None) -> bytes:
     """A Variable, without its name."""
-    swapped = sum((number >> 8 * index & 0xff) << 8 * (3 - index) for index in range(4))
+    swapped = sum((number >> 8 * index & 0xFF) << 8 * (3 - index) for index in range(4))
     return head(4, gap, count) + bytes([TYPE_BYTES[kind]]) + groups(swapped, 5)
 
 
@@ -67,7 +67,7 @@ def gap_of(count: int) -> int:
 
 
 def patch(data: bytes, offset: int, byte: int) -> bytes:
-    return data[:offset] + bytes([byte]) + data[offset + 1:]
+    return data[:offset] + bytes([byte]) + data[offset + 1 :]
 
 
 def header(thread: int, size: int) -> bytes:
@@ -85,7 +85,7 @@ PADDING = leaf(text(255)) + leaf(text(40))
 # Takes offsets past 16 bits and input past a 64 KiB buffer. It ends at time 780 with no zone open.
 BULK = leaf(text(255)) * 260
 
-# Each kind of event that has a gap, from its gap and count; then what keeps the stream canonical before and after it.
+# Each kind of event that has a gap: its bytes from a gap and a count, then what goes before and after it.
 GAPPED: dict[str, tuple[Callable[[int, int], bytes], bytes, bytes]] = {
     "start": (start, LEAD, info(b"a")),
     "end": (end, LEAD, b""),

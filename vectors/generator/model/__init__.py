@@ -11,16 +11,48 @@
 """
 
 from .encoder import BadRequest, encode, first_bad_line, skip_reason
-from .events import (ERROR_CLASSES, FINDINGS, MAX_GAP, MAX_TIME, REQUIRED_DEPTH, VARIABLE_NAMES, Decoded, Event,
-                     Problem)
+from .events import (
+    ERROR_CLASSES,
+    FINDINGS,
+    MAX_GAP,
+    MAX_TIME,
+    REQUIRED_DEPTH,
+    VARIABLE_NAMES,
+    Decoded,
+    Event,
+    Problem,
+)
 from .framing import decode_framing
 from .listing import events_listing, parse_events, seek_listing, threads_listing, vars_listing, zones_listing
 from .reader import decode
 from .views import Checkpoint, Variable, Zone, seek, variables, zones
 
 __all__ = [
-    "ERROR_CLASSES", "FINDINGS", "MAX_GAP", "MAX_TIME", "REQUIRED_DEPTH", "VARIABLE_NAMES",
-    "BadRequest", "Checkpoint", "Decoded", "Event", "Problem", "Variable", "Zone",
-    "decode", "decode_framing", "encode", "events_listing", "first_bad_line", "parse_events", "seek", "seek_listing",
-    "skip_reason", "threads_listing", "variables", "vars_listing", "zones", "zones_listing",
+    "ERROR_CLASSES",
+    "FINDINGS",
+    "MAX_GAP",
+    "MAX_TIME",
+    "REQUIRED_DEPTH",
+    "VARIABLE_NAMES",
+    "BadRequest",
+    "Checkpoint",
+    "Decoded",
+    "Event",
+    "Problem",
+    "Variable",
+    "Zone",
+    "decode",
+    "decode_framing",
+    "encode",
+    "events_listing",
+    "first_bad_line",
+    "parse_events",
+    "seek",
+    "seek_listing",
+    "skip_reason",
+    "threads_listing",
+    "variables",
+    "vars_listing",
+    "zones",
+    "zones_listing",
 ]

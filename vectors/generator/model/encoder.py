@@ -2,12 +2,30 @@
 
 from collections.abc import Sequence
 
-from .events import (CHECKPOINT, INFO, MAX_GAP, MAX_NAME, MAX_TIME, TAKES_NAME, TYPES, VARIABLE, VARIABLE_NAMES,
-                     ZONE_END, ZONE_START, Event, names)
+from .events import (
+    CHECKPOINT,
+    INFO,
+    MAX_GAP,
+    MAX_NAME,
+    MAX_TIME,
+    TAKES_NAME,
+    TYPES,
+    VARIABLE,
+    VARIABLE_NAMES,
+    ZONE_END,
+    ZONE_START,
+    Event,
+    names,
+)
 from .reader import NOTHING
 
 TYPE_BYTES = {kind: byte for byte, kind in TYPES.items()}
-EVENT_IDS = {"zone_start": ZONE_START, "zone_end": ZONE_END, "info": INFO, **dict.fromkeys(TYPE_BYTES, VARIABLE)}
+EVENT_IDS = {
+    "zone_start": ZONE_START,
+    "zone_end": ZONE_END,
+    "info": INFO,
+    **dict.fromkeys(TYPE_BYTES, VARIABLE),
+}
 
 
 class BadRequest(ValueError):
@@ -17,7 +35,8 @@ class BadRequest(ValueError):
 def first_bad_line(events: Sequence[Event]) -> int | None:
     """The index of the line that opens the first request with no canonical encoding."""
     depth = 0
-    for index, (previous, event, following) in enumerate(zip([NOTHING, *events], events, [*events[1:], NOTHING])):
+    neighbours = zip([NOTHING, *events], events, [*events[1:], NOTHING])
+    for index, (previous, event, following) in enumerate(neighbours):
         latest = MAX_TIME if event.kind == "checkpoint" else min(MAX_TIME, previous.time + MAX_GAP)
         depth += (event.kind == "zone_start") - (event.kind == "zone_end")
         if not previous.time <= event.time <= latest or depth < 0:
@@ -47,7 +66,9 @@ def encode(events: Sequence[Event]) -> bytes:
     bad = first_bad_line(events)
     if bad is not None:
         raise BadRequest(bad)
-    return b"".join(_event(event, event.time - previous.time) for previous, event in zip([NOTHING, *events], events))
+    return b"".join(
+        _event(event, event.time - previous.time) for previous, event in zip([NOTHING, *events], events)
+    )
 
 
 def _event(event: Event, gap: int) -> bytes:
@@ -59,7 +80,11 @@ def _event(event: Event, gap: int) -> bytes:
         return head + bytes([len(event.string)]) + event.string
     if event.kind in TYPE_BYTES:
         most_significant_first = event.value.to_bytes(4, "big", signed=event.kind == "int")
-        return head + bytes([TYPE_BYTES[event.kind]]) + groups(int.from_bytes(most_significant_first, "little"), 5)
+        return (
+            head
+            + bytes([TYPE_BYTES[event.kind]])
+            + groups(int.from_bytes(most_significant_first, "little"), 5)
+        )
     return head
 
 

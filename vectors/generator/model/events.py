@@ -16,15 +16,30 @@ VARIABLE_NAMES = (b"v", b"fps", b"entities", b"frame time")
 
 # Each maps to its requirement.
 ERROR_CLASSES = {
-    "zero-tail": "TAIL-1", "reserved-id": "EVT-2", "checkpoint-count": "CKPT-1", "unmarked-group": "GRP-1",
-    "time-overflow": "TIME-1", "time-backward": "CKPT-2", "unknown-type": "VAL-1", "spare-bits": "VAL-2",
-    "truncated": "EVT-1", "thread-index": "MT-1", "empty-chunk": "MT-2", "split-event": "MT-3",
+    "zero-tail": "TAIL-1",
+    "reserved-id": "EVT-2",
+    "checkpoint-count": "CKPT-1",
+    "unmarked-group": "GRP-1",
+    "time-overflow": "TIME-1",
+    "time-backward": "CKPT-2",
+    "unknown-type": "VAL-1",
+    "spare-bits": "VAL-2",
+    "truncated": "EVT-1",
+    "thread-index": "MT-1",
+    "empty-chunk": "MT-2",
+    "split-event": "MT-3",
     "truncated-chunk": "MT-4",
 }
 # In the order that findings on one event are listed.
 FINDINGS = {
-    "overlong-gap": "GAP-1", "empty-info": "INFO-1", "nul-in-info": "INFO-2", "stray-info": "INFO-3",
-    "unnamed": "NAME-1", "stray-end": "ZONE-1", "chunk-without-checkpoint": "MT-5", "chunk-parts-name": "MT-6",
+    "overlong-gap": "GAP-1",
+    "empty-info": "INFO-1",
+    "nul-in-info": "INFO-2",
+    "stray-info": "INFO-3",
+    "unnamed": "NAME-1",
+    "stray-end": "ZONE-1",
+    "chunk-without-checkpoint": "MT-5",
+    "chunk-parts-name": "MT-6",
 }
 
 
@@ -45,7 +60,7 @@ class Problem(NamedTuple):
 
 
 class Decoded(NamedTuple):
-    """All that a reader can say of an input. Invalid input has the events before its fault, and no findings."""
+    """What a reader makes of an input. Invalid input has the events before its fault, and no findings."""
 
     events: list[Event]
     offsets: list[int]  # of each event's ID byte

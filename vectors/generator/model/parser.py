@@ -49,7 +49,9 @@ class Parser:
         reversed_bits = self._number(5)
         if reversed_bits >= 2**32:
             raise Fault("spare-bits")
-        return Event(time, kind, value=int.from_bytes(reversed_bits.to_bytes(4, "little"), "big", signed=kind == "int"))
+        return Event(
+            time, kind, value=int.from_bytes(reversed_bits.to_bytes(4, "little"), "big", signed=kind == "int")
+        )
 
     def _number(self, count: int) -> int:
         number = 0
@@ -64,4 +66,4 @@ class Parser:
         if self.position + size > self.end:
             raise Fault("truncated")
         self.position += size
-        return self.data[self.position - size:self.position]
+        return self.data[self.position - size : self.position]

@@ -1,4 +1,4 @@
-"""What is derived from events: zones and variables (section 4), and checkpoints near an offset (section 6)."""
+"""Derived from events: zones and variables (section 4), and checkpoints near an offset (section 6)."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
@@ -48,7 +48,9 @@ def zones(events: Sequence[Event]) -> list[Zone]:
     for event, name in _with_names(events):
         if event.kind == "zone_start":
             parent = stack[-1].id if stack else 0
-            stack.append(Zone(len(ended) + len(stack) + 1, parent, len(stack) + 1, event.time, 0, name or b""))
+            stack.append(
+                Zone(len(ended) + len(stack) + 1, parent, len(stack) + 1, event.time, 0, name or b"")
+            )
         elif event.kind == "zone_end" and stack:
             close(event.time)
     while stack:
@@ -58,15 +60,23 @@ def zones(events: Sequence[Event]) -> list[Zone]:
 
 def variables(events: Sequence[Event]) -> list[Variable]:
     """The named variables of one thread."""
-    return [Variable(event.time, name, event.kind, event.value)
-            for event, name in _with_names(events) if event.kind in TYPES.values() and name is not None]
+    return [
+        Variable(event.time, name, event.kind, event.value)
+        for event, name in _with_names(events)
+        if event.kind in TYPES.values() and name is not None
+    ]
 
 
 def seek(stream: Decoded, offsets: Iterable[int]) -> list[Sighting]:
     """Each offset, with the last checkpoint at or before it and the first at or after it."""
-    found = [Checkpoint(offset, event.time)
-             for offset, event in zip(stream.offsets, stream.events) if event.kind == "checkpoint"]
+    found = [
+        Checkpoint(offset, event.time)
+        for offset, event in zip(stream.offsets, stream.events)
+        if event.kind == "checkpoint"
+    ]
     places = [checkpoint.offset for checkpoint in found]
     padded = [None, *found, None]
-    return [(offset, padded[bisect_right(places, offset)], padded[bisect_left(places, offset) + 1])
-            for offset in offsets]
+    return [
+        (offset, padded[bisect_right(places, offset)], padded[bisect_left(places, offset) + 1])
+        for offset in offsets
+    ]
