@@ -67,7 +67,7 @@ def gap_of(count: int) -> int:
 
 
 def patch(data: bytes, offset: int, byte: int) -> bytes:
-    return data[:offset] + bytes([byte]) + data[offset + 1 :]
+    return data[:offset] + bytes([byte]) + data[offset + 1:]
 
 
 def header(thread: int, size: int) -> bytes:

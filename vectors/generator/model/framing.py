@@ -12,7 +12,7 @@ def decode_framing(data: bytes) -> Decoded:
     """Reads and classifies any bytes as framed input."""
     reader, position = Reader(data), 0
     while position < len(data):
-        header = data[position : position + HEADER_SIZE]
+        header = data[position:position + HEADER_SIZE]
         index, size = int.from_bytes(header[:4], "little"), int.from_bytes(header[4:], "little")
         error = "zero-tail" if position >= reader.zeros_from else _header_error(len(header), index, size)
         if error:

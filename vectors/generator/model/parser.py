@@ -66,4 +66,4 @@ class Parser:
         if self.position + size > self.end:
             raise Fault("truncated")
         self.position += size
-        return self.data[self.position - size : self.position]
+        return self.data[self.position - size:self.position]

@@ -1,0 +1,39 @@
+"""Extracts the spec's worked examples, and checks each against the model."""
+
+import re
+
+import pytest
+
+from vectors.generator import model, requirements
+
+SPEC = requirements.SPEC.read_text("utf-8")
+EXAMPLES = re.findall(r"^```example\n(.*?)^class: (.*?)\n(.*?)^```", SPEC, re.MULTILINE | re.DOTALL)
+
+
+def listing(mode, decoded, rows):
+    if mode == "seek":
+        return model.seek_listing(model.seek(decoded, [int(row[0]) for row in rows]))
+    return {
+        "events": model.events_listing(decoded.events),
+        "zones": model.zones_listing(model.zones(decoded.events)),
+        "vars": model.vars_listing(model.variables(decoded.events)),
+        "threads": model.threads_listing(decoded),
+    }[mode]
+
+
+def test_no_example_is_missed():
+    assert len(EXAMPLES) == SPEC.count("```example") > 0
+
+
+@pytest.mark.parametrize("source, verdict, result", EXAMPLES, ids=range(len(EXAMPLES)))
+def test_example(source, verdict, result):
+    data = bytes.fromhex(re.sub(r";.*", "", source))
+    mode, _, lines = result.partition(":\n")
+    decoded = model.decode_framing(data) if mode == "threads" else model.decode(data)
+    problems = [decoded.fault] if decoded.fault else decoded.findings
+    assert verdict == ", ".join([decoded.stream_class, *(f"{name} at {offset}" for name, offset in problems)])
+    if mode:
+        rows = [line.split() for line in lines.splitlines()]
+        assert rows == [line.split() for line in listing(mode, decoded, rows).splitlines()]
+    if verdict == "canonical" and mode != "threads":
+        assert model.encode(decoded.events) == data
