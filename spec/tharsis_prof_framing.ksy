@@ -29,7 +29,8 @@ types:
         type: u4
         valid:
           min: 1
-        doc: MT-2.
+          max: _io.size - _io.pos
+        doc: MT-2 and MT-4. The JavaScript runtime would take a size of 2^31 or more for a negative one.
       - id: body
         type: tharsis_prof
         size: len_body
