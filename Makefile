@@ -8,6 +8,8 @@ PYTHON ?= /usr/bin/python3
 
 LIBRARY := $(BUILD)/libtprof.a
 TPROF := $(BUILD)/tprof
+# All of the command but its command line, which tests and fuzzers link too.
+TOOLS_ARCHIVE := $(BUILD)/libtools.a
 
 ifeq ($(MAKELEVEL)$(filter -j% clean,$(MAKEFLAGS) $(MAKECMDGOALS)),0)
 MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)

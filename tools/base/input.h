@@ -1,0 +1,49 @@
+/* A file or pipe, read through a window of bytes. Any I/O error ends the command with a message. */
+#ifndef TOOLS_BASE_INPUT_H
+#define TOOLS_BASE_INPUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* This many bytes after the window can be read, so that its last bytes may be loaded as words. */
+#define INPUT_PADDING 64
+
+typedef struct input {
+    const char *name;
+    uint8_t *bytes; /* the window: read, and not yet skipped */
+    size_t size;
+    uint64_t offset; /* of bytes[0] */
+    bool has_ended;  /* nothing follows the window */
+    bool is_file;    /* a regular file, which can seek */
+    uint64_t file_size;
+
+    /* Private. */
+    int descriptor;
+    uint64_t origin; /* where a redirected standard input stood */
+    uint8_t *buffer;
+    size_t capacity;
+} input;
+
+/* "-" is standard input. */
+void input_open(input *in, const char *path);
+void input_close(input *in);
+
+/* Adds what one read gives to the window, which may move. False once the input has ended. */
+bool input_more(input *in);
+
+/* Reads until the window has `size` bytes. False if the input ends first. SIZE_MAX reads all of it. */
+bool input_need(input *in, size_t size);
+
+/* The skipped bytes stay in place until the next read. */
+static inline void input_skip(input *in, size_t size)
+{
+    in->bytes += size;
+    in->size -= size;
+    in->offset += size;
+}
+
+/* Empties the window and moves it. Only where `is_file`. */
+void input_seek(input *in, uint64_t offset);
+
+#endif

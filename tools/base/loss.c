@@ -1,0 +1,38 @@
+#include "loss.h"
+
+#include "memory.h"
+#include "output.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static struct loss {
+    const char *what;
+    uint64_t count;
+} * losses;
+static size_t loss_count, loss_capacity;
+
+void count_loss(const char *what, uint64_t count)
+{
+    for (size_t i = 0; i < loss_count; i++) {
+        if (losses[i].what == what || strcmp(losses[i].what, what) == 0) {
+            losses[i].count += count;
+            return;
+        }
+    }
+    if (count == 0)
+        return;
+    RESERVE(losses, loss_capacity, loss_count + 1);
+    losses[loss_count++] = (struct loss){what, count};
+}
+
+void report_losses(void)
+{
+    output line = {0};
+    for (size_t i = 0; i < loss_count; i++)
+        output_format(&line, "%s%s: %" PRIu64, i > 0 ? "; " : "", losses[i].what, losses[i].count);
+    if (loss_count > 0)
+        message("not carried over exactly: %s", line.buffer);
+    free(line.buffer);
+    loss_count = 0;
+}

@@ -1,0 +1,24 @@
+/* Allocation that ends the command with a message when it fails. */
+#ifndef TOOLS_BASE_MEMORY_H
+#define TOOLS_BASE_MEMORY_H
+
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+_Noreturn void out_of_memory(void);
+
+/* Returns what a library allocated, unless that is NULL. */
+__attribute__((returns_nonnull)) void *allocated(void *pointer);
+
+/* Zeroed. */
+__attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
+
+__attribute__((returns_nonnull)) void *grow_array(void *array, size_t *capacity, size_t needed, size_t size);
+
+/* Makes room for `needed` elements, by doubling. New elements are not initialised. */
+#define RESERVE(array, capacity, needed)                                                                     \
+    ((needed) > (capacity) ? (void)((array) = grow_array(array, &(capacity), needed, sizeof *(array)))       \
+                           : (void)0)
+
+#endif

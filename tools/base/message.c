@@ -1,0 +1,50 @@
+#include "message.h"
+
+#include "escape.h"
+#include "progress.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_MESSAGE = 8192 };
+
+/* Allocates nothing, as it also reports that memory ran out. */
+__attribute__((format(printf, 2, 0))) static void print_message(const char *cause, const char *format,
+                                                                va_list arguments)
+{
+    char plain[LONGEST_MESSAGE];
+    char escaped[ESCAPED_SIZE(LONGEST_MESSAGE)];
+    vsnprintf(plain, sizeof plain, format, arguments);
+    char *end = escape(escaped, plain, strlen(plain), ESCAPE_MESSAGE);
+    progress_clear();
+    fprintf(stderr, "tprof: %.*s%s%s\n", (int)(end - escaped), escaped, *cause != '\0' ? ": " : "", cause);
+}
+
+void message(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message("", format, arguments);
+    va_end(arguments);
+}
+
+void die(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message("", format, arguments);
+    va_end(arguments);
+    exit(EXIT_TROUBLE);
+}
+
+void die_with_cause(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(strerror(errno), format, arguments);
+    va_end(arguments);
+    exit(EXIT_TROUBLE);
+}

@@ -1,0 +1,20 @@
+/* Messages on standard error, and the command's exit statuses. */
+#ifndef TOOLS_BASE_MESSAGE_H
+#define TOOLS_BASE_MESSAGE_H
+
+enum {
+    EXIT_FINE = 0,
+    EXIT_AT_FAULT = 1, /* the input, or the implementation under test */
+    EXIT_TROUBLE = 2   /* wrong usage, an I/O error, no memory */
+};
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* One line after "tprof: ". It is escaped for a terminal, so it may quote anything. */
+void message(const char *format, ...) PRINTF_LIKE(1);
+
+/* A message, then EXIT_TROUBLE. The second adds the cause that errno gives. */
+_Noreturn void die(const char *format, ...) PRINTF_LIKE(1);
+_Noreturn void die_with_cause(const char *format, ...) PRINTF_LIKE(1);
+
+#endif

@@ -1,0 +1,67 @@
+#include "value.h"
+
+#include <tprof/listing.h>
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+double value_as_double(value_type type, value number)
+{
+    if (type == VALUE_FLOAT) {
+        float real;
+        memcpy(&real, &number.float_bits, sizeof real);
+        return real;
+    }
+    if (type == VALUE_DOUBLE)
+        return number.as_double;
+    return type == VALUE_INT ? (double)number.as_int : (double)number.as_uint;
+}
+
+bool value_to_bits(value_type type, value number, tprof_type *narrow_type, uint32_t *bits)
+{
+    bool is_integer = type == VALUE_INT || type == VALUE_UINT;
+    bool fits_int = type == VALUE_INT && number.as_int >= INT32_MIN && number.as_int <= INT32_MAX;
+    if (fits_int || (is_integer && number.as_uint <= UINT32_MAX)) {
+        *narrow_type = fits_int ? TPROF_INT : TPROF_UINT;
+        *bits = (uint32_t)number.as_uint;
+        return true;
+    }
+    *narrow_type = TPROF_FLOAT;
+    *bits = number.float_bits;
+    if (type == VALUE_FLOAT)
+        return true;
+    double wide = value_as_double(type, number);
+    float narrow = (float)wide;
+    memcpy(bits, &narrow, sizeof narrow);
+    return !is_integer && ((double)narrow == wide || isnan(wide));
+}
+
+value_text format_value(value_type type, value number)
+{
+    value_text printed = {.is_finite = true};
+    if (type == VALUE_INT || type == VALUE_UINT) {
+        bool is_negative = type == VALUE_INT && number.as_int < 0;
+        printed.text[0] = '-';
+        *tprof_list_decimal(printed.text + is_negative, is_negative ? 0 - number.as_uint : number.as_uint) =
+            '\0';
+        return printed;
+    }
+    double real = value_as_double(type, number);
+    if (isnan(real))
+        return (value_text){"nan", false};
+    printed.is_finite = isfinite(real);
+    for (int digits = type == VALUE_FLOAT ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(printed.text, sizeof printed.text, "%.*g", digits, real);
+        if (real == (type == VALUE_FLOAT ? strtof(printed.text, NULL) : strtod(printed.text, NULL)))
+            break;
+    }
+    return printed;
+}
+
+const char *value_type_word(value_type type)
+{
+    return type == VALUE_DOUBLE ? "double" : tprof_kind_word(TPROF_VARIABLE, (tprof_type)type);
+}

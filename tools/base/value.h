@@ -1,0 +1,39 @@
+/* A variable's value. Foreign formats have wider ones than a stream can hold. */
+#ifndef TOOLS_BASE_VALUE_H
+#define TOOLS_BASE_VALUE_H
+
+#include <tprof/format.h>
+
+/* The first three are numbered as tprof_type is. */
+typedef enum value_type { VALUE_INT = TPROF_INT, VALUE_UINT, VALUE_FLOAT, VALUE_DOUBLE } value_type;
+
+typedef union value {
+    int64_t as_int;
+    uint64_t as_uint;
+    uint32_t float_bits; /* kept as bits, so that every NaN survives */
+    double as_double;
+} value;
+
+typedef struct value_text {
+    char text[32];
+    bool is_finite; /* otherwise the text is "inf", "-inf" or "nan", which JSON has no number for */
+} value_text;
+
+static inline value value_from_bits(tprof_type type, uint32_t bits)
+{
+    if (type == TPROF_FLOAT)
+        return (value){.float_bits = bits};
+    return type == TPROF_INT ? (value){.as_int = (int32_t)bits} : (value){.as_uint = bits};
+}
+
+/* The nearest that a stream can hold. False if that is another number. */
+bool value_to_bits(value_type type, value number, tprof_type *narrow_type, uint32_t *bits);
+
+double value_as_double(value_type type, value number);
+
+/* In decimal, with enough digits to read back exactly. */
+value_text format_value(value_type type, value number);
+
+const char *value_type_word(value_type type);
+
+#endif

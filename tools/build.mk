@@ -1,0 +1,16 @@
+PACKAGES_all += libcsv-dev liblz4-dev libutf8proc-dev libxxhash-dev libyajl-dev uthash-dev
+
+# Folders whose rules are read earlier add to these two.
+TPROF_SOURCES += $(filter-out tools/tests/%,$(wildcard tools/*/*.c))
+TPROF_LIBS += -lcsv -llz4 -lutf8proc -lyajl -lm
+
+all: $(TPROF)
+
+$(TOOLS_ARCHIVE): $(call objects,$(filter-out tools/cli/%,$(TPROF_SOURCES)))
+	$(archive)
+
+$(TPROF): PROJECT_LIBS = $(TPROF_LIBS)
+$(TPROF): $(call objects,$(filter tools/cli/%,$(TPROF_SOURCES))) $(TOOLS_ARCHIVE) $(LIBRARY)
+	$(link)
+
+$(eval $(call unit_tests,tools,$(wildcard tools/tests/*.c),$(TOOLS_ARCHIVE) $(LIBRARY),$(TPROF_LIBS)))

@@ -1,0 +1,88 @@
+/* Reads files of any format as one capture, and hands its events to a command in batches.
+ *
+ *     capture whole = {.options = &options, .view = VIEW_ANALYSIS, .receive = take, .context = &state};
+ *     int status = capture_read(&whole);
+ *     ... print the result, which is that of the intact part if the status is not EXIT_FINE ...
+ *     capture_free(&whole);
+ *
+ * Each thread's events come in order. Batches of different threads interleave as the input has them. */
+#ifndef TOOLS_CAPTURE_CAPTURE_H
+#define TOOLS_CAPTURE_CAPTURE_H
+
+#include "event.h"
+
+#define MAX_DEPTH 1000000
+#define MAX_THREADS 65536
+
+#define ALL_THREADS (-1)
+#define NO_END UINT64_MAX
+
+struct input;
+
+typedef struct capture_options {
+    char **files;
+    size_t file_count;
+    const struct input_format *format; /* NULL leaves it to `detect` */
+    const struct input_format *(*detect)(struct input *in);
+    long thread;         /* or ALL_THREADS */
+    uint64_t start, end; /* half-open, in nanoseconds */
+} capture_options;
+
+typedef enum capture_view {
+    /* The events as the input has them. Those outside the time range are left out. */
+    VIEW_STORED,
+    /* Every start has its end and every end its start, to at most MAX_DEPTH. There is no EVENT_INFO
+     * and no unnamed variable. Zones that cross an edge of the time range are clipped to it. */
+    VIEW_NESTED,
+    /* The same, with the reserved zones of a stream turned into metadata events. */
+    VIEW_ANALYSIS
+} capture_view;
+
+typedef struct capture_thread {
+    unsigned index; /* what --thread chooses: each file's threads follow those of the file before */
+    uint64_t os_id; /* as a foreign format gives it, or 0 */
+    uint8_t *name;  /* the latest, or NULL; kept in VIEW_NESTED and VIEW_ANALYSIS */
+    size_t name_size;
+    void *state; /* the receiver's own */
+
+    /* Private. */
+    uint64_t time;
+    size_t depth;
+    size_t metadata_depth; /* of the open reserved zone, or 0 */
+    struct clip_state *clip;
+} capture_thread;
+
+typedef struct capture capture;
+typedef void capture_receiver(capture *whole, capture_thread *thread, const capture_event *events,
+                              size_t count);
+
+struct capture {
+    const capture_options *options;
+    capture_view view;
+    capture_receiver *receive;
+    void *context; /* the receiver's own */
+
+    /* Known by the first batch. */
+    bool has_many_threads; /* there are several, or may yet be, and --thread chose none */
+    bool is_live;          /* the input is a pipe, which a running program may be writing */
+
+    /* By index. An entry is NULL if there is no such thread, or --thread chose another. */
+    capture_thread **threads;
+    size_t thread_count;
+    uint64_t event_count; /* read so far, in any thread and at any time */
+
+    /* Private. */
+    size_t thread_capacity;
+    bool is_stopped;
+    int status;
+};
+
+/* Faults are reported on standard error. Returns the exit status that they call for. */
+int capture_read(capture *whole);
+
+/* For a receiver that has met a limit or needs no more: no further batch comes, not even ends. */
+void capture_stop(capture *whole, int status);
+
+void capture_free(capture *whole);
+
+#endif

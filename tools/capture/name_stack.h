@@ -1,0 +1,52 @@
+/* The names of the open zones, kept beyond the batch that brought them. A zeroed one is empty. */
+#ifndef TOOLS_CAPTURE_NAME_STACK_H
+#define TOOLS_CAPTURE_NAME_STACK_H
+
+#include "event.h"
+#include "tools/base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct name_stack {
+    size_t depth;
+
+    /* Private. */
+    size_t *ends;
+    size_t end_capacity;
+    uint8_t *bytes;
+    size_t byte_capacity;
+} name_stack;
+
+static inline size_t name_stack_start(const name_stack *stack, size_t index)
+{
+    return index > 0 ? stack->ends[index - 1] : 0;
+}
+
+static inline void name_stack_push(name_stack *stack, const capture_event *start)
+{
+    size_t at = name_stack_start(stack, stack->depth);
+    RESERVE(stack->ends, stack->end_capacity, stack->depth + 1);
+    RESERVE(stack->bytes, stack->byte_capacity, at + start->name_size + NAME_PADDING);
+    memcpy(stack->bytes + at, start->name, NAME_PADDING);
+    if (start->name_size > NAME_PADDING)
+        memcpy(stack->bytes + at, start->name, start->name_size);
+    stack->ends[stack->depth++] = at + start->name_size;
+}
+
+/* Index 0 is the outermost. The name has NAME_PADDING, and lasts until the next push. To pop, lower `depth`.
+ */
+static inline const uint8_t *name_stack_at(const name_stack *stack, size_t index, uint32_t *size)
+{
+    size_t at = name_stack_start(stack, index);
+    *size = (uint32_t)(stack->ends[index] - at);
+    return stack->bytes + at;
+}
+
+static inline void name_stack_free(name_stack *stack)
+{
+    free(stack->ends);
+    free(stack->bytes);
+}
+
+#endif

@@ -1,0 +1,18 @@
+/* The stages between a source and the receiver: nest, then clip. Private to this folder. */
+#ifndef TOOLS_CAPTURE_STAGES_H
+#define TOOLS_CAPTURE_STAGES_H
+
+#include "capture.h"
+
+/* Gives the events the promises of VIEW_NESTED or VIEW_ANALYSIS, in place, and passes them on. Returns
+ * false, having passed on those before it, at a zone deeper than MAX_DEPTH. */
+bool nest_events(capture *whole, capture_thread *thread, capture_event *events, size_t count);
+
+/* Ends the zones still open. */
+void nest_finish(capture *whole, capture_thread *thread);
+
+/* Passes on what lies in the time range. */
+void clip_events(capture *whole, capture_thread *thread, const capture_event *events, size_t count);
+void clip_finish(capture_thread *thread);
+
+#endif

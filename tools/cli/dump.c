@@ -1,0 +1,130 @@
+#include "commands.h"
+#include "record_list.h"
+
+#include "tools/base/explain.h"
+#include "tools/base/memory.h"
+#include "tools/capture/narrow.h"
+#include "tools/formats/formats.h"
+#include "tools/formats/native_reader.h"
+
+enum { KEY_EXPLAIN = FIRST_OWN_KEY };
+
+static const table_column columns[] = {
+    THREAD_COLUMN,          {"time_ns", "time", 15}, {"kind", "kind", -11},
+    {"value", "value", 11}, {"name", "name", 0},
+};
+
+static void list_events(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
+{
+    output *out = standard_output();
+    for (const capture_event *event = events; event < events + count; event++) {
+        if (event->kind > EVENT_VARIABLE) {
+            count_loss("thread names, marks and waits, which a listing lacks", 1);
+            continue;
+        }
+        tprof_event listed = {.time = narrow_time(event->time),
+                              .id = (tprof_event_id)event->kind,
+                              .text = event->name,
+                              .text_size = narrow_name_size(event->name, event->name_size, TPROF_MAX_NAME)};
+        if (event->kind == EVENT_VARIABLE)
+            narrow_value(event, &listed.type, &listed.bits);
+        output_commit(out, tprof_list_event(begin_listing_line(out, whole, thread), &listed));
+        if (tprof_takes_name(listed.id) && !(event->flags & EVENT_UNNAMED)) {
+            listed.id = TPROF_INFO;
+            output_commit(out, tprof_list_event(begin_listing_line(out, whole, thread), &listed));
+        }
+    }
+}
+
+static const char *kind_word(const capture_event *event)
+{
+    static const char *const metadata_words[] = {"thread_name", "mark", "wait_ns", "dropped"};
+    if (event->kind > EVENT_VARIABLE)
+        return metadata_words[event->kind - EVENT_THREAD_NAME];
+    if (event->kind == EVENT_VARIABLE)
+        return value_type_word(event->type);
+    return tprof_kind_word((tprof_event_id)event->kind, TPROF_INT);
+}
+
+static void tabulate_events(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
+{
+    for (const capture_event *event = events; event < events + count; event++) {
+        bool is_amount = event->kind == EVENT_WAIT || event->kind == EVENT_DROPPED;
+        table *rows = begin_record(whole->context, whole, thread);
+        table_time(rows, event->time);
+        table_word(rows, kind_word(event));
+        if (event->kind == EVENT_VARIABLE || is_amount)
+            table_value(rows, is_amount ? VALUE_UINT : event->type, event->value);
+        else
+            table_blank(rows);
+        if (event->kind == EVENT_CHECKPOINT || event->kind == EVENT_ZONE_END || is_amount ||
+            (event->flags & EVENT_UNNAMED))
+            table_blank(rows);
+        else
+            table_name(rows, event->name, event->name_size, 0);
+    }
+}
+
+static bool is_in_range(const void *context, unsigned thread, uint64_t offset, const tprof_event *event)
+{
+    (void)offset;
+    const capture_options *options = context;
+    if (options->thread != ALL_THREADS && options->thread != (long)thread)
+        return false;
+    if (event == NULL)
+        return true;
+    uint64_t time = event->time * TPROF_NS_PER_TICK;
+    return time >= options->start && time < options->end;
+}
+
+static int explain_file(const shared_options *shared)
+{
+    const capture_options *options = &shared->capture;
+    if (options->file_count > 1 || shared->format != FORMAT_TEXT)
+        die("--explain takes one file, and prints only text");
+    input in;
+    input_open(&in, options->files[0]);
+    const input_format *format = capture_format(options, &in);
+    if (format != &raw_format && format != &framing_format)
+        die("%s: --explain is for raw streams and the framing, and this is %s", in.name, format->description);
+    input_need(&in, SIZE_MAX);
+    explain_request request = {in.bytes, in.size, format == &framing_format, is_in_range, options};
+    uint64_t offset;
+    tprof_status ending = explain(standard_output(), &request, &offset);
+    int status = report_native_end(in.name, ending, offset);
+    input_close(&in);
+    return status;
+}
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    (void)argument;
+    if (key != KEY_EXPLAIN)
+        return ARGP_ERR_UNKNOWN;
+    *(bool *)state->input = true;
+    return 0;
+}
+
+int run_dump(int argc, char **argv)
+{
+    static const struct argp_option own_options[] = {
+        {"explain", KEY_EXPLAIN, NULL, 0, "Show the bytes beside their meaning, field by field", 0}, {0}};
+    static const struct argp own = {.options = own_options,
+                                    .parser = parse_option,
+                                    .args_doc = "FILE...",
+                                    .doc = "List a capture's events as they are stored."};
+    bool explains = false;
+    shared_options shared =
+        parse_command_line(&own, &explains, TAKES_FILES | TAKES_RANGE | TAKES_LISTING, argc, argv);
+    if (explains)
+        return explain_file(&shared);
+
+    record_list list = {.format = shared.format, .columns = columns, .column_count = COUNT_OF(columns)};
+    capture whole = {.options = &shared.capture,
+                     .view = VIEW_STORED,
+                     .receive = shared.format == FORMAT_LISTING ? list_events : tabulate_events,
+                     .context = &list};
+    int status = list_records(&list, &whole);
+    capture_free(&whole);
+    return status;
+}

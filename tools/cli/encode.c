@@ -1,0 +1,118 @@
+#include "commands.h"
+#include "options.h"
+
+#include "tools/base/input.h"
+#include "tools/base/output_file.h"
+
+#include <tprof/event_writer.h>
+#include <tprof/listing.h>
+
+#include <inttypes.h>
+
+enum { LONGEST_LINE = 4096 };
+
+typedef struct listing_encoder {
+    input in;
+    output *out;
+    tprof_event_writer writer;
+    uint64_t line, line_offset;
+    bool has_written;
+} listing_encoder;
+
+static bool starts_with(input *in, const char *bytes)
+{
+    return input_need(in, strlen(bytes)) && memcmp(in->bytes, bytes, strlen(bytes)) == 0;
+}
+
+/* The size of the next line with its end: 0 when none is left, over LONGEST_LINE when it is too long. */
+static size_t next_line_size(input *in)
+{
+    const uint8_t *newline;
+    while ((newline = memchr(in->bytes, '\n', in->size)) == NULL)
+        if (in->size > LONGEST_LINE || !input_more(in))
+            return in->size;
+    return (size_t)(newline - in->bytes) + 1;
+}
+
+static bool is_blank(const char *line, size_t size)
+{
+    return strchr(" \t\r\n", *line) != NULL && strspn(line, " \t\r\n") >= size;
+}
+
+static const char *encode_line(listing_encoder *self, char *line, size_t size)
+{
+    const char *carriage_return = memchr(line, '\r', size);
+    if (carriage_return != NULL && carriage_return + 2 < line + size)
+        return "lines end in a lone CR; save the listing with LF or CRLF";
+    if (size > LONGEST_LINE)
+        return "the line is longer than any in a listing";
+    tprof_event event;
+    const char *problem = tprof_parse_event(line, size, &event);
+    if (problem != NULL)
+        return problem;
+    tprof_encoder *encoder = &self->writer.encoder;
+    tprof_encoder_continue_in(encoder, output_reserve(self->out, TPROF_MAX_REQUEST_SIZE),
+                              TPROF_MAX_REQUEST_SIZE);
+    tprof_status status = tprof_write_event(&self->writer, &event);
+    self->out->used += encoder->used;
+    self->has_written |= encoder->used > 0;
+    return status == TPROF_OK ? NULL : tprof_describe_status(status)->advice;
+}
+
+/* Returns what is wrong with the line that it stopped at, or NULL. */
+static const char *encode_listing(listing_encoder *self)
+{
+    input *in = &self->in;
+    if (starts_with(in, "\xff\xfe") || starts_with(in, "\xfe\xff"))
+        return "the file is UTF-16; save it as UTF-8";
+    if (starts_with(in, "\xef\xbb\xbf"))
+        input_skip(in, 3);
+    uint64_t line = 1;
+    for (size_t size; (size = next_line_size(in)) > 0; input_skip(in, size), line++) {
+        if (is_blank((char *)in->bytes, size))
+            continue;
+        self->line = line;
+        self->line_offset = in->offset;
+        const char *problem = encode_line(self, (char *)in->bytes, size);
+        if (problem != NULL)
+            return problem;
+    }
+    tprof_status status = tprof_event_writer_finish(&self->writer);
+    return status == TPROF_OK ? NULL : tprof_describe_status(status)->advice;
+}
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    if (key == ARGP_KEY_NO_ARGS)
+        argp_error(state, "a listing is needed; - is standard input");
+    if (key != ARGP_KEY_ARG || state->arg_num > 0)
+        return ARGP_ERR_UNKNOWN;
+    *(char **)state->input = argument;
+    return 0;
+}
+
+int run_encode(int argc, char **argv)
+{
+    static const struct argp own = {.parser = parse_option,
+                                    .args_doc = "LISTING",
+                                    .doc = "Turn one thread's events listing into a canonical stream. What "
+                                           "has no canonical encoding is refused."};
+    char *path = NULL;
+    shared_options shared = parse_command_line(&own, &path, TAKES_OUTPUT, argc, argv);
+    listing_encoder self = {.line = 1};
+    input_open(&self.in, path);
+    self.out = output_open_binary(shared.output);
+    tprof_event_writer_init(&self.writer, NULL, 0);
+
+    const char *problem = encode_listing(&self);
+    int status = problem == NULL ? EXIT_FINE : EXIT_AT_FAULT;
+    if (problem != NULL)
+        message("%s: line %" PRIu64 " (byte %" PRIu64 "): %s", self.in.name, self.line, self.line_offset,
+                problem);
+    if (status == EXIT_FINE || self.has_written)
+        output_close(self.out, status);
+    else
+        output_discard(self.out);
+    input_close(&self.in);
+    return status;
+}

@@ -1,0 +1,79 @@
+#include "commands.h"
+
+#include "tools/base/loss.h"
+#include "tools/base/memory.h"
+#include "tools/base/output.h"
+
+#include <tprof/version.h>
+
+#include <argp.h>
+#include <signal.h>
+#include <stdio.h>
+
+static const struct command {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    {"dump", run_dump, "list the events, or explain the bytes"},
+    {"zones", run_zones, "list the zones"},
+    {"vars", run_vars, "list the variables"},
+
+    {"encode", run_encode, "turn an events listing into a stream"},
+    {"validate", run_validate, "classify a file, and name each rule that it breaks"},
+};
+
+static int print_help(int argc, char **argv);
+
+static int print_version(void)
+{
+    output_text(standard_output(), "tprof " TPROF_VERSION "\n");
+    return EXIT_FINE;
+}
+
+static int run_command(int argc, char **argv)
+{
+    if (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0 || strcmp(argv[0], "help") == 0)
+        return print_help(argc, argv);
+    if (strcmp(argv[0], "--version") == 0)
+        return print_version();
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(argv[0], commands[i].name) == 0) {
+            static char title[32];
+            snprintf(title, sizeof title, "tprof %s", argv[0]);
+            argv[0] = title;
+            return commands[i].run(argc, argv);
+        }
+    }
+    die("there is no command '%s'; 'tprof --help' lists them", argv[0]);
+}
+
+static int print_help(int argc, char **argv)
+{
+    if (argc > 1)
+        return run_command(2, (char *[]){argv[1], "--help", NULL});
+    output *out = standard_output();
+    output_text(out, "Usage: tprof COMMAND [OPTION...] FILE...\n"
+                     "Read, check and analyse captures in the Tharsis.prof byte format.\n\n");
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        output_format(out, "  %-10s%s\n", commands[i].name, commands[i].summary);
+    output_text(out, "\n'tprof COMMAND --help' gives a command's options. A FILE of - is standard input.\n"
+                     "Exit status: 0 fine; 1 the input, or the implementation under test, is at fault;\n"
+                     "2 wrong usage or an I/O error.\n");
+    return EXIT_FINE;
+}
+
+int main(int argc, char **argv)
+{
+    /* These would end the command without a word. As errors of write, they get a message. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    argp_err_exit_status = EXIT_TROUBLE;
+    if (argc < 2)
+        die("a command is needed; 'tprof --help' lists them");
+    output *out = standard_output();
+    int status = run_command(argc - 1, argv + 1);
+    output_flush(out);
+    report_losses();
+    return status;
+}

@@ -1,0 +1,135 @@
+#include "commands.h"
+#include "options.h"
+
+#include "tools/base/memory.h"
+#include "tools/formats/formats.h"
+#include "tools/formats/native_reader.h"
+
+#include <tprof/classifier.h>
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { KEY_STRICT = FIRST_OWN_KEY };
+
+static output *begin_line(const input *in)
+{
+    output *out = standard_output();
+    output_escaped(out, in->name, strlen(in->name), ESCAPE_MESSAGE);
+    output_text(out, ": ");
+    return out;
+}
+
+static void print_rule(const input *in, uint64_t offset, const tprof_description *rule)
+{
+    output_format(begin_line(in), "byte %" PRIu64 ": %s (%s): %s\n", offset, rule->name, rule->requirement,
+                  rule->advice);
+}
+
+static size_t print_findings(const input *in, const tprof_finding *found, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        print_rule(in, found[i].offset, tprof_describe_finding(found[i].kind));
+    return count;
+}
+
+/* Prints the findings, and returns how many there were. */
+static uint64_t classify_threads(const input *in, native_reader *native)
+{
+    tprof_classifier *classifiers = allocate(TPROF_MAX_THREADS, sizeof *classifiers);
+    for (size_t i = 0; i < TPROF_MAX_THREADS; i++)
+        tprof_classifier_init(&classifiers[i]);
+    tprof_finding found[TPROF_FINDING_KINDS];
+    uint64_t count = 0;
+    for (tprof_named_reader *events; (events = native_next(native)) != NULL;) {
+        tprof_classifier *classifier = &classifiers[native->thread];
+        if (native->opens_chunk)
+            tprof_classify_chunk(classifier);
+        for (tprof_event event; tprof_decode(&events->decoder, &event) == TPROF_OK;)
+            count += print_findings(in, found, tprof_classify_event(classifier, &event, found));
+    }
+    if (native->status == TPROF_DONE || native->status == TPROF_ZERO_TAIL)
+        for (size_t i = 0; i < TPROF_MAX_THREADS; i++)
+            count += print_findings(in, found, tprof_classify_end(&classifiers[i], found));
+    free(classifiers);
+    return count;
+}
+
+static int validate_native(input *in, const input_format *format, bool is_strict)
+{
+    native_reader native;
+    native_open(&native, in, format == &framing_format);
+    uint64_t findings = classify_threads(in, &native);
+    native_close(&native);
+    output *out = begin_line(in);
+    if (native.status != TPROF_DONE) {
+        const tprof_description *fault = tprof_describe_status(native.status);
+        output_format(out, "invalid %s: %s at byte %" PRIu64 " (%s)\n", format->description, fault->name,
+                      native.offset, fault->requirement);
+        output_flush(out);
+        report_native_end(in->name, native.status, native.offset);
+        return EXIT_AT_FAULT;
+    }
+    if (findings == 0) {
+        output_format(out, "canonical %s\n", format->description);
+        return EXIT_FINE;
+    }
+    output_format(out, "tolerated %s, with %" PRIu64 " finding%s\n", format->description, findings,
+                  findings == 1 ? "" : "s");
+    return is_strict ? EXIT_AT_FAULT : EXIT_FINE;
+}
+
+static void ignore_events(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
+{
+    (void)whole, (void)thread, (void)events, (void)count;
+}
+
+/* Another profiler's file has no classes: it can be read to its end, or it cannot. */
+static int validate_foreign(input *in, const input_format *format, const capture_options *options,
+                            bool is_strict)
+{
+    capture whole = {.options = options, .view = VIEW_STORED, .receive = ignore_events};
+    source_read(&whole, in, format);
+    capture_free(&whole);
+    output_format(begin_line(in), "%s %s\n", whole.status == EXIT_FINE ? "valid" : "invalid",
+                  format->description);
+    if (whole.status != EXIT_FINE || !is_strict)
+        return whole.status;
+    message("%s: --strict passes only a raw stream or the framing", in->name);
+    return EXIT_AT_FAULT;
+}
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    (void)argument;
+    if (key != KEY_STRICT)
+        return ARGP_ERR_UNKNOWN;
+    *(bool *)state->input = true;
+    return 0;
+}
+
+int run_validate(int argc, char **argv)
+{
+    static const struct argp_option own_options[] = {
+        {"strict", KEY_STRICT, NULL, 0, "Fail anything that is not canonical", 0}, {0}};
+    static const struct argp own = {
+        .options = own_options,
+        .parser = parse_option,
+        .args_doc = "FILE...",
+        .doc = "Say whether each file is canonical, tolerated or invalid, and which rules it breaks where."};
+    bool is_strict = false;
+    capture_options options = parse_command_line(&own, &is_strict, TAKES_FILES, argc, argv).capture;
+    int worst = EXIT_FINE;
+    for (size_t i = 0; i < options.file_count; i++) {
+        input in;
+        input_open(&in, options.files[i]);
+        const input_format *format = capture_format(&options, &in);
+        int status = format == &raw_format || format == &framing_format
+                         ? validate_native(&in, format, is_strict)
+                         : validate_foreign(&in, format, &options, is_strict);
+        worst = status > worst ? status : worst;
+        output_flush(standard_output());
+        input_close(&in);
+    }
+    return worst;
+}

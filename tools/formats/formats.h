@@ -1,0 +1,19 @@
+/* The input formats. */
+#ifndef TOOLS_FORMATS_FORMATS_H
+#define TOOLS_FORMATS_FORMATS_H
+
+#include "tools/capture/source.h"
+
+/* A signature shows within this many bytes. */
+#define SNIFF_SIZE 4096
+
+extern const input_format raw_format;
+extern const input_format framing_format;
+
+/* NULL ends it. */
+extern const input_format *const input_formats[];
+
+/* The format that the input's content shows. Reads no more of a pipe than that takes. */
+const input_format *detect_format(input *in);
+
+#endif

@@ -1,0 +1,95 @@
+#include "native_reader.h"
+
+#include "tools/base/memory.h"
+#include "tools/base/message.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+void native_open(native_reader *native, input *in, bool is_framed)
+{
+    *native = (native_reader){.status = TPROF_OK, .in = in, .is_framed = is_framed};
+    tprof_framing_init(&native->framing);
+}
+
+void native_close(native_reader *native)
+{
+    for (size_t i = 0; i < TPROF_MAX_THREADS; i++)
+        free(native->threads[i]);
+}
+
+static tprof_named_reader *reader_of(native_reader *native, unsigned thread)
+{
+    native->thread = thread;
+    if (native->threads[thread] == NULL) {
+        /* A name that spans pieces lies in the reader, and needs the padding that the input's have. */
+        native->threads[thread] = allocate(1, sizeof(tprof_named_reader) + INPUT_PADDING);
+        tprof_named_reader_init(native->threads[thread]);
+    }
+    return native->threads[thread];
+}
+
+typedef struct piece {
+    const uint8_t *bytes;
+    size_t size;
+    tprof_piece kind;
+} piece;
+
+static piece take_piece(input *in)
+{
+    input_need(in, 1);
+    piece taken = {in->bytes, in->size, in->has_ended ? TPROF_LAST_PIECE : TPROF_MORE_FOLLOWS};
+    input_skip(in, in->size);
+    return taken;
+}
+
+static tprof_named_reader *end_reading(native_reader *native, tprof_status status, uint64_t offset)
+{
+    native->status = status;
+    native->offset = offset;
+    for (size_t i = 0; i < TPROF_MAX_THREADS; i++)
+        if (native->threads[i] != NULL)
+            tprof_decoder_stop(&native->threads[i]->decoder, status);
+    return NULL;
+}
+
+static tprof_named_reader *next_raw(native_reader *native)
+{
+    tprof_named_reader *events = reader_of(native, 0);
+    if (events->decoder.status != TPROF_OK)
+        return end_reading(native, events->decoder.status, events->decoder.offset);
+    piece next = take_piece(native->in);
+    tprof_decoder_feed(&events->decoder, next.bytes, next.size, next.kind);
+    return events;
+}
+
+static tprof_named_reader *next_framed(native_reader *native)
+{
+    tprof_span span;
+    tprof_status status;
+    while ((status = tprof_next_span(&native->framing, &span)) == TPROF_NEED_INPUT) {
+        piece next = take_piece(native->in);
+        tprof_framing_feed(&native->framing, next.bytes, next.size, next.kind);
+    }
+    if (status != TPROF_OK)
+        return end_reading(native, status, native->framing.offset);
+    tprof_named_reader *events = reader_of(native, span.thread);
+    native->opens_chunk = span.opens_chunk;
+    tprof_framing_deliver(&native->framing, &span, &events->decoder);
+    return events;
+}
+
+tprof_named_reader *native_next(native_reader *native)
+{
+    return native->is_framed ? next_framed(native) : next_raw(native);
+}
+
+int report_native_end(const char *file, tprof_status status, uint64_t offset)
+{
+    if (status == TPROF_OK || status == TPROF_DONE)
+        return EXIT_FINE;
+    const tprof_description *fault = tprof_describe_status(status);
+    message("%s: byte %" PRIu64 ": %s (%s): %s", file, offset, fault->name, fault->requirement,
+            fault->advice);
+    return status == TPROF_ZERO_TAIL ? EXIT_FINE : EXIT_AT_FAULT;
+}

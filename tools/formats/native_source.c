@@ -1,0 +1,85 @@
+/* Raw streams and the framing, as input formats. */
+#include "formats.h"
+#include "native_reader.h"
+
+/* Fills `batch` with up to `room` events, and returns how many there were. */
+static size_t decode_batch(tprof_named_reader *events, capture_event *batch, size_t room)
+{
+    size_t count = 0;
+    for (tprof_event event; count < room && tprof_next_named(events, &event) == TPROF_OK; count++) {
+        capture_event *wide = &batch[count];
+        *wide = (capture_event){
+            .time = event.time * TPROF_NS_PER_TICK, .name = no_name, .kind = (uint8_t)event.id};
+        if (event.id == TPROF_CHECKPOINT || event.id == TPROF_ZONE_END)
+            continue;
+        if (event.text != NULL) {
+            wide->name = event.text;
+            wide->name_size = (uint32_t)event.text_size;
+        } else {
+            wide->flags = EVENT_UNNAMED;
+        }
+        if (event.id == TPROF_VARIABLE) {
+            wide->type = (uint8_t)event.type;
+            wide->value = value_from_bits(event.type, event.bits);
+        }
+    }
+    return count;
+}
+
+static void send_piece(source *from, unsigned number, tprof_named_reader *events)
+{
+    capture_thread *thread = source_thread(from, number);
+    capture_event batch[BATCH_SIZE];
+    /* An event that began in the last piece lies in the decoder, where the end of this one will go. */
+    size_t room = events->decoder.carried > 0 ? 1 : BATCH_SIZE;
+    for (;; room = BATCH_SIZE) {
+        size_t count = decode_batch(events, batch, room);
+        source_send(from, thread, batch, count);
+        if (count < room)
+            return;
+    }
+}
+
+static void read_native(source *from, bool is_framed)
+{
+    native_reader native;
+    native_open(&native, from->in, is_framed);
+    for (tprof_named_reader *events; !source_is_done(from) && (events = native_next(&native)) != NULL;)
+        send_piece(from, native.thread, events);
+    /* A thread's last event may have been waiting for a name. */
+    for (unsigned i = 0; i < TPROF_MAX_THREADS && native.status != TPROF_OK; i++)
+        if (native.threads[i] != NULL)
+            send_piece(from, i, native.threads[i]);
+    if (report_native_end(from->in->name, native.status, native.offset) != EXIT_FINE)
+        source_fail(from);
+    native_close(&native);
+}
+
+static void read_raw(source *from)
+{
+    read_native(from, false);
+}
+
+static void read_framing(source *from)
+{
+    source_expect_many_threads(from);
+    read_native(from, true);
+}
+
+/* A good header, and then no fault in the first event but that it is cut. */
+static bool matches_framing(const uint8_t *bytes, size_t size)
+{
+    tprof_framing framing;
+    tprof_framing_init(&framing);
+    tprof_framing_feed(&framing, bytes, size, TPROF_MORE_FOLLOWS);
+    tprof_span span;
+    tprof_status status = tprof_next_span(&framing, &span);
+    if (status != TPROF_OK)
+        return status == TPROF_NEED_INPUT && framing.body_left > 0;
+    tprof_event event;
+    status = tprof_read_event(span.bytes, span.size, 0, &event);
+    return status == TPROF_OK || status == TPROF_TRUNCATED;
+}
+
+const input_format raw_format = {"tprof", "raw stream", NULL, read_raw};
+const input_format framing_format = {"despiker", "multi-thread framing", matches_framing, read_framing};
