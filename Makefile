@@ -7,6 +7,8 @@ CXXFLAGS ?= $(CFLAGS)
 PYTHON ?= /usr/bin/python3
 
 LIBRARY := $(BUILD)/libtprof.a
+# In a folder of its own, so that -L$(BUILD) -ltprof links the archive.
+SHARED_LIBRARY := $(BUILD)/shared/libtprof.so
 TPROF := $(BUILD)/tprof
 # All of the command but its command line, which tests and fuzzers link too.
 TOOLS_ARCHIVE := $(BUILD)/libtools.a

@@ -1,0 +1,26 @@
+# The shared library.
+
+VERSION := $(shell sed -n 's/.*define TPROF_VERSION "\(.*\)"/\1/p' refcodec/include/tprof/version.h)
+# Callers own the structs and inline the steps, so the binary interface may change with each minor release.
+ABI_VERSION := $(basename $(VERSION))
+SONAME := libtprof.so.$(ABI_VERSION)
+SHARED_OBJECTS := $(patsubst %.c,$(BUILD)/obj/pic/%.o,$(LIBRARY_SOURCES))
+
+.PHONY: shared
+shared: $(SHARED_LIBRARY) ## build the shared library
+
+$(BUILD)/obj/pic/%.o: PROJECT_CFLAGS += -fPIC -fno-semantic-interposition
+$(BUILD)/obj/pic/%.o: %.c | $(AFTER_SETUP)
+	$(compile)
+
+$(BUILD)/libtprof.map: $(SHARED_OBJECTS)
+	$(call quietly,GEN) { echo '{ global:'; $(or $(NM),nm) -g --defined-only $^ | \
+		sed -n '/ tprof_internal_/d; s/.* \(tprof_[a-z0-9_]*\)$$/\1;/p'; echo 'local: *; };'; } >$@
+
+# The session's thread and exit hooks must outlive a dlclose.
+$(BUILD)/shared/$(SONAME): PROJECT_LIBS = -shared -Wl,-soname,$(SONAME),--version-script,$(BUILD)/libtprof.map,-z,nodelete
+$(BUILD)/shared/$(SONAME): $(SHARED_OBJECTS) $(BUILD)/libtprof.map
+	$(link)
+
+$(SHARED_LIBRARY): $(BUILD)/shared/$(SONAME)
+	@ln -sf $(SONAME) $@
