@@ -11,11 +11,30 @@ void tprof_zone_reader_init(tprof_zone_reader *reader, tprof_open_zone *stack, t
     reader->last_id = 0;
 }
 
-static const uint8_t *copy_name(tprof_name_copy *copy, const tprof_event *start)
+static const uint8_t *copy_name(tprof_name_copy *copy, const uint8_t *name, size_t size)
 {
-    for (size_t i = 0; i < start->text_size; i++)
-        copy->bytes[i] = start->text[i];
+    for (size_t i = 0; i < size; i++)
+        copy->bytes[i] = name[i];
     return copy->bytes;
+}
+
+tprof_status tprof_zone_reader_copy(tprof_zone_reader *copy, const tprof_zone_reader *reader,
+                                    tprof_open_zone *stack, tprof_name_copy *names, size_t capacity)
+{
+    if (capacity < reader->depth)
+        return TPROF_TOO_DEEP;
+    if (names == NULL && reader->names != NULL)
+        return TPROF_MISUSE;
+    for (size_t i = 0; i < reader->depth; i++) {
+        stack[i] = reader->stack[i];
+        if (names != NULL && stack[i].name != NULL)
+            stack[i].name = copy_name(&names[i], stack[i].name, stack[i].name_size);
+    }
+    *copy = *reader;
+    copy->stack = stack;
+    copy->names = names;
+    copy->capacity = capacity;
+    return TPROF_OK;
 }
 
 static bool spans_pieces(const tprof_decoder *decoder, const uint8_t *name)
@@ -29,7 +48,7 @@ static tprof_status open_zone(tprof_zone_reader *reader, const tprof_event *star
         return TPROF_TOO_DEEP;
     const uint8_t *name = start->text;
     if (reader->names != NULL && name != NULL)
-        name = copy_name(&reader->names[reader->depth], start);
+        name = copy_name(&reader->names[reader->depth], name, start->text_size);
     else if (spans_pieces(&reader->events.decoder, name))
         return TPROF_MISUSE;
     reader->stack[reader->depth++] =

@@ -34,7 +34,7 @@ TPROF_INLINE tprof_status tprof_read_head(const uint8_t *at, size_t available, u
 {
     if (TPROF_UNLIKELY(available == 0))
         return TPROF_TRUNCATED;
-    unsigned id = at[0] & ((1U << TPROF_ID_BITS) - 1);
+    unsigned id = at[0] & TPROF_ID_MASK;
     unsigned count = at[0] >> TPROF_ID_BITS;
     if (TPROF_UNLIKELY(id > TPROF_VARIABLE))
         return TPROF_RESERVED_ID;

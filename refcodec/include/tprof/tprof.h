@@ -2,6 +2,7 @@
 #ifndef TPROF_TPROF_H
 #define TPROF_TPROF_H
 
+#include "chunks.h"
 #include "classifier.h"
 #include "decoder.h"
 #include "encoder.h"
@@ -9,6 +10,7 @@
 #include "framing.h"
 #include "listing.h"
 #include "seek.h"
+#include "validator.h"
 #include "variables.h"
 #include "version.h"
 #include "zones.h"

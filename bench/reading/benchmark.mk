@@ -1,0 +1,1 @@
+$(eval $(call benchmark,reading,$(wildcard bench/reading/*.c),$(LIBRARY)))

@@ -1,0 +1,87 @@
+#include "workload.h"
+
+#include "bench/measure.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <tprof/encoder.h>
+
+enum { NAME_COUNT = 200, LONGEST_NAME = 32, DEEPEST = 12, ROOM_TO_FINISH = 4096 };
+
+typedef struct workload_name {
+    char text[LONGEST_NAME];
+    size_t size;
+} workload_name;
+
+static uint64_t draw(uint64_t *state, uint64_t bound)
+{
+    *state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (*state >> 33) % bound;
+}
+
+static void make_names(workload_name *names, uint64_t *random)
+{
+    for (size_t i = 0; i < NAME_COUNT; i++) {
+        names[i].size = 10 + (size_t)draw(random, LONGEST_NAME - 9);
+        for (size_t at = 0; at < names[i].size; at++)
+            names[i].text[at] = (char)(draw(random, 8) == 0 && at > 0 ? '_' : 'a' + draw(random, 26));
+    }
+}
+
+/* From none to three groups, mostly one or two. */
+static uint64_t draw_gap(uint64_t *random)
+{
+    static const uint64_t bounds[] = {1, 128, 128, 128, 128, 128, 4000, 4000, 4000, 100000};
+    return draw(random, bounds[draw(random, sizeof bounds / sizeof *bounds)]);
+}
+
+static void write_next(workload *stream, tprof_encoder *encoder, const workload_name *names, uint64_t *random)
+{
+    uint64_t time = encoder->time + draw_gap(random);
+    if (encoder->depth == DEEPEST || (encoder->depth > 0 && draw(random, 2) == 0)) {
+        tprof_encode_zone_end(encoder, time);
+        return;
+    }
+    if (stream->zones_per_checkpoint > 0 && stream->zone_count % stream->zones_per_checkpoint == 0) {
+        tprof_encode_checkpoint(encoder, encoder->time);
+        stream->event_count++;
+    }
+    const workload_name *name = &names[draw(random, NAME_COUNT)];
+    tprof_encode_zone_start(encoder, time, name->text, name->size);
+    stream->zone_count++;
+    stream->event_count += 3;
+    if (stream->zones_per_variable > 0 && draw(random, stream->zones_per_variable) == 0) {
+        tprof_encode_variable(encoder, time, TPROF_UINT, (uint32_t)draw(random, 5000), "entities", 8);
+        stream->event_count += 2;
+    }
+}
+
+static void write_part(workload *stream, size_t size, const workload_name *names, uint64_t *random)
+{
+    tprof_encoder encoder;
+    tprof_encoder_init(&encoder, stream->bytes + stream->size, size + ROOM_TO_FINISH);
+    while (encoder.used < size && encoder.status == TPROF_OK)
+        write_next(stream, &encoder, names, random);
+    while (encoder.depth > 0 && encoder.status == TPROF_OK)
+        tprof_encode_zone_end(&encoder, encoder.time + 1);
+    bench_require(encoder.status == TPROF_OK, "the encoder refused the workload");
+    stream->size += encoder.used;
+    stream->last_time = encoder.time;
+}
+
+workload *prepare_workload(workload *stream)
+{
+    if (stream->bytes != NULL)
+        return stream;
+    size_t part_size = bench_scaled(stream->part_size);
+    stream->bytes = malloc(stream->part_count * (part_size + ROOM_TO_FINISH));
+    bench_require(stream->bytes != NULL, "out of memory");
+    uint64_t random = 1;
+    workload_name names[NAME_COUNT];
+    make_names(names, &random);
+    for (size_t i = 0; i < stream->part_count; i++) {
+        write_part(stream, part_size, names, &random);
+        stream->part_offsets[i + 1] = stream->size;
+    }
+    return stream;
+}

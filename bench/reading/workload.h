@@ -1,0 +1,26 @@
+/* The streams that the reading benchmarks read, made from a fixed seed. */
+#ifndef BENCH_READING_WORKLOAD_H
+#define BENCH_READING_WORKLOAD_H
+
+#include <tprof/format.h>
+
+#define WORKLOAD_MOST_PARTS 1000
+
+/* Each part is a stream of its own. A small workload has many, because the processor would learn the
+ * branches of a few bytes that were read again and again. */
+typedef struct workload {
+    size_t part_size, part_count;
+    unsigned zones_per_checkpoint; /* 0 for no checkpoints */
+    unsigned zones_per_variable;   /* on average; 0 for no variables */
+
+    /* Set by prepare_workload. */
+    uint8_t *bytes;
+    size_t size;
+    size_t part_offsets[WORKLOAD_MOST_PARTS + 1];
+    uint64_t event_count, zone_count, last_time;
+} workload;
+
+/* Makes the stream on first use: 200 names, irregular nesting and gaps, and every zone closed. */
+workload *prepare_workload(workload *stream);
+
+#endif

@@ -1,0 +1,186 @@
+#include "stretch.h"
+
+enum {
+    /* An event, its name and the word that a step loads ahead. */
+    LANE_MARGIN = 2 * TPROF_MAX_EVENT_SIZE,
+    GUESS_STEPS = 4,
+    GUESS_TRIES = 2 * TPROF_MAX_EVENT_SIZE,
+    LEAST_LANE_SIZE = 512
+};
+
+/* What changes with every step, apart from the stretch so that it can live in registers. */
+typedef struct stretch_lane {
+    const uint8_t *at;
+    uint64_t time;
+    int64_t depth;
+    int64_t lowest_depth;
+} stretch_lane;
+
+TPROF_INLINE void change_lane_depth(stretch_lane *lane, int64_t change)
+{
+    lane->depth += change;
+    lane->lowest_depth = lane->depth < lane->lowest_depth ? lane->depth : lane->lowest_depth;
+}
+
+/* The last of the fewest groups is not 0. With no groups this looks at the ID byte, which passes. */
+TPROF_INLINE bool has_fewest_groups(const uint8_t *at, const tprof_event *event)
+{
+    return at[event->gap_groups] != 0x80;
+}
+
+/* A ZoneEnd, or a ZoneStart with its name, with no branch on which it is. Answers false, with the lane
+ * as it was, on anything else. LANE_MARGIN bytes are there. */
+TPROF_INLINE bool step_over_zone_event(stretch_lane *lane)
+{
+    const uint8_t *at = lane->at;
+    tprof_event event;
+    tprof_event name;
+    if (TPROF_UNLIKELY((uint8_t)((at[0] & TPROF_ID_MASK) - TPROF_ZONE_START) > 1 ||
+                       tprof_read_head(at, LANE_MARGIN, lane->time, &event) != TPROF_OK ||
+                       !has_fewest_groups(at, &event)))
+        return false;
+    at += event.size;
+    size_t if_start = (size_t)event.id - TPROF_ZONE_END; /* all ones, or 0 */
+    name.size = 1;
+    tprof_read_info(at + 1, LANE_MARGIN, &name);
+    if (TPROF_UNLIKELY((at[0] ^ TPROF_INFO) & if_start))
+        return false;
+    lane->at = at + (name.size & if_start);
+    lane->time = event.time;
+    change_lane_depth(lane, 3 - 2 * (int64_t)event.id);
+    return true;
+}
+
+/* Any canonical event, with its name if it takes one. Bytes 0x00 in names are left to a later pass. */
+static bool step_over_any_event(tprof_internal_stretch *stretch, const uint8_t *end)
+{
+    const uint8_t *at = stretch->end;
+    tprof_event event;
+    if (tprof_read_event(at, (size_t)(end - at), stretch->time, &event) != TPROF_OK ||
+        event.id == TPROF_INFO || !has_fewest_groups(at, &event))
+        return false;
+    at += event.size;
+    if (tprof_takes_name(event.id)) {
+        tprof_event name;
+        if (tprof_read_event(at, (size_t)(end - at), 0, &name) != TPROF_OK || at[0] != TPROF_INFO)
+            return false;
+        at += name.size;
+        stretch->event_count++;
+    }
+    if (event.id == TPROF_CHECKPOINT && stretch->checkpoint_count++ == 0)
+        stretch->latest_start = event.time - stretch->time;
+    stretch->depth_change += (event.id == TPROF_ZONE_START) - (event.id == TPROF_ZONE_END);
+    if (stretch->depth_change < stretch->lowest_depth)
+        stretch->lowest_depth = stretch->depth_change;
+    stretch->event_count++;
+    stretch->time = event.time;
+    stretch->end = at;
+    return true;
+}
+
+const uint8_t *tprof_internal_guess_start(const uint8_t *at, const uint8_t *end)
+{
+    /* A wrong start that survives a few steps has most likely fallen in with the right reading. */
+    for (size_t skipped = 0; skipped < GUESS_TRIES && skipped < (size_t)(end - at); skipped++) {
+        tprof_internal_stretch trial = {.end = at + skipped};
+        size_t steps = 0;
+        while (steps < GUESS_STEPS && step_over_any_event(&trial, end))
+            steps++;
+        if (steps == GUESS_STEPS)
+            return trial.end;
+    }
+    return at;
+}
+
+TPROF_INLINE stretch_lane enter_lane(const tprof_internal_stretch *stretch)
+{
+    return (stretch_lane){stretch->end, stretch->time, stretch->depth_change, stretch->lowest_depth};
+}
+
+/* Each ZoneStart brought its name, and the change in depth tells how many steps were ZoneStarts. */
+TPROF_INLINE void leave_lane(tprof_internal_stretch *stretch, const stretch_lane *lane, int64_t steps)
+{
+    stretch->event_count += (uint64_t)(steps + (steps + lane->depth - stretch->depth_change) / 2);
+    stretch->end = lane->at;
+    stretch->time = lane->time;
+    stretch->depth_change = lane->depth;
+    stretch->lowest_depth = lane->lowest_depth;
+}
+
+/* Steps through `count` stretches in turn until one reaches its limit or holds something other than a
+ * zone event, and returns which. */
+TPROF_INLINE size_t run_lanes(tprof_internal_stretch *stretches, const uint8_t *const *limits, size_t count)
+{
+    stretch_lane lanes[TPROF_INTERNAL_LANES];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        lanes[i] = enter_lane(&stretches[i]);
+    size_t stopped = 0;
+    int64_t rounds = 0;
+    for (;; rounds++) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++) {
+            if (TPROF_UNLIKELY(lanes[i].at >= limits[i] || !step_over_zone_event(&lanes[i]))) {
+                stopped = i;
+                goto leave;
+            }
+        }
+    }
+leave:
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        leave_lane(&stretches[i], &lanes[i], rounds + (i < stopped));
+    return stopped;
+}
+
+TPROF_INLINE uint64_t count_zero_bytes(const uint8_t *at, const uint8_t *end)
+{
+    uint64_t count = 0;
+    for (; end - at >= 192; at += 192) { /* a fixed length and a narrow sum, which compilers vectorize */
+        uint8_t few = 0;
+#pragma GCC unroll 12
+        for (size_t i = 0; i < 192; i++)
+            few = (uint8_t)(few + (at[i] == 0));
+        count += few;
+    }
+    for (; at < end; at++)
+        count += *at == 0;
+    return count;
+}
+
+TPROF_INLINE void finish_stretch(tprof_internal_stretch *stretch, const uint8_t *fast_limit,
+                                 const uint8_t *limit, const uint8_t *end)
+{
+    do
+        run_lanes(stretch, &fast_limit, 1);
+    while (stretch->end < limit && step_over_any_event(stretch, end));
+    if (stretch->checkpoint_count == 0)
+        stretch->latest_start = TPROF_MAX_TIME - stretch->time;
+    /* Any 0x00 but a checkpoint's is an empty name's length, or lies in a name. */
+    if (count_zero_bytes(stretch->begin, stretch->end) != stretch->checkpoint_count)
+        stretch->end = stretch->begin;
+}
+
+void tprof_internal_read_block(const uint8_t *begin, const uint8_t *limit, const uint8_t *end,
+                               tprof_internal_block *block)
+{
+    tprof_internal_stretch *stretches = block->stretches;
+    size_t lane_size = (size_t)(limit - begin) / TPROF_INTERNAL_LANES;
+    const uint8_t *last_fast = end - begin > LANE_MARGIN ? end - LANE_MARGIN : begin;
+    const uint8_t *limits[TPROF_INTERNAL_LANES];
+    const uint8_t *fast_limits[TPROF_INTERNAL_LANES];
+    for (size_t i = 0; i < TPROF_INTERNAL_LANES; i++) {
+        const uint8_t *from = i == 0 ? begin : limits[i - 1];
+        bool is_last = i + 1 == TPROF_INTERNAL_LANES || lane_size < LEAST_LANE_SIZE;
+        stretches[i] = (tprof_internal_stretch){.begin = from, .end = from};
+        limits[i] = is_last ? limit : tprof_internal_guess_start(begin + (i + 1) * lane_size, end);
+        fast_limits[i] = limits[i] < last_fast ? limits[i] : last_fast;
+    }
+    block->limit = limit;
+    size_t stopped;
+    do
+        stopped = run_lanes(stretches, fast_limits, TPROF_INTERNAL_LANES);
+    while (stretches[stopped].end < fast_limits[stopped] && step_over_any_event(&stretches[stopped], end));
+    for (size_t i = 0; i < TPROF_INTERNAL_LANES; i++)
+        finish_stretch(&stretches[i], fast_limits[i], limits[i], end);
+}
