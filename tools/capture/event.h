@@ -2,10 +2,8 @@
 #ifndef TOOLS_CAPTURE_EVENT_H
 #define TOOLS_CAPTURE_EVENT_H
 
+#include "tools/base/names.h"
 #include "tools/base/value.h"
-
-/* This many bytes can be read from `name` on, however short it is, so that it may be loaded as words. */
-#define NAME_PADDING 32
 
 #define MAX_TIME_NS (TPROF_MAX_TIME * TPROF_NS_PER_TICK)
 
@@ -32,7 +30,7 @@ enum event_flag {
 
 typedef struct capture_event {
     uint64_t time;       /* in nanoseconds, up to MAX_TIME_NS; within a thread it never falls */
-    const uint8_t *name; /* never NULL; lasts until the receiver returns */
+    const uint8_t *name; /* never NULL; has NAME_PADDING; lasts until the receiver returns */
     value value;
     uint32_t name_size; /* 0 for a kind that has no name */
     uint8_t kind;       /* an event_kind */
