@@ -14,3 +14,9 @@ $(TPROF): $(call objects,$(filter tools/cli/%,$(TPROF_SOURCES))) $(TOOLS_ARCHIVE
 	$(link)
 
 $(eval $(call unit_tests,tools,$(wildcard tools/tests/*.c),$(TOOLS_ARCHIVE) $(LIBRARY),$(TPROF_LIBS)))
+
+test-programs: $(BUILD)/tests/failing_system.so
+$(BUILD)/tests/failing_system.so: SANITIZER_FLAGS :=
+$(BUILD)/tests/failing_system.so: PROJECT_LIBS = -shared
+$(BUILD)/tests/failing_system.so: $(BUILD)/obj/pic/tools/tests/preload/failing_system.o
+	$(link)

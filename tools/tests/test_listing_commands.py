@@ -18,9 +18,33 @@ def end(time):
 
 
 # a [10, 100) holds b [20, 30), an empty c at 30, and d [30, 60).
-NESTED = start(10, b"a") + start(20, b"b") + end(30) + start(30, b"c") + end(30) + start(30, b"d") + end(60) + end(100)
-HOSTILE_NAMES = [b"=1+1", b"+x", b"-2", b"@a", b" =a", b"\t=a", b"007", b"\x1b[2J", b"\xc2\x9b", b"\xff\xfe", b'a"b,c',
-                 b"two\r\nlines", "\u202eevil".encode(), b"\xed\xa0\x80", b"\\x1b"]
+NESTED = (
+    start(10, b"a")
+    + start(20, b"b")
+    + end(30)
+    + start(30, b"c")
+    + end(30)
+    + start(30, b"d")
+    + end(60)
+    + end(100)
+)
+HOSTILE_NAMES = [
+    b"=1+1",
+    b"+x",
+    b"-2",
+    b"@a",
+    b" =a",
+    b"\t=a",
+    b"007",
+    b"\x1b[2J",
+    b"\xc2\x9b",
+    b"\xff\xfe",
+    b'a"b,c',
+    b"two\r\nlines",
+    "\u202eevil".encode(),
+    b"\xed\xa0\x80",
+    b"\\x1b",
+]
 
 
 @pytest.fixture
@@ -59,15 +83,26 @@ def test_json_is_valid_whatever_a_name_holds(tprof, hostile):
 def test_values_read_back_from_json(tprof, root):
     variables = records(tprof("vars", "--format=jsonl", root / "vectors/captures/extreme_values.tprof"))
     values = [variable["value"] for variable in variables]
-    assert {-2**31, 2**32 - 1, 3.14, 1.0000001, "inf", "-inf", "nan"} <= set(values)
+    assert {-(2**31), 2**32 - 1, 3.14, 1.0000001, "inf", "-inf", "nan"} <= set(values)
 
 
-@pytest.mark.parametrize("first, last, names", [
-    ("0", "1us", ""), ("0", "1.001us", "a"), ("3us", "3.1us", "cda"), ("29ticks", "30ticks", "ba"),
-    ("6us", "1s", "a"), ("0.01ms", "1min", ""), ("4us", "4us", "")])
+@pytest.mark.parametrize(
+    "first, last, names",
+    [
+        ("0", "1us", ""),
+        ("0", "1.001us", "a"),
+        ("3us", "3.1us", "cda"),
+        ("29ticks", "30ticks", "ba"),
+        ("6us", "1s", "a"),
+        ("0.01ms", "1min", ""),
+        ("4us", "4us", ""),
+    ],
+)
 def test_zones_overlap_a_half_open_range(tprof, stream, first, last, names):
     whole = records(tprof("zones", "--format=jsonl", "-", stdin=stream(NESTED)))
-    part = records(tprof("zones", "--format=jsonl", f"--start={first}", f"--end={last}", "-", stdin=stream(NESTED)))
+    part = records(
+        tprof("zones", "--format=jsonl", f"--start={first}", f"--end={last}", "-", stdin=stream(NESTED))
+    )
     assert part == [zone for zone in whole if zone["name"] in names]
 
 
@@ -76,9 +111,22 @@ def test_dump_takes_a_half_open_range(tprof, stream):
     assert result.stdout.decode() == start(20, b"b") + end(30) + start(30, b"c") + end(30) + start(30, b"d")
 
 
-@pytest.mark.parametrize("argument", ["--start=5", "--start=ms", "--start=1.2.3s", "--start=-1s", "--end=1e3s",
-                                      "--end=99999999999999999999s", "--thread=-1", "--thread=1", "--format=xml",
-                                      "--input-format=xml", "--nothing"])
+@pytest.mark.parametrize(
+    "argument",
+    [
+        "--start=5",
+        "--start=ms",
+        "--start=1.2.3s",
+        "--start=-1s",
+        "--end=1e3s",
+        "--end=99999999999999999999s",
+        "--thread=-1",
+        "--thread=1",
+        "--format=xml",
+        "--input-format=xml",
+        "--nothing",
+    ],
+)
 def test_wrong_usage(tprof, argument):
     assert tprof("dump", argument, "-", status=2).stderr.startswith(b"tprof")
 
@@ -87,7 +135,9 @@ def test_several_files_are_threads(tprof, stream, tmp_path):
     for name in "xy":
         (tmp_path / name).write_bytes(stream(start(1, name.encode()) + end(2)))
     files = [tmp_path / "x", tmp_path / "y"]
-    assert tprof("zones", "--format=listing", *files).stdout == b"0\t1\t0\t1\t1\t1\t78\n1\t1\t0\t1\t1\t1\t79\n"
+    assert (
+        tprof("zones", "--format=listing", *files).stdout == b"0\t1\t0\t1\t1\t1\t78\n1\t1\t0\t1\t1\t1\t79\n"
+    )
     assert tprof("zones", "--format=listing", "--thread=1", *files).stdout == b"1\t0\t1\t1\t1\t79\n"
 
 
@@ -110,24 +160,41 @@ def test_names_across_read_boundaries(tprof, stream):
 
 
 def test_a_running_program_is_listed_before_it_ends(build, stream):
-    with subprocess.Popen([build / "tprof", "zones", "--format=listing", "-"], stdin=subprocess.PIPE,
-                          stdout=subprocess.PIPE) as reader:
+    with subprocess.Popen(
+        [build / "tprof", "zones", "--format=listing", "-"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as reader:
         os.write(reader.stdin.fileno(), stream(start(1, b"frame") + end(9)))
         assert reader.stdout.readline() == b"1\t0\t1\t1\t8\t6672616d65\n"
 
 
-@pytest.mark.parametrize("save", [
-    lambda text: text.replace("\n", "\r\n"), lambda text: text.rstrip("\n"), lambda text: text.replace("\t\n", "\n"),
-    lambda text: "\ufeff" + text, lambda text: text.replace("\n", "\n\n"), lambda text: text + "\t\t\r\n",
-    lambda text: text.replace("7a", "7A")])
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.rstrip("\n"),
+        lambda text: text.replace("\t\n", "\n"),
+        lambda text: "\ufeff" + text,
+        lambda text: text.replace("\n", "\n\n"),
+        lambda text: text + "\t\t\r\n",
+        lambda text: text.replace("7a", "7A"),
+    ],
+)
 def test_encode_takes_a_listing_as_people_save_it(stream, save):
     listing = NESTED + start(100, b"z")
     assert stream(save(listing)) == stream(listing)
 
 
-@pytest.mark.parametrize("listing, cause", [
-    (NESTED.encode("utf-16"), b"UTF-16"), (NESTED.replace("\n", "\r").encode(), b"lone CR"),
-    (b"1\tcheckpoint\n2\tzone\n", b"line 2 (byte 13): the kind"), (b"1\tint\t2147483648\n", b"an int is"),
-    (b"x" * 100000, b"longer than any"), (b"1\tinfo\t61\n", b"must directly follow")], ids=range(6))
+@pytest.mark.parametrize(
+    "listing, cause",
+    [
+        (NESTED.encode("utf-16"), b"UTF-16"),
+        (NESTED.replace("\n", "\r").encode(), b"lone CR"),
+        (b"1\tcheckpoint\n2\tzone\n", b"line 2 (byte 13): the kind"),
+        (b"1\tint\t2147483648\n", b"an int is"),
+        (b"x" * 100000, b"longer than any"),
+        (b"1\tinfo\t61\n", b"must directly follow"),
+    ],
+    ids=range(6),
+)
 def test_encode_names_the_cause(tprof, listing, cause):
     assert cause in tprof("encode", "-", stdin=listing, status=1).stderr

@@ -31,8 +31,13 @@ def test_listings(tprof, kind):
     for case in cases(kind):
         error = case.get("error")
         for mode in case["expected"]:
-            result = tprof(COMMANDS[mode], "--format=listing", INPUT_FORMATS[kind], VECTORS / case["input"],
-                           status=1 if error and error["class"] != "zero-tail" else 0)
+            result = tprof(
+                COMMANDS[mode],
+                "--format=listing",
+                INPUT_FORMATS[kind],
+                VECTORS / case["input"],
+                status=1 if error and error["class"] != "zero-tail" else 0,
+            )
             in_order = by_thread if mode == "threads" else bytes
             assert in_order(result.stdout) == in_order(expected(case, mode)), case["name"]
             if error:
@@ -44,8 +49,13 @@ def test_listings(tprof, kind):
 @pytest.mark.parametrize("kind", INPUT_FORMATS)
 def test_validate_gives_class_and_findings(tprof, kind):
     for case in cases(kind):
-        result = tprof("validate", "--strict", INPUT_FORMATS[kind], VECTORS / case["input"],
-                       status=0 if case["class"] == "canonical" else 1)
+        result = tprof(
+            "validate",
+            "--strict",
+            INPUT_FORMATS[kind],
+            VECTORS / case["input"],
+            status=0 if case["class"] == "canonical" else 1,
+        )
         *findings, verdict = result.stdout.decode().splitlines()
         assert f": {case['class']} " in verdict, case["name"]
         if "error" in case:
@@ -82,7 +92,11 @@ def test_explain_shows_every_byte_of_a_valid_input(tprof, kind):
 @pytest.mark.parametrize("listing", sorted(CAPTURES.glob("*.tsv")), ids=lambda path: path.name)
 def test_the_originals_listings_are_reproduced(tprof, listing):
     name, *thread, view, _ = listing.name.split(".")
-    source = [f"--thread={thread[0][1:]}", CAPTURES / f"{name}.despiker"] if thread else [CAPTURES / f"{name}.tprof"]
+    source = (
+        [f"--thread={thread[0][1:]}", CAPTURES / f"{name}.despiker"]
+        if thread
+        else [CAPTURES / f"{name}.tprof"]
+    )
     assert tprof(COMMANDS[view], "--format=listing", *source).stdout == listing.read_bytes()
 
 
