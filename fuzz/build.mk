@@ -1,0 +1,47 @@
+# Fuzzing; see docs/fuzzing.md. The code under test is compiled once, and linked for each engine.
+
+FUZZ_TIME ?= 10
+FUZZ_ENGINE ?= libfuzzer
+HARNESS ?= $(basename $(notdir $(wildcard fuzz/harnesses/*.c)))
+AFL_RUNTIME ?= /usr/lib/afl/afl-compiler-rt.o
+
+PACKAGES_fuzz += clang libclang-rt-dev lld llvm afl++ python3
+PACKAGES_fuzz-smoke += $(PACKAGES_fuzz)
+PACKAGES_fuzz-corpus += $(PACKAGES_fuzz)
+PACKAGES_lint += libclang-rt-dev
+
+FUZZ_BUILD := $(BUILD)/fuzz
+# $(call fuzz_make,ENGINES) builds $(FUZZ_BUILD)/ENGINE/NAME for each harness.
+fuzz_make = $(MAKE) BUILD=$(FUZZ_BUILD) CC=clang SANITIZE=address,undefined LDFLAGS=-fuse-ld=lld \
+	CFLAGS='-O1 -gline-tables-only -fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth' \
+	$(foreach engine,$1,$(addprefix $(FUZZ_BUILD)/$(engine)/,$(HARNESS)))
+fuzz_run = $(PYTHON) -m fuzz.engines --build $(BUILD)
+
+.PHONY: fuzz fuzz-smoke fuzz-corpus
+fuzz: $(TPROF) ## fuzz each HARNESS for FUZZ_TIME seconds under FUZZ_ENGINE: libfuzzer, afl or replay
+	+@$(call fuzz_make,replay $(FUZZ_ENGINE))
+	@$(fuzz_run) --engine $(FUZZ_ENGINE) --time $(FUZZ_TIME) $(FUZZ_ARGS) $(HARNESS)
+
+fuzz-smoke: $(TPROF) ## replay the corpus, then fuzz briefly with a fixed seed under both engines
+	+@$(call fuzz_make,replay libfuzzer afl)
+	@$(fuzz_run) --engine replay --engine libfuzzer --engine afl --time 1 --seed 1 --fresh $(HARNESS)
+
+fuzz-corpus: $(TPROF) ## add to fuzz/corpus the fewest found inputs that reach what its files do not
+	+@$(call fuzz_make,libfuzzer)
+	@$(fuzz_run) --engine minimise $(HARNESS)
+
+# The rest is for the make that fuzz_make starts.
+
+FUZZ_SUPPORT := $(BUILD)/libfuzzsupport.a
+$(FUZZ_SUPPORT): $(call objects,$(wildcard fuzz/support/*.c) $(GENERATOR_SOURCES))
+	$(archive)
+
+FUZZ_LINKED = $(BUILD)/obj/fuzz/harnesses/%.o $(FUZZ_SUPPORT) $(TOOLS_ARCHIVE) $(LIBRARY)
+fuzz_link = $(link) -Wl,--as-needed,--wrap=input_more,--wrap=input_need $(TPROF_LIBS)
+
+$(BUILD)/libfuzzer/%: $(FUZZ_LINKED)
+	$(fuzz_link) -fsanitize=fuzzer
+$(BUILD)/afl/%: $(call objects,fuzz/drivers/afl.c) $(FUZZ_LINKED)
+	$(fuzz_link) $(AFL_RUNTIME)
+$(BUILD)/replay/%: $(call objects,fuzz/drivers/replay.c) $(FUZZ_LINKED)
+	$(fuzz_link)

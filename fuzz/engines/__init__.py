@@ -1,0 +1,1 @@
+"""Runs the fuzz harnesses under libFuzzer, AFL++ or plain replay."""

@@ -1,0 +1,94 @@
+#include "import.h"
+
+#include "tools/base/memory.h"
+
+#include <sanitizer/asan_interface.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+char *fuzz_file(const uint8_t *data, size_t size)
+{
+    static char path[32];
+    static int descriptor = -1;
+    if (descriptor < 0) {
+        descriptor = memfd_create("input", MFD_CLOEXEC);
+        snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
+    }
+    REQUIRE(ftruncate(descriptor, (off_t)size) == 0);
+    REQUIRE(pwrite(descriptor, data, size, 0) == (ssize_t)size);
+    return path;
+}
+
+typedef struct thread_state {
+    uint64_t time;
+    size_t depth;
+} thread_state;
+
+static void check_event(const capture_event *event)
+{
+    REQUIRE(event->kind <= EVENT_DROPPED);
+    REQUIRE(event->time <= MAX_TIME_NS);
+    REQUIRE(event->name != NULL);
+    size_t readable = event->name_size > NAME_PADDING ? event->name_size : NAME_PADDING;
+    REQUIRE(__asan_region_is_poisoned((void *)event->name, readable) == NULL);
+    if (event->kind == EVENT_CHECKPOINT || event->kind == EVENT_ZONE_END || event->kind == EVENT_WAIT ||
+        event->kind == EVENT_DROPPED || (event->flags & EVENT_UNNAMED))
+        REQUIRE(event->name_size == 0);
+    if (event->kind == EVENT_VARIABLE)
+        REQUIRE(event->type >= VALUE_INT && event->type <= VALUE_DOUBLE);
+}
+
+static void check_nesting(thread_state *state, const capture_event *event)
+{
+    REQUIRE(event->kind != EVENT_INFO);
+    REQUIRE(event->kind != EVENT_VARIABLE || !(event->flags & EVENT_UNNAMED));
+    REQUIRE(event->kind != EVENT_ZONE_END || state->depth > 0);
+    state->depth += event->kind == EVENT_ZONE_START;
+    state->depth -= event->kind == EVENT_ZONE_END;
+    REQUIRE(state->depth <= MAX_DEPTH);
+}
+
+static void check_batch(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
+{
+    REQUIRE(thread->index < whole->thread_count && whole->threads[thread->index] == thread);
+    if (thread->state == NULL)
+        thread->state = allocate(1, sizeof(thread_state));
+    thread_state *state = thread->state;
+    for (size_t i = 0; i < count; i++) {
+        check_event(&events[i]);
+        REQUIRE(events[i].time >= state->time);
+        state->time = events[i].time;
+        if (whole->view != VIEW_STORED)
+            check_nesting(state, &events[i]);
+    }
+}
+
+static int read_view(const capture_options *options, capture_view view)
+{
+    capture whole = {.options = options, .view = view, .receive = check_batch};
+    int status = capture_read(&whole);
+    REQUIRE(status == EXIT_FINE || status == EXIT_AT_FAULT);
+    for (size_t i = 0; i < whole.thread_count; i++) {
+        thread_state *state = whole.threads[i] != NULL ? whole.threads[i]->state : NULL;
+        REQUIRE(state == NULL || state->depth == 0);
+        free(state);
+    }
+    capture_free(&whole);
+    return status;
+}
+
+int fuzz_import(const input_format *format, const uint8_t *data, size_t size)
+{
+    char *path = fuzz_file(data, size);
+    capture_options options = {.files = &path,
+                               .file_count = 1,
+                               .format = format,
+                               .detect = detect_format,
+                               .thread = ALL_THREADS,
+                               .end = NO_END};
+    int status = read_view(&options, VIEW_STORED);
+    REQUIRE(read_view(&options, VIEW_ANALYSIS) >= status);
+    return status;
+}
