@@ -63,8 +63,9 @@ struct capture {
     void *context; /* the receiver's own */
 
     /* Known by the first batch. */
-    bool has_many_threads; /* there are several, or may yet be, and --thread chose none */
-    bool is_live;          /* the input is a pipe, which a running program may be writing */
+    bool has_many_threads;             /* there are several, or may yet be, and --thread chose none */
+    bool is_live;                      /* the input is a pipe, which a running program may be writing */
+    const struct input_format *format; /* of the file being read */
 
     /* By index. An entry is NULL if there is no such thread, or --thread chose another. */
     capture_thread **threads;

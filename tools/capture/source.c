@@ -107,6 +107,7 @@ void source_read(capture *whole, input *in, const input_format *format)
     from->whole = whole;
     from->first_thread = (unsigned)whole->thread_count;
     whole->is_live = !in->is_file;
+    whole->format = format;
     format->read(from);
     source_flush(from);
     for (size_t i = from->first_thread; i < whole->thread_count; i++) {

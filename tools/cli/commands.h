@@ -6,6 +6,7 @@ int run_dump(int argc, char **argv);
 int run_zones(int argc, char **argv);
 int run_vars(int argc, char **argv);
 
+int run_convert(int argc, char **argv);
 int run_encode(int argc, char **argv);
 int run_validate(int argc, char **argv);
 

@@ -19,6 +19,7 @@ static const struct command {
     {"zones", run_zones, "list the zones"},
     {"vars", run_vars, "list the variables"},
 
+    {"convert", run_convert, "write another format; merge, split or cut"},
     {"encode", run_encode, "turn an events listing into a stream"},
     {"validate", run_validate, "classify a file, and name each rule that it breaks"},
 };

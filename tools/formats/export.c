@@ -1,0 +1,43 @@
+#include "export.h"
+
+#include "tools/base/memory.h"
+#include "tools/base/output_file.h"
+
+#include <stdlib.h>
+
+const export_format *const export_formats[] = {
+    &raw_export,
+    &framing_export,
+    NULL,
+};
+
+void export_refuse(capture *whole, int status)
+{
+    export_job *job = whole->context;
+    job->is_discarded = true;
+    job->status = status;
+    capture_stop(whole, status);
+}
+
+int export_capture(const export_format *format, const capture_options *options, const char *path)
+{
+    export_job job = {.out = format->is_binary ? output_open_binary(path) : output_open(path),
+                      .state = allocate(1, format->state_size + 1)};
+    job.path = job.out == standard_output() ? NULL : path;
+    /* Only as metadata does a thread's name reach a range that starts after it. */
+    capture whole = {.options = options,
+                     .view =
+                         format->keeps_reserved_zones && options->start == 0 ? VIEW_NESTED : VIEW_ANALYSIS,
+                     .receive = format->receive,
+                     .context = &job};
+    job.status = capture_read(&whole);
+    job.is_discarded |= job.status != EXIT_FINE && whole.event_count == 0;
+    format->finish(&whole);
+    if (job.is_discarded)
+        output_discard(job.out);
+    else
+        output_close(job.out, job.status);
+    capture_free(&whole);
+    free(job.state);
+    return job.status;
+}

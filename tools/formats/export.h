@@ -1,0 +1,42 @@
+/* The output formats, and what a format's writer works with: events in, one file out. */
+#ifndef TOOLS_FORMATS_EXPORT_H
+#define TOOLS_FORMATS_EXPORT_H
+
+#include "tools/base/output.h"
+#include "tools/capture/capture.h"
+
+/* The capture's `context` while it is being written. */
+typedef struct export_job {
+    output *out;
+    const char *path;  /* of `out`; NULL for standard output */
+    void *state;       /* the writer's own: `state_size` bytes, zeroed at first */
+    int status;        /* of the reading; known by `finish` */
+    bool is_discarded; /* `out` will not be kept */
+} export_job;
+
+typedef struct export_format {
+    const char *name; /* for --to */
+    bool is_binary;
+    bool keeps_reserved_zones; /* takes them as they are stored, where the time range allows */
+    size_t state_size;
+
+    /* Gets VIEW_ANALYSIS. It may never be called. */
+    capture_receiver *receive;
+
+    /* Always called. Completes the file, and frees what the writer allocated, in each thread too. */
+    void (*finish)(capture *whole);
+} export_format;
+
+extern const export_format raw_export;
+extern const export_format framing_export;
+
+/* NULL ends it. */
+extern const export_format *const export_formats[];
+
+/* Reads the capture and writes it to `path`, as output_open takes it. Returns the exit status. */
+int export_capture(const export_format *format, const capture_options *options, const char *path);
+
+/* For a writer that has said why the format cannot hold this capture: no file is left. */
+void export_refuse(capture *whole, int status);
+
+#endif

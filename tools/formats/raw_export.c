@@ -1,0 +1,148 @@
+/* Writes raw streams: OUT for one thread, and a file beside it for each of several.
+ *
+ * Which of the two it is may show only at the end. Until then full pieces wait in one scratch file, which
+ * also keeps any number of threads within the limit on open files. */
+#include "export.h"
+#include "formats.h"
+#include "stream_writer.h"
+
+#include "tools/base/memory.h"
+#include "tools/base/output_file.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+typedef struct raw_state {
+    FILE *scratch;
+    size_t thread_count; /* of those that have had events */
+} raw_state;
+
+typedef struct raw_thread {
+    stream_writer *writer;
+    struct waiting_piece {
+        off_t offset;
+        size_t size;
+    } * waiting;
+    size_t waiting_count, waiting_capacity;
+} raw_thread;
+
+static void set_piece_aside(raw_state *state, raw_thread *own)
+{
+    const output *piece = &own->writer->piece;
+    if (state->scratch == NULL && (state->scratch = tmpfile()) == NULL)
+        die_with_cause("cannot create a scratch file");
+    RESERVE(own->waiting, own->waiting_capacity, own->waiting_count + 1);
+    own->waiting[own->waiting_count++] = (struct waiting_piece){ftello(state->scratch), piece->used};
+    if (fwrite(piece->buffer, piece->used, 1, state->scratch) != 1)
+        die_with_cause("cannot write to a scratch file");
+}
+
+static void write_what_waits(const raw_state *state, const raw_thread *own, output *out)
+{
+    if (own == NULL)
+        return;
+    for (size_t i = 0; i < own->waiting_count; i++) {
+        struct waiting_piece piece = own->waiting[i];
+        if (fseeko(state->scratch, piece.offset, SEEK_SET) != 0 ||
+            fread(output_reserve(out, piece.size), piece.size, 1, state->scratch) != 1)
+            die_with_cause("cannot read a scratch file");
+        out->used += piece.size;
+    }
+    output_bytes(out, own->writer->piece.buffer, own->writer->piece.used);
+}
+
+static bool refuses_to_split(capture *whole)
+{
+    const char *path = ((export_job *)whole->context)->path;
+    struct stat target;
+    if (path != NULL && (stat(path, &target) != 0 || S_ISREG(target.st_mode)))
+        return false;
+    message("a raw stream holds one thread, and this capture has several; give -o FILE for a file each, "
+            "--thread=N for one, or --to=despiker for all in one");
+    export_refuse(whole, EXIT_TROUBLE);
+    return true;
+}
+
+static void receive(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
+{
+    export_job *job = whole->context;
+    raw_state *state = job->state;
+    raw_thread *own = thread->state;
+    if (own == NULL) {
+        if (++state->thread_count == 2 && refuses_to_split(whole))
+            return;
+        own = thread->state = allocate(1, sizeof *own);
+        own->writer = stream_writer_new(whole->format != &raw_format && whole->format != &framing_format);
+    }
+    for (size_t done = 0; done < count;) {
+        done += stream_writer_add(own->writer, events + done, count - done);
+        if (!stream_writer_is_full(own->writer))
+            break;
+        if (whole->has_many_threads)
+            set_piece_aside(state, own);
+        else
+            output_bytes(job->out, own->writer->piece.buffer, own->writer->piece.used);
+        own->writer->piece.used = 0;
+    }
+}
+
+/* "run.tprof" becomes "run.t3.tprof". The caller frees it. */
+static char *thread_path(const char *path, const char *index)
+{
+    const char *name = basename(path);
+    const char *extension = strrchr(name, '.');
+    if (extension == NULL || extension == name)
+        extension = name + strlen(name);
+    output joined = {0};
+    output_format(&joined, "%.*s.t%s%s", (int)(extension - path), path, index, extension);
+    return joined.buffer;
+}
+
+static void split(capture *whole, size_t file_count)
+{
+    export_job *job = whole->context;
+    for (size_t i = 0; i < whole->thread_count; i++) {
+        if (whole->threads[i] == NULL)
+            continue;
+        char *path = thread_path(job->path, format_value(VALUE_UINT, (value){.as_uint = i}).text);
+        output *out = output_open_binary(path);
+        write_what_waits(job->state, whole->threads[i]->state, out);
+        output_close(out, job->status);
+        free(path);
+    }
+    char *pattern = thread_path(job->path, "N");
+    message("a raw stream holds one thread, so there are %zu files: %s for thread N", file_count, pattern);
+    free(pattern);
+    job->is_discarded = true;
+}
+
+static void finish(capture *whole)
+{
+    export_job *job = whole->context;
+    raw_state *state = job->state;
+    size_t thread_count = 0;
+    for (size_t i = 0; i < whole->thread_count; i++)
+        thread_count += whole->threads[i] != NULL;
+    if (!job->is_discarded && thread_count > 1 && !refuses_to_split(whole))
+        split(whole, thread_count);
+    for (size_t i = 0; i < whole->thread_count; i++) {
+        raw_thread *own = whole->threads[i] != NULL ? whole->threads[i]->state : NULL;
+        if (own == NULL)
+            continue;
+        if (!job->is_discarded)
+            write_what_waits(state, own, job->out);
+        stream_writer_free(own->writer);
+        free(own->waiting);
+        free(own);
+    }
+    if (state->scratch != NULL)
+        fclose(state->scratch);
+}
+
+const export_format raw_export = {.name = "tprof",
+                                  .is_binary = true,
+                                  .keeps_reserved_zones = true,
+                                  .state_size = sizeof(raw_state),
+                                  .receive = receive,
+                                  .finish = finish};
