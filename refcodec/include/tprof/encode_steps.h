@@ -25,6 +25,16 @@ TPROF_INLINE uint8_t *tprof_write_head(uint8_t *at, tprof_event_id id, uint64_t 
     return at + 1 + count;
 }
 
+/* The same in fewer instructions, for a gap of one group or none. */
+#define TPROF_MAX_SHORT_GAP 127
+TPROF_INLINE uint8_t *tprof_write_short_head(uint8_t *at, tprof_event_id id, uint64_t gap)
+{
+    unsigned count = gap != 0;
+    at[0] = (uint8_t)((unsigned)id | count << TPROF_ID_BITS);
+    at[1] = (uint8_t)(gap | count << 7);
+    return at + 1 + count;
+}
+
 TPROF_INLINE uint8_t *tprof_write_checkpoint(uint8_t *at, uint64_t time)
 {
     at[0] = TPROF_CHECKPOINT;
@@ -40,14 +50,21 @@ TPROF_INLINE uint8_t *tprof_write_value(uint8_t *at, tprof_type type, uint32_t b
     return at + TPROF_VALUE_SIZE;
 }
 
-/* The Info that names the event before it. */
-TPROF_INLINE uint8_t *tprof_write_name(uint8_t *at, const uint8_t *name, size_t size)
+/* What comes before the `size` bytes of a name. */
+TPROF_INLINE uint8_t *tprof_write_name_head(uint8_t *at, size_t size)
 {
     at[0] = TPROF_INFO;
     at[1] = (uint8_t)size;
+    return at + TPROF_INFO_SIZE(0);
+}
+
+/* The Info that names the event before it. */
+TPROF_INLINE uint8_t *tprof_write_name(uint8_t *at, const uint8_t *name, size_t size)
+{
+    at = tprof_write_name_head(at, size);
     for (size_t i = 0; i < size; i++)
-        at[2 + i] = name[i];
-    return at + TPROF_INFO_SIZE(size);
+        at[i] = name[i];
+    return at + size;
 }
 
 #endif

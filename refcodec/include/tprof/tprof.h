@@ -9,6 +9,7 @@
 #include "event_writer.h"
 #include "framing.h"
 #include "listing.h"
+#include "recorder.h"
 #include "seek.h"
 #include "validator.h"
 #include "variables.h"
