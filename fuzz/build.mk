@@ -2,7 +2,7 @@
 
 FUZZ_TIME ?= 10
 FUZZ_ENGINE ?= libfuzzer
-HARNESS ?= $(basename $(notdir $(wildcard fuzz/harnesses/*.c)))
+HARNESS ?= $(if $(DECODER),differential,$(basename $(notdir $(wildcard fuzz/harnesses/*.c))))
 AFL_RUNTIME ?= /usr/lib/afl/afl-compiler-rt.o
 
 PACKAGES_fuzz += clang libclang-rt-dev lld llvm afl++ python3
@@ -24,7 +24,8 @@ fuzz: $(TPROF) ## fuzz each HARNESS for FUZZ_TIME seconds under FUZZ_ENGINE: lib
 
 fuzz-smoke: $(TPROF) ## replay the corpus, then fuzz briefly with a fixed seed under both engines
 	+@$(call fuzz_make,replay libfuzzer afl)
-	@$(fuzz_run) --engine replay --engine libfuzzer --engine afl --time 1 --seed 1 --fresh $(HARNESS)
+	@$(fuzz_run) --engine replay --engine libfuzzer --engine afl --time 1 --runs 20000 --seed 1 --fresh \
+		$(HARNESS)
 
 fuzz-corpus: $(TPROF) ## add to fuzz/corpus the fewest found inputs that reach what its files do not
 	+@$(call fuzz_make,libfuzzer)
@@ -33,11 +34,11 @@ fuzz-corpus: $(TPROF) ## add to fuzz/corpus the fewest found inputs that reach w
 # The rest is for the make that fuzz_make starts.
 
 FUZZ_SUPPORT := $(BUILD)/libfuzzsupport.a
-$(FUZZ_SUPPORT): $(call objects,$(wildcard fuzz/support/*.c) $(GENERATOR_SOURCES))
+$(FUZZ_SUPPORT): $(call objects,$(wildcard fuzz/support/*.c) refcodec/tests/pieces.c $(GENERATOR_SOURCES))
 	$(archive)
 
 FUZZ_LINKED = $(BUILD)/obj/fuzz/harnesses/%.o $(FUZZ_SUPPORT) $(TOOLS_ARCHIVE) $(LIBRARY)
-fuzz_link = $(link) -Wl,--as-needed,--wrap=input_more,--wrap=input_need $(TPROF_LIBS)
+fuzz_link = $(link) -Wl,--as-needed,--wrap=input_more,--wrap=input_need $(TPROF_LIBS) -lxxhash -lstdc++
 
 $(BUILD)/libfuzzer/%: $(FUZZ_LINKED)
 	$(fuzz_link) -fsanitize=fuzzer
@@ -45,3 +46,10 @@ $(BUILD)/afl/%: $(call objects,fuzz/drivers/afl.c) $(FUZZ_LINKED)
 	$(fuzz_link) $(AFL_RUNTIME)
 $(BUILD)/replay/%: $(call objects,fuzz/drivers/replay.c) $(FUZZ_LINKED)
 	$(fuzz_link)
+
+# DECODER names the sources, objects and archives behind fuzz/candidate.h; DECODER_FLAGS goes to the
+# compiler and the linker. They are built afresh each time, as we know nothing of what they depend on.
+DIFFERENTIAL := $(foreach engine,libfuzzer afl replay,$(BUILD)/$(engine)/differential)
+$(DIFFERENTIAL): private PROJECT_LIBS = -I. $(or $(DECODER),fuzz/example_decoder.c) $(DECODER_FLAGS)
+$(DIFFERENTIAL): differential-is-stale
+.PHONY: differential-is-stale

@@ -9,7 +9,9 @@ from typing import Callable, Optional
 from .harness import Harness, store
 
 HANG_SECONDS = 20
-SANITIZERS = {"UBSAN_OPTIONS": "print_stacktrace=1", "ASAN_OPTIONS": "quarantine_size_mb=16"}
+SANITIZERS = {"UBSAN_OPTIONS": "print_stacktrace=1"}
+# A replay shows where memory came from, so the engine need not spend its time on that.
+LIBFUZZER_ENVIRONMENT = {**SANITIZERS, "ASAN_OPTIONS": "quarantine_size_mb=16:malloc_context_size=2"}
 
 # With these AFL++ needs no change to the machine's settings, and shares its cores.
 AFL_ENVIRONMENT = {
@@ -64,7 +66,7 @@ def libfuzzer(harness: Harness, budget: Budget) -> Outcome:
         f"-seed={budget.seed or 0}", f"-max_len={harness.longest}", f"-dict={harness.dictionary}",
         f"-timeout={HANG_SECONDS}", f"-artifact_prefix={harness.findings}/", "-close_fd_mask=3",
         "-print_final_stats=1", "-print_funcs=0", "-reload=0", str(found), str(harness.seed_folder()),
-    ], SANITIZERS)
+    ], LIBFUZZER_ENVIRONMENT)
     executions = last_number(r"number_of_executed_units: (\d+)", log)
     edges = last_number(r" cov: (\d+)", log)
     findings = [Path(path) for path in re.findall(r"Test unit written to (.+)", log)]

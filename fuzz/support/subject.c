@@ -1,0 +1,30 @@
+#include "subject.h"
+
+#include <string.h>
+#include <tprof/encode_steps.h>
+
+enum { HIGHEST_ID = (1 << TPROF_ID_BITS) - 1, PADDED = 0x80, ROOM = 2048, PADDING_ZONES = 3 };
+
+static uint8_t *write_padding(uint8_t *at)
+{
+    for (int i = 0; i < PADDING_ZONES; i++) {
+        *at++ = TPROF_ZONE_START;
+        *at++ = TPROF_INFO;
+        *at++ = TPROF_MAX_NAME;
+        at = (uint8_t *)memset(at, 'p', TPROF_MAX_NAME) + TPROF_MAX_NAME;
+    }
+    return at;
+}
+
+subject make_subject(subject_generator *generate, const uint8_t *data, size_t size)
+{
+    if (size == 0 || size > ROOM || (data[0] & HIGHEST_ID) != HIGHEST_ID)
+        return (subject){exact_copy(data, size), size};
+    static uint8_t made[ROOM + PADDING_ZONES * TPROF_MAX_EVENT_SIZE];
+    generated_class wanted = (generated_class)((data[0] & ~PADDED) >> TPROF_ID_BITS);
+    choices source = choices_from_bytes(data + 1, size - 1);
+    uint8_t *end = wanted < GENERATED_CLASSES ? made + generate(&source, wanted, made, ROOM)
+                                              : mempcpy(made, data + 1, size - 1);
+    size = (size_t)((data[0] & PADDED ? write_padding(end) : end) - made);
+    return (subject){exact_copy(made, size), size};
+}
