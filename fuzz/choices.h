@@ -5,7 +5,7 @@
 
 #include <tprof/format.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define CHOOSE_FROM(source, array) ((array)[choose_below(source, COUNT_OF(array))])
 
 typedef struct choices {

@@ -1,0 +1,30 @@
+/* Puts cases to the adapter under test: a process for each, or one that serves them all. */
+#ifndef CONFORMANCE_RUNNER_ADAPTER_H
+#define CONFORMANCE_RUNNER_ADAPTER_H
+
+#include "case.h"
+#include "process.h"
+
+typedef struct adapter {
+    char *const *command;
+    size_t command_size;
+    bool serves;
+    double seconds; /* for a small case; a large one gets more */
+} adapter;
+
+/* One thread's line to the adapter. Start it zeroed but for `program`. */
+typedef struct connection {
+    adapter program;
+    reply answer; /* to the last case */
+
+    /* Private. */
+    process child;
+    output request;
+} connection;
+
+double seconds_allowed(const adapter *program, const test_case *test);
+
+void ask_adapter(connection *line, const test_case *test);
+void close_connection(connection *line);
+
+#endif

@@ -1,0 +1,159 @@
+#include "describe.h"
+
+#include "vectors.h"
+
+#include "tools/base/explain.h"
+
+#include <stdlib.h>
+
+enum { REQUIREMENTS_SHOWN = 3, BYTES_AROUND = 64, LINES_AROUND = 8, WIDEST_LINE = 150, MESSAGES_SHOWN = 8 };
+
+static void show_requirement(output *out, const char *id)
+{
+    const requirement *found = find_requirement(id);
+    if (found != NULL)
+        output_format(out, "  %s: %s\n", found->id, found->text);
+}
+
+static void show_requirements(output *out, const test_case *test, const char *blamed)
+{
+    size_t shown = blamed != NULL;
+    if (blamed != NULL)
+        show_requirement(out, blamed);
+    for (size_t i = 0; i < test->requirement_count && shown < REQUIREMENTS_SHOWN; i++) {
+        if (blamed == NULL || strcmp(blamed, test->requirements[i]) != 0) {
+            show_requirement(out, test->requirements[i]);
+            shown++;
+        }
+    }
+}
+
+static void show_line(output *out, view line)
+{
+    output_text(out, "      ");
+    view rest = {line.bytes, line.size < WIDEST_LINE ? line.size : WIDEST_LINE};
+    while (rest.size > 0) {
+        view field = take_until(&rest, '\t');
+        output_escaped(out, field.bytes, field.size, ESCAPE_MESSAGE);
+        output_text(out, rest.size > 0 ? "  " : "");
+    }
+    if (line.size > WIDEST_LINE)
+        output_format(out, "... (%zu bytes in the line)", line.size);
+    output_text(out, "\n");
+}
+
+/* Lines count from 1. */
+static void show_lines(output *out, view text, size_t first, size_t last)
+{
+    output_text(out, first > 1 ? "      ...\n" : "");
+    for (size_t number = 1; text.size > 0 && number <= last; number++) {
+        view line = take_line(&text);
+        if (number >= first)
+            show_line(out, line);
+    }
+    output_text(out, text.size > 0 ? "      ...\n" : "");
+}
+
+static size_t count_lines(view text)
+{
+    size_t count = 0;
+    for (; text.size > 0; count++)
+        take_line(&text);
+    return count;
+}
+
+typedef struct event_search {
+    size_t events_left;
+    uint64_t offset;
+} event_search;
+
+static bool count_event(const void *context, unsigned thread, uint64_t offset, const tprof_event *event)
+{
+    (void)thread;
+    event_search *search = (event_search *)context;
+    if (event != NULL && search->events_left > 0) {
+        search->events_left--;
+        search->offset = offset;
+    }
+    return false;
+}
+
+/* The offset of event `number`, from 1, or of the last one. */
+static uint64_t offset_of_event(view bytes, bool is_framed, size_t number)
+{
+    event_search search = {number, 0};
+    output unused = {0};
+    uint64_t end;
+    explain(&unused, &(explain_request){bytes.bytes, bytes.size, is_framed, count_event, &search}, &end);
+    free(unused.buffer);
+    return search.offset;
+}
+
+static bool is_near(const void *context, unsigned thread, uint64_t offset, const tprof_event *event)
+{
+    (void)thread;
+    uint64_t focus = *(const uint64_t *)context;
+    return offset + (event != NULL ? event->size : 0) + BYTES_AROUND >= focus &&
+           offset <= focus + BYTES_AROUND;
+}
+
+static void show_bytes(output *out, const char *title, view bytes, bool is_framed, uint64_t focus)
+{
+    bool is_short = bytes.size <= 2 * BYTES_AROUND;
+    output_format(out, "  %s, %zu byte%s", title, bytes.size, bytes.size == 1 ? "" : "s");
+    if (!is_short)
+        output_format(out, ", around byte %zu", (size_t)focus);
+    output_text(out, bytes.size > 0 ? ":\n" : ".\n");
+    uint64_t end;
+    explain(out, &(explain_request){bytes.bytes, bytes.size, is_framed, is_short ? NULL : is_near, &focus},
+            &end);
+}
+
+static void show_writing(output *out, const test_case *test, const reply *answer, const verdict *made)
+{
+    size_t lines = count_lines(test->input);
+    size_t focus = made->line > 0 ? made->line : lines;
+    size_t first = lines > 2 * LINES_AROUND && focus > LINES_AROUND ? focus - LINES_AROUND : 1;
+    output_format(out, "  Requests, %zu line%s%s\n", lines, lines == 1 ? "" : "s", lines > 0 ? ":" : ".");
+    show_lines(out, test->input, first, first + 2 * LINES_AROUND);
+    if (test->class == CLASS_CANONICAL)
+        show_bytes(out, "Expected", test->expected, false, made->written_offset);
+    if (answer->ending == ENDED_EXITED && answer->status == ADAPTER_DONE)
+        show_bytes(out, "Written", view_of(&answer->out), false, made->written_offset);
+}
+
+static void show_reading(output *out, const test_case *test, const verdict *made)
+{
+    view stream = test->input;
+    bool is_framed = test->mode == MODE_THREADS;
+    uint64_t focus = test->class == CLASS_INVALID ? test->error_offset : 0;
+    if (test->mode == MODE_SEEK) {
+        output_text(out, "  Offsets:\n");
+        show_line(out, take_until(&stream, '\n'));
+        focus = strtoull(made->expected_line, NULL, 10);
+    } else if (made->line > 0 && (test->mode == MODE_EVENTS || is_framed)) {
+        focus = offset_of_event(stream, is_framed, made->line);
+    }
+    show_bytes(out, "Input", stream, is_framed, focus);
+}
+
+void describe_failure(output *out, const test_case *test, const reply *answer, const verdict *made)
+{
+    output_format(out, "  Outcome: %s\n", made->summary);
+    show_requirements(out, test, made->requirement);
+    output_format(out, "  Case: %s\n", test->reason);
+    if (test->piece_size > 0)
+        output_format(out, "  No read of the input gets more than %zu byte%s.\n", test->piece_size,
+                      test->piece_size == 1 ? "" : "s");
+    if (test->mode == MODE_WRITE)
+        show_writing(out, test, answer, made);
+    else
+        show_reading(out, test, made);
+    if (made->line > 0)
+        output_format(out, "  First difference, line %zu:\n      expected  %s\n      got       %s\n",
+                      made->line, made->expected_line, made->actual_line);
+    view errors = view_of(&answer->errors);
+    size_t lines = count_lines(errors);
+    output_text(out, lines > 0 ? "  Its standard error:\n" : "");
+    show_lines(out, errors, lines > MESSAGES_SHOWN ? lines - MESSAGES_SHOWN + 1 : 1, lines);
+}

@@ -1,0 +1,172 @@
+#include "failures.h"
+
+#include "describe.h"
+#include "guard.h"
+#include "shrink.h"
+
+#include "tools/base/progress.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* A vector this short is a better example as it is, with its own reason and requirements. */
+enum { MOST_SHOWN = 6, SHORT_VECTOR = 64 };
+
+static void output_shell_word(output *out, const char *word)
+{
+    bool is_plain = *word != '\0';
+    for (const char *at = word; *at != '\0'; at++)
+        is_plain &= isalnum((unsigned char)*at) || strchr("%+,-./:=@_", *at) != NULL;
+    output_text(out, is_plain ? "" : "'");
+    for (view rest = {(const uint8_t *)word, strlen(word)}; rest.size > 0;) {
+        size_t size = rest.size;
+        view piece = take_until(&rest, '\'');
+        output_escaped(out, piece.bytes, piece.size, ESCAPE_CELL);
+        output_text(out, piece.size < size ? "'\\''" : "");
+    }
+    output_text(out, is_plain ? "" : "'");
+}
+
+void output_shell_words(output *out, char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        output_text(out, i > 0 ? " " : "");
+        output_shell_word(out, words[i]);
+    }
+}
+
+static bool save_file(const char *path, view content)
+{
+    FILE *file = fopen(path, "wbe");
+    if (file == NULL)
+        return false;
+    bool is_written = fwrite(content.bytes, 1, content.size, file) == content.size;
+    return fclose(file) == 0 && is_written;
+}
+
+static void show_replay(output *out, const run_options *options, const test_case *test, const char *path)
+{
+    output_text(out, "  Replay: ");
+    output_shell_word(out, program_invocation_name);
+    output_format(out, " conform --mode=%s --replay=", mode_names[test->mode]);
+    output_shell_word(out, path);
+    if (test->piece_size > 0)
+        output_format(out, " --pieces=%zu", test->piece_size);
+    output_format(out, "%s%s -- ", options->ignores_times ? " --ignore-times" : "",
+                  options->program.serves ? " --serve" : "");
+    output_shell_words(out, options->program.command, options->program.command_size);
+    output_text(out, "\n");
+}
+
+/* The verdict matters more than the file, so a folder that cannot be written costs only a line. */
+static void save_failure(output *detail, const run_options *options, const test_case *test)
+{
+    output path = {0};
+    output_format(&path, "%s/", options->failures_folder);
+    for (const char *at = test->name; *at != '\0'; at++)
+        output_bytes(&path, *at == '/' || *at == ':' ? "-" : at, 1);
+    output_text(&path, ".input");
+    if ((mkdir(options->failures_folder, 0777) == 0 || errno == EEXIST) &&
+        save_file(as_string(&path), test->input)) {
+        show_replay(detail, options, test, path.buffer);
+        path.used -= strlen("input");
+        output_text(&path, "txt");
+        save_file(as_string(&path), view_of(detail));
+    } else {
+        output_format(detail, "  The input could not be saved: %s. --failures names another folder.\n",
+                      strerror(errno));
+    }
+    free(path.buffer);
+}
+
+/* How long to wait before taking a candidate for a hang: well above what the passing cases needed. */
+static double quick_time_limit(const suite_run *run)
+{
+    double total = 0, passes = 0;
+    for (size_t i = 0; i < run->plan.count; i++) {
+        total += run->results[i].outcome == OUTCOME_PASS ? run->results[i].seconds : 0;
+        passes += run->results[i].outcome == OUTCOME_PASS;
+    }
+    return passes > 0 ? 0.2 + 10 * total / passes : run->options->program.seconds;
+}
+
+/* Returns false, leaving `detail` empty, if the shrunk case does not fail when it is run again. */
+static bool describe_shrunk(output *detail, const shrink_request *request, test_case *test, case_store *store)
+{
+    size_t original_size = test->input.size;
+    bool is_minimal = shrink(request, test, store);
+    ask_adapter(request->line, test);
+    verdict made = judge(test, &request->line->answer, request->ignores_times);
+    if (made.outcome != request->outcome)
+        return false;
+    describe_failure(detail, test, &request->line->answer, &made);
+    if (test->input.size < original_size)
+        output_format(detail, "  Shrunk from %zu bytes to %zu%s.\n", original_size, test->input.size,
+                      is_minimal ? "" : "; a longer --shrink-time may get further");
+    return true;
+}
+
+static void follow_up(suite_run *run, connection *line, size_t index, double seconds)
+{
+    const run_options *options = run->options;
+    case_result *result = &run->results[index];
+    planned_case original = run->plan.cases[index];
+    case_store original_store = {0}, shrunk_store = {0};
+    build_case(&original, options->seed, &original_store);
+
+    output detail = {0};
+    test_case shrunk = original.test;
+    line->program.seconds =
+        result->outcome == OUTCOME_TIME_OUT ? quick_time_limit(run) : options->program.seconds;
+    bool can_shrink = seconds > 0 && (original.origin != NULL || shrunk.input.size > SHORT_VECTOR) &&
+                      (result->outcome != OUTCOME_TIME_OUT || line->program.seconds < seconds);
+    shrink_request request = {line, options->ignores_times, result->outcome, seconds_now() + seconds};
+    bool is_shrunk = can_shrink && describe_shrunk(&detail, &request, &shrunk, &shrunk_store);
+    if (!is_shrunk)
+        output_format(&detail, "%s%s", result->detail,
+                      can_shrink ? "  It did not fail so when run again.\n" : "");
+    if (!was_interrupted())
+        save_failure(&detail, options, is_shrunk ? &shrunk : &original.test);
+    free(result->detail);
+    result->detail = as_string(&detail);
+    free_case_store(&original_store);
+    free_case_store(&shrunk_store);
+}
+
+/* One mistake fails many cases. Those that differ in these ways are more likely to be different mistakes. */
+static bool is_alike(const suite_run *run, size_t one, size_t other)
+{
+    adapter_mode modes[] = {run->plan.cases[one].test.mode, run->plan.cases[other].test.mode};
+    bool is_same_side = (modes[0] == MODE_WRITE) == (modes[1] == MODE_WRITE);
+    return is_same_side && run->results[one].outcome == run->results[other].outcome &&
+           strcmp(run->results[one].blamed, run->results[other].blamed) == 0;
+}
+
+static size_t choose_failures(suite_run *run, size_t chosen[MOST_SHOWN])
+{
+    size_t count = 0;
+    size_t most = run->options->fails_fast ? 1 : MOST_SHOWN;
+    for (size_t index = 0; index < run->plan.count && count < most; index++) {
+        bool is_new = fails_the_run(&run->results[index]) && run->results[index].detail != NULL;
+        for (size_t i = 0; i < count && is_new; i++)
+            is_new = !is_alike(run, chosen[i], index);
+        if (is_new)
+            chosen[count++] = index;
+    }
+    return count;
+}
+
+void follow_up_failures(suite_run *run, connection *line)
+{
+    size_t chosen[MOST_SHOWN];
+    size_t count = choose_failures(run, chosen);
+    double deadline = seconds_now() + run->options->shrink_seconds;
+    for (size_t i = 0; i < count && !was_interrupted(); i++) {
+        progress_show("shrinking", i, count, "failures");
+        run->results[chosen[i]].is_shown = true;
+        if (run->options->replay == NULL)
+            follow_up(run, line, chosen[i], (deadline - seconds_now()) / (double)(count - i));
+    }
+}

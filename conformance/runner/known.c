@@ -1,0 +1,76 @@
+#include "known.h"
+
+#include "vectors.h"
+
+#include "tools/base/input.h"
+#include "tools/base/memory.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+
+static view trimmed(view text)
+{
+    while (text.size > 0 && isspace(text.bytes[0]))
+        text = view_from(text, 1);
+    while (text.size > 0 && isspace(text.bytes[text.size - 1]))
+        text.size--;
+    return text;
+}
+
+static void add_entry(known_failures *known, view pattern, size_t line)
+{
+    for (size_t i = 0; i < pattern.size; i++)
+        if (!isgraph(pattern.bytes[i]))
+            die("%s: line %zu: an entry is one word of printable ASCII; put # before a comment", known->path,
+                line);
+    char *text = allocated(strndup((const char *)pattern.bytes, pattern.size));
+    RESERVE(known->entries, known->capacity, known->count + 1);
+    known->entries[known->count++] = (known_entry){text, line, find_requirement(text) != NULL, false};
+}
+
+known_failures read_known_failures(const char *path)
+{
+    known_failures known = {.path = path};
+    input in;
+    input_open(&in, path);
+    input_need(&in, SIZE_MAX);
+    view rest = {in.bytes, in.size};
+    if (memchr(rest.bytes, '\0', rest.size) != NULL)
+        die("%s: the file is UTF-16 or binary; save it as UTF-8", path);
+    if (view_starts_with(rest, (view){(const uint8_t *)"\xef\xbb\xbf", 3}))
+        rest = view_from(rest, 3);
+    char line_end = memchr(rest.bytes, '\n', rest.size) != NULL ? '\n' : '\r';
+    for (size_t number = 1; rest.size > 0; number++) {
+        view line = take_until(&rest, line_end);
+        view pattern = trimmed(take_until(&line, '#'));
+        if (pattern.size > 0)
+            add_entry(&known, pattern, number);
+    }
+    input_close(&in);
+    return known;
+}
+
+void free_known_failures(known_failures *known)
+{
+    for (size_t i = 0; i < known->count; i++)
+        free(known->entries[i].pattern);
+    free(known->entries);
+}
+
+bool entry_covers(const known_entry *entry, const test_case *test)
+{
+    if (entry->is_requirement)
+        return cites(test, entry->pattern);
+    /* A pattern with no mode covers every mode. */
+    const char *name = strchr(entry->pattern, ':') != NULL ? test->name : strchr(test->name, ':') + 1;
+    return fnmatch(entry->pattern, name, 0) == 0;
+}
+
+bool is_known_failure(const known_failures *known, const test_case *test)
+{
+    for (size_t i = 0; i < known->count; i++)
+        if (entry_covers(&known->entries[i], test))
+            return true;
+    return false;
+}

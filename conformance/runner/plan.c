@@ -1,0 +1,62 @@
+#include "plan.h"
+
+#include "oracle.h"
+#include "vectors.h"
+
+#include "tools/base/memory.h"
+
+planned_case *plan_case(plan *whole)
+{
+    RESERVE(whole->cases, whole->capacity, whole->count + 1);
+    whole->cases[whole->count] = (planned_case){0};
+    return &whole->cases[whole->count++];
+}
+
+static void plan_family(plan *whole, const char *group, const family *origin, unsigned modes)
+{
+    for (size_t number = 0; number < origin->count; number++) {
+        for (adapter_mode mode = 0; mode < MODE_COUNT; mode++) {
+            if (((origin->modes & modes) >> mode & 1) == 0)
+                continue;
+            planned_case *added = plan_case(whole);
+            name_case(&added->test, mode, "%s/%s-%zu", group, origin->name, number);
+            added->test.reason = origin->reason;
+            added->origin = origin;
+            added->number = number;
+        }
+    }
+}
+
+void plan_modes(plan *whole, unsigned modes)
+{
+    const vector_set *vectors = golden_vectors();
+    for (size_t i = 0; i < vectors->case_count; i++)
+        if (modes >> vectors->cases[i].mode & 1)
+            plan_case(whole)->test = vectors->cases[i];
+    for (const family *origin = seeded_families(); origin->name != NULL; origin++)
+        plan_family(whole, "seeded", origin, modes);
+    for (const family *origin = large_families(); origin->name != NULL; origin++)
+        plan_family(whole, "large", origin, modes);
+}
+
+/* From the seed and the name alone, so that a filter or another family changes no case. */
+static choices source_for(const test_case *test, uint64_t seed)
+{
+    choices source = choices_from_seed(seed);
+    for (const char *letter = strchr(test->name, ':'); *letter != '\0'; letter++)
+        source = choices_from_seed(choose_below(&source, UINT64_MAX) + (uint8_t)*letter);
+    return source;
+}
+
+void build_case(planned_case *planned, uint64_t seed, case_store *store)
+{
+    if (planned->origin == NULL)
+        return;
+    test_case *test = &planned->test;
+    store->input.used = 0;
+    order wanted = {test->mode, planned->number, source_for(test, seed), &store->input, 0};
+    planned->origin->make(&wanted);
+    test->piece_size = wanted.piece_size;
+    if (!derive_expectation(test, store))
+        die("%s: the generator made an input that the annex forbids; please report this", test->name);
+}

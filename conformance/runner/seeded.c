@@ -1,0 +1,130 @@
+/* The families of small inputs, drawn from the shared generator. */
+#include "family.h"
+
+#include "fuzz/author.h"
+#include "fuzz/generator.h"
+
+#include <tprof/framing.h>
+
+enum { CUT_STREAM_SIZE = 72, FAULT_SAMPLE_STEP = 9 };
+
+static uint8_t *room(order *wanted, size_t capacity)
+{
+    return (uint8_t *)output_reserve(wanted->input, capacity);
+}
+
+static void generate(order *wanted, generated_class class, size_t capacity)
+{
+    static size_t (*const by_mode[MODE_COUNT])(choices *, generated_class, uint8_t *, size_t) = {
+        generate_stream, generate_stream, generate_stream, NULL, generate_framing, generate_seek};
+    /* Most requests are ones that a recorder may not skip. */
+    unsigned flags = (wanted->number % 3 != 0 ? REQUESTS_FOR_RECORDERS : 0U) |
+                     (class == GENERATE_DAMAGED ? REQUESTS_WITH_BAD : 0U);
+    uint8_t *out = room(wanted, capacity);
+    wanted->input->used = wanted->mode == MODE_WRITE
+                              ? generate_requests(&wanted->source, flags, out, capacity)
+                              : by_mode[wanted->mode](&wanted->source, class, out, capacity);
+}
+
+/* Short inputs try many ways to start and end. Long ones try many runs of events for one process. */
+static size_t capacity_for(const order *wanted)
+{
+    return (size_t)64 << wanted->number % 11;
+}
+
+static void make_canonical(order *wanted)
+{
+    generate(wanted, GENERATE_CANONICAL, capacity_for(wanted));
+}
+
+static void make_tolerated(order *wanted)
+{
+    generate(wanted, GENERATE_TOLERATED, capacity_for(wanted));
+}
+
+static void make_damaged(order *wanted)
+{
+    generate(wanted, GENERATE_DAMAGED, (size_t)200 << wanted->number % 6);
+}
+
+static void make_bad_requests(order *wanted)
+{
+    generate(wanted, GENERATE_DAMAGED, 1 << 16);
+}
+
+static void make_fault(order *wanted)
+{
+    size_t capacity = FAULT_ROOM + 400;
+    wanted->input->used = generate_fault(&wanted->source, wanted->number, room(wanted, capacity), capacity);
+}
+
+static void make_sampled_fault(order *wanted)
+{
+    wanted->number =
+        wanted->number * FAULT_SAMPLE_STEP + (size_t)choose_below(&wanted->source, FAULT_SAMPLE_STEP);
+    make_fault(wanted);
+}
+
+/* Every kind of event and field in CUT_STREAM_SIZE bytes, so that the cuts fall in all of them. */
+static void make_cut(order *wanted)
+{
+    static const struct {
+        tprof_event_id id;
+        unsigned groups;
+        size_t text_size;
+    } layout[] = {{TPROF_ZONE_START, 2, 0}, {TPROF_INFO, 0, 3},       {TPROF_VARIABLE, 1, 0},
+                  {TPROF_INFO, 0, 2},       {TPROF_CHECKPOINT, 0, 0}, {TPROF_ZONE_START, 0, 0},
+                  {TPROF_INFO, 2, 1},       {TPROF_ZONE_END, 7, 0},   {TPROF_INFO, 3, 4},
+                  {TPROF_VARIABLE, 0, 0},   {TPROF_INFO, 0, 0},       {TPROF_ZONE_END, 4, 0},
+                  {TPROF_ZONE_END, 0, 0},   {TPROF_ZONE_START, 1, 0}, {TPROF_INFO, 0, 1}};
+    size_t header_size = wanted->mode == MODE_THREADS ? TPROF_CHUNK_HEADER_SIZE : 0;
+    uint8_t *start = room(wanted, 2 * CUT_STREAM_SIZE);
+    uint8_t *at = start + header_size;
+    uint64_t time = 0;
+    for (size_t i = 0; i < COUNT_OF(layout); i++) {
+        tprof_event event = {.id = layout[i].id,
+                             .gap_groups = layout[i].groups,
+                             .type = TPROF_FLOAT,
+                             .text = (const uint8_t *)"name",
+                             .text_size = layout[i].text_size};
+        event.gap = choose_number(&wanted->source, 7 * event.gap_groups);
+        event.time = time += event.gap;
+        event.bits = choose_value(&wanted->source, event.type);
+        at = put_event(at, &event);
+    }
+    if (header_size > 0)
+        tprof_write_chunk_header(start, 1, (uint32_t)(at - start - (ptrdiff_t)header_size));
+    wanted->input->used = wanted->number + 1;
+}
+
+static void make_pieces(order *wanted)
+{
+    static const uint16_t piece_sizes[] = {1, 1, 1, 2, 3, 7, 100, 1000, 4095};
+    wanted->piece_size = piece_sizes[wanted->number % COUNT_OF(piece_sizes)];
+    size_t capacity = 1000 + 40 * wanted->piece_size;
+    generate(wanted, (generated_class)(wanted->number / 2 % GENERATED_CLASSES), capacity);
+}
+
+const family *seeded_families(void)
+{
+    static family families[] = {
+        {"fault", make_fault, IN_EVENTS, 0, "One fault, at one place in an event, among random events."},
+        {"sampled-fault", make_sampled_fault, IN_ZONES | IN_VARS, 0,
+         "One fault among random events: zone and variable readers must reject it too."},
+        {"pieces", make_pieces, IN_READERS | IN_WRITE | IN_THREADS | IN_SEEK, 9,
+         "The input arrives a few bytes at a time, as it may from a pipe."},
+        {"canonical", make_canonical, IN_READERS | IN_WRITE | IN_THREADS | IN_SEEK, 22,
+         "Random events with awkward times, names and values."},
+        {"tolerated", make_tolerated, IN_READERS | IN_THREADS | IN_SEEK, 33,
+         "Random events, with all that writers may not write and readers must accept."},
+        {"bad-request", make_bad_requests, IN_WRITE, 180,
+         "Requests with no canonical encoding, among good ones: refuse, or repair properly."},
+        {"damaged", make_damaged, IN_READERS | IN_THREADS, 42,
+         "Random events, with bytes changed, lost or cut."},
+        {"cut", make_cut, IN_READERS | IN_THREADS, CUT_STREAM_SIZE,
+         "A stream with every kind of event, cut after each byte in turn."},
+        {0}};
+    families[0].count = count_faults();
+    families[1].count = count_faults() / FAULT_SAMPLE_STEP;
+    return families;
+}

@@ -1,0 +1,159 @@
+/* Delta debugging over the parts of the input, then edits within the parts that are left. An edit need not
+ * be sound: the oracle sees each candidate first, and one that changes the kind of case is dropped. */
+#include "shrink.h"
+
+#include "guard.h"
+#include "oracle.h"
+#include "splice.h"
+
+#include <stdlib.h>
+
+typedef struct shrinker {
+    const shrink_request *request;
+    test_case *best;
+    case_store *best_store;
+    case_store trial;
+    part_list parts;
+    bool has_shrunk;
+} shrinker;
+
+static bool is_out_of_time(const shrinker *self)
+{
+    return seconds_now() > self->request->deadline || was_interrupted();
+}
+
+static bool is_same_kind(const test_case *original, const test_case *candidate)
+{
+    if (original->error_class != NULL && candidate->error_class != NULL)
+        return strcmp(original->error_class, candidate->error_class) == 0;
+    return candidate->class <= original->class;
+}
+
+/* Adopts `trial.input` if it fails alike. */
+static bool try_trial(shrinker *self, size_t piece_size)
+{
+    test_case candidate = *self->best;
+    candidate.piece_size = piece_size;
+    if (!derive_expectation(&candidate, &self->trial) || !is_same_kind(self->best, &candidate))
+        return false;
+    connection *line = self->request->line;
+    ask_adapter(line, &candidate);
+    if (judge(&candidate, &line->answer, self->request->ignores_times).outcome != self->request->outcome)
+        return false;
+    case_store replaced = *self->best_store;
+    *self->best_store = self->trial;
+    self->trial = replaced;
+    *self->best = candidate;
+    return self->has_shrunk = true;
+}
+
+static bool try_splices(shrinker *self, const splice *edits, size_t count)
+{
+    if (is_out_of_time(self))
+        return false;
+    apply_splices(self->best->mode, self->best->input, edits, count, &self->trial.input);
+    return try_trial(self, self->best->piece_size);
+}
+
+static bool try_removal(shrinker *self, size_t start, size_t end)
+{
+    return try_splices(self, &(splice){start, end - start, ""}, 1);
+}
+
+/* From the end backward, so that a removal leaves the offsets of the parts before it as they were. */
+static void remove_parts(shrinker *self, part_kind kind)
+{
+    part_list *parts = &self->parts;
+    for (size_t run = SIZE_MAX; run > 1 && !is_out_of_time(self);) {
+        list_parts(self->best->mode, self->best->input, kind, parts);
+        run = ((run < parts->count ? run : parts->count) + 1) / 2;
+        for (size_t end = parts->count; end > 0 && !is_out_of_time(self);) {
+            size_t first = run < end ? end - run : 0;
+            /* A seek's offsets are rewritten, which moves every part. */
+            if (try_removal(self, parts->parts[first].start, parts->parts[end - 1].end) &&
+                self->best->mode == MODE_SEEK)
+                list_parts(MODE_SEEK, self->best->input, kind, parts);
+            end = first < parts->count ? first : parts->count;
+        }
+    }
+}
+
+/* Drops `size` bytes from `at` on, and lowers the count or length in the byte at `counter` by `step`. */
+static bool try_shorter_field(shrinker *self, size_t counter, size_t step, size_t at, size_t size)
+{
+    char lowered[] = {(char)(self->best->input.bytes[counter] - step), '\0'};
+    return try_splices(self, (splice[]){{counter, 1, lowered}, {at, size, ""}}, 2);
+}
+
+static bool simplify_event(shrinker *self, part event)
+{
+    const uint8_t *bytes = self->best->input.bytes;
+    size_t groups = bytes[event.start] >> TPROF_ID_BITS;
+    size_t payload = event.start + 1 + groups;
+    if (payload > event.end)
+        return false;
+    for (size_t dropped = groups; dropped > 0; dropped /= 2)
+        if (try_shorter_field(self, event.start, dropped << TPROF_ID_BITS, payload - dropped, dropped))
+            return true;
+    if (bytes[event.start] % (1 << TPROF_ID_BITS) != TPROF_INFO || payload == event.end)
+        return false;
+    size_t length = event.end - payload - 1;
+    for (size_t dropped = length / 2; dropped > 0; dropped /= 2)
+        if (try_shorter_field(self, payload, dropped, event.end - dropped, dropped) ||
+            try_shorter_field(self, payload, dropped, payload + 1, dropped))
+            return true;
+    return false;
+}
+
+/* Drops the last digits of the request's time, on each of its lines, or part of its name. */
+static bool simplify_request(shrinker *self, part request)
+{
+    view rest = {self->best->input.bytes + request.start, request.end - request.start};
+    view first_line = take_line(&rest);
+    size_t name_line = request.end - rest.size;
+    size_t digits = take_until(&first_line, '\t').size;
+    for (size_t dropped = digits - 1; dropped > 0; dropped /= 2) {
+        splice edits[] = {{request.start + digits - dropped, dropped, ""},
+                          {name_line + digits - dropped, dropped, ""}};
+        if (try_splices(self, edits, rest.size > 0 ? 2 : 1))
+            return true;
+    }
+    take_until(&rest, '\t');
+    take_until(&rest, '\t');
+    size_t name = request.end - rest.size;
+    for (size_t dropped = rest.size / 4; dropped > 0; dropped /= 2)
+        if (try_removal(self, request.end - 1 - 2 * dropped, request.end - 1) ||
+            try_removal(self, name, name + 2 * dropped))
+            return true;
+    return false;
+}
+
+static void simplify_parts(shrinker *self)
+{
+    adapter_mode mode = self->best->mode;
+    list_parts(mode, self->best->input, PART_EVENT, &self->parts);
+    for (size_t i = 0; i < self->parts.count && !is_out_of_time(self);) {
+        if ((mode == MODE_WRITE ? simplify_request : simplify_event)(self, self->parts.parts[i]))
+            list_parts(mode, self->best->input, PART_EVENT, &self->parts);
+        else
+            i++;
+    }
+}
+
+bool shrink(const shrink_request *request, test_case *test, case_store *store)
+{
+    shrinker self = {.request = request, .best = test, .best_store = store, .has_shrunk = true};
+    if (test->piece_size > 0) {
+        apply_splices(test->mode, test->input, NULL, 0, &self.trial.input);
+        try_trial(&self, 0);
+    }
+    while (self.has_shrunk && !is_out_of_time(&self)) {
+        self.has_shrunk = false;
+        for (part_kind kind = 0; kind < PART_KINDS; kind++)
+            remove_parts(&self, kind);
+        simplify_parts(&self);
+    }
+    free_case_store(&self.trial);
+    free(self.parts.parts);
+    return !is_out_of_time(&self);
+}

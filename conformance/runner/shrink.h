@@ -1,0 +1,18 @@
+/* Makes a failing case's input as small as it can while the failure stays the same. */
+#ifndef CONFORMANCE_RUNNER_SHRINK_H
+#define CONFORMANCE_RUNNER_SHRINK_H
+
+#include "adapter.h"
+#include "judge.h"
+
+typedef struct shrink_request {
+    connection *line;
+    bool ignores_times;
+    outcome outcome;
+    double deadline;
+} shrink_request;
+
+/* Changes `test`, whose bytes are then in `store`. False if time ran out while there was more to try. */
+bool shrink(const shrink_request *request, test_case *test, case_store *store);
+
+#endif

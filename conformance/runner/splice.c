@@ -1,0 +1,148 @@
+#include "splice.h"
+
+#include "tools/base/memory.h"
+
+#include <tprof/framing.h>
+#include <tprof/named.h>
+
+#include <stdlib.h>
+
+static void add_part(part_list *list, size_t start, size_t end)
+{
+    RESERVE(list->parts, list->capacity, list->count + 1);
+    list->parts[list->count++] = (part){start, end};
+}
+
+/* With its LF; 0 in any mode but seek. */
+static size_t offsets_line_size(adapter_mode mode, view input)
+{
+    return mode == MODE_SEEK ? take_until(&input, '\n').size + 1 : 0;
+}
+
+/* The chunk whose header starts at `start`, as far as the input holds it. */
+static part chunk_at(view input, size_t start)
+{
+    if (input.size - start < TPROF_CHUNK_HEADER_SIZE)
+        return (part){start, input.size};
+    uint64_t end = start + TPROF_CHUNK_HEADER_SIZE + (tprof_load_word(input.bytes + start) >> 32);
+    return (part){start, end < input.size ? (size_t)end : input.size};
+}
+
+static void list_stream_parts(view input, part range, part_kind kind, part_list *list)
+{
+    enum { MOST_TAIL_PARTS = 1024 };
+    tprof_decoder decoder;
+    tprof_decoder_init(&decoder);
+    tprof_decoder_feed(&decoder, input.bytes + range.start, range.end - range.start, TPROF_LAST_PIECE);
+    bool awaits_name = false;
+    for (tprof_event event; tprof_decode(&decoder, &event) == TPROF_OK;) {
+        size_t start = range.start + (size_t)event.offset;
+        if (kind == PART_NAMED && awaits_name && tprof_is_name(&event))
+            list->parts[list->count - 1].end += event.size;
+        else if (kind == PART_NAMED || kind == PART_EVENT)
+            add_part(list, start, start + event.size);
+        awaits_name = tprof_takes_name(event.id);
+    }
+    size_t fault = range.start + (size_t)decoder.offset;
+    size_t step = 1 + (range.end - fault) / MOST_TAIL_PARTS;
+    for (size_t start = fault; kind == PART_AFTER_FAULT && start < range.end; start += step)
+        add_part(list, start, range.end - start > step ? start + step : range.end);
+}
+
+static void list_requests(view input, part_list *list)
+{
+    for (view rest = input; rest.size > 0;) {
+        size_t start = input.size - rest.size;
+        view line = take_line(&rest);
+        if (list->count > 0 && memmem(line.bytes, line.size, "info", 4) != NULL)
+            list->parts[list->count - 1].end = input.size - rest.size;
+        else
+            add_part(list, start, input.size - rest.size);
+    }
+}
+
+static void list_chunk_parts(view input, part_kind kind, part_list *list)
+{
+    for (part chunk = {0}; chunk.end < input.size;) {
+        chunk = chunk_at(input, chunk.end);
+        part body = {chunk.start + TPROF_CHUNK_HEADER_SIZE, chunk.end};
+        if (kind == PART_OUTER)
+            add_part(list, chunk.start, chunk.end);
+        else if (body.start < body.end)
+            list_stream_parts(input, body, kind, list);
+    }
+}
+
+void list_parts(adapter_mode mode, view input, part_kind kind, part_list *list)
+{
+    list->count = 0;
+    size_t line_size = offsets_line_size(mode, input);
+    if (mode == MODE_THREADS) {
+        list_chunk_parts(input, kind, list);
+    } else if (mode == MODE_WRITE) {
+        if (kind == PART_EVENT)
+            list_requests(input, list);
+    } else if (kind != PART_OUTER) {
+        list_stream_parts(input, (part){line_size, input.size}, kind, list);
+    } else {
+        for (view rest = {input.bytes, line_size}; rest.size > 0;) {
+            size_t start = line_size - rest.size;
+            take_until(&rest, '\t');
+            add_part(list, start, line_size - rest.size);
+        }
+    }
+}
+
+/* Where the byte at `offset` lies after the edits. */
+static size_t moved(size_t offset, const splice *edits, size_t count)
+{
+    size_t result = offset;
+    for (size_t i = 0; i < count && edits[i].start < offset; i++) {
+        size_t lost = edits[i].size - strlen(edits[i].replacement);
+        result -= offset - edits[i].start < lost ? offset - edits[i].start : lost;
+    }
+    return result;
+}
+
+/* Prints the offsets that the edits keep, each following the byte that it pointed at. */
+static void rewrite_offsets(view line, const splice *edits, size_t count, output *into)
+{
+    size_t stream_start = moved(line.size, edits, count);
+    for (view rest = line; rest.size > 0;) {
+        size_t place = line.size - rest.size;
+        size_t offset = strtoul((const char *)take_until(&rest, '\t').bytes, NULL, 10);
+        if (moved(place + 1, edits, count) > moved(place, edits, count))
+            output_format(into, "%s%zu", into->used > 0 ? "\t" : "",
+                          moved(line.size + offset, edits, count) - stream_start);
+    }
+    output_text(into, "\n");
+}
+
+static void mend_byte_count(view input, const splice *edits, size_t count, output *into)
+{
+    part chunk = {0};
+    while (chunk.end <= edits[0].start)
+        chunk = chunk_at(input, chunk.end);
+    if (edits[0].start < chunk.start + TPROF_CHUNK_HEADER_SIZE)
+        return;
+    uint64_t header = tprof_load_word(input.bytes + chunk.start);
+    size_t lost = chunk.end - moved(chunk.end, edits, count);
+    tprof_write_chunk_header((uint8_t *)into->buffer + chunk.start, (uint32_t)header,
+                             (uint32_t)((header >> 32) - lost));
+}
+
+void apply_splices(adapter_mode mode, view input, const splice *edits, size_t count, output *into)
+{
+    size_t copied = offsets_line_size(mode, input);
+    into->used = 0;
+    if (copied > 0)
+        rewrite_offsets((view){input.bytes, copied}, edits, count, into);
+    for (size_t i = 0; i < count && edits[i].start >= copied; i++) {
+        output_bytes(into, input.bytes + copied, edits[i].start - copied);
+        output_text(into, edits[i].replacement);
+        copied = edits[i].start + edits[i].size;
+    }
+    output_bytes(into, input.bytes + copied, input.size - copied);
+    if (mode == MODE_THREADS && count > 0)
+        mend_byte_count(input, edits, count, into);
+}

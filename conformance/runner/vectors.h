@@ -1,0 +1,35 @@
+/* The golden vectors and the spec's requirements, which the build puts inside the program. */
+#ifndef CONFORMANCE_RUNNER_VECTORS_H
+#define CONFORMANCE_RUNNER_VECTORS_H
+
+#include "case.h"
+
+#include <yajl/yajl_tree.h>
+
+typedef struct requirement {
+    const char *id;
+    const char *text;
+} requirement;
+
+typedef struct vector_set {
+    requirement *requirements;
+    size_t requirement_count;
+    test_case *cases; /* one for each vector in each mode that it applies to */
+    size_t case_count;
+    yajl_val manifest;
+} vector_set;
+
+/* The first call loads them, and must not race with another. */
+const vector_set *golden_vectors(void);
+
+/* NULL if the spec has no such ID. */
+const requirement *find_requirement(const char *id);
+
+/* Whether it is among the names that every writer must be able to give a variable. */
+bool is_fixed_variable_name(view name);
+
+/* Each answers NULL if the member is missing or of another type. */
+yajl_val json_member(yajl_val object, const char *key, yajl_type type);
+const char *json_text(yajl_val object, const char *key);
+
+#endif

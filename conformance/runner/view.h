@@ -1,0 +1,51 @@
+/* Bytes that something else owns. */
+#ifndef CONFORMANCE_RUNNER_VIEW_H
+#define CONFORMANCE_RUNNER_VIEW_H
+
+#include "tools/base/output.h"
+
+typedef struct view {
+    const uint8_t *bytes;
+    size_t size;
+} view;
+
+static inline view view_of(const output *memory)
+{
+    return (view){(const uint8_t *)(memory->buffer != NULL ? memory->buffer : ""), memory->used};
+}
+
+static inline view view_from(view whole, size_t offset)
+{
+    return (view){whole.bytes + offset, whole.size - offset};
+}
+
+static inline bool view_starts_with(view whole, view start)
+{
+    return whole.size >= start.size && memcmp(whole.bytes, start.bytes, start.size) == 0;
+}
+
+/* Takes what comes before the next `separator` off the front of `rest`, and drops the separator. */
+static inline view take_until(view *rest, char separator)
+{
+    const uint8_t *end = memchr(rest->bytes, separator, rest->size);
+    view taken = {rest->bytes, end != NULL ? (size_t)(end - rest->bytes) : rest->size};
+    *rest = view_from(*rest, taken.size + (end != NULL));
+    return taken;
+}
+
+/* A line without its LF or CRLF. */
+static inline view take_line(view *rest)
+{
+    view line = take_until(rest, '\n');
+    line.size -= line.size > 0 && line.bytes[line.size - 1] == '\r';
+    return line;
+}
+
+/* Ends text in memory with a NUL, and returns it. */
+static inline char *as_string(output *memory)
+{
+    *output_reserve(memory, 1) = '\0';
+    return memory->buffer;
+}
+
+#endif

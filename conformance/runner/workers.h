@@ -1,0 +1,41 @@
+/* Runs planned cases on several threads, each with its own line to the adapter. */
+#ifndef CONFORMANCE_RUNNER_WORKERS_H
+#define CONFORMANCE_RUNNER_WORKERS_H
+
+#include "run.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+typedef struct worker {
+    struct crew *crew;
+    pthread_t thread;
+    connection line;
+    case_store store;
+} worker;
+
+typedef struct crew {
+    suite_run *run;
+    worker *workers;
+    unsigned absent_modes; /* their cases are skipped unasked */
+
+    _Atomic(const char *) stop_reason; /* NULL while the run goes on */
+    atomic_bool found_children;
+    atomic_size_t next, passes, time_outs, breakdowns;
+    size_t end;
+} crew;
+
+void hire_crew(crew *team, suite_run *run, adapter program);
+
+/* Goes on from the last call, up to but not including case `end`. */
+void run_cases_until(crew *team, size_t end);
+
+void dismiss_crew(crew *team);
+
+/* By all that its name and mode can tell. */
+bool is_selected(const run_options *options, const planned_case *planned);
+
+/* True also if `ids` is empty. */
+bool cites_any(const test_case *test, const word_list *ids);
+
+#endif
