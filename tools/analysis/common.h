@@ -1,0 +1,41 @@
+/* Small things that every analysis needs. */
+#ifndef TOOLS_ANALYSIS_COMMON_H
+#define TOOLS_ANALYSIS_COMMON_H
+
+#include "tools/base/memory.h"
+
+#include <stdint.h>
+#include <string.h>
+
+/* A zone with either flag lasted longer than the part of it that we see. */
+#define EVENT_CUT (EVENT_UNFINISHED | EVENT_CLIPPED)
+
+/* -1, 0 or 1, for qsort. */
+#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
+
+/* Lengthens an array to at least `needed` elements, with zeroed ones. */
+#define EXTEND(array, count, capacity, needed)                                                               \
+    do {                                                                                                     \
+        if ((needed) > (count)) {                                                                            \
+            RESERVE(array, capacity, needed);                                                                \
+            memset((array) + (count), 0, ((needed) - (count)) * sizeof *(array));                            \
+            (count) = (needed);                                                                              \
+        }                                                                                                    \
+    } while (0)
+
+/* Counts the loss, and returns UINT64_MAX. */
+__attribute__((cold)) uint64_t overflowed_sum(void);
+
+/* Sums of nanoseconds stop at 584 years, in place of wrapping round. */
+static inline void add_to(uint64_t *sum, uint64_t amount)
+{
+    uint64_t result;
+    *sum = __builtin_add_overflow(*sum, amount, &result) ? overflowed_sum() : result;
+}
+
+static inline double percent_of(uint64_t part, uint64_t whole)
+{
+    return whole > 0 ? 100 * ((double)part / (double)whole) : 0;
+}
+
+#endif

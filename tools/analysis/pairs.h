@@ -1,0 +1,52 @@
+/* Gives each distinct pair of numbers, such as a thread and a name, a number of its own, counting from 0. */
+#ifndef TOOLS_ANALYSIS_PAIRS_H
+#define TOOLS_ANALYSIS_PAIRS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct pair {
+    uint32_t group, member;
+} pair;
+
+enum { PAIR_CACHE_BITS = 14 };
+
+typedef struct pair_line {
+    pair key;
+    uint32_t id_plus_one;
+} pair_line;
+
+/* A zeroed one is empty. */
+typedef struct pair_table {
+    size_t count;
+    pair *pairs; /* by number */
+
+    /* Private. */
+    size_t capacity;
+    struct pair_entry *index;
+    struct pair_block *blocks;
+    pair_line *cache; /* of recent pairs; those that collide only cost a look in the index */
+} pair_table;
+
+uint32_t pair_id_after_miss(pair_table *table, pair key);
+
+/* One group's members lie side by side. */
+static inline size_t pair_slot(pair key)
+{
+    return ((key.group * 0x9e3779b1U >> (32 - PAIR_CACHE_BITS)) + key.member) % (1U << PAIR_CACHE_BITS);
+}
+
+static inline uint32_t pair_id(pair_table *table, uint32_t group, uint32_t member)
+{
+    pair key = {group, member};
+    if (__builtin_expect(table->cache != NULL, 1)) {
+        const pair_line *line = &table->cache[pair_slot(key)];
+        if (__builtin_expect(line->key.group == group && line->key.member == member && line->id_plus_one, 1))
+            return line->id_plus_one - 1;
+    }
+    return pair_id_after_miss(table, key);
+}
+
+void pair_table_free(pair_table *table);
+
+#endif

@@ -1,0 +1,113 @@
+/* Figures for each zone name, each thread and each variable.
+ *
+ *     statistics stats = {.scope = SCOPE_CAPTURE};
+ *     ... statistics_take(&stats, thread->index, events, count) for each batch of VIEW_ANALYSIS ...
+ *     zone_pool **pools = statistics_sorted_pools(&stats, BY_TOTAL, &count);
+ *     ... name_of(&stats.names, pools[i]->name) ...
+ *     free(pools);
+ *     statistics_free(&stats);
+ *
+ * Times are in nanoseconds. */
+#ifndef TOOLS_ANALYSIS_STATISTICS_H
+#define TOOLS_ANALYSIS_STATISTICS_H
+
+#include "histogram.h"
+#include "pairs.h"
+#include "variable.h"
+#include "zone_stack.h"
+
+/* Which zones of one name are pooled. */
+typedef enum statistics_scope {
+    SCOPE_CAPTURE,
+    SCOPE_THREAD, /* those of one thread; likewise its variables */
+    SCOPE_PARENT  /* those whose parents have one name */
+} statistics_scope;
+
+typedef struct zone_pool {
+    uint64_t calls;
+    uint64_t total;   /* counted at every level of recursion */
+    uint64_t self;    /* the total, less that of the direct children */
+    uint64_t covered; /* the total of the calls that are inside no other of their name */
+    uint64_t min, max;
+    histogram durations;           /* of the calls that are not cut */
+    uint64_t min_start, max_start; /* of equal calls, the first to be closed */
+    uint32_t min_thread, max_thread;
+    uint32_t name;
+    uint32_t group; /* by the scope: 0, the thread, or the parent's name (NO_NAME at the top level) */
+} zone_pool;
+
+typedef struct variable_pool {
+    variable_summary values;
+    uint32_t name;  /* in `variable_names` */
+    uint32_t group; /* the thread in SCOPE_THREAD, or else 0 */
+} variable_pool;
+
+typedef struct thread_summary {
+    uint64_t active; /* the total of its top-level zones */
+    uint64_t wait, dropped_events;
+    uint64_t zones, top_level_zones, variables, marks;
+    uint32_t depth;       /* in levels of zones */
+    uint32_t point_depth; /* the deepest level of a mark or variable, as if it were a zone */
+
+    /* Private. */
+    zone_stack open;
+    uint32_t *pools; /* in SCOPE_THREAD, those with calls */
+    size_t pool_count, pool_capacity;
+} thread_summary;
+
+/* Zero it, and set the scope. */
+typedef struct statistics {
+    statistics_scope scope;
+
+    name_table names, variable_names;
+    zone_pool *pools; /* in SCOPE_CAPTURE, by name */
+    size_t pool_count;
+    variable_pool *variables;
+    size_t variable_count;
+    thread_summary *threads; /* by index; zeroed for one that had no events */
+    size_t thread_count;
+
+    /* Private. */
+    size_t pool_capacity, variable_capacity, thread_capacity;
+    pair_table pool_ids, variable_ids;
+    unsigned first_thread; /* its zones' keys are their names */
+    pair_table other_keys; /* those of other threads stand for a thread and a name */
+    struct open_counts {
+        uint32_t *by_key;
+        size_t count, capacity;
+    } first_open, other_open;
+} statistics;
+
+void statistics_take(statistics *stats, unsigned thread, const capture_event *events, size_t count);
+
+/* All threads' active time, of which no pool's `covered` is more than 100%. */
+uint64_t statistics_active_time(const statistics *stats);
+
+/* Of the calls that are not cut; 0 if there are none. See histogram.h for the error. */
+static inline uint64_t pool_percentile(zone_pool *pool, unsigned percent)
+{
+    return histogram_percentile(&pool->durations, percent, pool->min, pool->max);
+}
+
+/* Calls that were unfinished or clipped. They count as far as they go, but in no percentile. */
+static inline uint64_t pool_cut_calls(const zone_pool *pool)
+{
+    return pool->calls - pool->durations.count;
+}
+
+typedef enum pool_order { BY_TOTAL, BY_SELF, BY_CALLS, BY_MAX, BY_MEAN, BY_NAME } pool_order;
+
+/* By group, then greatest first, then by name. The caller frees the array. */
+zone_pool **statistics_sorted_pools(statistics *stats, pool_order order, size_t *count);
+
+/* By group, then by name: `variable_count` of them. The caller frees the array. */
+variable_pool **statistics_sorted_variables(statistics *stats);
+
+/* In SCOPE_THREAD, between two top-level zones: one thread's pools, and then a fresh start for them. */
+zone_pool **statistics_sorted_thread_pools(statistics *stats, unsigned thread, pool_order order,
+                                           size_t *count);
+void statistics_empty_thread_pools(statistics *stats, unsigned thread);
+
+void statistics_free(statistics *stats);
+
+#endif

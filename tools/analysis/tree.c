@@ -1,0 +1,127 @@
+#include "tree.h"
+
+#include <stdlib.h>
+
+static uint32_t node_for(path_tree *tree, uint32_t parent, uint32_t name)
+{
+    uint32_t id = pair_id(&tree->paths, parent, name);
+    if (id == tree->node_count) {
+        uint32_t level = parent == NO_NODE ? 0 : tree->nodes[parent].level + 1;
+        RESERVE(tree->nodes, tree->node_capacity, tree->node_count + 1);
+        tree->nodes[tree->node_count++] = (tree_node){.name = name, .level = level, .parent = parent};
+    }
+    return id;
+}
+
+static void open_node(path_tree *tree, unsigned thread, const capture_event *start)
+{
+    zone_stack *open = &tree->threads[thread];
+    uint32_t parent = open->depth > 0 ? open->zones[open->depth].key
+                                      : node_for(tree, NO_NODE, tree->merges_threads ? 0 : thread);
+    zone_stack_push(open, start,
+                    node_for(tree, parent, name_id(&tree->names, start->name, start->name_size)));
+}
+
+static void close_node(path_tree *tree, closed_zone zone)
+{
+    tree_node *node = &tree->nodes[zone.key];
+    node->calls++;
+    node->cut_calls += (zone.flags & EVENT_CUT) != 0;
+    node->max = zone.duration > node->max ? zone.duration : node->max;
+    add_to(&node->total, zone.duration);
+    add_to(&node->self, zone.self);
+    if (zone.level == 1)
+        add_to(&tree->nodes[node->parent].total, zone.duration);
+}
+
+void tree_take(path_tree *tree, unsigned thread, const capture_event *events, size_t count)
+{
+    EXTEND(tree->threads, tree->thread_count, tree->thread_capacity, thread + (size_t)1);
+    for (size_t i = 0; i < count; i++) {
+        if (events[i].kind == EVENT_ZONE_START)
+            open_node(tree, thread, &events[i]);
+        else if (events[i].kind == EVENT_ZONE_END)
+            close_node(tree, zone_stack_pop(&tree->threads[thread], &events[i]));
+    }
+}
+
+uint64_t tree_total(const path_tree *tree)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < tree->thread_count; i++)
+        add_to(&total, tree->threads[i].spent);
+    return total;
+}
+
+static int by_place_among_siblings(const void *left, const void *right, void *context)
+{
+    const path_tree *tree = context;
+    const tree_node *a = &tree->nodes[*(const uint32_t *)left], *b = &tree->nodes[*(const uint32_t *)right];
+    if (a->level == 0)
+        return COMPARE(a->name, b->name);
+    if (a->total != b->total)
+        return COMPARE(b->total, a->total);
+    return name_compare(name_of(&tree->names, a->name), name_of(&tree->names, b->name));
+}
+
+/* `scratch` has room for every node. */
+static void sort_siblings(path_tree *tree, uint32_t *link, uint32_t *scratch)
+{
+    size_t count = 0;
+    for (uint32_t id = *link; id != NO_NODE; id = tree->nodes[id].next_sibling)
+        scratch[count++] = id;
+    if (count < 2)
+        return;
+    qsort_r(scratch, count, sizeof *scratch, by_place_among_siblings, tree);
+    for (size_t i = 0; i < count; i++) {
+        *link = scratch[i];
+        link = &tree->nodes[*link].next_sibling;
+    }
+    *link = NO_NODE;
+}
+
+void tree_finish(path_tree *tree, uint64_t least_total)
+{
+    tree->first_root = NO_NODE;
+    tree->hidden_count = 0;
+    for (size_t i = 0; i < tree->node_count; i++) {
+        tree_node *node = &tree->nodes[i];
+        node->first_child = node->next_sibling = NO_NODE;
+        if (node->total < least_total) {
+            tree->hidden_count += node->level > 0;
+            continue;
+        }
+        uint32_t *first = node->level == 0 ? &tree->first_root : &tree->nodes[node->parent].first_child;
+        node->next_sibling = *first;
+        *first = (uint32_t)i;
+    }
+    uint32_t *scratch = allocate(tree->node_count, sizeof *scratch);
+    sort_siblings(tree, &tree->first_root, scratch);
+    for (size_t i = 0; i < tree->node_count; i++)
+        sort_siblings(tree, &tree->nodes[i].first_child, scratch);
+    free(scratch);
+}
+
+const tree_node *tree_first(const path_tree *tree)
+{
+    return tree->first_root != NO_NODE ? &tree->nodes[tree->first_root] : NULL;
+}
+
+const tree_node *tree_next(const path_tree *tree, const tree_node *node)
+{
+    if (node->first_child != NO_NODE)
+        return &tree->nodes[node->first_child];
+    while (node->next_sibling == NO_NODE && node->parent != NO_NODE)
+        node = &tree->nodes[node->parent];
+    return node->next_sibling != NO_NODE ? &tree->nodes[node->next_sibling] : NULL;
+}
+
+void tree_free(path_tree *tree)
+{
+    for (size_t i = 0; i < tree->thread_count; i++)
+        free(tree->threads[i].zones);
+    name_table_free(&tree->names);
+    pair_table_free(&tree->paths);
+    free(tree->threads);
+    free(tree->nodes);
+}

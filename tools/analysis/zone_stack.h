@@ -1,0 +1,67 @@
+/* Pairs one thread's starts and ends into zones, with their self times. */
+#ifndef TOOLS_ANALYSIS_ZONE_STACK_H
+#define TOOLS_ANALYSIS_ZONE_STACK_H
+
+#include "common.h"
+#include "tools/capture/event.h"
+
+typedef struct open_zone {
+    uint64_t start;
+    uint64_t unspent; /* `start` less the stack's `spent` at that time */
+    uint32_t key;
+    uint32_t flags;
+} open_zone;
+
+typedef struct closed_zone {
+    uint64_t start, duration, self;
+    uint32_t key, parent_key; /* as given to zone_stack_push; a top-level zone's parent has NO_NAME */
+    uint32_t level;           /* 1 at the top */
+    uint32_t flags;           /* of its start and its end */
+} closed_zone;
+
+/* A zeroed one is empty. Free `zones` afterwards. */
+typedef struct zone_stack {
+    open_zone *zones; /* by level, from 1 */
+    size_t depth, capacity;
+    uint64_t spent; /* the self times of all closed zones: with none open, the thread's active time */
+} zone_stack;
+
+static inline void zone_stack_reserve(zone_stack *stack, size_t depth)
+{
+    if (depth >= stack->capacity) {
+        RESERVE(stack->zones, stack->capacity, depth + 1);
+        stack->zones[0] = (open_zone){.key = NO_NAME};
+    }
+}
+
+static inline open_zone zone_opened(const capture_event *start, uint32_t key, uint64_t spent)
+{
+    return (open_zone){start->time, start->time - spent, key, start->flags};
+}
+
+static inline uint64_t zone_self(const open_zone *zone, uint64_t end, uint64_t spent)
+{
+    return end - spent - zone->unspent;
+}
+
+static inline void zone_stack_push(zone_stack *stack, const capture_event *start, uint32_t key)
+{
+    zone_stack_reserve(stack, stack->depth + 1);
+    stack->zones[++stack->depth] = zone_opened(start, key, stack->spent);
+}
+
+static inline closed_zone zone_stack_pop(zone_stack *stack, const capture_event *end)
+{
+    const open_zone *top = &stack->zones[stack->depth];
+    uint64_t self = zone_self(top, end->time, stack->spent);
+    stack->spent += self;
+    return (closed_zone){.start = top->start,
+                         .duration = end->time - top->start,
+                         .self = self,
+                         .key = top->key,
+                         .parent_key = top[-1].key,
+                         .level = (uint32_t)stack->depth--,
+                         .flags = top->flags | end->flags};
+}
+
+#endif
