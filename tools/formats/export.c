@@ -8,6 +8,7 @@
 const export_format *const export_formats[] = {
     &raw_export,
     &framing_export,
+    &utrace_export,
     NULL,
 };
 

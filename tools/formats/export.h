@@ -29,6 +29,7 @@ typedef struct export_format {
 
 extern const export_format raw_export;
 extern const export_format framing_export;
+extern const export_format utrace_export;
 
 /* NULL ends it. */
 extern const export_format *const export_formats[];

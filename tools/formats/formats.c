@@ -5,6 +5,8 @@
 const input_format *const input_formats[] = {
     &raw_format,
     &framing_format,
+    &easy_profiler_format,
+    &utrace_format,
     NULL,
 };
 

@@ -9,6 +9,8 @@
 
 extern const input_format raw_format;
 extern const input_format framing_format;
+extern const input_format easy_profiler_format;
+extern const input_format utrace_format;
 
 /* NULL ends it. */
 extern const input_format *const input_formats[];
