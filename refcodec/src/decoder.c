@@ -38,11 +38,14 @@ static bool only_zeros(const uint8_t *bytes, size_t size)
     return true;
 }
 
-/* Handles all that is not a whole event within the piece: one that spans pieces, the end, a fault. */
+/* Handles the last events of a piece, one that spans pieces, the end and faults. */
 tprof_status tprof_peek_at_edge(tprof_decoder *decoder, tprof_event *event)
 {
     if (decoder->status != TPROF_OK)
         return decoder->status;
+    if (decoder->carried == 0 &&
+        tprof_read_event(decoder->at, decoder->left, decoder->time, event) == TPROF_OK)
+        return TPROF_OK;
     size_t gathered = decoder->carried;
     for (size_t i = 0; i < decoder->left && gathered < TPROF_MAX_EVENT_SIZE; i++)
         decoder->carry[gathered++] = decoder->at[i];
@@ -62,10 +65,18 @@ tprof_status tprof_peek_at_edge(tprof_decoder *decoder, tprof_event *event)
     return TPROF_NEED_INPUT;
 }
 
-tprof_status tprof_decode(tprof_decoder *decoder, tprof_event *event)
+TPROF_NOINLINE static tprof_status decode_at_edge(tprof_decoder *decoder, tprof_event *event)
 {
-    tprof_status status = tprof_peek(decoder, event);
+    tprof_status status = tprof_peek_at_edge(decoder, event);
     if (status == TPROF_OK)
         tprof_accept(decoder, event);
     return status;
+}
+
+tprof_status tprof_decode(tprof_decoder *TPROF_RESTRICT decoder, tprof_event *TPROF_RESTRICT event)
+{
+    if (!tprof_peek_within(decoder, event))
+        return decode_at_edge(decoder, event);
+    tprof_accept(decoder, event);
+    return TPROF_OK;
 }

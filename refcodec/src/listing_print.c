@@ -7,24 +7,71 @@ const char *tprof_kind_word(tprof_event_id id, tprof_type type)
     return id == TPROF_VARIABLE ? by_type[type - TPROF_INT] : by_id[id];
 }
 
+#define LIST_EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+#define LIST_EIGHT_DIGITS 100000000
+
+/* The digits of a number below 10^8, one to a byte and the first in the lowest. Each step halves all
+ * parts at once; the multiplications are exact divisions by 100 and by 10 in that range. */
+static uint64_t spread_digits(uint32_t number)
+{
+    uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & UINT64_C(0x0000007f0000007f);
+    uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = pairs * 103 >> 10 & UINT64_C(0x000f000f000f000f);
+    return tens | (pairs - 10 * tens) << 8;
+}
+
+static char *list_leading_digits(char *at, uint32_t number)
+{
+    uint64_t digits = spread_digits(number);
+    /* Marks each digit that is not 0, and the last; all bytes below the first mark are leading zeros. */
+    uint64_t marks = ((digits + LIST_EACH_BYTE(0x7f)) | UINT64_C(1) << 63) & TPROF_MARKS;
+    unsigned zeros = (unsigned)((((marks - 1) & ~marks) >> 7 & LIST_EACH_BYTE(1)) * LIST_EACH_BYTE(1) >> 56);
+    tprof_store_word((uint8_t *)at, (digits | LIST_EACH_BYTE('0')) >> 8 * zeros);
+    return at + 8 - zeros;
+}
+
 char *tprof_list_decimal(char *at, uint64_t number)
 {
-    size_t digits = 1;
-    for (uint64_t rest = number; rest >= 10; rest /= 10)
-        digits++;
-    for (size_t i = digits; i > 0; i--, number /= 10)
-        at[i - 1] = (char)('0' + number % 10);
-    return at + digits;
+    if (number < LIST_EIGHT_DIGITS)
+        return list_leading_digits(at, (uint32_t)number);
+    at = tprof_list_decimal(at, number / LIST_EIGHT_DIGITS);
+    tprof_store_word((uint8_t *)at,
+                     spread_digits((uint32_t)(number % LIST_EIGHT_DIGITS)) | LIST_EACH_BYTE('0'));
+    return at + 8;
+}
+
+static char list_hex_digit(uint8_t nibble)
+{
+    return (char)(nibble + (nibble < 10 ? '0' : 'a' - 10));
+}
+
+/* Compilers vectorize this when `size` is a constant. */
+TPROF_INLINE void list_hex_block(char *TPROF_RESTRICT at, const uint8_t *TPROF_RESTRICT bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        at[2 * i] = list_hex_digit(bytes[i] >> 4);
+        at[2 * i + 1] = list_hex_digit(bytes[i] & 15);
+    }
+}
+
+/* The last block overlaps the one before. */
+TPROF_INLINE void list_hex_blocks(char *at, const uint8_t *bytes, size_t size, size_t block)
+{
+    for (size_t done = 0; done + block < size; done += block)
+        list_hex_block(at + 2 * done, bytes + done, block);
+    list_hex_block(at + 2 * (size - block), bytes + size - block, block);
 }
 
 static char *list_hex(char *at, const uint8_t *bytes, size_t size)
 {
-    static const char digits[] = "0123456789abcdef";
-    for (size_t i = 0; i < size; i++) {
-        *at++ = digits[bytes[i] >> 4];
-        *at++ = digits[bytes[i] & 15];
-    }
-    return at;
+    if (size >= 16)
+        list_hex_blocks(at, bytes, size, 16);
+    else if (size >= 8)
+        list_hex_blocks(at, bytes, size, 8);
+    else
+        list_hex_block(at, bytes, size);
+    return at + 2 * size;
 }
 
 static char *list_word(char *at, const char *word)

@@ -1,12 +1,6 @@
 #include "stretch.h"
 
-enum {
-    /* An event, its name and the word that a step loads ahead. */
-    LANE_MARGIN = 2 * TPROF_MAX_EVENT_SIZE,
-    GUESS_STEPS = 4,
-    GUESS_TRIES = 2 * TPROF_MAX_EVENT_SIZE,
-    LEAST_LANE_SIZE = 512
-};
+enum { GUESS_STEPS = 4, GUESS_TRIES = 2 * TPROF_MAX_EVENT_SIZE, LEAST_LANE_SIZE = 512 };
 
 /* What changes with every step, apart from the stretch so that it can live in registers. */
 typedef struct stretch_lane {
@@ -28,26 +22,15 @@ TPROF_INLINE bool has_fewest_groups(const uint8_t *at, const tprof_event *event)
     return at[event->gap_groups] != 0x80;
 }
 
-/* A ZoneEnd, or a ZoneStart with its name, with no branch on which it is. Answers false, with the lane
- * as it was, on anything else. LANE_MARGIN bytes are there. */
 TPROF_INLINE bool step_over_zone_event(stretch_lane *lane)
 {
-    const uint8_t *at = lane->at;
     tprof_event event;
-    tprof_event name;
-    if (TPROF_UNLIKELY((uint8_t)((at[0] & TPROF_ID_MASK) - TPROF_ZONE_START) > 1 ||
-                       tprof_read_head(at, LANE_MARGIN, lane->time, &event) != TPROF_OK ||
-                       !has_fewest_groups(at, &event)))
+    if (TPROF_UNLIKELY(!tprof_read_zone_event(lane->at, lane->time, &event) ||
+                       !has_fewest_groups(lane->at, &event)))
         return false;
-    at += event.size;
-    size_t if_start = (size_t)event.id - TPROF_ZONE_END; /* all ones, or 0 */
-    name.size = 1;
-    tprof_read_info(at + 1, LANE_MARGIN, &name);
-    if (TPROF_UNLIKELY((at[0] ^ TPROF_INFO) & if_start))
-        return false;
-    lane->at = at + (name.size & if_start);
+    lane->at += event.size;
     lane->time = event.time;
-    change_lane_depth(lane, 3 - 2 * (int64_t)event.id);
+    change_lane_depth(lane, 2 * (int64_t)(event.id & TPROF_ZONE_START) - 1);
     return true;
 }
 
@@ -138,7 +121,6 @@ TPROF_INLINE uint64_t count_zero_bytes(const uint8_t *at, const uint8_t *end)
     uint64_t count = 0;
     for (; end - at >= 192; at += 192) { /* a fixed length and a narrow sum, which compilers vectorize */
         uint8_t few = 0;
-#pragma GCC unroll 12
         for (size_t i = 0; i < 192; i++)
             few = (uint8_t)(few + (at[i] == 0));
         count += few;
@@ -166,7 +148,8 @@ void tprof_internal_read_block(const uint8_t *begin, const uint8_t *limit, const
 {
     tprof_internal_stretch *stretches = block->stretches;
     size_t lane_size = (size_t)(limit - begin) / TPROF_INTERNAL_LANES;
-    const uint8_t *last_fast = end - begin > LANE_MARGIN ? end - LANE_MARGIN : begin;
+    const uint8_t *last_fast =
+        (size_t)(end - begin) > TPROF_NAMED_EVENT_ROOM ? end - TPROF_NAMED_EVENT_ROOM : begin;
     const uint8_t *limits[TPROF_INTERNAL_LANES];
     const uint8_t *fast_limits[TPROF_INTERNAL_LANES];
     for (size_t i = 0; i < TPROF_INTERNAL_LANES; i++) {

@@ -9,7 +9,7 @@
 #include <tprof/validator.h>
 
 enum {
-    TPROF_INTERNAL_LANES = 4,              /* stretches read in turn, so that their loads overlap */
+    TPROF_INTERNAL_LANES = 2,              /* stretches read in turn, so that their loads overlap */
     TPROF_INTERNAL_BLOCK_SIZE = 256 * 1024 /* stays in the cache for a second pass */
 };
 

@@ -6,6 +6,8 @@ void tprof_validator_init(tprof_validator *validator)
     tprof_classifier_init(&validator->classifier);
     validator->event_count = 0;
     validator->finding_count = 0;
+    validator->on_finding = NULL;
+    validator->context = NULL;
     for (size_t kind = 0; kind < TPROF_FINDING_KINDS; kind++)
         validator->findings[kind] = (tprof_finding_tally){0, 0};
 }
@@ -17,6 +19,8 @@ static void tally_findings(tprof_validator *validator, const tprof_finding *foun
         tprof_finding_tally *tally = &validator->findings[found[i].kind];
         if (tally->count++ == 0)
             tally->first_offset = found[i].offset;
+        if (validator->on_finding != NULL)
+            validator->on_finding(validator->context, &found[i]);
     }
 }
 

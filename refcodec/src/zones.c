@@ -42,7 +42,7 @@ static bool spans_pieces(const tprof_decoder *decoder, const uint8_t *name)
     return (uintptr_t)name - (uintptr_t)decoder->carry <= sizeof decoder->carry;
 }
 
-static tprof_status open_zone(tprof_zone_reader *reader, const tprof_event *start)
+TPROF_INLINE tprof_status open_zone(tprof_zone_reader *reader, const tprof_event *start)
 {
     if (reader->depth == reader->capacity)
         return TPROF_TOO_DEEP;
@@ -56,7 +56,7 @@ static tprof_status open_zone(tprof_zone_reader *reader, const tprof_event *star
     return TPROF_OK;
 }
 
-static tprof_status close_zone(tprof_zone_reader *reader, tprof_zone *zone)
+TPROF_INLINE tprof_status close_zone(tprof_zone_reader *reader, tprof_zone *zone)
 {
     zone->level = reader->depth--;
     const tprof_open_zone *open = &reader->stack[reader->depth];
@@ -78,7 +78,7 @@ static void refuse_zone(tprof_decoder *decoder, const tprof_event *start, tprof_
     decoder->offset = start->offset;
 }
 
-tprof_status tprof_next_zone(tprof_zone_reader *reader, tprof_zone *zone)
+TPROF_NOINLINE static tprof_status next_zone_in_general(tprof_zone_reader *reader, tprof_zone *zone)
 {
     tprof_event event;
     tprof_status status;
@@ -94,4 +94,26 @@ tprof_status tprof_next_zone(tprof_zone_reader *reader, tprof_zone *zone)
     if (status != TPROF_NEED_INPUT && reader->depth > 0)
         return close_zone(reader, zone);
     return status;
+}
+
+tprof_status tprof_next_zone(tprof_zone_reader *TPROF_RESTRICT reader, tprof_zone *TPROF_RESTRICT zone)
+{
+    tprof_decoder *decoder = &reader->events.decoder;
+    while (tprof_may_step_fast(&reader->events)) {
+        tprof_event event;
+        event.offset = decoder->offset;
+        /* No processor predicts this choice, so it comes first, where a wrong guess costs least. */
+        if (decoder->at[0] & TPROF_ZONE_START) {
+            if (!tprof_read_zone_event(decoder->at, decoder->time, &event) ||
+                open_zone(reader, &event) != TPROF_OK)
+                break;
+            tprof_accept(decoder, &event);
+        } else {
+            if (!tprof_read_zone_event(decoder->at, decoder->time, &event) || reader->depth == 0)
+                break;
+            tprof_accept(decoder, &event);
+            return close_zone(reader, zone);
+        }
+    }
+    return next_zone_in_general(reader, zone);
 }

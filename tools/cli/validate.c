@@ -5,7 +5,7 @@
 #include "tools/formats/formats.h"
 #include "tools/formats/native_reader.h"
 
-#include <tprof/classifier.h>
+#include <tprof/validator.h>
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -26,32 +26,41 @@ static void print_rule(const input *in, uint64_t offset, const tprof_description
                   rule->advice);
 }
 
-static size_t print_findings(const input *in, const tprof_finding *found, size_t count)
+static void print_finding(void *in, const tprof_finding *finding)
 {
-    for (size_t i = 0; i < count; i++)
-        print_rule(in, found[i].offset, tprof_describe_finding(found[i].kind));
-    return count;
+    print_rule(in, finding->offset, tprof_describe_finding(finding->kind));
+}
+
+/* The native reader owns the decoders, and lends each to its thread's validator. */
+static void validate_piece(input *in, tprof_validator **validator, tprof_decoder *decoder, bool opens_chunk)
+{
+    if (*validator == NULL) {
+        *validator = allocate(1, sizeof **validator);
+        tprof_validator_init(*validator);
+        (*validator)->on_finding = print_finding;
+        (*validator)->context = in;
+    }
+    if (opens_chunk)
+        tprof_classify_chunk(&(*validator)->classifier);
+    (*validator)->decoder = *decoder;
+    tprof_validate(*validator);
+    *decoder = (*validator)->decoder;
 }
 
 /* Prints the findings, and returns how many there were. */
-static uint64_t classify_threads(const input *in, native_reader *native)
+static uint64_t classify_threads(input *in, native_reader *native)
 {
-    tprof_classifier *classifiers = allocate(TPROF_MAX_THREADS, sizeof *classifiers);
-    for (size_t i = 0; i < TPROF_MAX_THREADS; i++)
-        tprof_classifier_init(&classifiers[i]);
-    tprof_finding found[TPROF_FINDING_KINDS];
+    tprof_validator *validators[TPROF_MAX_THREADS] = {NULL};
+    for (tprof_named_reader *events; (events = native_next(native)) != NULL;)
+        validate_piece(in, &validators[native->thread], &events->decoder, native->opens_chunk);
     uint64_t count = 0;
-    for (tprof_named_reader *events; (events = native_next(native)) != NULL;) {
-        tprof_classifier *classifier = &classifiers[native->thread];
-        if (native->opens_chunk)
-            tprof_classify_chunk(classifier);
-        for (tprof_event event; tprof_decode(&events->decoder, &event) == TPROF_OK;)
-            count += print_findings(in, found, tprof_classify_event(classifier, &event, found));
+    for (size_t i = 0; i < TPROF_MAX_THREADS; i++) {
+        if (validators[i] == NULL)
+            continue;
+        validate_piece(in, &validators[i], &native->threads[i]->decoder, false);
+        count += validators[i]->finding_count;
+        free(validators[i]);
     }
-    if (native->status == TPROF_DONE || native->status == TPROF_ZERO_TAIL)
-        for (size_t i = 0; i < TPROF_MAX_THREADS; i++)
-            count += print_findings(in, found, tprof_classify_end(&classifiers[i], found));
-    free(classifiers);
     return count;
 }
 

@@ -58,6 +58,8 @@ static tprof_named_reader *next_raw(native_reader *native)
     tprof_named_reader *events = reader_of(native, 0);
     if (events->decoder.status != TPROF_OK)
         return end_reading(native, events->decoder.status, events->decoder.offset);
+    if (events->decoder.offset == 0 && events->decoder.carried == 0)
+        events->decoder.offset = native->in->offset; /* a seek may have moved the input to a checkpoint */
     piece next = take_piece(native->in);
     tprof_decoder_feed(&events->decoder, next.bytes, next.size, next.kind);
     return events;

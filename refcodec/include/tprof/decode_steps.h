@@ -19,13 +19,15 @@ TPROF_INLINE tprof_status tprof_read_groups(const uint8_t *at, size_t available,
     } else {
         word = tprof_load_word(at);
     }
-    uint64_t mask = tprof_low_bytes(count);
-    if (TPROF_UNLIKELY(~word & TPROF_MARKS & mask))
-        return TPROF_UNMARKED_GROUP;
-    if (TPROF_UNLIKELY(available < count))
-        return TPROF_TRUNCATED;
-    *number = tprof_join_groups(word & mask);
-    return TPROF_OK;
+    /* Four groups hold 26 seconds. Few gaps have more, so one test passes the rest. */
+    word = (word ^ TPROF_MARKS) & tprof_low_bytes(count);
+    *number = tprof_join_four_groups((uint32_t)word);
+    if (TPROF_UNLIKELY(word & ~UINT64_C(0x7f7f7f7f))) {
+        if (word & TPROF_MARKS)
+            return TPROF_UNMARKED_GROUP;
+        *number |= (uint64_t)tprof_join_four_groups((uint32_t)(word >> 32)) << 28;
+    }
+    return TPROF_UNLIKELY(available < count) ? TPROF_TRUNCATED : TPROF_OK;
 }
 
 /* The ID byte and the gap, which open every event. `time` is the previous event's. */
@@ -34,12 +36,11 @@ TPROF_INLINE tprof_status tprof_read_head(const uint8_t *at, size_t available, u
 {
     if (TPROF_UNLIKELY(available == 0))
         return TPROF_TRUNCATED;
-    unsigned id = at[0] & TPROF_ID_MASK;
-    unsigned count = at[0] >> TPROF_ID_BITS;
-    if (TPROF_UNLIKELY(id > TPROF_VARIABLE))
-        return TPROF_RESERVED_ID;
-    if (TPROF_UNLIKELY(id == TPROF_CHECKPOINT && count != 0))
-        return TPROF_CHECKPOINT_COUNT;
+    size_t id_byte = at[0];
+    size_t id = id_byte & TPROF_ID_MASK;
+    size_t count = id_byte >> TPROF_ID_BITS;
+    if (TPROF_UNLIKELY(id - 1 >= TPROF_VARIABLE) && id_byte != TPROF_CHECKPOINT)
+        return id == TPROF_CHECKPOINT ? TPROF_CHECKPOINT_COUNT : TPROF_RESERVED_ID;
     uint64_t gap = 0;
     tprof_status status = tprof_read_groups(at + 1, available - 1, count, &gap);
     if (TPROF_UNLIKELY(status != TPROF_OK))
@@ -47,7 +48,7 @@ TPROF_INLINE tprof_status tprof_read_head(const uint8_t *at, size_t available, u
     if (TPROF_UNLIKELY(time + gap > TPROF_MAX_TIME))
         return TPROF_TIME_OVERFLOW;
     event->id = (tprof_event_id)id;
-    event->gap_groups = count;
+    event->gap_groups = (unsigned)count;
     event->gap = gap;
     event->time = time + gap;
     event->size = 1 + count;
@@ -69,14 +70,16 @@ TPROF_INLINE tprof_status tprof_read_checkpoint(const uint8_t *at, size_t availa
     return TPROF_OK;
 }
 
-TPROF_INLINE tprof_status tprof_read_info(const uint8_t *at, size_t available, tprof_event *event)
+/* A length byte and text if `is_info`, else nothing. A mask chooses, as no branch could be predicted. */
+TPROF_INLINE tprof_status tprof_read_info(const uint8_t *at, size_t available, bool is_info,
+                                          tprof_event *event)
 {
-    if (TPROF_UNLIKELY(available == 0 || available - 1 < at[0]))
+    size_t length = (available > 0 ? at[0] : 0) & (0 - (size_t)is_info);
+    if (TPROF_UNLIKELY(available < is_info + length))
         return TPROF_TRUNCATED;
-    size_t length = at[0];
-    event->text = at + 1;
+    event->text = at + is_info;
     event->text_size = length;
-    event->size += 1 + length;
+    event->size += is_info + length;
     return TPROF_OK;
 }
 
@@ -98,22 +101,31 @@ TPROF_INLINE tprof_status tprof_read_value(const uint8_t *at, size_t available, 
     return TPROF_OK;
 }
 
+/* A ZoneStart or a ZoneEnd. */
+TPROF_INLINE bool tprof_is_zone_event(size_t id_byte)
+{
+    return ((id_byte - TPROF_ZONE_START) & TPROF_ID_MASK) <= 1;
+}
+
 /* One whole event, all but its offset. */
 TPROF_INLINE tprof_status tprof_read_event(const uint8_t *at, size_t available, uint64_t time,
                                            tprof_event *event)
 {
+    size_t id_byte = available > 0 ? at[0] : 0;
     tprof_status status = tprof_read_head(at, available, time, event);
     if (TPROF_UNLIKELY(status != TPROF_OK))
         return status;
+    /* Nearly all events take this way, where the place of a length byte is known before the count is. */
+    bool is_gapless_info = id_byte == TPROF_INFO;
+    if (TPROF_LIKELY(tprof_is_zone_event(id_byte - is_gapless_info)))
+        return tprof_read_info(at + 1, available - 1, is_gapless_info, event);
     at += event->size;
     available -= event->size;
-    if (event->id == TPROF_INFO)
-        return tprof_read_info(at, available, event);
-    if (TPROF_UNLIKELY(event->id == TPROF_VARIABLE))
-        return tprof_read_value(at, available, event);
-    if (TPROF_UNLIKELY(event->id == TPROF_CHECKPOINT))
+    if (event->id == TPROF_CHECKPOINT)
         return tprof_read_checkpoint(at, available, event);
-    return TPROF_OK;
+    if (event->id == TPROF_INFO)
+        return tprof_read_info(at, available, true, event);
+    return tprof_read_value(at, available, event);
 }
 
 #endif

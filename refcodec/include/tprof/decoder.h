@@ -50,13 +50,24 @@ tprof_status tprof_decode(tprof_decoder *decoder, tprof_event *event);
 
 tprof_status tprof_peek_at_edge(tprof_decoder *decoder, tprof_event *event);
 
-TPROF_INLINE tprof_status tprof_peek(tprof_decoder *decoder, tprof_event *event)
+/* Whether the next `size` bytes all lie in the current piece. */
+TPROF_INLINE bool tprof_has_room(const tprof_decoder *decoder, size_t size)
+{
+    return TPROF_LIKELY(decoder->carried == 0) && TPROF_LIKELY(decoder->left >= size);
+}
+
+/* Away from the edges any event fits, so the steps' tests for the end of the input fold away. */
+TPROF_INLINE bool tprof_peek_within(const tprof_decoder *decoder, tprof_event *event)
 {
     event->offset = decoder->offset;
-    if (TPROF_UNLIKELY(decoder->carried != 0 ||
-                       tprof_read_event(decoder->at, decoder->left, decoder->time, event) != TPROF_OK))
-        return tprof_peek_at_edge(decoder, event);
-    return TPROF_OK;
+    return tprof_has_room(decoder, TPROF_MAX_EVENT_SIZE) &&
+           TPROF_LIKELY(tprof_read_event(decoder->at, TPROF_MAX_EVENT_SIZE, decoder->time, event) ==
+                        TPROF_OK);
+}
+
+TPROF_INLINE tprof_status tprof_peek(tprof_decoder *decoder, tprof_event *event)
+{
+    return tprof_peek_within(decoder, event) ? TPROF_OK : tprof_peek_at_edge(decoder, event);
 }
 
 TPROF_INLINE void tprof_accept(tprof_decoder *decoder, const tprof_event *event)

@@ -26,18 +26,26 @@ TPROF_INLINE void tprof_store_word(uint8_t *at, uint64_t word)
     at[7] = (uint8_t)(word >> 56);
 }
 
-/* A mask of the lowest `count` bytes, 0 to 8. Two shifts, because one of 64 bits is undefined. */
+/* A mask of the lowest `count` bytes, 0 to 8. */
 TPROF_INLINE uint64_t tprof_low_bytes(size_t count)
 {
-    return (UINT64_C(1) << (4 * count) << (4 * count)) - 1;
+    static const uint64_t masks[] = {0,
+                                     UINT64_MAX >> 56,
+                                     UINT64_MAX >> 48,
+                                     UINT64_MAX >> 40,
+                                     UINT64_MAX >> 32,
+                                     UINT64_MAX >> 24,
+                                     UINT64_MAX >> 16,
+                                     UINT64_MAX >> 8,
+                                     UINT64_MAX};
+    return masks[count];
 }
 
-/* Joins the low seven bits of each byte: by pairs, then fours, then all eight. */
-TPROF_INLINE uint64_t tprof_join_groups(uint64_t word)
+/* Joins four groups whose marks are cleared: by pairs, then the two pairs. */
+TPROF_INLINE uint32_t tprof_join_four_groups(uint32_t word)
 {
-    word = (word & UINT64_C(0x007f007f007f007f)) | (word & UINT64_C(0x7f007f007f007f00)) >> 1;
-    word = (word & UINT64_C(0x00003fff00003fff)) | (word & UINT64_C(0x3fff00003fff0000)) >> 2;
-    return (word & UINT64_C(0x000000000fffffff)) | (word & UINT64_C(0x0fffffff00000000)) >> 4;
+    word -= (word & 0x7f007f00) >> 1;
+    return word - (word >> 16) * (0x10000 - 0x4000);
 }
 
 /* The reverse, with a mark on each of the first `count` groups. */

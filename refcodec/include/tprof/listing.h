@@ -19,7 +19,8 @@ char *tprof_list_variable(char *at, const tprof_variable *variable);
 /* Room for any number. */
 #define TPROF_MAX_DECIMAL 24
 
-/* Prints a field and returns its end. Listings are mostly numbers, and printf would bound their speed. */
+/* Prints a field and returns its end; it may overwrite all that room. Listings are mostly numbers, and printf
+ * would bound their speed. */
 char *tprof_list_decimal(char *at, uint64_t number);
 
 /* The word for the event's kind, such as "zone_start" or "uint". */

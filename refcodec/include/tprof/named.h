@@ -25,6 +25,32 @@ TPROF_INLINE void tprof_named_reader_init(tprof_named_reader *reader)
     reader->is_waiting = false;
 }
 
+/* Room for any event and its name. */
+#define TPROF_NAMED_EVENT_ROOM ((size_t)2 * TPROF_MAX_EVENT_SIZE)
+
+/* The step that fast readers live on: a ZoneEnd, or a ZoneStart with its name, with no branch on which.
+ * TPROF_NAMED_EVENT_ROOM bytes must be there. The event's size takes in its name. Anything else, valid
+ * or not, is answered with false and left to the general way. */
+TPROF_INLINE bool tprof_read_zone_event(const uint8_t *at, uint64_t time, tprof_event *event)
+{
+    if (TPROF_UNLIKELY(!tprof_is_zone_event(at[0]) ||
+                       tprof_read_head(at, TPROF_MAX_EVENT_SIZE, time, event) != TPROF_OK))
+        return false;
+    size_t head_size = event->size;
+    size_t if_start = 0 - ((size_t)at[0] & TPROF_ZONE_START);
+    event->size = 1;
+    tprof_read_info(at + head_size + 1, TPROF_MAX_EVENT_SIZE, true, event);
+    event->text_size &= if_start;
+    event->size = head_size + (event->size & if_start);
+    return TPROF_LIKELY((((size_t)at[head_size] - TPROF_INFO) & if_start) == 0);
+}
+
+/* Whether the reader may take that step, and then tprof_accept its event. */
+TPROF_INLINE bool tprof_may_step_fast(const tprof_named_reader *reader)
+{
+    return TPROF_LIKELY(!reader->is_waiting) && tprof_has_room(&reader->decoder, TPROF_NAMED_EVENT_ROOM);
+}
+
 /* Answers as tprof_decode does. A ZoneStart or Variable has its name in `text`, or NULL there if it
  * has none. An Info that is delivered names nothing. */
 TPROF_INLINE tprof_status tprof_next_named(tprof_named_reader *reader, tprof_event *event)

@@ -27,6 +27,10 @@ typedef struct tprof_validator {
     uint64_t event_count;
     uint64_t finding_count;
     tprof_finding_tally findings[TPROF_FINDING_KINDS];
+
+    /* Set these to be told of every finding, in order and on the caller's thread. */
+    void (*on_finding)(void *context, const tprof_finding *finding);
+    void *context;
 } tprof_validator;
 
 void tprof_validator_init(tprof_validator *validator);
