@@ -10,10 +10,9 @@ static void start_encoder(void)
     tprof_encoder_init(&encoder, buffer, sizeof buffer);
 }
 
-TestSuite(encoder, .init = start_encoder);
-
 Test(encoder, writes_each_kind_of_request)
 {
+    start_encoder();
     tprof_encode_zone_start(&encoder, 5, "frame", 5);
     cr_assert_eq(encoder.depth, 1);
     tprof_encode_zone_end(&encoder, 300);
@@ -40,6 +39,7 @@ Test(encoder, uses_the_fewest_groups_on_both_sides_of_each_boundary)
 
 Test(encoder, crosses_any_gap_with_a_checkpoint)
 {
+    start_encoder();
     cr_assert_eq(tprof_encode_checkpoint(&encoder, TPROF_MAX_TIME), TPROF_OK);
     expect_bytes(buffer, encoder.used, "00 ff*8");
 }
@@ -58,6 +58,7 @@ static void expect_refusal(tprof_status answer, tprof_status reason)
 
 Test(encoder, refuses_for_good_what_has_no_canonical_encoding)
 {
+    start_encoder();
     spelled too_long = spell("61*256");
     tprof_encode_checkpoint(&encoder, 10);
     expect_refusal(tprof_encode_checkpoint(&encoder, 9), TPROF_TIME_BACKWARD);
@@ -98,4 +99,14 @@ Test(encoder, carries_time_and_depth_into_the_next_buffer)
     cr_assert_eq(tprof_encode_zone_end(&encoder, 7), TPROF_OK);
     cr_assert_eq(encoder.used, 2);
     expect_bytes(buffer, 7, "21 85 03 01 'a' 22 82");
+}
+
+Test(encoder, has_a_short_head_that_is_the_general_one)
+{
+    for (uint64_t gap = 0; gap <= TPROF_MAX_SHORT_GAP; gap++) {
+        uint8_t general[8] = {0}, shortcut[8] = {0};
+        ptrdiff_t size = tprof_write_head(general, TPROF_ZONE_END, gap) - general;
+        cr_assert_eq(tprof_write_short_head(shortcut, TPROF_ZONE_END, gap) - shortcut, size);
+        cr_assert_arr_eq(shortcut, general, sizeof general);
+    }
 }

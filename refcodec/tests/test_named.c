@@ -85,5 +85,5 @@ Test(variables, can_be_read_as_their_type)
     tprof_next_variable(&reader, &variable);
     cr_assert_eq(variable.value.as_int, -2);
     tprof_next_variable(&reader, &variable);
-    cr_assert_eq(variable.value.as_float, 3.14F);
+    cr_assert_eq(variable.value.as_float, (float)3.14);
 }

@@ -1,0 +1,31 @@
+# Evidence beyond the tests: coverage and exhaustive checks. See docs/assurance.md.
+
+# The reference proper: the encoder, the decoder, and the zone and variable readers.
+REFERENCE_FILES := $(addprefix refcodec/include/tprof/,groups.h encode_steps.h decode_steps.h decoder.h named.h) \
+	$(addprefix refcodec/src/,encoder.c decoder.c zones.c variables.c)
+
+PACKAGES_coverage += clang libclang-rt-dev llvm g++ libcriterion-dev python3
+COVERAGE := $(BUILD)/coverage
+
+.PHONY: coverage
+coverage: | $(AFTER_SETUP) ## fail unless the unit tests take every branch of the reference codec
+	+@$(MAKE) BUILD=$(COVERAGE) CC=clang CXX=clang++ CFLAGS='-O1 -fprofile-instr-generate -fcoverage-mapping' \
+		CXXFLAGS= $(COVERAGE)/tests/refcodec
+	@rm -f $(COVERAGE)/*.profraw
+	LLVM_PROFILE_FILE=$(COVERAGE)/%m.profraw $(COVERAGE)/tests/refcodec --timeout 300
+	@llvm-profdata merge $(COVERAGE)/*.profraw -o $(COVERAGE)/tests.profdata
+	@llvm-cov export $(COVERAGE)/tests/refcodec -instr-profile=$(COVERAGE)/tests.profdata -skip-expansions | \
+		$(PYTHON) refcodec/assurance/coverage.py $(REFERENCE_FILES)
+
+PACKAGES_exhaustive += python3
+
+.PHONY: exhaustive exhaustive-values exhaustive-inputs
+exhaustive: exhaustive-values exhaustive-inputs ## try all 2^32 values, and all inputs of up to 3 bytes (slow)
+
+exhaustive-values: $(BUILD)/assurance/all_values
+	$<
+exhaustive-inputs: $(BUILD)/assurance/short_inputs
+	$(PYTHON) -m refcodec.assurance.short_inputs $<
+
+$(BUILD)/assurance/%: $(call objects,refcodec/assurance/%.c conformance/adapters/modes.c) $(LIBRARY)
+	$(link)

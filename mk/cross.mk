@@ -1,0 +1,58 @@
+# `make cross`. Each target is built in $(BUILD)/cross/TARGET, by a make that has its compiler.
+
+EMULATED := s390x aarch64 armhf
+PORTABLE_TESTS := $(BUILD)/portable-tests
+toolchain_s390x := s390x-linux-gnu
+toolchain_aarch64 := aarch64-linux-gnu
+toolchain_armhf := arm-linux-gnueabihf
+toolchain_cortex-m0 := arm-none-eabi
+toolchain_cortex-m4 := arm-none-eabi
+toolchain_windows := x86_64-w64-mingw32
+
+PACKAGES_cross += qemu-user gcc-s390x-linux-gnu libc6-dev-s390x-cross gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
+	gcc-arm-linux-gnueabihf libc6-dev-armhf-cross gcc-arm-none-eabi gcc-mingw-w64-x86-64-win32
+
+CROSS_GOALS := $(addprefix cross-,$(EMULATED) cortex-m0 cortex-m4 windows)
+.PHONY: cross $(CROSS_GOALS)
+cross: $(CROSS_GOALS) ## test on s390x, AArch64 and 32-bit Arm under qemu; build for Cortex-M and Windows
+
+# These are for the recipe of cross-TARGET.
+cross_build = $(BUILD)/cross/$*
+cross_make = $(MAKE) -s BUILD=$(cross_build) CC=$(toolchain_$*)-gcc AR=$(toolchain_$*)-ar WERROR=1
+emulator = qemu-$(subst armhf,arm,$*)
+cross_conform = $(TPROF) conform --serve --timeout=60s --name=$* --failures=$(cross_build)/failures
+in_cross_build = $(patsubst $(BUILD)/%,$(cross_build)/%,$1)
+
+$(addprefix cross-,$(EMULATED)): cross-%: $(TPROF)
+	+@$(cross_make) LDFLAGS=-static $(call in_cross_build,$(REFERENCE_ADAPTER) $(PORTABLE_TESTS))
+	$(cross_conform) -- $(emulator) $(call in_cross_build,$(REFERENCE_ADAPTER))
+	$(emulator) $(call in_cross_build,$(PORTABLE_TESTS))
+
+cross-cortex-m0 cross-cortex-m4: cross-%: | $(AFTER_SETUP)
+	+@$(cross_make) CFLAGS='-Os -mthumb -mcpu=$* -ffreestanding' $(cross_build)/freestanding.elf
+	@sh refcodec/assurance/sizes.sh $(toolchain_$*) $(cross_build)
+
+cross-windows: cross-%: | $(AFTER_SETUP)
+	+@$(cross_make) $(cross_build)/freestanding.dll
+	@echo 'windows: the freestanding parts build and link'
+
+# The rest is for the make that cross_make starts.
+
+PORTABLE_TEST_SOURCES := refcodec/assurance/criterion/criterion.c $(addprefix refcodec/tests/,pieces.c spell.c \
+	random_stream.c $(patsubst %,test_%.c,chunks classifier decoder encoder event_writer framing listing named \
+	properties seek status validator zones))
+portable_test_objects = $(patsubst %.c,$(BUILD)/obj/portable/%.o,$(PORTABLE_TEST_SOURCES))
+
+# The stand-in for Criterion drops messages, which leaves some variables unused and some macros no arguments.
+$(BUILD)/obj/portable/%.o: %.c
+	$(compile) -Irefcodec/assurance -w
+$(PORTABLE_TESTS): $(portable_test_objects) $(LIBRARY)
+	$(link)
+
+# With no C library, the link fails if anything is needed but the compiler's own helpers and the two
+# functions that it may call for a struct.
+$(BUILD)/freestanding.elf: $(call objects,$(FREESTANDING_SOURCES))
+	$(CC) $(CFLAGS) -nostdlib $^ -lgcc -Wl,--entry=0,--defsym=memcpy=0,--defsym=memset=0 -o $@
+
+$(BUILD)/freestanding.dll: $(call objects,$(FREESTANDING_SOURCES))
+	$(CC) -shared $^ -o $@
