@@ -22,6 +22,7 @@ static const struct command {
     {"convert", run_convert, "write another format; merge, split or cut"},
     {"encode", run_encode, "turn an events listing into a stream"},
     {"validate", run_validate, "classify a file, and name each rule that it breaks"},
+    {"recover", run_recover, "save what is intact in a damaged file"},
     {"conform", run_conform, "test a reader or a writer against the specification"},
 };
 

@@ -38,7 +38,8 @@ TPROF_INLINE bool tprof_read_zone_event(const uint8_t *at, uint64_t time, tprof_
         return false;
     size_t head_size = event->size;
     size_t if_start = 0 - ((size_t)at[0] & TPROF_ZONE_START);
-    event->size = 1;
+    event->size = 1; /* the ID byte of the name, which is read whether it is there or not */
+    event->text_size = 0;
     tprof_read_info(at + head_size + 1, TPROF_MAX_EVENT_SIZE, true, event);
     event->text_size &= if_start;
     event->size = head_size + (event->size & if_start);

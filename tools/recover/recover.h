@@ -1,0 +1,34 @@
+/* Saves what is intact in a damaged raw stream or framing, as a valid one.
+ *
+ * Events are copied as they are. After a fault, a thread resumes at its next good checkpoint, and the
+ * zones that were open end at its last good event. All before the first fault is kept, unless later
+ * checkpoints show that a time there is damaged (see leaps.h): then all before that time is. */
+#ifndef TOOLS_RECOVER_RECOVER_H
+#define TOOLS_RECOVER_RECOVER_H
+
+#include "tools/base/input.h"
+#include "tools/base/output.h"
+
+#include <tprof/status.h>
+
+#define UNKNOWN_THREAD (-1)
+
+typedef struct lost_range {
+    uint64_t offset, end_offset;
+    long thread; /* UNKNOWN_THREAD between chunks; otherwise only this thread's bytes in the range are lost */
+    tprof_status cause; /* TPROF_OK for a time that later checkpoints contradict */
+    uint64_t last_time; /* of the thread's last good event, in ticks */
+} lost_range;
+
+typedef struct recovery {
+    input *in; /* a regular file, as it is read twice */
+    bool is_framed;
+    output *out;
+    void (*report)(void *context, const lost_range *range);
+    void *context;
+} recovery;
+
+/* Returns how many events it saved. */
+uint64_t recover(const recovery *request);
+
+#endif
