@@ -94,20 +94,28 @@ static bool prepare_request(tprof_recorder *recorder, tprof_request *request, co
     return tprof_internal_keep_name(request, (const uint8_t *)name, size);
 }
 
+/* Lets a session trade the buffer for an empty one. Answers false if it wants only ends recorded. */
+static bool ask_for_room(tprof_recorder *recorder)
+{
+    if (!recorder->make_room || recorder->dropped_depth > 0 ||
+        tprof_internal_room(recorder) > TPROF_FAST_ROOM)
+        return true;
+    bool may_record = recorder->make_room(recorder);
+    tprof_internal_settle(recorder); /* it may have called the program's allocator, and that may record */
+    return may_record;
+}
+
 void tprof_internal_record_carefully(tprof_recorder *recorder, const char *name, size_t size, uint64_t what)
 {
     tprof_internal_settle(recorder);
-    if (recorder->make_room && recorder->dropped_depth == 0 &&
-        tprof_internal_room(recorder) <= TPROF_FAST_ROOM)
-        recorder->make_room(recorder);
-
+    bool may_record = ask_for_room(recorder);
     tprof_request request;
     bool has_counter = (what == TPROF_ASK_END || what == TPROF_ASK_NEXT) && end_carefully(recorder, &request);
     if (what == TPROF_ASK_END)
         return;
     if (what == TPROF_ASK_NEXT)
         what = TPROF_ASK_BEGIN;
-    if (!prepare_request(recorder, &request, name, size, what)) {
+    if (!may_record || !prepare_request(recorder, &request, name, size, what)) {
         drop_request(recorder, (uint8_t)what);
         return;
     }

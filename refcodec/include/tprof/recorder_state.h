@@ -40,7 +40,7 @@ typedef struct tprof_recorder {
     size_t capacity;
     size_t end_reserve;                                 /* bytes kept back for each open zone */
     size_t dropped_depth;                               /* open zones that are not in the stream */
-    void (*make_room)(struct tprof_recorder *recorder); /* set by a session, which owns the buffers */
+    bool (*make_room)(struct tprof_recorder *recorder); /* set by a session, which owns the buffers */
     tprof_shared_word dropped_events;
     uint64_t variables, checkpoints, stray_ends, repaired_names;
     bool is_full;

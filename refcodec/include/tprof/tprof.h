@@ -11,6 +11,7 @@
 #include "listing.h"
 #include "recorder.h"
 #include "seek.h"
+#include "session.h"
 #include "validator.h"
 #include "variables.h"
 #include "version.h"

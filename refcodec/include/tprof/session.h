@@ -1,0 +1,82 @@
+/* The session: records every thread of a process into one file or pipe, in the multi-thread framing.
+ *
+ *     tprof_session_start("game.tprof");       or run the program with TPROF_OUTPUT=game.tprof
+ *     ...
+ *     TPROF_ZONE(tprof_thread(), "physics");   on any thread, with any macro of recorder.h
+ *
+ * It stops by itself when the process exits. A background thread saves what has been recorded every
+ * TPROF_FLUSH_PERIOD_MS, even from a thread that hangs, so a crash loses no more than that. Whatever
+ * else is lost is reported on standard error, by tprof_session_stop and, where it can be, in the output.
+ *
+ * Any thread may call any of these, though no signal handler. Those that answer an int give 0 or an
+ * errno value, and none changes errno. docs/session.md has the details. */
+#ifndef TPROF_SESSION_H
+#define TPROF_SESSION_H
+
+#include "recorder.h"
+
+TPROF_BEGIN_DECLS
+
+#define TPROF_FLUSH_PERIOD_MS 50
+
+/* Zero is the default for every field but `path`. */
+typedef struct tprof_session_options {
+    const char *path;          /* "-" is standard output */
+    size_t thread_buffer_size; /* bytes for each thread that records; 1 MiB by default, 16 KiB at least */
+    bool drops_when_behind;    /* if the output is too slow, drop events in place of waiting */
+    tprof_clock clock;         /* the system clock by default; any thread must be able to read it */
+
+    /* The flight recorder: keeps the last `flight_mib` MiB in memory, and writes only dumps. */
+    unsigned flight_mib;
+    uint64_t slow_frame_ns; /* dump after a frame that is longer */
+    const char *frame_name; /* "frame" by default */
+    unsigned max_dumps;     /* of slow frames; 10 by default */
+} tprof_session_options;
+
+/* EALREADY if a session is running. */
+int tprof_session_start(const char *path);
+int tprof_session_start_with(const tprof_session_options *options);
+
+/* The calling thread's recorder, or NULL if no session is running. The first call in a process starts
+ * the session that the environment asks for. The pointer is safe to use until the thread exits, but
+ * ask again to join a later session. Resetting it, or moving it to another buffer, does nothing. */
+tprof_recorder *tprof_thread(void);
+
+/* Writes all that every thread has recorded so far. ESRCH if no session is running. */
+int tprof_session_flush(void);
+
+/* Writes what the flight recorder holds to `path`. With NULL, the first dump goes to the session's
+ * path, and later ones to that with .2, .3 and so on added. ESRCH if no flight recorder is running. */
+int tprof_session_dump(const char *path);
+
+typedef struct tprof_session_result {
+    int error; /* the first that cost data, or 0 */
+    uint64_t lost_events;
+} tprof_session_result;
+
+/* Ends all open zones, writes the rest and closes the output. Other threads may go on calling. */
+tprof_session_result tprof_session_stop(void);
+
+TPROF_END_DECLS
+
+#ifdef TPROF_DISABLE
+TPROF_INLINE int tprof_disabled_success(void)
+{
+    return 0;
+}
+
+TPROF_INLINE tprof_session_result tprof_disabled_result(void)
+{
+    tprof_session_result result = {0, 0};
+    return result;
+}
+
+#define tprof_session_start(path) (TPROF_IGNORE(path), tprof_disabled_success())
+#define tprof_session_start_with(...) (TPROF_IGNORE((__VA_ARGS__)), tprof_disabled_success())
+#define tprof_thread() ((tprof_recorder *)NULL)
+#define tprof_session_flush tprof_disabled_success
+#define tprof_session_dump tprof_session_start
+#define tprof_session_stop tprof_disabled_result
+#endif
+
+#endif
