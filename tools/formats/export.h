@@ -5,6 +5,9 @@
 #include "tools/base/output.h"
 #include "tools/capture/capture.h"
 
+/* For a zone with the empty name, where the format needs one. */
+#define STAND_IN_NAME "(unnamed)"
+
 /* The capture's `context` while it is being written. */
 typedef struct export_job {
     output *out;
@@ -30,6 +33,8 @@ typedef struct export_format {
 extern const export_format raw_export;
 extern const export_format framing_export;
 extern const export_format utrace_export;
+extern const export_format chrome_export;
+extern const export_format folded_export;
 
 /* NULL ends it. */
 extern const export_format *const export_formats[];

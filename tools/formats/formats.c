@@ -3,11 +3,7 @@
 #include <tprof/decoder.h>
 
 const input_format *const input_formats[] = {
-    &raw_format,
-    &framing_format,
-    &easy_profiler_format,
-    &utrace_format,
-    NULL,
+    &raw_format, &framing_format, &easy_profiler_format, &utrace_format, &chrome_format, &csv_format, NULL,
 };
 
 /* A file that is a valid raw stream this far is taken for one. */

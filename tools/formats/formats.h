@@ -11,6 +11,8 @@ extern const input_format raw_format;
 extern const input_format framing_format;
 extern const input_format easy_profiler_format;
 extern const input_format utrace_format;
+extern const input_format chrome_format;
+extern const input_format csv_format;
 
 /* NULL ends it. */
 extern const input_format *const input_formats[];

@@ -1,7 +1,5 @@
-/* Writes raw streams: OUT for one thread, and a file beside it for each of several.
- *
- * Which of the two it is may show only at the end. Until then full pieces wait in one scratch file, which
- * also keeps any number of threads within the limit on open files. */
+/* Writes raw streams: OUT for one thread, and a file beside it for each of several. Which of the two it
+ * is may show only at the end, and until then the bytes wait. */
 #include "export.h"
 #include "formats.h"
 #include "stream_writer.h"
@@ -9,47 +7,30 @@
 #include "tools/base/memory.h"
 #include "tools/base/output_file.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 typedef struct raw_state {
-    FILE *scratch;
+    scratch_file scratch;
     size_t thread_count; /* of those that have had events */
 } raw_state;
 
 typedef struct raw_thread {
     stream_writer *writer;
-    struct waiting_piece {
-        off_t offset;
-        size_t size;
-    } * waiting;
-    size_t waiting_count, waiting_capacity;
+    backlog waiting;
 } raw_thread;
-
-static void set_piece_aside(raw_state *state, raw_thread *own)
-{
-    const output *piece = &own->writer->piece;
-    if (state->scratch == NULL && (state->scratch = tmpfile()) == NULL)
-        die_with_cause("cannot create a scratch file");
-    RESERVE(own->waiting, own->waiting_capacity, own->waiting_count + 1);
-    own->waiting[own->waiting_count++] = (struct waiting_piece){ftello(state->scratch), piece->used};
-    if (fwrite(piece->buffer, piece->used, 1, state->scratch) != 1)
-        die_with_cause("cannot write to a scratch file");
-}
 
 static void write_what_waits(const raw_state *state, const raw_thread *own, output *out)
 {
     if (own == NULL)
         return;
-    for (size_t i = 0; i < own->waiting_count; i++) {
-        struct waiting_piece piece = own->waiting[i];
-        if (fseeko(state->scratch, piece.offset, SEEK_SET) != 0 ||
-            fread(output_reserve(out, piece.size), piece.size, 1, state->scratch) != 1)
-            die_with_cause("cannot read a scratch file");
-        out->used += piece.size;
-    }
+    backlog_write(&own->waiting, &state->scratch, out);
     output_bytes(out, own->writer->piece.buffer, own->writer->piece.used);
+}
+
+static bool has_own_checkpoints(const input_format *format)
+{
+    return format == &raw_format || format == &framing_format || format == &csv_format;
 }
 
 static bool refuses_to_split(capture *whole)
@@ -73,14 +54,14 @@ static void receive(capture *whole, capture_thread *thread, const capture_event 
         if (++state->thread_count == 2 && refuses_to_split(whole))
             return;
         own = thread->state = allocate(1, sizeof *own);
-        own->writer = stream_writer_new(whole->format != &raw_format && whole->format != &framing_format);
+        own->writer = stream_writer_new(!has_own_checkpoints(whole->format));
     }
     for (size_t done = 0; done < count;) {
         done += stream_writer_add(own->writer, events + done, count - done);
         if (!stream_writer_is_full(own->writer))
             break;
         if (whole->has_many_threads)
-            set_piece_aside(state, own);
+            backlog_add(&own->waiting, &state->scratch, &own->writer->piece);
         else
             output_bytes(job->out, own->writer->piece.buffer, own->writer->piece.used);
         own->writer->piece.used = 0;
@@ -133,11 +114,10 @@ static void finish(capture *whole)
         if (!job->is_discarded)
             write_what_waits(state, own, job->out);
         stream_writer_free(own->writer);
-        free(own->waiting);
+        backlog_free(&own->waiting);
         free(own);
     }
-    if (state->scratch != NULL)
-        fclose(state->scratch);
+    scratch_file_close(&state->scratch);
 }
 
 const export_format raw_export = {.name = "tprof",

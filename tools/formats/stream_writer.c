@@ -1,5 +1,7 @@
 #include "stream_writer.h"
 
+#include "export.h"
+
 #include "tools/base/memory.h"
 #include "tools/capture/narrow.h"
 
@@ -7,8 +9,6 @@
 
 /* One event makes at most a checkpoint and three requests: a reserved zone around a variable. */
 enum { EVENT_ROOM = TPROF_CHECKPOINT_SIZE + 3 * TPROF_MAX_REQUEST_SIZE };
-
-#define STAND_IN_NAME "(unnamed)"
 
 typedef struct stored_name {
     const void *bytes;

@@ -2,7 +2,7 @@
 #ifndef TOOLS_FORMATS_STREAM_WRITER_H
 #define TOOLS_FORMATS_STREAM_WRITER_H
 
-#include "tools/base/output.h"
+#include "backlog.h"
 #include "tools/capture/capture.h"
 
 #include <tprof/encoder.h>
@@ -25,7 +25,7 @@ size_t stream_writer_add(stream_writer *writer, const capture_event *events, siz
 /* A full piece must be taken, and its `used` set to 0, before more is added. */
 static inline bool stream_writer_is_full(const stream_writer *writer)
 {
-    return writer->piece.used >= 32 * 1024;
+    return writer->piece.used >= PIECE_SIZE;
 }
 
 #endif

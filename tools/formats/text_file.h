@@ -1,0 +1,16 @@
+/* What the readers of text formats share. They take UTF-8, and name the cause where a file is not that. */
+#ifndef TOOLS_FORMATS_TEXT_FILE_H
+#define TOOLS_FORMATS_TEXT_FILE_H
+
+#include "tools/capture/source.h"
+
+/* The first bytes as a string, to be recognised by their ASCII: without a byte-order mark, or the zero
+ * bytes of UTF-16. */
+void sniff_text(const uint8_t *bytes, size_t size, char *text, size_t room);
+
+bool is_gzip(const uint8_t *bytes, size_t size);
+
+/* Skips a byte-order mark. Answers false, having failed the source, for UTF-16 or a compressed file. */
+bool open_text_file(source *from);
+
+#endif
