@@ -7,12 +7,12 @@
 #include "chrome.h"
 #include "export.h"
 
-#include "tools/base/loss.h"
 #include "tools/base/quote.h"
 #include "tools/capture/name_stack.h"
 
 #include <tprof/listing.h>
 
+#include <inttypes.h>
 #include <math.h>
 
 #define PUT(at, literal) mempcpy(at, literal, sizeof(literal) - 1)
@@ -71,8 +71,8 @@ static inline bool is_plain(const capture_event *event)
     return !needs_care;
 }
 
-/* Gives the event a name that can stand between quotes. For one that is not UTF-8 or holds a NUL, that is two strings with
- * a key between them: the name as it is shown, and its bytes. */
+/* Gives the event a name that can stand between quotes. For one that is not UTF-8 or holds a NUL, that is two
+ * strings with a key between them: the name as it is shown, and its bytes. */
 static void quote_name(output *quoted, capture_event *event)
 {
     quoted->used = 0;
@@ -97,11 +97,11 @@ static void write_series(output *out, value_type type, value number)
     output_text(out, "\",\"args\":{\"" CHROME_PLAIN_SERIES "\":");
     if (printed.is_finite)
         output_text(out, printed.text);
+    else if (type == VALUE_FLOAT && isnan(value_as_double(type, number)))
+        output_format(out, "\"" CHROME_NAN_PREFIX "%" PRIx32 ")\"", number.float_bits);
     else
         output_format(out, "\"%s\"", printed.text);
     output_text(out, "}");
-    if (type == VALUE_FLOAT && isnan(value_as_double(type, number)))
-        count_loss("signs and payloads of NaNs", number.float_bits != 0x7fc00000);
 }
 
 static void write_point(output *out, const chrome_thread *own, const capture_event *event)

@@ -101,6 +101,8 @@ static value_type parse_value(const char *text, const char *category, value *num
         float real = strtof(text, &end);
         *number = (value){0};
         memcpy(&number->float_bits, &real, sizeof real);
+        if (strncmp(text, CHROME_NAN_PREFIX, strlen(CHROME_NAN_PREFIX)) == 0)
+            number->float_bits = (uint32_t)strtoul(text + strlen(CHROME_NAN_PREFIX), NULL, 16);
         return end != text && *end == '\0' ? VALUE_FLOAT : 0;
     }
     bool is_negative = *text == '-';
