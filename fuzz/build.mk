@@ -5,8 +5,8 @@ FUZZ_ENGINE ?= libfuzzer
 HARNESS ?= $(if $(DECODER),differential,$(basename $(notdir $(wildcard fuzz/harnesses/*.c))))
 AFL_RUNTIME ?= /usr/lib/afl/afl-compiler-rt.o
 
-PACKAGES_fuzz += clang libclang-rt-dev lld llvm afl++ python3
-PACKAGES_fuzz-smoke += $(PACKAGES_fuzz)
+PACKAGES_fuzz += clang libclang-rt-dev lld llvm g++ afl++ python3
+PACKAGES_fuzz-smoke += $(PACKAGES_fuzz) python3-pytest
 PACKAGES_fuzz-corpus += $(PACKAGES_fuzz)
 PACKAGES_lint += libclang-rt-dev
 
@@ -26,6 +26,7 @@ fuzz-smoke: $(TPROF) ## replay the corpus, then fuzz briefly with a fixed seed u
 	+@$(call fuzz_make,replay libfuzzer afl)
 	@$(fuzz_run) --engine replay --engine libfuzzer --engine afl --time 1 --runs 20000 --seed 1 --fresh \
 		$(HARNESS)
+	+$(PYTHON) -m pytest -q fuzz/tests/check_own_decoder.py
 
 fuzz-corpus: $(TPROF) ## add to fuzz/corpus the fewest found inputs that reach what its files do not
 	+@$(call fuzz_make,libfuzzer)
@@ -38,7 +39,8 @@ $(FUZZ_SUPPORT): $(call objects,$(wildcard fuzz/support/*.c) refcodec/tests/piec
 	$(archive)
 
 FUZZ_LINKED = $(BUILD)/obj/fuzz/harnesses/%.o $(FUZZ_SUPPORT) $(TOOLS_ARCHIVE) $(LIBRARY)
-fuzz_link = $(link) -Wl,--as-needed,--wrap=input_more,--wrap=input_need $(TPROF_LIBS) -lxxhash -lstdc++
+fuzz_link = $(link) -Wl,--as-needed,--undefined=__wrap_read,--wrap=read,--wrap=input_more,--wrap=input_need \
+	$(TPROF_LIBS) -lxxhash -lstdc++
 
 $(BUILD)/libfuzzer/%: $(FUZZ_LINKED)
 	$(fuzz_link) -fsanitize=fuzzer

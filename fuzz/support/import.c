@@ -21,6 +21,17 @@ char *fuzz_file(const uint8_t *data, size_t size)
     return path;
 }
 
+/* The linker's --wrap sends reads through here, so that a small input too can end a window anywhere. */
+static size_t longest_read = SIZE_MAX;
+
+ssize_t real_read(int descriptor, void *buffer, size_t size) __asm__("__real_read");
+ssize_t short_read(int descriptor, void *buffer, size_t size) __asm__("__wrap_read");
+
+ssize_t short_read(int descriptor, void *buffer, size_t size)
+{
+    return real_read(descriptor, buffer, size < longest_read ? size : longest_read);
+}
+
 typedef struct thread_state {
     uint64_t time;
     size_t depth;
@@ -65,7 +76,7 @@ static void check_batch(capture *whole, capture_thread *thread, const capture_ev
     }
 }
 
-static int read_view(const capture_options *options, capture_view view)
+static int read_view(const capture_options *options, capture_view view, uint64_t *event_count)
 {
     capture whole = {.options = options, .view = view, .receive = check_batch};
     int status = capture_read(&whole);
@@ -75,6 +86,7 @@ static int read_view(const capture_options *options, capture_view view)
         REQUIRE(state == NULL || state->depth == 0);
         free(state);
     }
+    *event_count = whole.event_count;
     capture_free(&whole);
     return status;
 }
@@ -88,7 +100,14 @@ int fuzz_import(const input_format *format, const uint8_t *data, size_t size)
                                .detect = detect_format,
                                .thread = ALL_THREADS,
                                .end = NO_END};
-    int status = read_view(&options, VIEW_STORED);
-    REQUIRE(read_view(&options, VIEW_ANALYSIS) >= status);
+    uint64_t events = 0, events_in_pieces = 0;
+    int status = read_view(&options, VIEW_STORED, &events);
+    longest_read = 1 + size / 8 + (size > 0 ? data[size - 1] % 16 : 0);
+    int status_in_pieces = read_view(&options, VIEW_ANALYSIS, &events_in_pieces);
+    longest_read = SIZE_MAX;
+
+    /* A format is detected from as little as has arrived, and nesting has a limit in one view only. */
+    if (format != NULL && events <= MAX_DEPTH)
+        REQUIRE(status_in_pieces == status && (status != EXIT_FINE || events_in_pieces == events));
     return status;
 }

@@ -17,7 +17,8 @@
 char *fuzz_file(const uint8_t *data, size_t size);
 
 /* Reads the bytes as `format`, or as what they seem to be if that is NULL, and requires what event.h
- * and capture.h promise of the events. Returns the exit status that a command would give. */
+ * and capture.h promise of the events. It reads them again in small pieces, to the same end.
+ * Returns the exit status that a command would give. */
 int fuzz_import(const input_format *format, const uint8_t *data, size_t size);
 
 #endif

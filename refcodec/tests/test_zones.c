@@ -48,6 +48,7 @@ static const zones_case cases[] = {
     {"21 81 09", "1 0 1 1 0 |", TPROF_RESERVED_ID, 2},
     {"01 01 01 01 03 01 'd' 02", "3 2 3 0 0 |2 1 2 0 0 |1 0 1 0 0 |", TPROF_TOO_DEEP, 3},
     {"01 01 01 01 09", "3 2 3 0 0 |2 1 2 0 0 |1 0 1 0 0 |", TPROF_TOO_DEEP, 3},
+    {"01 03 00 01 03 00 01 03 00 01 03 00", "3 2 3 0 0 |2 1 2 0 0 |1 0 1 0 0 |", TPROF_TOO_DEEP, 9},
 };
 
 Test(zones, follow_the_rules_of_naming_and_closing_on_every_path)

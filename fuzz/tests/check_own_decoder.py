@@ -1,0 +1,31 @@
+"""`make fuzz DECODER=...`, as docs/fuzzing.md gives it, finds a wrong decoder under each engine.
+
+`make fuzz-smoke` runs this, since it needs the instrumented build.
+"""
+import subprocess
+
+import pytest
+
+# No vector has this length, so that the engine has to find it.
+RIGHT = "event->text_size = take_byte(in);"
+WRONG = "event->text_size = take_byte(in); event->text_size -= event->text_size == LENGTH;"
+
+
+@pytest.mark.parametrize("engine", ["libfuzzer", "afl"])
+def test_a_wrong_decoder_is_found_and_can_be_replayed(engine, root, tmp_path):
+    source = (root / "fuzz/example_decoder.c").read_text()
+    assert RIGHT in source
+    decoder = tmp_path / "decoder.c"
+    decoder.write_text(source.replace(RIGHT, WRONG))
+    result = subprocess.run(
+        ["make", "fuzz", f"DECODER={decoder}", "DECODER_FLAGS=-DLENGTH=19", f"FUZZ_ENGINE={engine}",
+         "HARNESS=differential", "FUZZ_TIME=120", "FUZZ_ARGS=--seed 1 --fresh"],
+        cwd=root, capture_output=True, text=True)
+    assert result.returncode != 0
+    assert "To see it again: " in result.stdout, result.stdout + result.stderr
+
+    program, finding = result.stdout.partition("To see it again: ")[2].split()[:2]
+    replay = subprocess.run([program, finding], cwd=root, capture_output=True, text=True)
+    (root / finding).unlink()
+    assert replay.returncode != 0
+    assert "fuzz/harnesses/differential.c" in replay.stderr and "property failed" in replay.stderr
