@@ -18,7 +18,7 @@
 
 #define MAX_WORST_FRAMES 1000
 
-/* A frame that takes this many times the median is a spike. */
+/* A frame that takes more than this many times the median is a spike. */
 #define SPIKE_FACTOR 1.5
 
 /* What the whole frames say about one name. */
@@ -66,8 +66,9 @@ static inline uint64_t frames_percentile(frame_analysis *frames, unsigned percen
     return histogram_percentile(&frames->durations, percent, frames->min, frames->max);
 }
 
-/* Ranks a name's `self` or `calls` among all whole frames, with 0 for each frame that lacks the name. */
-uint64_t frames_at_rank(const frame_analysis *frames, histogram *values, uint64_t rank);
+/* The time beyond which a frame is a spike, and how many whole frames are. */
+uint64_t frames_spike_time(frame_analysis *frames);
+uint64_t frames_spike_count(frame_analysis *frames);
 
 /* A typical figure is the median over the whole frames. */
 typedef struct zone_growth {

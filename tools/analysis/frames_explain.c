@@ -3,7 +3,27 @@
 
 #include <stdlib.h>
 
-uint64_t frames_at_rank(const frame_analysis *frames, histogram *values, uint64_t rank)
+uint64_t frames_spike_time(frame_analysis *frames)
+{
+    return (uint64_t)((long double)frames_percentile(frames, 50) * SPIKE_FACTOR);
+}
+
+uint64_t frames_spike_count(frame_analysis *frames)
+{
+    uint64_t limit = frames_spike_time(frames);
+    uint64_t ordinary = 0, most = frames->durations.count;
+    while (ordinary < most) {
+        uint64_t rank = most - (most - ordinary) / 2;
+        if (histogram_at_rank(&frames->durations, rank) <= limit)
+            ordinary = rank;
+        else
+            most = rank - 1;
+    }
+    return frames->durations.count - ordinary;
+}
+
+/* Among all whole frames, with 0 for each that lacks the name. */
+static uint64_t frames_at_rank(const frame_analysis *frames, histogram *values, uint64_t rank)
 {
     uint64_t lacking = frames->durations.count - values->count;
     return rank > lacking && values->count > 0 ? histogram_at_rank(values, rank - lacking) : 0;

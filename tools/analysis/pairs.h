@@ -28,7 +28,7 @@ typedef struct pair_table {
     pair_line *cache; /* of recent pairs; those that collide only cost a look in the index */
 } pair_table;
 
-uint32_t pair_id_after_miss(pair_table *table, pair key);
+uint32_t pair_id_after_miss(pair_table *ids, pair key);
 
 /* One group's members lie side by side. */
 static inline size_t pair_slot(pair key)
@@ -36,17 +36,17 @@ static inline size_t pair_slot(pair key)
     return ((key.group * 0x9e3779b1U >> (32 - PAIR_CACHE_BITS)) + key.member) % (1U << PAIR_CACHE_BITS);
 }
 
-static inline uint32_t pair_id(pair_table *table, uint32_t group, uint32_t member)
+static inline uint32_t pair_id(pair_table *ids, uint32_t group, uint32_t member)
 {
     pair key = {group, member};
-    if (__builtin_expect(table->cache != NULL, 1)) {
-        const pair_line *line = &table->cache[pair_slot(key)];
+    if (__builtin_expect(ids->cache != NULL, 1)) {
+        const pair_line *line = &ids->cache[pair_slot(key)];
         if (__builtin_expect(line->key.group == group && line->key.member == member && line->id_plus_one, 1))
             return line->id_plus_one - 1;
     }
-    return pair_id_after_miss(table, key);
+    return pair_id_after_miss(ids, key);
 }
 
-void pair_table_free(pair_table *table);
+void pair_table_free(pair_table *ids);
 
 #endif

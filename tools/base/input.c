@@ -16,6 +16,8 @@
 /* Small enough to stay in the cache between the kernel's copy and its use. */
 enum { READ_SIZE = 128 * 1024 };
 
+enum { IDLE_MILLISECONDS = 250 };
+
 void input_open(input *in, const char *path)
 {
     bool is_standard = strcmp(path, "-") == 0;
@@ -50,13 +52,23 @@ static void make_room(input *in)
     in->bytes = in->buffer;
 }
 
+static void (*idle_callback)(void *context);
+static void *idle_context;
+
+void input_when_idle(void (*callback)(void *context), void *context)
+{
+    idle_callback = callback;
+    idle_context = context;
+}
+
 /* Whoever watches a running program should see all that is known before we wait for more. */
 static void wait_for_pipe(const input *in)
 {
     struct pollfd source = {.fd = in->descriptor, .events = POLLIN};
     if (poll(&source, 1, 0) == 0) {
         output_flush(standard_output());
-        poll(&source, 1, -1);
+        while (poll(&source, 1, idle_callback != NULL ? IDLE_MILLISECONDS : -1) == 0 && idle_callback != NULL)
+            idle_callback(idle_context);
     }
 }
 

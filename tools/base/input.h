@@ -43,6 +43,9 @@ static inline void input_skip(input *in, size_t size)
     in->offset += size;
 }
 
+/* Has `callback` called a few times a second while any pipe is silent. NULL stops that. */
+void input_when_idle(void (*callback)(void *context), void *context);
+
 /* Empties the window and moves it. Only where `is_file`. */
 void input_seek(input *in, uint64_t offset);
 

@@ -6,6 +6,11 @@ int run_dump(int argc, char **argv);
 int run_zones(int argc, char **argv);
 int run_vars(int argc, char **argv);
 
+int run_stats(int argc, char **argv);
+int run_tree(int argc, char **argv);
+int run_frames(int argc, char **argv);
+int run_diff(int argc, char **argv);
+
 int run_convert(int argc, char **argv);
 int run_encode(int argc, char **argv);
 int run_validate(int argc, char **argv);

@@ -19,6 +19,11 @@ static const struct command {
     {"zones", run_zones, "list the zones"},
     {"vars", run_vars, "list the variables"},
 
+    {"stats", run_stats, "sum up each zone name, thread and variable"},
+    {"tree", run_tree, "merge the zones by path"},
+    {"frames", run_frames, "show which frames were slow, and why"},
+    {"diff", run_diff, "compare two captures, and fail on a regression"},
+
     {"convert", run_convert, "write another format; merge, split or cut"},
     {"encode", run_encode, "turn an events listing into a stream"},
     {"validate", run_validate, "classify a file, and name each rule that it breaks"},

@@ -1,0 +1,224 @@
+#include "comparison.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* With fewer values than this, we know too little about their noise. */
+enum { ENOUGH_VALUES = 8 };
+
+/* The width of a confidence interval to each side, in standard deviations. */
+static const double confidence = 3;
+
+/* What it takes to call a zone slower on too few calls: this much more, and this share of the time. */
+static const double few_calls_factor = 2, few_calls_share = 0.05;
+
+/* Calls must grow by this much beyond the threshold, as they follow the scene more than the code. */
+static const double calls_factor = 1.25;
+
+void compared_run_take(compared_run *run, unsigned thread, const capture_event *events, size_t count)
+{
+    statistics_take(&run->stats, thread, events, count);
+    frames_take(&run->frames, thread, events, count);
+}
+
+void compared_run_free(compared_run *run)
+{
+    statistics_free(&run->stats);
+    frames_free(&run->frames);
+}
+
+const char *verdict_word(verdict judged)
+{
+    static const char *const words[] = {"slower", "more_calls",  "added", "removed",
+                                        "faster", "fewer_calls", "same"};
+    return words[judged];
+}
+
+/* A histogram's values, after as many zeros as make up `count`. */
+typedef struct series {
+    histogram *values;
+    uint64_t count;
+} series;
+
+/* A percentile moved by so many standard deviations of its rank. This holds for any distribution. */
+static double bound(series of, double part, double deviations)
+{
+    double count = (double)of.count, zeros = count - (double)of.values->count;
+    double rank = ceil(count * part + deviations * sqrt(count * part * (1 - part)));
+    rank = fmin(fmax(rank, 1), count) - zeros;
+    return rank >= 1 ? (double)histogram_at_rank(of.values, (uint64_t)rank) : 0;
+}
+
+/* By how much percentile `after_part` of one surely exceeds `before_part` of the other, if past `factor`. */
+static double sure_growth(series before, double before_part, series after, double after_part, double factor)
+{
+    double high = bound(before, before_part, confidence), low = bound(after, after_part, -confidence);
+    return low > high * factor ? low - high : 0;
+}
+
+/* The growth of an average value, or 0 if it may be noise. Noise only ever adds time, so either the fast
+ * values and the middle ones must both have grown, or a quarter must be above nearly all earlier ones. */
+static double growth(series before, series after, double factor)
+{
+    if (sure_growth(before, 0.1, after, 0.1, factor) > 0) {
+        double middle = sure_growth(before, 0.5, after, 0.5, factor);
+        if (middle > 0)
+            return middle;
+    }
+    return sure_growth(before, 0.95, after, 0.75, 2 * factor) / 4;
+}
+
+/* One name in one run. */
+typedef struct subject {
+    zone_pool *pool;
+    histogram *calls_in_frames; /* one value for each whole frame that has the name */
+    uint64_t frame_count;
+    double run_length; /* in a unit that both runs share, or 0 */
+    double active;
+} subject;
+
+static bool is_slower(const subject *before, const subject *after, double factor, double least_share)
+{
+    series old = {&before->pool->durations, before->pool->durations.count};
+    series new = {&after->pool->durations, after->pool->durations.count};
+    if (old.count == 0 || new.count == 0)
+        return false;
+    double grown = growth(old, new, factor);
+    if (old.count < ENOUGH_VALUES || new.count < ENOUGH_VALUES) {
+        grown = sure_growth(old, 0.5, new, 0.5, factor * few_calls_factor);
+        least_share = fmax(least_share, few_calls_share);
+    }
+    return grown > TPROF_NS_PER_TICK && grown * (double)new.count >= least_share * after->active;
+}
+
+/* Outside frames we only have sums. Work done once at the start seems to grow for each frame of a shorter
+ * run, and steady work grows with a longer one, so both measures must agree. */
+static double sum_ratio(const subject *before, const subject *after, double factor)
+{
+    double old = (double)before->pool->calls, new = (double)after->pool->calls;
+    if (before->run_length == 0 || after->run_length == 0)
+        return 0;
+    double expected = old * fmax(1, after->run_length / before->run_length);
+    return new - confidence *sqrt(new) > (expected + confidence * sqrt(expected)) * factor ? new / expected
+                                                                                           : 0;
+}
+
+static double median_ratio(series before, series after, double factor)
+{
+    if (before.count < ENOUGH_VALUES || after.count < ENOUGH_VALUES)
+        return 0;
+    double grown = sure_growth(before, 0.5, after, 0.5, factor);
+    return grown > 0 ? bound(after, 0.5, 0) / fmax(bound(before, 0.5, 0), 0.5) : 0;
+}
+
+/* How many times more often it is called, or 0 if not clearly more. */
+static double calls_ratio(const subject *before, const subject *after, double factor)
+{
+    histogram *old = before->calls_in_frames, *new = after->calls_in_frames;
+    factor *= calls_factor;
+    if (old->count == 0 || new->count == 0)
+        return sum_ratio(before, after, factor);
+    /* In all frames, or else in those that have it at all. */
+    return fmax(median_ratio((series){old, before->frame_count}, (series){new, after->frame_count}, factor),
+                median_ratio((series){old, old->count}, (series){new, new->count}, factor));
+}
+
+/* Whether `after` is worse, and how. Work that is only split into more or fewer calls is not. */
+static verdict judge_one_way(const subject *before, const subject *after, const comparison_limits *limits)
+{
+    double factor = 1 + limits->threshold_percent / 100;
+    double old = (double)pool_percentile(before->pool, 50), new = (double)pool_percentile(after->pool, 50);
+    if (is_slower(before, after, factor, limits->least_share_percent / 100)) {
+        double fewer = calls_ratio(after, before, factor);
+        if (fewer == 0 || new > old * fewer *factor)
+            return VERDICT_SLOWER;
+    }
+    double more = calls_ratio(before, after, factor);
+    return more > 0 && new *more >= old *factor ? VERDICT_MORE_CALLS : VERDICT_SAME;
+}
+
+static verdict judge(const subject *base, const subject *next, const comparison_limits *limits)
+{
+    if (base->pool == NULL || next->pool == NULL)
+        return base->pool == NULL ? VERDICT_ADDED : VERDICT_REMOVED;
+    verdict worse = judge_one_way(base, next, limits);
+    if (worse != VERDICT_SAME)
+        return worse;
+    verdict better = judge_one_way(next, base, limits);
+    return better == VERDICT_SLOWER       ? VERDICT_FASTER
+           : better == VERDICT_MORE_CALLS ? VERDICT_FEWER_CALLS
+                                          : VERDICT_SAME;
+}
+
+static zone_pool *pool_named(compared_run *run, name_text name)
+{
+    uint32_t id = name_find(&run->stats.names, name.bytes, name.size);
+    return id != NO_NAME ? &run->stats.pools[id] : NULL;
+}
+
+/* In frames, or else in calls of the repeated zone that takes the most time. */
+static void measure_runs(compared_run *base, compared_run *next, subject *in_base, subject *in_next)
+{
+    *in_base = (subject){.frame_count = base->frames.durations.count,
+                         .active = (double)statistics_active_time(&base->stats)};
+    *in_next = (subject){.frame_count = next->frames.durations.count,
+                         .active = (double)statistics_active_time(&next->stats)};
+    if (in_base->frame_count > 0 && in_next->frame_count > 0) {
+        in_base->run_length = (double)in_base->frame_count;
+        in_next->run_length = (double)in_next->frame_count;
+        return;
+    }
+    uint64_t most = 0;
+    for (size_t i = 0; i < base->stats.pool_count; i++) {
+        const zone_pool *old = &base->stats.pools[i];
+        const zone_pool *new = pool_named(next, name_of(&base->stats.names, old->name));
+        if (new != NULL && old->calls >= ENOUGH_VALUES &&new->calls >= ENOUGH_VALUES && old->covered > most) {
+            most = old->covered;
+            in_base->run_length = (double)old->calls;
+            in_next->run_length = (double)new->calls;
+        }
+    }
+}
+
+static compared_side look_up(compared_run *run, name_text name, subject *found)
+{
+    zone_pool *pool = found->pool = pool_named(run, name);
+    if (pool == NULL)
+        return (compared_side){.frame_count = found->frame_count};
+    found->calls_in_frames = &run->frames.history[name_find(&run->frames.names, name.bytes, name.size)].calls;
+    return (compared_side){
+        pool->calls,       pool->total, pool->self, pool->durations.count, pool_percentile(pool, 50),
+        found->frame_count};
+}
+
+static int by_verdict(const void *left, const void *right)
+{
+    const name_change *a = left, *b = right;
+    if (a->verdict != b->verdict)
+        return COMPARE(a->verdict, b->verdict);
+    uint64_t first = a->next.calls > 0 ? a->next.total : a->base.total;
+    uint64_t second = b->next.calls > 0 ? b->next.total : b->base.total;
+    return first != second ? COMPARE(second, first) : name_compare(a->name, b->name);
+}
+
+name_change *compare_runs(compared_run *base, compared_run *next, const comparison_limits *limits,
+                          size_t *count)
+{
+    const name_table *old_names = &base->stats.names, *new_names = &next->stats.names;
+    name_change *changes = allocate(old_names->count + new_names->count, sizeof *changes);
+    *count = 0;
+    for (uint32_t i = 0; i < old_names->count; i++)
+        changes[(*count)++].name = name_of(old_names, i);
+    for (uint32_t i = 0; i < new_names->count; i++)
+        if (pool_named(base, name_of(new_names, i)) == NULL)
+            changes[(*count)++].name = name_of(new_names, i);
+    subject in_base, in_next;
+    measure_runs(base, next, &in_base, &in_next);
+    for (name_change *change = changes; change < changes + *count; change++) {
+        change->base = look_up(base, change->name, &in_base);
+        change->next = look_up(next, change->name, &in_next);
+        change->verdict = judge(&in_base, &in_next, limits);
+    }
+    qsort(changes, *count, sizeof *changes, by_verdict);
+    return changes;
+}

@@ -1,0 +1,162 @@
+#include "analysis_options.h"
+#include "commands.h"
+
+#include "tools/analysis/comparison.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { KEY_THRESHOLD = FIRST_ANALYSIS_KEY, KEY_MIN_SHARE };
+
+typedef struct diff_options {
+    comparison_limits limits;
+    frame_rule rule;
+} diff_options;
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    diff_options *options = state->input;
+    if (key == KEY_THRESHOLD)
+        options->limits.threshold_percent = percent_argument("--threshold", argument, 1e6);
+    else if (key == KEY_MIN_SHARE)
+        options->limits.least_share_percent = percent_argument("--min-share", argument, 100);
+    else
+        return parse_frame_option(&options->rule, key, argument);
+    return 0;
+}
+
+static void take(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
+{
+    compared_run_take(whole->context, thread->index, events, count);
+}
+
+static int read_run(compared_run *run, capture_options options, size_t file)
+{
+    options.files += file;
+    options.file_count = 1;
+    capture whole = {.options = &options, .view = VIEW_ANALYSIS, .receive = take, .context = run};
+    int status = capture_read(&whole);
+    capture_free(&whole);
+    return status;
+}
+
+static void print_side(table *rows, const compared_side *side)
+{
+    table_count(rows, side->calls);
+    if (side->frame_count > 0 && side->calls > 0) {
+        char text[40];
+        snprintf(text, sizeof text, "%.2f", (double)side->calls / (double)side->frame_count);
+        table_number(rows, text, text);
+    } else {
+        table_blank(rows);
+    }
+    table_duration(rows, side->total);
+    table_duration(rows, side->self);
+    if (side->whole_calls > 0)
+        table_duration(rows, side->median);
+    else
+        table_blank(rows);
+}
+
+static void print_change(table *rows, const name_change *change)
+{
+    table_word(rows, verdict_word(change->verdict));
+    table_flag(rows, is_regression(change->verdict), "");
+    print_side(rows, &change->base);
+    print_side(rows, &change->next);
+    if (change->base.median > 0 && change->next.whole_calls > 0) {
+        char exact[40], readable[40];
+        double percent = percent_of(change->next.median, change->base.median) - 100;
+        snprintf(exact, sizeof exact, "%.3f", percent);
+        snprintf(readable, sizeof readable, "%+.1f%%", percent);
+        table_number(rows, exact, readable);
+    } else {
+        table_blank(rows);
+    }
+    table_name(rows, change->name.bytes, change->name.size, 0);
+}
+
+/* Returns how many regressions there are. */
+static size_t print_changes(const name_change *changes, size_t count, table_format format)
+{
+    static const table_column columns[] = {
+        {"verdict", "verdict", -11},
+        {"regression", NULL, 0},
+        {"base_calls", "base calls", 10},
+        {"base_calls_per_frame", "per frame", 9},
+        {"base_total_ns", NULL, 0},
+        {"base_self_ns", NULL, 0},
+        {"base_p50_ns", "median", 9},
+        {"new_calls", "new calls", 10},
+        {"new_calls_per_frame", "per frame", 9},
+        {"new_total_ns", NULL, 0},
+        {"new_self_ns", NULL, 0},
+        {"new_p50_ns", "median", 9},
+        {"p50_change_percent", "change", 8},
+        {"name", "name", 0},
+    };
+    table rows;
+    table_begin(&rows, standard_output(), format, columns, COUNT_OF(columns));
+    size_t regressions = 0;
+    for (size_t i = 0; i < count; i++) {
+        print_change(&rows, &changes[i]);
+        regressions += is_regression(changes[i].verdict);
+    }
+    return regressions;
+}
+
+static int compare(compared_run *base, compared_run *next, const diff_options *options, table_format format)
+{
+    size_t count, shared = 0;
+    name_change *changes = compare_runs(base, next, &options->limits, &count);
+    size_t regressions = print_changes(changes, count, format);
+    for (size_t i = 0; i < count; i++)
+        shared += changes[i].base.calls > 0 && changes[i].next.calls > 0;
+    free(changes);
+    if (format == FORMAT_TEXT)
+        output_format(standard_output(), "\n%zu regression%s past %g%%, among %zu name%s in both captures.\n",
+                      regressions, plural(regressions), options->limits.threshold_percent, shared,
+                      plural(shared));
+    bool was_chosen = options->rule.name != NULL || options->rule.level != 0;
+    if (was_chosen && (base->frames.durations.count == 0 || next->frames.durations.count == 0))
+        report_no_frames(&options->rule, NULL, 0);
+    /* A run that recorded nothing must not pass for one that is as fast. */
+    if (base->stats.names.count > 0 && next->stats.names.count == 0) {
+        message("the new capture has no zones, so nothing could be compared");
+        return EXIT_AT_FAULT;
+    }
+    return regressions > 0 ? EXIT_AT_FAULT : EXIT_FINE;
+}
+
+int run_diff(int argc, char **argv)
+{
+    static const struct argp_option own_options[] = {
+        {"threshold", KEY_THRESHOLD, "PERCENT", 0, "How much slower is a regression; by default, 20", 0},
+        {"min-share", KEY_MIN_SHARE, "PERCENT", 0,
+         "Ignore slowing that costs less than this share of the active time; by default, 0.2", 0},
+        FRAME_OPTIONS,
+        {0}};
+    static const struct argp own = {
+        .options = own_options,
+        .parser = parse_option,
+        .args_doc = "BASE NEW",
+        .doc =
+            "Compare two captures name by name. Exit with 1 if a zone has got slower, or is called much more "
+            "in each frame, by more than noise, rare spikes or the length of the runs can explain."};
+    diff_options options = {.limits = {.threshold_percent = 20, .least_share_percent = 0.2}};
+    shared_options shared =
+        parse_command_line(&own, &options, TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, argc, argv);
+    if (shared.capture.file_count != 2)
+        die("diff takes two captures, BASE and NEW; 'tprof convert --to=despiker' merges a run's files into "
+            "one");
+    if (strcmp(shared.capture.files[0], "-") == 0 && strcmp(shared.capture.files[1], "-") == 0)
+        die("only one of BASE and NEW can be standard input");
+    compared_run base = {.frames.rule = options.rule}, next = base;
+    int base_status = read_run(&base, shared.capture, 0);
+    int next_status = read_run(&next, shared.capture, 1);
+    int status = compare(&base, &next, &options, shared.format);
+    compared_run_free(&base);
+    compared_run_free(&next);
+    return base_status != EXIT_FINE ? base_status : next_status != EXIT_FINE ? next_status : status;
+}

@@ -1,0 +1,176 @@
+#include "commands.h"
+#include "stats_tables.h"
+
+#include <stdlib.h>
+
+enum { KEY_SCOPE = FIRST_ANALYSIS_KEY, KEY_TABLE, KEY_SORT, KEY_TOP, KEY_WIDE };
+
+typedef enum stats_table { TABLE_ZONES, TABLE_THREADS, TABLE_VARIABLES, TABLE_DEFAULT } stats_table;
+
+typedef struct frame_position {
+    size_t depth;
+    size_t frame_level; /* of the open frame, or 0 */
+    uint64_t number, start;
+} frame_position;
+
+typedef struct stats_run {
+    statistics stats;
+    zone_table zones;
+    stats_table chosen;
+    pool_order order;
+    frame_rule rule;
+    frame_position *positions; /* by thread */
+    size_t position_count, position_capacity;
+} stats_run;
+
+static void choose_scope(stats_run *run, const char *word)
+{
+    static const char *const words[] = {"capture", "thread", "parent", "frame", NULL};
+    size_t scope = word_argument("--scope", word, words);
+    run->zones.is_per_frame = scope > SCOPE_PARENT;
+    run->stats.scope = run->zones.is_per_frame ? SCOPE_THREAD : (statistics_scope)scope;
+}
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    static const char *const tables[] = {"zones", "threads", "variables", NULL};
+    static const char *const orders[] = {"total", "self", "calls", "max", "mean", "name", NULL};
+    stats_run *run = state->input;
+    if (key == KEY_SCOPE)
+        choose_scope(run, argument);
+    else if (key == KEY_TABLE)
+        run->chosen = (stats_table)word_argument("--table", argument, tables);
+    else if (key == KEY_SORT)
+        run->order = (pool_order)word_argument("--sort", argument, orders);
+    else if (key == KEY_TOP)
+        run->zones.top = count_argument("--top", argument, 1, UINT32_MAX);
+    else if (key == KEY_WIDE)
+        run->zones.is_wide = true;
+    else
+        return parse_frame_option(&run->rule, key, argument);
+    return 0;
+}
+
+static void take_all(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
+{
+    statistics_take(&((stats_run *)whole->context)->stats, thread->index, events, count);
+}
+
+static void print_frame(stats_run *run, unsigned thread, uint64_t number, uint64_t duration)
+{
+    if (run->zones.rows.out == NULL)
+        begin_zone_table(&run->zones);
+    size_t count;
+    zone_pool **pools = statistics_sorted_thread_pools(&run->stats, thread, run->order, &count);
+    print_zone_rows(&run->zones, pools, count, duration, number);
+    free(pools);
+    statistics_empty_thread_pools(&run->stats, thread);
+}
+
+/* Passes on only the events of frames, and prints each frame's rows as it ends. */
+static void take_frames(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
+{
+    stats_run *run = whole->context;
+    EXTEND(run->positions, run->position_count, run->position_capacity, thread->index + (size_t)1);
+    frame_position *at = &run->positions[thread->index];
+    size_t first = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (events[i].kind == EVENT_ZONE_START) {
+            at->depth++;
+            if (at->frame_level == 0 && starts_frame(&run->rule, &events[i], at->depth)) {
+                *at = (frame_position){at->depth, at->depth, at->number + 1, events[i].time};
+                first = i;
+            }
+        } else if (events[i].kind == EVENT_ZONE_END && at->depth-- == at->frame_level) {
+            at->frame_level = 0;
+            statistics_take(&run->stats, thread->index, events + first, i + 1 - first);
+            print_frame(run, thread->index, at->number, events[i].time - at->start);
+        }
+    }
+    if (at->frame_level != 0)
+        statistics_take(&run->stats, thread->index, events + first, count - first);
+}
+
+static void print_zones(stats_run *run)
+{
+    size_t count;
+    zone_pool **pools = statistics_sorted_pools(&run->stats, run->order, &count);
+    for (size_t i = 0; i < count; i++)
+        run->zones.shows_cuts |= pool_cut_calls(pools[i]) > 0;
+    begin_zone_table(&run->zones);
+    print_zone_rows(&run->zones, pools, count, statistics_active_time(&run->stats), 0);
+    free(pools);
+    if (run->zones.shows_cuts && run->zones.format == FORMAT_TEXT)
+        output_text(standard_output(),
+                    "A cut call was unfinished, or crossed --start or --end. It counts as far "
+                    "as it goes, but in no percentile.\n");
+}
+
+static void print_tables(stats_run *run, const capture *whole)
+{
+    table_format format = run->zones.format;
+    bool shows_all = run->chosen == TABLE_DEFAULT && format == FORMAT_TEXT;
+    const char *gap = shows_all ? "\n" : "";
+    if (run->chosen == TABLE_DEFAULT || run->chosen == TABLE_ZONES)
+        print_zones(run);
+    if (run->chosen == TABLE_THREADS || shows_all) {
+        output_text(standard_output(), gap);
+        print_thread_table(whole, &run->stats, format);
+    }
+    if (run->chosen == TABLE_VARIABLES || (shows_all && run->stats.variable_count > 0)) {
+        output_text(standard_output(), gap);
+        print_variable_table(&run->stats, format);
+    }
+}
+
+static void check_options(const stats_run *run)
+{
+    if (run->zones.is_per_frame && (run->chosen == TABLE_THREADS || run->chosen == TABLE_VARIABLES))
+        die("--scope=frame has only the table of zones");
+    if (!run->zones.is_per_frame && (run->rule.name != NULL || run->rule.level != 0))
+        die("--frame and --level need --scope=frame");
+}
+
+int run_stats(int argc, char **argv)
+{
+    static const struct argp_option options[] = {
+        {"scope", KEY_SCOPE, "SCOPE", 0,
+         "Pool a name's zones over the capture (the default), or per thread, parent or frame", 0},
+        {"table", KEY_TABLE, "NAME", 0,
+         "Only zones, threads or variables. By default text has all three, and csv and jsonl have zones", 0},
+        {"sort", KEY_SORT, "KEY", 0, "total (the default), self, calls, max, mean or name", 0},
+        {"top", KEY_TOP, "N", 0, "Only the first N names of each scope", 0},
+        {"wide", KEY_WIDE, NULL, 0, "Show every figure of the zones in text too", 0},
+        FRAME_OPTIONS,
+        {0}};
+    static const struct argp own = {
+        .options = options,
+        .parser = parse_option,
+        .args_doc = "FILE...",
+        .doc =
+            "Sum up each zone name, thread and variable.\vA total counts every level of recursion. A share, "
+            "which is of the active time, counts only the outermost. Percentiles are exact up to 128 calls, "
+            "and within 1.6% beyond."};
+    stats_run run = {.chosen = TABLE_DEFAULT, .zones = {.stats = &run.stats, .top = UINT64_MAX}};
+    shared_options shared =
+        parse_command_line(&own, &run, TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, argc, argv);
+    check_options(&run);
+    capture whole = {.options = &shared.capture,
+                     .view = VIEW_ANALYSIS,
+                     .receive = run.zones.is_per_frame ? take_frames : take_all,
+                     .context = &run};
+    run.zones.whole = &whole;
+    run.zones.format = shared.format;
+    run.zones.shows_cuts = run.zones.is_per_frame;
+    int status = capture_read(&whole);
+    if (!run.zones.is_per_frame) {
+        print_tables(&run, &whole);
+    } else if (run.zones.rows.out == NULL) {
+        begin_zone_table(&run.zones);
+        report_no_frames(&run.rule, NULL, 0);
+    }
+    statistics_free(&run.stats);
+    free(run.positions);
+    capture_free(&whole);
+    return status;
+}

@@ -1,0 +1,178 @@
+#include "stats_tables.h"
+
+#include <stdlib.h>
+
+typedef enum text_use { ALWAYS, IF_WIDE, IF_THREADS, IF_CUTS } text_use;
+
+static const struct {
+    table_column column;
+    text_use use;
+} figure_columns[] = {
+    {{"calls", "calls", 8}, ALWAYS},       {{"total_ns", "total", 9}, ALWAYS},
+    {{"self_ns", "self", 9}, ALWAYS},      {{"share_percent", "share", 6}, ALWAYS},
+    {{"min_ns", "min", 9}, ALWAYS},        {{"mean_ns", "mean", 9}, ALWAYS},
+    {{"p50_ns", "p50", 9}, ALWAYS},        {{"p90_ns", "p90", 9}, IF_WIDE},
+    {{"p95_ns", "p95", 9}, IF_WIDE},       {{"p99_ns", "p99", 9}, ALWAYS},
+    {{"max_ns", "max", 9}, ALWAYS},        {{"min_start_ns", "min at", 13}, IF_WIDE},
+    {{"min_thread", "in", 3}, IF_WIDE},    {{"max_start_ns", "max at", 13}, ALWAYS},
+    {{"max_thread", "in", 3}, IF_THREADS}, {{"cut_calls", "cut", 3}, IF_CUTS},
+};
+
+/* Names come last in text, where a long one moves no other column, and first for a script. */
+static bool names_come_last(const zone_table *zones)
+{
+    return zones->format == FORMAT_TEXT;
+}
+
+static table_column *add_name_columns(const zone_table *zones, table_column *at)
+{
+    if (zones->stats->scope == SCOPE_PARENT)
+        *at++ = (table_column){"parent", "parent", -20};
+    *at++ = (table_column){"name", "name", 0};
+    return at;
+}
+
+void begin_zone_table(zone_table *zones)
+{
+    bool has_threads = zones->stats->scope != SCOPE_THREAD && has_several_threads(zones->whole);
+    const bool is_shown[] = {[ALWAYS] = true, [IF_THREADS] = has_threads, [IF_CUTS] = zones->shows_cuts};
+    table_column *at = zones->columns;
+    if (zones->stats->scope == SCOPE_THREAD) {
+        *at++ = (table_column){"thread", "thread", 6};
+        *at++ = zones->is_per_frame ? (table_column){"frame", "frame", 6}
+                                    : (table_column){"thread_name", NULL, 0};
+    }
+    if (!names_come_last(zones))
+        at = add_name_columns(zones, at);
+    for (size_t i = 0; i < COUNT_OF(figure_columns); i++, at++) {
+        *at = figure_columns[i].column;
+        if (!zones->is_wide && !is_shown[figure_columns[i].use])
+            at->heading = NULL;
+    }
+    if (names_come_last(zones))
+        at = add_name_columns(zones, at);
+    table_begin(&zones->rows, standard_output(), zones->format, zones->columns,
+                (size_t)(at - zones->columns));
+}
+
+static void print_names(zone_table *zones, const zone_pool *pool)
+{
+    if (zones->stats->scope == SCOPE_PARENT)
+        table_known_name(&zones->rows, &zones->stats->names, pool->group);
+    table_known_name(&zones->rows, &zones->stats->names, pool->name);
+}
+
+static void print_figures(table *rows, zone_pool *pool, uint64_t active)
+{
+    static const unsigned percents[] = {50, 90, 95, 99};
+    table_count(rows, pool->calls);
+    table_duration(rows, pool->total);
+    table_duration(rows, pool->self);
+    table_percent(rows, percent_of(pool->covered, active));
+    table_duration(rows, pool->min);
+    table_duration(rows, pool->total / pool->calls);
+    for (size_t i = 0; i < COUNT_OF(percents); i++) {
+        if (pool->durations.count > 0)
+            table_duration(rows, pool_percentile(pool, percents[i]));
+        else
+            table_blank(rows);
+    }
+    table_duration(rows, pool->max);
+    table_time(rows, pool->min_start);
+    table_count(rows, pool->min_thread);
+    table_time(rows, pool->max_start);
+    table_count(rows, pool->max_thread);
+    if (rows->format != FORMAT_TEXT || pool_cut_calls(pool) > 0)
+        table_count(rows, pool_cut_calls(pool));
+    else
+        table_blank(rows);
+}
+
+void print_zone_rows(zone_table *zones, zone_pool **pools, size_t count, uint64_t active,
+                     uint64_t frame_number)
+{
+    uint64_t rank = 0;
+    for (size_t i = 0; i < count; i++) {
+        zone_pool *pool = pools[i];
+        rank = i > 0 && pool->group == pools[i - 1]->group ? rank + 1 : 1;
+        if (rank > zones->top)
+            continue;
+        if (zones->is_per_frame) {
+            table_count(&zones->rows, pool->group);
+            table_count(&zones->rows, frame_number);
+        } else if (zones->stats->scope == SCOPE_THREAD) {
+            table_count(&zones->rows, pool->group);
+            table_thread_name(&zones->rows, zones->whole, pool->group);
+            active = zones->stats->threads[pool->group].active;
+        }
+        if (!names_come_last(zones))
+            print_names(zones, pool);
+        print_figures(&zones->rows, pool, active);
+        if (names_come_last(zones))
+            print_names(zones, pool);
+    }
+}
+
+static void print_thread_row(table *rows, const capture *whole, unsigned index, const thread_summary *summary)
+{
+    uint32_t node_depth = summary->point_depth > summary->depth ? summary->point_depth : summary->depth;
+    table_count(rows, index);
+    if (whole->threads[index]->os_id != 0)
+        table_count(rows, whole->threads[index]->os_id);
+    else
+        table_blank(rows);
+    table_duration(rows, summary->active);
+    table_duration(rows, summary->wait);
+    table_count(rows, summary->depth);
+    table_count(rows, summary->zones);
+    table_count(rows, summary->top_level_zones);
+    table_count(rows, summary->variables);
+    table_count(rows, summary->marks);
+    table_count(rows, summary->zones + summary->variables + summary->marks);
+    table_count(rows, node_depth);
+    table_count(rows, summary->dropped_events);
+    table_thread_name(rows, whole, index);
+}
+
+void print_thread_table(const capture *whole, const statistics *stats, table_format format)
+{
+    static const table_column columns[] = {
+        {"thread", "thread", 8},
+        {"os_id", NULL, 0},
+        {"active_ns", "active", 9},
+        {"wait_ns", "waiting", 9},
+        {"depth", "depth", 6},
+        {"zones", "zones", 9},
+        {"top_level_zones", "top-level", 9},
+        {"variables", "variables", 9},
+        {"marks", "marks", 9},
+        {"nodes", NULL, 0},
+        {"node_depth", NULL, 0},
+        {"dropped_events", "dropped", 9},
+        {"name", "name", 0},
+    };
+    static const thread_summary idle;
+    table rows;
+    table_begin(&rows, standard_output(), format, columns, COUNT_OF(columns));
+    for (unsigned i = 0; i < whole->thread_count; i++)
+        if (whole->threads[i] != NULL)
+            print_thread_row(&rows, whole, i, i < stats->thread_count ? &stats->threads[i] : &idle);
+}
+
+void print_variable_table(statistics *stats, table_format format)
+{
+    static const table_column columns[] = {{"thread", "thread", 8}, {"count", "count", 8},
+                                           {"min", "min", 14},      {"max", "max", 14},
+                                           {"last", "last", 14},    {"name", "variable", 0}};
+    size_t skipped = stats->scope != SCOPE_THREAD;
+    table rows;
+    table_begin(&rows, standard_output(), format, columns + skipped, COUNT_OF(columns) - skipped);
+    variable_pool **pools = statistics_sorted_variables(stats);
+    for (size_t i = 0; i < stats->variable_count; i++) {
+        if (!skipped)
+            table_count(&rows, pools[i]->group);
+        table_variable(&rows, &pools[i]->values);
+        table_known_name(&rows, &stats->variable_names, pools[i]->name);
+    }
+    free(pools);
+}

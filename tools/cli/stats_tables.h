@@ -1,0 +1,34 @@
+/* The three tables of `tprof stats`. */
+#ifndef TOOLS_CLI_STATS_TABLES_H
+#define TOOLS_CLI_STATS_TABLES_H
+
+#include "analysis_options.h"
+
+#include "tools/analysis/statistics.h"
+
+enum { MOST_ZONE_COLUMNS = 24 };
+
+/* Zero it, and set the first group. */
+typedef struct zone_table {
+    const capture *whole;
+    statistics *stats;
+    table_format format;
+    bool is_per_frame;
+    bool is_wide;    /* text shows every column */
+    bool shows_cuts; /* text shows that column */
+    uint64_t top;    /* the most rows for one thread, parent or frame */
+
+    table rows;
+    table_column columns[MOST_ZONE_COLUMNS];
+} zone_table;
+
+void begin_zone_table(zone_table *zones);
+
+/* Shares are of `active`. `frame_number` matters only per frame. */
+void print_zone_rows(zone_table *zones, zone_pool **pools, size_t count, uint64_t active,
+                     uint64_t frame_number);
+
+void print_thread_table(const capture *whole, const statistics *stats, table_format format);
+void print_variable_table(statistics *stats, table_format format);
+
+#endif

@@ -1,0 +1,156 @@
+#include "analysis_options.h"
+#include "commands.h"
+
+#include "tools/analysis/tree.h"
+#include "tools/base/units.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { KEY_MERGE_THREADS = FIRST_OWN_KEY, KEY_THRESHOLD, KEY_DEPTH };
+
+/* Deeper nodes are indented no further, or the text would grow with the square of the depth. */
+enum { DEEPEST_INDENT = 32 };
+
+typedef struct tree_run {
+    path_tree tree;
+    double least_percent;
+    uint64_t least_total;
+    uint64_t depth;
+
+    const capture *whole;
+    table rows;
+    uint64_t row_count;
+    uint64_t *row_ids; /* of the latest row at each level */
+    size_t row_id_capacity;
+} tree_run;
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    tree_run *run = state->input;
+    if (key == KEY_MERGE_THREADS)
+        run->tree.merges_threads = true;
+    else if (key == KEY_DEPTH)
+        run->depth = count_argument("--depth", argument, 1, MAX_DEPTH);
+    else if (key != KEY_THRESHOLD)
+        return ARGP_ERR_UNKNOWN;
+    else if (strchr(argument, '%') != NULL)
+        run->least_percent = percent_argument("--threshold", argument, 100);
+    else if (!parse_time(argument, &run->least_total))
+        die("--threshold: '%s' is neither a share, such as 1%%, nor a time, such as 2ms", argument);
+    return 0;
+}
+
+static void take(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
+{
+    tree_take(&((tree_run *)whole->context)->tree, thread->index, events, count);
+}
+
+static void print_node(tree_run *run, const tree_node *root, const tree_node *node, uint64_t total)
+{
+    table *rows = &run->rows;
+    RESERVE(run->row_ids, run->row_id_capacity, node->level + (size_t)1);
+    run->row_ids[node->level] = ++run->row_count;
+    if (run->tree.merges_threads)
+        table_blank(rows);
+    else
+        table_count(rows, root->name);
+    table_count(rows, run->row_count);
+    table_count(rows, node->level > 1 ? run->row_ids[node->level - 1] : 0);
+    table_count(rows, node->level);
+    table_count(rows, node->calls);
+    table_duration(rows, node->total);
+    table_duration(rows, node->self);
+    table_percent(rows, percent_of(node->total, total));
+    table_duration(rows, node->total / node->calls);
+    table_duration(rows, node->max);
+    if (rows->format != FORMAT_TEXT || node->cut_calls > 0)
+        table_count(rows, node->cut_calls);
+    else
+        table_blank(rows);
+    name_text name = name_of(&run->tree.names, node->name);
+    table_name(rows, name.bytes, name.size,
+               2 * (size_t)(node->level <= DEEPEST_INDENT ? node->level - 1 : DEEPEST_INDENT));
+}
+
+static void begin_tree_table(tree_run *run, table_format format)
+{
+    bool has_cuts = false, is_deep = false;
+    for (const tree_node *node = run->tree.nodes; node < run->tree.nodes + run->tree.node_count; node++) {
+        has_cuts |= node->cut_calls > 0;
+        is_deep |= node->level > DEEPEST_INDENT;
+    }
+    const table_column chosen[] = {
+        {"thread", NULL, 0},
+        {"id", NULL, 0},
+        {"parent", NULL, 0},
+        {"level", is_deep ? "level" : NULL, 7},
+        {"calls", "calls", 8},
+        {"total_ns", "total", 9},
+        {"self_ns", "self", 9},
+        {"share_percent", "share", 6},
+        {"mean_ns", "mean", 9},
+        {"max_ns", "max", 9},
+        {"cut_calls", has_cuts ? "cut" : NULL, 3},
+        {"name", "name", 0},
+    };
+    static table_column columns[COUNT_OF(chosen)];
+    memcpy(columns, chosen, sizeof chosen);
+    table_begin(&run->rows, standard_output(), format, columns, COUNT_OF(columns));
+}
+
+static void print_tree(tree_run *run, table_format format)
+{
+    output *out = standard_output();
+    uint64_t total = tree_total(&run->tree);
+    uint64_t least = (uint64_t)ceill((long double)total * run->least_percent / 100);
+    tree_finish(&run->tree, least > run->least_total ? least : run->least_total);
+    begin_tree_table(run, format);
+    bool names_threads =
+        format == FORMAT_TEXT && !run->tree.merges_threads && has_several_threads(run->whole);
+    size_t hidden = run->tree.hidden_count;
+    const tree_node *root = tree_first(&run->tree);
+    for (const tree_node *node = root; node != NULL; node = tree_next(&run->tree, node)) {
+        if (node->level > run->depth)
+            hidden++;
+        else if (node->level > 0)
+            print_node(run, root, node, total);
+        else
+            root = node;
+        if (node == root && names_threads) {
+            output_text(out, "\n");
+            output_thread(out, run->whole, root->name);
+            output_format(out, ": %s\n", format_duration(root->total).text);
+        }
+    }
+    if (hidden > 0 && format == FORMAT_TEXT)
+        output_format(out, "%zu path%s hidden\n", hidden, plural(hidden));
+}
+
+int run_tree(int argc, char **argv)
+{
+    static const struct argp_option options[] = {
+        {"merge-threads", KEY_MERGE_THREADS, NULL, 0, "One tree for all threads", 0},
+        {"threshold", KEY_THRESHOLD, "LEAST", 0,
+         "Hide paths whose total is below a share, such as 1%, or a time, such as 2ms", 0},
+        {"depth", KEY_DEPTH, "N", 0, "Hide paths of more than N levels", 0},
+        {0}};
+    static const struct argp own = {
+        .options = options,
+        .parser = parse_option,
+        .args_doc = "FILE...",
+        .doc =
+            "Merge the zones that have the same path of names, and show them as a tree, the longest first. "
+            "Shares are of all threads' active time."};
+    tree_run run = {.depth = MAX_DEPTH};
+    shared_options shared =
+        parse_command_line(&own, &run, TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, argc, argv);
+    capture whole = {.options = &shared.capture, .view = VIEW_ANALYSIS, .receive = take, .context = &run};
+    run.whole = &whole;
+    int status = capture_read(&whole);
+    print_tree(&run, shared.format);
+    tree_free(&run.tree);
+    free(run.row_ids);
+    capture_free(&whole);
+    return status;
+}
