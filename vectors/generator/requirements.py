@@ -6,8 +6,13 @@ from pathlib import Path
 SPEC = Path(__file__).resolve().parents[2] / "spec" / "tharsis-prof.md"
 REQUIREMENT = re.compile(r"^- \*\*([A-Z]+-\d+)\*\* (.*(?:\n  .*)*)", re.MULTILINE)
 
-# No vector can show these, so each names its test: a file, or FILE::NAME.
-TESTED_ELSEWHERE: dict[str, str] = {}
+# No vector can show these, so each names its test, as FILE::NAME.
+TESTED_ELSEWHERE = {
+    "SEEK-3": "refcodec/tests/test_validator.c::agrees_with_a_plain_read_after_any_byte_changes",
+    "SAFE-1": (
+        "refcodec/tests/test_properties.c::pieces_change_nothing_of_a_sound_cut_flipped_or_zeroed_stream"
+    ),
+}
 
 
 def extract(spec: str) -> list[tuple[str, str]]:

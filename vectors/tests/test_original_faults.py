@@ -5,7 +5,7 @@ import io
 import struct
 
 from vectors.generator import model
-from vectors.generator.cases.pieces import var
+from vectors.generator.cases.pieces import leaf, var, zone
 
 
 def test_csv_keeps_every_digit_of_a_float_and_a_newline_in_a_name(tprof):
@@ -15,3 +15,11 @@ def test_csv_keeps_every_digit_of_a_float_and_a_newline_in_a_name(tprof):
     bits = [int.from_bytes(struct.pack(">f", float(row["value"])), "big") for row in rows]
     assert bits == [variable.value for variable in model.variables(model.decode(stream).events)]
     assert [row["name"] for row in rows] == ["a\nb"] * 3
+
+
+def test_merging_a_million_zones_finishes(tprof):
+    """At the original's quadratic rate, this many would outlast the fixture's time limit."""
+    stream = zone(b"frame") + (leaf(b"a") + leaf(b"b")) * 500_000
+    table = tprof("tree", "--format=csv", "-", stdin=stream).stdout.decode()
+    calls = sorted(int(row["calls"]) for row in csv.DictReader(io.StringIO(table)))
+    assert calls == [1, 500_000, 500_000]

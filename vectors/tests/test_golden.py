@@ -1,0 +1,111 @@
+"""The committed vectors are what the generator writes, fit their schema, and cover what they should."""
+
+import json
+import re
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+from vectors.generator import manifest, model
+
+VECTORS = Path(__file__).resolve().parents[1]
+MANIFEST = json.loads((VECTORS / "manifest.json").read_bytes())
+SCHEMA = jsonschema.Draft7Validator(json.loads((VECTORS / "manifest.schema.json").read_bytes()))
+CASES = {case["name"]: case for case in MANIFEST["cases"]}
+
+
+def generated_files(folder):
+    paths = [folder / "manifest.json", *(folder / "golden").rglob("*")]
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths if path.is_file()}
+
+
+def names_a_test(reference):
+    """FILE::NAME, where FILE defines a pytest or Criterion test called NAME."""
+    file, _, name = reference.partition("::")
+    path = VECTORS.parent / file
+    definition = rf"^(def {name}\(|Test\(\w+, {name}\b)"
+    return bool(name and path.is_file() and re.search(definition, path.read_text("utf-8"), re.MULTILINE))
+
+
+def test_regenerating_changes_no_byte_and_leaves_no_stale_file(tmp_path):
+    (tmp_path / "golden").mkdir()
+    (tmp_path / "golden/stale.tprof").write_bytes(b"\x01")
+    (tmp_path / "golden/empty").write_bytes(b"damaged")
+    manifest.write(tmp_path)
+    fresh, committed = generated_files(tmp_path), generated_files(VECTORS)
+    changed = sorted(name for name in {*fresh, *committed} if fresh.get(name) != committed.get(name))
+    assert changed == [], "run `make vectors`"
+
+
+def test_manifest_fits_its_schema():
+    SCHEMA.check_schema(SCHEMA.schema)
+    SCHEMA.validate(MANIFEST)
+
+
+@pytest.mark.parametrize(
+    "name, field",
+    [
+        ("tail/zeros-1", "error"),
+        ("stray/end-alone", "findings"),
+        ("write/bad-end-first", "first_bad_line"),
+        ("basic/empty", "reason"),
+    ],
+)
+def test_schema_notices_a_missing_field(name, field):
+    case = {key: value for key, value in CASES[name].items() if key != field}
+    assert not SCHEMA.is_valid({**MANIFEST, "cases": [case]})
+
+
+def test_names_are_unique():
+    assert len(CASES) == len(MANIFEST["cases"])
+
+
+def test_every_file_is_there_and_used():
+    used = {path for case in CASES.values() for path in (case["input"], *case["expected"].values())}
+    assert [path for path in used if not (VECTORS / path).is_file()] == []
+    assert set(generated_files(VECTORS)) - used == {"manifest.json"}
+
+
+def test_every_requirement_has_a_case_or_else_a_test():
+    cited = {name for case in CASES.values() for name in case["requirements"]}
+    assert cited == {rule["id"] for rule in MANIFEST["requirements"] if "test" not in rule}
+    tests = [rule["test"] for rule in MANIFEST["requirements"] if "test" in rule]
+    assert [test for test in tests if not names_a_test(test)] == []
+
+
+def test_every_error_class_and_finding_has_a_case():
+    assert {case["error"]["class"] for case in CASES.values() if "error" in case} == set(model.ERROR_CLASSES)
+    found = {finding["class"] for case in CASES.values() for finding in case.get("findings", [])}
+    assert found == set(model.FINDINGS)
+
+
+def test_every_capture_is_a_case():
+    inputs = {VECTORS / case["input"] for case in CASES.values()}
+    assert {*VECTORS.glob("captures/*.tprof"), *VECTORS.glob("captures/*.despiker")} - inputs == set()
+
+
+def test_every_fault_of_the_original_has_a_case_or_a_test():
+    table = (VECTORS / "original-faults.md").read_text("utf-8")
+    rows = [line.split(" | ") for line in table.splitlines() if line.startswith("| ")][1:]
+    assert len(rows) == 14
+    for row in rows:
+        references = re.findall(r"`([^`]+)`", row[-1])
+        assert references, row[0]
+        assert [name for name in references if name not in CASES and not names_a_test(name)] == []
+
+
+def test_write_cases_hold_only_whole_requests():
+    """Annex B.2 promises this to adapters."""
+    for case in CASES.values():
+        if case["kind"] == "write":
+            events = model.parse_events((VECTORS / case["input"]).read_text("ascii"))
+            wanting = [
+                (index + 1, event.time)
+                for index, event in enumerate(events)
+                if event.kind in ("zone_start", "int", "uint", "float")
+            ]
+            assert wanting == [
+                (index, event.time) for index, event in enumerate(events) if event.kind == "info"
+            ]
+            assert all(event.time < 2**57 for event in events)
