@@ -26,13 +26,19 @@ void count_loss(const char *what, uint64_t count)
     losses[loss_count++] = (struct loss){what, count};
 }
 
-void report_losses(void)
+char *describe_losses(void)
 {
     output line = {0};
     for (size_t i = 0; i < loss_count; i++)
         output_format(&line, "%s%s: %" PRIu64, i > 0 ? "; " : "", losses[i].what, losses[i].count);
-    if (loss_count > 0)
-        message("not carried over exactly: %s", line.buffer);
-    free(line.buffer);
+    return line.buffer;
+}
+
+void report_losses(void)
+{
+    char *line = describe_losses();
+    if (line != NULL)
+        message("not carried over exactly: %s", line);
+    free(line);
     loss_count = 0;
 }

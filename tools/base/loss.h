@@ -7,6 +7,9 @@
 /* `what` is a literal, such as "names cut to 255 bytes". */
 void count_loss(const char *what, uint64_t count);
 
+/* The totals as text that the caller frees, or NULL if there are none. */
+char *describe_losses(void);
+
 void report_losses(void);
 
 #endif

@@ -1,6 +1,6 @@
 #include "quote.h"
 
-#include "memory.h"
+#include "json_memory.h"
 
 #include <csv.h>
 #include <yajl/yajl_gen.h>
@@ -27,7 +27,7 @@ void output_json_string(output *out, const void *bytes, size_t size)
     static yajl_gen generator;
     static output *target;
     if (generator == NULL) {
-        generator = allocated(yajl_gen_alloc(NULL));
+        generator = yajl_gen_alloc(&json_memory);
         yajl_gen_config(generator, yajl_gen_print_callback, print_json, &target);
     }
     target = out;

@@ -14,6 +14,7 @@ int run_diff(int argc, char **argv);
 int run_convert(int argc, char **argv);
 int run_encode(int argc, char **argv);
 int run_validate(int argc, char **argv);
+int run_report(int argc, char **argv);
 int run_recover(int argc, char **argv);
 int run_conform(int argc, char **argv);
 

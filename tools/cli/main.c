@@ -23,6 +23,7 @@ static const struct command {
     {"tree", run_tree, "merge the zones by path"},
     {"frames", run_frames, "show which frames were slow, and why"},
     {"diff", run_diff, "compare two captures, and fail on a regression"},
+    {"report", run_report, "show a capture as one HTML page"},
 
     {"convert", run_convert, "write another format; merge, split or cut"},
     {"encode", run_encode, "turn an events listing into a stream"},

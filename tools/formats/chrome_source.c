@@ -3,6 +3,7 @@
 #include "formats.h"
 #include "text_file.h"
 
+#include "tools/base/json_memory.h"
 #include "tools/base/loss.h"
 #include "tools/base/memory.h"
 
@@ -10,28 +11,9 @@
 
 #define JSON_SPACE " \t\r\n"
 
-static void *json_allocate(void *context, size_t size)
-{
-    (void)context;
-    return allocated(malloc(size));
-}
-
-static void *json_resize(void *context, void *memory, size_t size)
-{
-    (void)context;
-    return allocated(realloc(memory, size));
-}
-
-static void json_free(void *context, void *memory)
-{
-    (void)context;
-    free(memory);
-}
-
 static void start_json(chrome_parser *parser)
 {
-    yajl_alloc_funcs memory = {json_allocate, json_resize, json_free, NULL};
-    parser->json = yajl_alloc(&chrome_callbacks, &memory, parser);
+    parser->json = yajl_alloc(&chrome_callbacks, &json_memory, parser);
     yajl_config(parser->json, yajl_dont_validate_strings, 1);
 }
 

@@ -1,0 +1,3 @@
+# Link-time optimisation would assemble the file later, perhaps where the parts cannot be found.
+$(call objects,tools/report/page.c): PROJECT_CFLAGS += -fno-lto
+$(call objects,tools/report/page.c): $(wildcard tools/report/page/*)
