@@ -2,26 +2,30 @@
  * record_careful.c. */
 #include "recorder_steps.h"
 
-TPROF_INLINE bool may_record_fast(const tprof_recorder *recorder, uint8_t ask, const char *name, size_t size)
+typedef enum name_kind { NO_NAME, C_STRING, ANY_BYTES } name_kind;
+
+TPROF_INLINE bool may_record_fast(const tprof_recorder *recorder, uint8_t ask, name_kind kind,
+                                  const char *name, size_t size)
 {
     bool ends_zone = ask == TPROF_ASK_END || ask == TPROF_ASK_NEXT;
-    bool has_name = ask != TPROF_ASK_END && ask != TPROF_ASK_CHECKPOINT;
     return recorder->used + recorder->depth * TPROF_END_RESERVE < recorder->fast_limit &&
-           (!ends_zone || recorder->depth > 0) && (!has_name || (name && size - 1 < TPROF_MAX_NAME));
+           (!ends_zone || recorder->depth > 0) && (kind == NO_NAME || size - 1 < TPROF_MAX_NAME) &&
+           (kind != ANY_BYTES || name);
 }
 
-/* Settling moves `used` past `held_at`, and `held_at` is stored last. So another thread that finds the
- * two equal before and after it copies the request has a whole one. */
-TPROF_INLINE void record_request(tprof_recorder *recorder, uint8_t ask, uint64_t value, const char *name,
-                                 size_t size)
+/* Settling moves `used` past `held_at`, and `held_at` is stored last. So another thread that copies the
+ * request between loading those two, and finds them equal, has a whole one. */
+TPROF_INLINE void record_request(tprof_recorder *recorder, uint8_t ask, uint64_t value, name_kind kind,
+                                 const char *name, size_t size)
 {
     if (TPROF_UNLIKELY(!recorder))
         return;
-    if (TPROF_LIKELY(may_record_fast(recorder, ask, name, size))) {
+    if (TPROF_LIKELY(may_record_fast(recorder, ask, kind, name, size))) {
         uint64_t counter = tprof_internal_read_clock(recorder);
         size_t used = tprof_internal_settle(recorder);
-        if (size == 0 ||
-            TPROF_LIKELY(tprof_internal_keep_name(&recorder->held, (const uint8_t *)name, size))) {
+        if (kind == NO_NAME ||
+            TPROF_LIKELY(tprof_internal_keep_name(&recorder->held, (const uint8_t *)name, size)) ||
+            kind == C_STRING) {
             TPROF_PUBLISH(recorder->held.counter, counter);
             TPROF_PUBLISH(recorder->held.what, ask | size << 8 | value);
             TPROF_PUBLISH(recorder->held_at, used);
@@ -34,28 +38,39 @@ TPROF_INLINE void record_request(tprof_recorder *recorder, uint8_t ask, uint64_t
 
 void tprof_record_begin(tprof_recorder *recorder, const char *name, size_t size)
 {
-    record_request(recorder, TPROF_ASK_BEGIN, 0, name, size);
+    record_request(recorder, TPROF_ASK_BEGIN, 0, ANY_BYTES, name, size);
+}
+
+void tprof_record_begin_string(tprof_recorder *recorder, const char *name, size_t length)
+{
+    record_request(recorder, TPROF_ASK_BEGIN, 0, C_STRING, name, length);
 }
 
 void tprof_record_next(tprof_recorder *recorder, const char *name, size_t size)
 {
-    record_request(recorder, TPROF_ASK_NEXT, 0, name, size);
+    record_request(recorder, TPROF_ASK_NEXT, 0, ANY_BYTES, name, size);
+}
+
+void tprof_record_next_string(tprof_recorder *recorder, const char *name, size_t length)
+{
+    record_request(recorder, TPROF_ASK_NEXT, 0, C_STRING, name, length);
 }
 
 void tprof_record_end(tprof_recorder *recorder)
 {
-    record_request(recorder, TPROF_ASK_END, 0, NULL, 0);
+    record_request(recorder, TPROF_ASK_END, 0, NO_NAME, NULL, 0);
 }
 
 void tprof_record_checkpoint(tprof_recorder *recorder)
 {
-    record_request(recorder, TPROF_ASK_CHECKPOINT, 0, NULL, 0);
+    record_request(recorder, TPROF_ASK_CHECKPOINT, 0, NO_NAME, NULL, 0);
 }
 
 static void record_variable(tprof_recorder *recorder, const char *name, size_t size, tprof_type type,
                             uint32_t bits)
 {
-    record_request(recorder, TPROF_ASK_VARIABLE, (uint64_t)type << 16 | (uint64_t)bits << 32, name, size);
+    record_request(recorder, TPROF_ASK_VARIABLE, (uint64_t)type << 16 | (uint64_t)bits << 32, ANY_BYTES, name,
+                   size);
 }
 
 void tprof_record_int(tprof_recorder *recorder, const char *name, size_t size, int32_t value)

@@ -31,13 +31,13 @@ enum {
 /* The most that encoding a request stores. */
 #define TPROF_REQUEST_ROOM (TPROF_CHECKPOINT_SIZE + TPROF_MAX_REQUEST_SIZE + TPROF_WRITE_SLACK)
 
-/* A name is kept as words of eight bytes, of which the last may overlap the one before. There are at
- * least this many, the last repeated as needed, so that sizes from 8 to 32 take no branch. */
-#define TPROF_FIXED_WORDS 4
+/* A name is kept in words of 8 bytes and blocks of four words. The last word, or block, overlaps the one
+ * before it and is repeated as needed, so that no size from 8 to 32 takes a branch of its own. */
+#define TPROF_NAME_BLOCK 32
 
-TPROF_INLINE size_t tprof_internal_word_offset(size_t index, size_t last)
+TPROF_INLINE size_t tprof_internal_at_most(size_t offset, size_t last)
 {
-    return 8 * index < last ? 8 * index : last;
+    return offset < last ? offset : last;
 }
 
 TPROF_INLINE uint64_t tprof_internal_load_half(const uint8_t *at)
@@ -59,43 +59,59 @@ TPROF_INLINE uint64_t tprof_internal_zero_bytes(uint64_t word)
     return (word - (TPROF_MARKS >> 7)) & ~word;
 }
 
-TPROF_INLINE uint64_t tprof_internal_keep_word(tprof_request *request, size_t index, const uint8_t *at)
+TPROF_INLINE uint64_t tprof_internal_keep_word(tprof_shared_word *kept, const uint8_t *at)
 {
     uint64_t word = tprof_load_word(at);
-    TPROF_PUBLISH(request->name[index], word);
+    TPROF_PUBLISH(*kept, word);
     return tprof_internal_zero_bytes(word);
+}
+
+/* `last` is the offset of the block's last word. */
+TPROF_INLINE uint64_t tprof_internal_keep_block(tprof_shared_word *kept, const uint8_t *at, size_t last)
+{
+    uint64_t zeros = tprof_internal_keep_word(&kept[0], at);
+    zeros |= tprof_internal_keep_word(&kept[1], at + tprof_internal_at_most(8, last));
+    zeros |= tprof_internal_keep_word(&kept[2], at + tprof_internal_at_most(16, last));
+    return zeros | tprof_internal_keep_word(&kept[3], at + last);
+}
+
+TPROF_INLINE void tprof_internal_write_block(uint8_t *at, const tprof_shared_word *kept, size_t last)
+{
+    tprof_store_word(at, kept[0]);
+    tprof_store_word(at + tprof_internal_at_most(8, last), kept[1]);
+    tprof_store_word(at + tprof_internal_at_most(16, last), kept[2]);
+    tprof_store_word(at + last, kept[3]);
 }
 
 /* Copies 1 to 255 bytes, and answers whether they are free of NUL. */
 TPROF_INLINE bool tprof_internal_keep_name(tprof_request *request, const uint8_t *name, size_t size)
 {
+    if (TPROF_LIKELY(size - 8 <= TPROF_NAME_BLOCK - 8))
+        return !(tprof_internal_keep_block(request->name, name, size - 8) & TPROF_MARKS);
     if (size < 8) {
         uint64_t word = tprof_internal_load_short(name, size);
         TPROF_PUBLISH(request->name[0], word);
         return !(tprof_internal_zero_bytes(word) & TPROF_MARKS >> (64 - 8 * size));
     }
-    size_t last = size - 8;
-    uint64_t zeros = tprof_internal_keep_word(request, 0, name);
-    zeros |= tprof_internal_keep_word(request, 1, name + tprof_internal_word_offset(1, last));
-    zeros |= tprof_internal_keep_word(request, 2, name + tprof_internal_word_offset(2, last));
-    zeros |= tprof_internal_keep_word(request, 3, name + last);
-    for (size_t i = TPROF_FIXED_WORDS; TPROF_UNLIKELY(8 * i < size); i++)
-        zeros |= tprof_internal_keep_word(request, i, name + 8 * (i - 1));
+    uint64_t zeros = 0;
+    for (size_t offset = 0; offset < size; offset += TPROF_NAME_BLOCK)
+        zeros |= tprof_internal_keep_block(request->name + offset / 8,
+                                           name + tprof_internal_at_most(offset, size - TPROF_NAME_BLOCK),
+                                           TPROF_NAME_BLOCK - 8);
     return !(zeros & TPROF_MARKS);
 }
 
 TPROF_INLINE uint8_t *tprof_internal_write_kept_name(uint8_t *at, const tprof_request *request, size_t size)
 {
     at = tprof_write_name_head(at, size);
-    tprof_store_word(at, request->name[0]);
-    if (size > 8) {
-        size_t last = size - 8;
-        tprof_store_word(at + tprof_internal_word_offset(1, last), request->name[1]);
-        tprof_store_word(at + tprof_internal_word_offset(2, last), request->name[2]);
-        tprof_store_word(at + last, request->name[3]);
-        for (size_t i = TPROF_FIXED_WORDS; TPROF_UNLIKELY(8 * i < size); i++)
-            tprof_store_word(at + 8 * (i - 1), request->name[i]);
-    }
+    if (TPROF_LIKELY(size - 8 <= TPROF_NAME_BLOCK - 8))
+        tprof_internal_write_block(at, request->name, size - 8);
+    else if (size < 8)
+        tprof_store_word(at, request->name[0]);
+    else
+        for (size_t offset = 0; offset < size; offset += TPROF_NAME_BLOCK)
+            tprof_internal_write_block(at + tprof_internal_at_most(offset, size - TPROF_NAME_BLOCK),
+                                       request->name + offset / 8, TPROF_NAME_BLOCK - 8);
     return at + size;
 }
 

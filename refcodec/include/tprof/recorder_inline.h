@@ -5,6 +5,14 @@
 
 #include "recorder.h"
 
+TPROF_BEGIN_DECLS
+
+/* `length` must be the string's own, which spares these two the search for a NUL. */
+void tprof_record_begin_string(tprof_recorder *recorder, const char *name, size_t length);
+void tprof_record_next_string(tprof_recorder *recorder, const char *name, size_t length);
+
+TPROF_END_DECLS
+
 TPROF_INLINE size_t tprof_size_of_name(const char *name)
 {
     if (!name)
@@ -22,14 +30,14 @@ TPROF_INLINE size_t tprof_size_of_name(const char *name)
 TPROF_INLINE tprof_recorder *tprof_inline_begin(tprof_recorder *recorder, const char *name)
 {
     if (recorder)
-        tprof_record_begin(recorder, name, tprof_size_of_name(name));
+        tprof_record_begin_string(recorder, name, tprof_size_of_name(name));
     return recorder;
 }
 
 TPROF_INLINE void tprof_inline_next(tprof_recorder *recorder, const char *name)
 {
     if (recorder)
-        tprof_record_next(recorder, name, tprof_size_of_name(name));
+        tprof_record_next_string(recorder, name, tprof_size_of_name(name));
 }
 
 TPROF_INLINE void tprof_inline_end(tprof_recorder *recorder)

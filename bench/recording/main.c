@@ -1,0 +1,134 @@
+/* The recording benchmark: each workload on each recorder that has registered. See docs/benchmarks.md. */
+#include "inputs.h"
+#include "trials.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+
+#define MAX_RECORDERS 32
+#define MAX_CASES 256
+
+/* At over 16 bytes a zone, this is over 1 GB. */
+#define SUSTAINED_ROUNDS 8000000
+#define SUSTAINED_TRIALS 3
+#define SUSTAINED_CASE "session/sustained"
+#define SUSTAINED_BASELINE "floor/sustained+write"
+
+static const struct {
+    const char *name;
+    double max_ratio;
+} targets[] = {
+    {"tprof/literal", 1.03},      {"tprof/next", 0.55},   {"tprof/dynamic", 1.15},
+    {"tprof-null/literal", 0.03}, {SUSTAINED_CASE, 1.25},
+};
+
+static const bench_recorder *recorders[MAX_RECORDERS];
+static size_t recorder_count;
+
+static bench_case cases[MAX_CASES];
+static struct {
+    recording_case recording;
+    char name[96], baseline[96];
+} details[MAX_CASES];
+static size_t case_count;
+
+void bench_register(const bench_recorder *recorder)
+{
+    bench_require(recorder_count < MAX_RECORDERS, "too many recorders");
+    recorders[recorder_count++] = recorder;
+}
+
+static bool is(const char *name, const char *other)
+{
+    return strcmp(name, other) == 0;
+}
+
+static const bench_recorder *find_recorder(const char *name)
+{
+    size_t i = 0;
+    while (!is(recorders[i]->name, name))
+        bench_require(++i < recorder_count, "a built-in recorder is missing");
+    return recorders[i];
+}
+
+static bench_workload_function *find_workload(const bench_recorder *recorder, const char *name)
+{
+    const bench_workload *workload = recorder->workloads;
+    while (workload->name && !is(workload->name, name))
+        workload++;
+    return workload->run;
+}
+
+/* Only a recorder that asks for it gets the sustained workload, which fits in no buffer. */
+static bool runs(const bench_recorder *recorder, const char *workload)
+{
+    char word[64];
+    snprintf(word, sizeof word, " %s ", workload);
+    return find_workload(recorder, workload) &&
+           (recorder->only ? strstr(recorder->only, word) != NULL : !is(workload, "sustained"));
+}
+
+static bench_case *new_case(void)
+{
+    bench_require(case_count < MAX_CASES, "too many cases");
+    return &cases[case_count++];
+}
+
+static void add_floor_and_write(const recording_case *session)
+{
+    static floor_and_write_case of;
+    of = (floor_and_write_case){find_workload(find_recorder("floor"), "sustained"), session};
+    *new_case() = (bench_case){
+        SUSTAINED_BASELINE,     "zone", time_floor_and_write, &of, .max_trials = SUSTAINED_TRIALS,
+        .counts_cpu_time = true};
+}
+
+static void add_case(const bench_recorder *recorder, const char *workload)
+{
+    const bench_recorder *floor = find_recorder("floor"), *census = find_recorder("census");
+    bool is_sustained = is(workload, "sustained"),
+         is_zone = !is(workload, "variable") && !is(workload, "checkpoint");
+    bench_case *added = new_case();
+    recording_case *of = &details[case_count - 1].recording;
+    char *name = details[case_count - 1].name, *baseline = details[case_count - 1].baseline;
+    *of = (recording_case){recorder,
+                           census,
+                           find_workload(recorder, workload),
+                           find_workload(census, workload),
+                           .rounds = is_sustained ? SUSTAINED_ROUNDS : BENCH_ROUNDS,
+                           .threads = is(workload, "two-threads") ? 2 : 1,
+                           .events_per_unit = is_zone ? 2 : 1};
+    snprintf(name, sizeof details->name, "%s/%s", recorder->name, workload);
+    snprintf(baseline, sizeof details->baseline, "floor/%s", runs(floor, workload) ? workload : "literal");
+    *added = (bench_case){name,
+                          is_zone ? "zone" : "event",
+                          time_recording,
+                          of,
+                          recorder == floor ? NULL : baseline,
+                          .max_trials = is_sustained ? SUSTAINED_TRIALS : 0,
+                          .counts_cpu_time = true};
+    for (size_t i = 0; i < sizeof targets / sizeof *targets; i++)
+        if (is(name, targets[i].name))
+            added->max_ratio = targets[i].max_ratio;
+    if (is(name, SUSTAINED_CASE)) {
+        added->baseline = SUSTAINED_BASELINE;
+        add_floor_and_write(of);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    if (!dlopen("$ORIGIN/recording-shared.so", RTLD_NOW))
+        bench_require(false, dlerror());
+    bench_make_inputs();
+    const bench_recorder *floor = find_recorder("floor");
+    for (const bench_workload *workload = find_recorder("census")->workloads; workload->name; workload++) {
+        if (runs(floor, workload->name))
+            add_case(floor, workload->name);
+        for (size_t i = 0; i < recorder_count; i++)
+            if (recorders[i] != floor && runs(recorders[i], workload->name))
+                add_case(recorders[i], workload->name);
+    }
+    return bench_main(argc, argv, "recording", cases, case_count);
+}

@@ -1,0 +1,136 @@
+#include "trials.h"
+
+#include "inputs.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define MAX_THREADS 2
+#define WRITE_SIZE ((size_t)256 << 10)
+
+typedef struct recording_job {
+    bench_workload_function *run;
+    void *state;
+    size_t rounds;
+    uint32_t *latencies; /* moves on to their end */
+} recording_job;
+
+static void *run_job(void *argument)
+{
+    recording_job *job = argument;
+    job->latencies = job->run(job->state, job->rounds, job->latencies);
+    return NULL;
+}
+
+/* Whole stretches of the script. */
+static size_t scaled_rounds(size_t rounds)
+{
+    return (bench_scaled(rounds) + 7) / 8 * 8;
+}
+
+static void add_tally(bench_tally *sum, bench_tally part)
+{
+    *sum = (bench_tally){sum->bytes + part.bytes, sum->zones + part.zones, sum->name_bytes + part.name_bytes,
+                         sum->variables + part.variables, sum->checkpoints + part.checkpoints};
+}
+
+static void check_tally(const recording_case *of, size_t rounds, bench_tally found)
+{
+    bench_tally expected = {0};
+    for (unsigned i = 0; i < of->threads && !of->recorder->keeps_nothing; i++) {
+        void *state = of->census->open(0);
+        of->count(state, rounds, NULL);
+        add_tally(&expected, of->census->close(state));
+    }
+    bench_require(found.zones == expected.zones && found.name_bytes == expected.name_bytes &&
+                      found.variables == expected.variables && found.checkpoints == expected.checkpoints,
+                  "the recording does not hold what was recorded");
+}
+
+/* Records, then decodes and checks. Times the whole if there is a trial, and the first thread's events
+ * if there are latencies. */
+static bench_tally record(const recording_case *of, size_t rounds, bench_trial *trial, uint32_t **latencies)
+{
+    recording_job jobs[MAX_THREADS] = {{0}};
+    for (unsigned i = 0; i < of->threads; i++)
+        jobs[i] = (recording_job){of->run, of->recorder->open(rounds * BENCH_ROUND_ROOM), rounds, NULL};
+    jobs[0].latencies = latencies ? *latencies : NULL;
+    pthread_t second;
+    bool has_second = of->threads > 1;
+    if (trial)
+        bench_start(trial);
+    if (has_second)
+        bench_require(pthread_create(&second, NULL, run_job, &jobs[1]) == 0, "cannot start a thread");
+    run_job(&jobs[0]);
+    if (has_second)
+        pthread_join(second, NULL);
+    for (unsigned i = 0; i < of->threads; i++)
+        of->recorder->stop(jobs[i].state);
+    if (trial)
+        bench_stop(trial, (double)(of->threads * rounds * BENCH_ROUND));
+    if (latencies)
+        *latencies = jobs[0].latencies;
+
+    bench_tally tally = {0};
+    for (unsigned i = 0; i < of->threads; i++)
+        add_tally(&tally, of->recorder->close(jobs[i].state));
+    check_tally(of, rounds, tally);
+    bench_release_buffers();
+    return tally;
+}
+
+static int compare_latencies(const void *left, const void *right)
+{
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* A pass of its own, as each event is timed between two more readings of the clock. */
+static void measure_latency(bench_trial *trial, const recording_case *of)
+{
+    static uint32_t latencies[2 * BENCH_ROUND * BENCH_ROUNDS];
+    uint32_t *end = latencies;
+    record(of, scaled_rounds(BENCH_ROUNDS / 2), NULL, &end);
+    size_t count = (size_t)(end - latencies);
+    if (count == 0)
+        return;
+    qsort(latencies, count, sizeof *latencies, compare_latencies);
+    double ns_per_count = 1e9 / (double)bench_get_inputs()->clock.frequency;
+    size_t rank = count - 1 - count / 1000;
+    bench_figure(trial, "p99.9_ns", ns_per_count * latencies[rank]);
+    bench_figure(trial, "worst_ns", ns_per_count * latencies[count - 1]);
+}
+
+void time_recording(bench_trial *trial, void *context)
+{
+    recording_case *of = context;
+    size_t rounds = scaled_rounds(of->rounds);
+    of->bytes = record(of, rounds, trial, NULL).bytes;
+    bench_figure(trial, "ns_per_event", bench_ns_per_unit(trial) / of->events_per_unit);
+    bench_figure(trial, "bytes_each", (double)of->bytes / (double)(of->threads * rounds * BENCH_ROUND));
+    if (of->rounds == BENCH_ROUNDS)
+        measure_latency(trial, of);
+}
+
+void time_floor_and_write(bench_trial *trial, void *context)
+{
+    const floor_and_write_case *of = context;
+    size_t rounds = scaled_rounds(of->session->rounds);
+    uint64_t left = of->session->bytes;
+    bench_require(left > 0, "this writes as much as session/sustained, so select that too");
+    const uint8_t *bytes = bench_take_buffer(WRITE_SIZE);
+    int file = open(bench_scratch_path(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    bench_start(trial);
+    of->floor(NULL, rounds, NULL);
+    while (left > 0) {
+        ssize_t written = write(file, bytes, left < WRITE_SIZE ? (size_t)left : WRITE_SIZE);
+        bench_require(written > 0, "cannot write in TMPDIR");
+        left -= (uint64_t)written;
+    }
+    close(file);
+    bench_stop(trial, (double)(rounds * BENCH_ROUND));
+    unlink(bench_scratch_path());
+    bench_release_buffers();
+}
