@@ -1,21 +1,14 @@
-# The recording benchmark. BENCH_PLUGINS names the C or C++ files of more recorders, and
-# BENCH_PLUGIN_LIBS what they link with.
+# The recording benchmark.
 
 PACKAGES_bench += g++ python3-barectf
 
 RECORDING_PLUGINS := $(addprefix bench/recording/plugins/,floor.c census.c static.c cxx.cpp null.c full.c session.c barectf.c)
 BARECTF := $(BUILD)/generated/barectf/barectf
 SHARED_PLUGIN := $(BUILD)/bench/recording-shared.so
-RECORDING_LIBS = $(BENCH_PLUGIN_LIBS) -ldl -lstdc++ '-Wl,--export-dynamic-symbol=bench_*'
+RECORDING_LIBS = -ldl -lstdc++ '-Wl,--export-dynamic-symbol=bench_*'
 
-$(eval $(call benchmark,recording,$(wildcard bench/recording/*.c) $(RECORDING_PLUGINS) $(BENCH_PLUGINS) \
-	$(BARECTF).c,$(LIBRARY) $(SHARED_PLUGIN) $(BUILD)/bench/plugins.txt,$$(RECORDING_LIBS)))
-
-# Rewritten only when the plugins change, which then relinks the program.
-.PHONY: bench-plugin-list
-$(BUILD)/bench/plugins.txt: bench-plugin-list
-	@mkdir -p $(@D) && echo '$(BENCH_PLUGINS) $(BENCH_PLUGIN_LIBS)' >$@.new && \
-		{ cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
+$(eval $(call benchmark,recording,$(wildcard bench/recording/*.c) $(RECORDING_PLUGINS) \
+	$(BARECTF).c,$(LIBRARY) $(SHARED_PLUGIN),$$(RECORDING_LIBS)))
 
 $(SHARED_PLUGIN): PROJECT_LIBS = -shared -L$(dir $(SHARED_LIBRARY)) -ltprof -Wl,-rpath,$(abspath $(dir $(SHARED_LIBRARY)))
 $(SHARED_PLUGIN): $(BUILD)/obj/pic/bench/recording/plugins/shared.o $(SHARED_LIBRARY)

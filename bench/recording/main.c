@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define MAX_RECORDERS 32
@@ -117,10 +118,17 @@ static void add_case(const bench_recorder *recorder, const char *workload)
     }
 }
 
+static void load_plugin(const char *path)
+{
+    if (!dlopen(path, RTLD_NOW))
+        bench_require(false, dlerror());
+}
+
 int main(int argc, char **argv)
 {
-    if (!dlopen("$ORIGIN/recording-shared.so", RTLD_NOW))
-        bench_require(false, dlerror());
+    load_plugin("$ORIGIN/recording-shared.so");
+    for (char *paths = getenv("BENCH_PLUGINS"); paths && *paths;)
+        load_plugin(strsep(&paths, ":"));
     bench_make_inputs();
     const bench_recorder *floor = find_recorder("floor");
     for (const bench_workload *workload = find_recorder("census")->workloads; workload->name; workload++) {

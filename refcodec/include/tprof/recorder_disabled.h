@@ -5,7 +5,7 @@
 
 #include "recorder.h"
 
-#define TPROF_IGNORE(argument) (0 ? (void)(argument) : (void)0)
+#define TPROF_IGNORE(argument) ((void)(0 && ((void)(argument), 0)))
 #define TPROF_IGNORE_2(a, b) (TPROF_IGNORE(a), TPROF_IGNORE(b))
 #define TPROF_IGNORE_3(a, b, c) (TPROF_IGNORE_2(a, b), TPROF_IGNORE(c))
 #define TPROF_IGNORE_4(a, b, c, d) (TPROF_IGNORE_3(a, b, c), TPROF_IGNORE(d))

@@ -52,6 +52,7 @@ static void abandon_session_in_child(void)
         pending_start = START_AFTER_FORK;
     }
     session->is_running = session->has_writer = false;
+    session->is_forked = true;
     session->tracks = NULL;
     session->flight = NULL;
     tprof_internal_orphan_own_track();

@@ -60,7 +60,7 @@ typedef struct tprof_session_state {
     unsigned generation; /* atomic; changes whenever tprof_thread would answer differently */
 
     /* Changed under both locks. */
-    bool is_running;
+    bool is_running, is_forked;
     tprof_session_options options; /* with the defaults filled in */
     char path[TPROF_MAX_PATH];     /* absolute, or "-" */
     char frame_name[TPROF_MAX_NAME + 1];

@@ -52,11 +52,14 @@ static void *run_writer(void *state)
     return NULL;
 }
 
+/* Present under ThreadSanitizer, which kills the child of a threaded process if it starts a thread. */
+__attribute__((weak)) void __tsan_init(void); /* NOLINT(bugprone-reserved-identifier) */
+
 /* If no thread can be made, the recording threads drain their own blocks, and the next call tries again. */
 void tprof_internal_need_writer(bool has_work)
 {
     tprof_session_state *session = &tprof_internal_session;
-    if (session->is_running && !session->has_writer) {
+    if (session->is_running && !session->has_writer && !(session->is_forked && __tsan_init)) {
         sigset_t all, old_mask; /* the program's signals are for its own threads */
         sigfillset(&all);
         pthread_sigmask(SIG_SETMASK, &all, &old_mask);

@@ -1,0 +1,57 @@
+/* Every recording call, in C that is also C++. It prints its stream. */
+#include <tprof/tprof.h>
+
+#include <stdio.h>
+#include <string.h>
+
+static int evaluations;
+
+static const char *counted(const char *name)
+{
+    evaluations++;
+    return name;
+}
+
+static void record_all(tprof_recorder *r)
+{
+    char changing[8] = "before";
+    TPROF_BEGIN(r, "input");
+    TPROF_NEXT(r, counted("physics"));
+    TPROF_INT_VALUE(r, "i", -1);
+    TPROF_UINT_VALUE(r, "u", 2);
+    TPROF_FLOAT_VALUE(r, "f", 0.5F);
+    TPROF_END(r);
+    {
+        TPROF_ZONE(r, "render");
+        TPROF_ZONE(r, changing);
+        memcpy(changing, "after", sizeof "after");
+    }
+    if (evaluations > 0)
+        TPROF_MARK(r, "m");
+    else
+        TPROF_NAME_THREAD(r, "t");
+    TPROF_ADD_CHECKPOINT(r);
+    tprof_record_begin(r, "sized!", 5);
+    tprof_record_end(r);
+}
+
+int main(void)
+{
+    static uint8_t buffer[4096];
+    tprof_recorder r;
+    tprof_recorder_init(&r, buffer, sizeof buffer, tprof_system_clock());
+    tprof_recorder_reset(&r);
+    record_all(&r);
+    size_t used;
+    const uint8_t *bytes = tprof_recorder_data(&r, &used);
+    fwrite(bytes, 1, used, stdout);
+    fprintf(stderr, "%d %d", evaluations, (int)tprof_recorder_counts(&r).zone_starts);
+
+    int error = tprof_session_start("session");
+    record_all(tprof_thread());
+    tprof_session_flush();
+    tprof_session_dump(NULL);
+    error |= tprof_session_stop().error;
+    return error || tprof_recorder_is_full(&r) || tprof_recorder_level(&r) != 0 ||
+           !tprof_recorder_continue_in(&r, buffer, sizeof buffer);
+}
