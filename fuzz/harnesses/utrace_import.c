@@ -1,0 +1,14 @@
+/* Any bytes, read as an Unreal trace, become events that keep their promises.
+ *
+ * Seeds: tools/formats/tests/unreal .utrace
+ * Converted: utrace
+ * Dictionary: utrace
+ * Longest: 2048
+ */
+#include "fuzz/support/import.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    fuzz_import(&utrace_format, data, size);
+    return 0;
+}
