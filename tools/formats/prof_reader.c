@@ -3,8 +3,8 @@
 #include "little_endian.h"
 #include "prof_header.h"
 #include "prof_timeline.h"
-#include "prof_values.h"
 #include "tools/base/loss.h"
+#include "tools/base/memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -26,7 +26,6 @@ typedef struct reader {
     input *in;
     prof_header header;
     uint64_t begin; /* of the capture, in nanoseconds */
-    name_table names;
     descriptor *descriptors;
     size_t descriptor_count, descriptor_capacity;
     uint64_t record_count;
@@ -59,7 +58,8 @@ TPROF_INLINE bool read_records(reader *prof, uint64_t count, const char *what, r
         if (!need(prof, LENGTH_SIZE + size, what))
             return false;
         const char *fault = take(prof, in->bytes + LENGTH_SIZE, size);
-        if (fault == NULL && (prof->names.count >= PROF_MAX_COUNT || prof->line.node_count >= PROF_MAX_COUNT))
+        if (fault == NULL &&
+            (prof->line.names.count >= PROF_MAX_COUNT || prof->line.node_count >= PROF_MAX_COUNT))
             fault = "a thread's records or the file's names pass the limit of 2^30";
         if (TPROF_UNLIKELY(fault != NULL)) {
             source_fault(prof->from, in->offset, "%s", fault);
@@ -83,7 +83,7 @@ static inline uint64_t to_ns(const reader *prof, uint64_t ticks)
 /* `text` lies in the input's window, which pads it. */
 static uint32_t intern(reader *prof, const uint8_t *text, size_t size)
 {
-    return name_id(&prof->names, text, (uint32_t)strnlen((const char *)text, size));
+    return name_id(&prof->line.names, text, (uint32_t)strnlen((const char *)text, size));
 }
 
 static const char *take_descriptor(reader *prof, const uint8_t *record, size_t size)
@@ -105,7 +105,7 @@ static const char *take_descriptor(reader *prof, const uint8_t *record, size_t s
 }
 
 /* Fits an unusual span into the capture, as easy_profiler does. False if it is left out. */
-static bool fit_span(const reader *prof, prof_node *span)
+static bool fit_span(const reader *prof, prof_span *span)
 {
     if (span->end < prof->begin) {
         count_loss("records from before the capture began", 1);
@@ -121,13 +121,13 @@ static bool fit_span(const reader *prof, prof_node *span)
     return true;
 }
 
-static inline prof_node load_span(const reader *prof, const uint8_t *record)
+static inline prof_span load_span(const reader *prof, const uint8_t *record)
 {
-    return (prof_node){.begin = to_ns(prof, load_number(record, 8)),
+    return (prof_span){.begin = to_ns(prof, load_number(record, 8)),
                        .end = to_ns(prof, load_number(record + RECORD_END, 8))};
 }
 
-static inline bool is_kept(const reader *prof, prof_node *span)
+static inline bool is_kept(const reader *prof, prof_span *span)
 {
     return (span->begin >= prof->begin && span->begin <= span->end) || fit_span(prof, span);
 }
@@ -136,22 +136,12 @@ static const char *take_context_switch(reader *prof, const uint8_t *record, size
 {
     if (size <= RECORD_NAME)
         return too_short;
-    prof_node span = load_span(prof, record);
+    prof_span span = load_span(prof, record);
     if (span.begin > MAX_TIME_NS || span.end > MAX_TIME_NS)
         return too_late;
     if (is_kept(prof, &span))
-        prof_add_loose(&prof->line,
-                       (prof_node){span.end, .duration = span.end - span.begin, .kind = PROF_WAIT});
+        prof_add_loose(&prof->line, (prof_instant){span.end, span.end - span.begin, .kind = PROF_WAIT});
     return NULL;
-}
-
-static const char *take_instant(reader *prof, prof_node node, const uint8_t *record, size_t size)
-{
-    node.value_at = prof->line.values.used;
-    const char *fault = node.kind == PROF_VALUE ? prof_keep_value(&prof->line.values, record, size) : NULL;
-    if (fault == NULL)
-        prof_add_instant(&prof->line, node);
-    return fault;
 }
 
 TPROF_INLINE const char *take_node(reader *prof, const uint8_t *record, size_t size)
@@ -167,16 +157,15 @@ TPROF_INLINE const char *take_node(reader *prof, const uint8_t *record, size_t s
             return unended_name;
         place.name = intern(prof, record + RECORD_NAME, size - RECORD_NAME);
     }
-    prof_node node = load_span(prof, record);
-    if (node.begin > MAX_TIME_NS || node.end > MAX_TIME_NS)
+    prof_span span = load_span(prof, record);
+    if (span.begin > MAX_TIME_NS || span.end > MAX_TIME_NS)
         return too_late;
-    if (!is_kept(prof, &node))
+    if (!is_kept(prof, &span))
         return NULL;
-    node.name = place.name & PROF_MAX_COUNT;
-    node.kind = place.kind & 3U;
     if (place.kind != PROF_BLOCK)
-        return take_instant(prof, node, record, size);
-    prof_add_node(&prof->line, node, node.end);
+        return prof_add_instant(
+            &prof->line, (prof_instant){span.begin, .name = place.name, .kind = place.kind}, record, size);
+    prof_add_node(&prof->line, PROF_BLOCK, place.name, span);
     return NULL;
 }
 
@@ -186,10 +175,10 @@ static const char *take_bookmark(reader *prof, const uint8_t *record, size_t siz
         return too_short;
     if (record[size - 1] != 0)
         return unended_name;
-    prof_node mark = {.begin = load_number(record, 8), .kind = PROF_EVENT};
-    if (mark.begin > MAX_TIME_NS)
+    prof_instant mark = {.time = load_number(record, 8), .kind = PROF_EVENT};
+    if (mark.time > MAX_TIME_NS)
         return too_late;
-    mark.name = intern(prof, record + BOOKMARK_TEXT, size - BOOKMARK_TEXT) & PROF_MAX_COUNT;
+    mark.name = intern(prof, record + BOOKMARK_TEXT, size - BOOKMARK_TEXT);
     prof_add_loose(&prof->line, mark);
     return NULL;
 }
@@ -256,7 +245,7 @@ static void read_thread(reader *prof, size_t number)
         return;
     if (thread != NULL)
         thread->os_id = load_number(in->bytes, id_size);
-    name_text name = name_of(&prof->names, intern(prof, in->bytes + id_size + LENGTH_SIZE, name_size));
+    uint32_t name = intern(prof, in->bytes + id_size + LENGTH_SIZE, name_size);
     input_skip(in, id_size + LENGTH_SIZE + name_size);
 
     if (read_list(prof, "a context switch", take_context_switch) && read_list(prof, "a record", take_node)) {
@@ -265,7 +254,7 @@ static void read_thread(reader *prof, size_t number)
         else
             read_ending(prof);
     }
-    prof_send_timeline(&prof->line, prof->from, thread, &prof->names, name, prof->begin);
+    prof_send_timeline(&prof->line, prof->from, thread, name, prof->begin);
 }
 
 static void read_body(reader *prof)
@@ -291,7 +280,6 @@ static void read_prof(source *from)
     if (prof_read_header(from, &prof.header))
         read_body(&prof);
     prof_free_timeline(&prof.line);
-    name_table_free(&prof.names);
     free(prof.descriptors);
 }
 

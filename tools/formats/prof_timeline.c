@@ -1,3 +1,4 @@
+/* Nesting is irregular, so the two loops over all nodes take no branch that depends on it. */
 #include "prof_timeline.h"
 
 #include "prof_values.h"
@@ -5,138 +6,212 @@
 
 #include <stdlib.h>
 
-void prof_add_loose(prof_timeline *line, prof_node node)
+enum { BEGIN, END };
+
+void prof_add_loose(prof_timeline *line, prof_instant instant)
 {
     RESERVE(line->loose, line->loose_capacity, line->loose_count + 1);
-    node.link = (uint32_t)line->loose_count;
-    line->loose[line->loose_count++] = node;
+    instant.rank = line->loose_count;
+    line->loose[line->loose_count++] = instant;
 }
 
-void prof_add_instant(prof_timeline *line, prof_node node)
+const char *prof_add_instant(prof_timeline *line, prof_instant instant, const uint8_t *record, size_t size)
 {
-    if (node.begin < line->last_end)
-        prof_add_loose(line, node);
+    bool is_loose = line->node_count > 0 && instant.time < line->nodes[line->node_count - 1].times[END];
+    output *values = is_loose ? &line->loose_values : &line->values;
+    instant.detail = values->used;
+    const char *fault = instant.kind == PROF_VALUE ? prof_keep_value(values, record, size) : NULL;
+    if (fault != NULL)
+        return fault;
+    if (is_loose)
+        prof_add_loose(line, instant);
     else
-        prof_add_node(line, node, node.begin);
+        prof_add_node(line, instant.kind, instant.name, (prof_span){instant.time, instant.time});
+    return NULL;
 }
 
-static int compare_loose(const void *left_node, const void *right_node)
+static int compare_instants(const void *left_instant, const void *right_instant)
 {
-    const prof_node *left = left_node, *right = right_node;
-    if (left->begin != right->begin)
-        return left->begin < right->begin ? -1 : 1;
-    return (left->link > right->link) - (left->link < right->link);
+    const prof_instant *left = left_instant, *right = right_instant;
+    if (left->time != right->time)
+        return left->time < right->time ? -1 : 1;
+    return (left->rank > right->rank) - (left->rank < right->rank);
+}
+
+/* Finds easy_profiler's tree, going backward so as to meet parents first. A node's last child is the node
+ * before it, if that ends after it begins; earlier children begin no earlier than it. Sets each `starter`,
+ * and returns for each start or end, in order, whether it is a start. */
+static bool *order_edges(prof_node *nodes, size_t count)
+{
+    bool *is_start = allocate(2 * count, sizeof *is_start);
+    struct parent {
+        uint64_t begin;
+        uint32_t node;
+    } *parents = allocate(1, sizeof *parents); /* the first stands for the thread, and takes any node */
+    size_t capacity = 1, depth = 0, ends = count;
+    for (size_t is_childless = 0; ends > 0;) {
+        RESERVE(parents, capacity, depth + 2);
+        const prof_node *node = &nodes[ends - 1];
+        struct parent parent = parents[depth];
+        size_t is_child = parent.begin + is_childless <= node->times[is_childless];
+        /* Of these two stores, the one that does not apply is overwritten later. */
+        parents[depth + 1] = (struct parent){node->times[BEGIN], (uint32_t)(ends - 1)};
+        nodes[ends + depth - 1].starter = parent.node;
+        is_start[2 * ends + depth - 1] = !is_child;
+        ends -= is_child;
+        depth += 2 * is_child - 1;
+        is_childless = is_child;
+    }
+    for (; depth > 0; depth--) {
+        nodes[depth - 1].starter = parents[depth].node;
+        is_start[depth - 1] = true;
+    }
+    free(parents);
+    return is_start;
 }
 
 typedef struct sender {
     const prof_timeline *line;
     source *from;
     capture_thread *thread;
-    const name_table *names;
-    uint64_t time;
+    const bool *is_start;
+    size_t starts, ends; /* sent so far */
+    size_t value_at;
     size_t loose_sent;
-    uint64_t loose_time; /* of the next, or NO_END */
-    size_t count;
-    capture_event batch[BATCH_SIZE];
+    uint64_t time;
 } sender;
 
-static void send_batch(sender *to)
+/* Returns the size of the value, if it is one. */
+static size_t send_instant(const sender *to, prof_instant instant, const output *values)
 {
-    source_send(to->from, to->thread, to->batch, to->count);
-    to->count = 0;
+    capture_event event = {.time = instant.time, .kind = EVENT_WAIT, .value.as_uint = instant.detail};
+    if (instant.kind != PROF_WAIT) {
+        name_text name = to->line->texts[instant.name];
+        event = (capture_event){
+            .time = instant.time, .name = name.bytes, .name_size = name.size, .kind = EVENT_MARK};
+    }
+    if (instant.kind == PROF_VALUE)
+        return prof_send_value(to->from, to->thread, event, (const uint8_t *)values->buffer + instant.detail);
+    source_emit(to->from, to->thread, &event);
+    return 0;
 }
 
-static void send_instant(sender *to, const prof_node *node, uint64_t time)
+static uint64_t next_loose_time(const sender *to)
 {
-    send_batch(to);
-    capture_event event = {.time = time, .kind = EVENT_WAIT, .value.as_uint = node->duration};
-    if (node->kind != PROF_WAIT) {
-        name_text name = name_of(to->names, node->name);
-        event = (capture_event){.time = time, .name = name.bytes, .name_size = name.size, .kind = EVENT_MARK};
-    }
-    if (node->kind == PROF_VALUE)
-        prof_send_value(to->from, to->thread, event, (uint8_t *)to->line->values.buffer + node->value_at);
-    else
-        source_emit(to->from, to->thread, &event);
+    return to->loose_sent < to->line->loose_count ? to->line->loose[to->loose_sent].time : NO_END;
 }
 
 static void send_loose(sender *to, uint64_t until)
 {
-    const prof_timeline *line = to->line;
-    for (; to->loose_sent < line->loose_count && line->loose[to->loose_sent].begin <= until; to->loose_sent++)
-        send_instant(to, &line->loose[to->loose_sent], line->loose[to->loose_sent].begin);
-    to->loose_time = to->loose_sent < line->loose_count ? line->loose[to->loose_sent].begin : NO_END;
+    while (next_loose_time(to) <= until)
+        send_instant(to, to->line->loose[to->loose_sent++], &to->line->loose_values);
 }
 
-static inline uint64_t advance(sender *to, uint64_t time)
+static inline const prof_node *node_of_edge(const prof_node *nodes, size_t starts, size_t ends,
+                                            size_t is_start)
 {
-    if (TPROF_UNLIKELY(time < to->time)) {
-        count_loss("times moved because blocks overlap", 1);
-        return to->time;
+    return &nodes[ends ^ ((ends ^ nodes[starts - !is_start].starter) & -is_start)];
+}
+
+/* Field by field: an event put together elsewhere and copied here stalls the processor. */
+static inline void fill_edge(capture_event *event, name_text name, size_t is_start, uint64_t time)
+{
+    event->time = time;
+    event->name = name.bytes;
+    event->value.as_uint = 0;
+    event->name_size = name.size & -(uint32_t)is_start;
+    event->kind = (uint8_t)(EVENT_ZONE_END - is_start);
+    event->type = event->flags = 0;
+}
+
+/* Sends up to a batch of the starts and ends of blocks, while nothing comes between them and time rises. */
+static void send_plain_edges(sender *to)
+{
+    capture_event batch[BATCH_SIZE];
+    const prof_node *nodes = to->line->nodes;
+    const name_text *texts = to->line->texts;
+    const bool *starts_here = to->is_start + to->starts + to->ends;
+    size_t starts = to->starts, ends = to->ends, left = 2 * to->line->node_count - starts - ends, count = 0;
+    uint64_t latest = to->time, limit = next_loose_time(to);
+    for (left = left < BATCH_SIZE ? left : BATCH_SIZE; count < left; count++) {
+        size_t is_start = starts_here[count];
+        const prof_node *node = node_of_edge(nodes, starts, ends, is_start);
+        uint64_t time = node->times[!is_start];
+        if (TPROF_UNLIKELY(time < latest || time >= limit || node->kind != PROF_BLOCK))
+            break;
+        fill_edge(&batch[count], texts[node->name], is_start, time);
+        latest = time;
+        starts += is_start;
+        ends += !is_start;
     }
-    if (TPROF_UNLIKELY(time >= to->loose_time))
-        send_loose(to, time);
-    return to->time = time;
+    to->starts = starts;
+    to->ends = ends;
+    to->time = latest;
+    if (count > 0)
+        source_send(to->from, to->thread, batch, count);
 }
 
-static inline void send_edge(sender *to, event_kind kind, uint64_t time, name_text name)
+static void send_any_edge(sender *to)
 {
-    time = advance(to, time);
-    if (to->count == BATCH_SIZE)
-        send_batch(to);
-    to->batch[to->count++] =
-        (capture_event){.time = time, .name = name.bytes, .name_size = name.size, .kind = (uint8_t)kind};
+    const prof_timeline *line = to->line;
+    bool is_start = to->is_start[to->starts + to->ends];
+    const prof_node *node = node_of_edge(line->nodes, to->starts, to->ends, is_start);
+    if (node->times[!is_start] < to->time)
+        count_loss("times moved because blocks overlap", 1);
+    else
+        to->time = node->times[!is_start];
+    send_loose(to, to->time);
+    if (node->kind == PROF_BLOCK) {
+        capture_event event;
+        fill_edge(&event, line->texts[node->name], is_start, to->time);
+        source_emit(to->from, to->thread, &event);
+    } else {
+        to->value_at += send_instant(to, (prof_instant){to->time, to->value_at, node->name, node->kind, 0},
+                                     &line->values);
+    }
+    to->starts += is_start;
+    to->ends += !is_start || node->kind != PROF_BLOCK;
 }
 
-static void send_trees(sender *to)
+static void send_thread_name(const sender *to, name_text name, uint64_t otherwise)
 {
     const prof_node *nodes = to->line->nodes;
-    for (size_t i = 0; i < to->line->node_count && !to->from->whole->is_stopped; i++) {
-        const prof_node *node = &nodes[i];
-        if (node->link >= i) {
-            for (const prof_node *outer = &nodes[node->link]; outer != node; outer = &nodes[outer->link])
-                send_edge(to, EVENT_ZONE_START, outer->begin, name_of(to->names, outer->name));
-            if (node->kind != PROF_BLOCK) {
-                send_instant(to, node, advance(to, node->begin));
-                continue;
-            }
-            send_edge(to, EVENT_ZONE_START, node->begin, name_of(to->names, node->name));
-        }
-        send_edge(to, EVENT_ZONE_END, node->end, (name_text){no_name, 0});
-    }
-}
-
-static uint64_t first_time(const prof_timeline *line, uint64_t otherwise)
-{
-    uint64_t time = line->node_count > 0 ? line->nodes[line->nodes[0].link].begin : NO_END;
-    if (line->loose_count > 0 && line->loose[0].begin < time)
-        time = line->loose[0].begin;
-    return time != NO_END ? time : otherwise;
-}
-
-void prof_send_timeline(prof_timeline *line, source *from, capture_thread *thread, const name_table *names,
-                        name_text thread_name, uint64_t start)
-{
-    if (line->loose_count > 1)
-        qsort(line->loose, line->loose_count, sizeof *line->loose, compare_loose);
-    sender to = {.line = line, .from = from, .thread = thread, .names = names};
-    if (thread_name.size > 0)
-        source_emit(from, thread,
-                    &(capture_event){.time = first_time(line, start),
-                                     .name = thread_name.bytes,
-                                     .name_size = thread_name.size,
+    uint64_t time = to->line->node_count > 0 ? nodes[nodes[0].starter].times[BEGIN] : NO_END;
+    time = next_loose_time(to) < time ? next_loose_time(to) : time;
+    if (name.size > 0)
+        source_emit(to->from, to->thread,
+                    &(capture_event){.time = time != NO_END ? time : otherwise,
+                                     .name = name.bytes,
+                                     .name_size = name.size,
                                      .kind = EVENT_THREAD_NAME});
-    send_trees(&to);
-    send_loose(&to, NO_END);
-    send_batch(&to);
-    line->node_count = line->tree_count = line->loose_count = line->values.used = 0;
-    line->last_end = 0;
+}
+
+void prof_send_timeline(prof_timeline *line, source *from, capture_thread *thread, uint32_t thread_name,
+                        uint64_t start)
+{
+    RESERVE(line->texts, line->text_capacity, line->names.count);
+    for (; line->text_count < line->names.count; line->text_count++)
+        line->texts[line->text_count] = name_of(&line->names, (uint32_t)line->text_count);
+    if (line->loose_count > 1)
+        qsort(line->loose, line->loose_count, sizeof *line->loose, compare_instants);
+    bool *is_start = order_edges(line->nodes, line->node_count);
+    sender to = {.line = line, .from = from, .thread = thread, .is_start = is_start};
+    send_thread_name(&to, name_of(&line->names, thread_name), start);
+    while (to.ends < line->node_count && !from->whole->is_stopped) {
+        send_any_edge(&to);
+        send_plain_edges(&to);
+    }
+    send_loose(&to, MAX_TIME_NS);
+    free(is_start);
+    line->node_count = line->values.used = line->loose_count = line->loose_values.used = 0;
 }
 
 void prof_free_timeline(prof_timeline *line)
 {
+    name_table_free(&line->names);
     free(line->nodes);
-    free(line->trees);
-    free(line->loose);
     free(line->values.buffer);
+    free(line->loose);
+    free(line->loose_values.buffer);
+    free(line->texts);
 }

@@ -82,7 +82,7 @@ static void send_array(source *from, capture_thread *thread, capture_event varia
     count_loss("empty arrays left out", count == 0);
 }
 
-void prof_send_value(source *from, capture_thread *thread, capture_event mark, const uint8_t *kept)
+size_t prof_send_value(source *from, capture_thread *thread, capture_event mark, const uint8_t *kept)
 {
     size_t size = load_number(kept, 2);
     struct element element = elements[kept[KEPT_TYPE]];
@@ -97,4 +97,5 @@ void prof_send_value(source *from, capture_thread *thread, capture_event mark, c
         variable.value = load_element(element, kept + KEPT_DATA);
         source_emit(from, thread, &variable);
     }
+    return KEPT_DATA + size;
 }
