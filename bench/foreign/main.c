@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Five million zones. */
-#define STREAM_SIZE 142000000
+#define STREAM_SIZE 138200000
 
 typedef struct sample {
     workload stream;

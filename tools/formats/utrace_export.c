@@ -102,15 +102,14 @@ static void add_record(writer *file, unsigned uid)
     file->scratch.used = 0;
 }
 
-/* The last field of an event, and the event's end. In a thread's stream, markers are shifted by a bit. */
+/* The last field of an event, and the event's end. In a thread's stream, markers are shifted by a bit. An
+ * empty name gets a block too, as some readers require one. */
 static void output_array(output *out, enum uid uid, unsigned shift, const void *bytes, size_t size)
 {
     size_t field = declarations[uid - UTRACE_FIRST_UID].field_count - 1;
-    if (size > 0)
-        output_number(out,
-                      (unsigned)UTRACE_AUX << shift | field << UTRACE_AUX_FIELD_SHIFT |
-                          size << UTRACE_AUX_SIZE_SHIFT,
-                      UTRACE_AUX_HEADER);
+    output_number(
+        out, (unsigned)UTRACE_AUX << shift | field << UTRACE_AUX_FIELD_SHIFT | size << UTRACE_AUX_SIZE_SHIFT,
+        UTRACE_AUX_HEADER);
     output_bytes(out, bytes, size);
     output_number(out, (unsigned)UTRACE_AUX_END << shift, 1);
 }

@@ -296,6 +296,22 @@ def test_an_endless_event_is_refused_at_the_limit(tprof):
     assert zones(result) == ONE_ZONE and "limit of 64 MiB" in fault(result)[1]
 
 
+def test_timed_scopes_wait_for_a_batch_only_up_to_the_limit(tprof):
+    trace = Trace()
+    trace.specs("a")
+    trace.timed(2, 5, True)
+    trace.add(2, "Cpu.Load")
+    trace.timed(2, 5, False)
+    scopes = packet(2, b"".join(data for stream, data in trace.pieces if stream == 2) * 2000)
+    before = trace.to_bytes()
+    trace.batch(2, (1, "enter", 1), (2, "leave"))
+    for count, total, lost in (262, 1, {}), (263, 0, {"times moved because scopes overlap": 2}):
+        data = before + scopes * count + packet(*trace.pieces[-1])
+        result = tprof("stats", "--format=jsonl", "-", stdin=data)
+        figures = {row["name"]: (row["calls"], row["total_ns"]) for row in rows(result)}
+        assert figures == {"Load": (2000 * count + 1, 0), "a": (1, total)} and losses(result) == lost
+
+
 def test_a_pipe_leaves_no_scratch_file(tprof, tmp_path):
     options = {"stdin": SAMPLE.read_bytes(), "env": {**os.environ, "TMPDIR": str(tmp_path)}}
     tprof("zones", "-", **options)
