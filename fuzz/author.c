@@ -17,6 +17,7 @@ author new_author(choices *source)
     static const uint8_t still_odds[] = {1, 2, 4, 16};
     author writer = {.source = source};
     writer.gap_bits = CHOOSE_FROM(source, gap_bits);
+    writer.seeks_edges = choose_one_in(source, 3);
     writer.still_odds = CHOOSE_FROM(source, still_odds);
     writer.weights[TPROF_CHECKPOINT] = (uint8_t)choose_below(source, 3);
     writer.weights[TPROF_ZONE_START] = (uint8_t)(2 + choose_below(source, 4));
@@ -43,7 +44,7 @@ static uint64_t choose_way_to_edge(author *writer)
 {
     static const uint8_t edge_bits[] = {24, 31, 32, 49, 53, 55, 56};
     uint64_t edge = UINT64_C(1) << CHOOSE_FROM(writer->source, edge_bits);
-    edge -= choose_below(writer->source, 200);
+    edge -= 1 + choose_below(writer->source, 200);
     return edge > writer->time ? edge - writer->time : 0;
 }
 
@@ -54,13 +55,13 @@ static uint64_t choose_gap(author *writer, tprof_event_id id)
     if (is_checkpoint ? writer->is_recorder || choose_one_in(source, 2)
                       : choose_one_in(source, writer->still_odds + 1))
         return 0;
-    uint64_t gap = choose_one_in(source, is_checkpoint ? 3 : 40)
-                       ? choose_way_to_edge(writer)
-                       : choose_number(source, writer->gap_bits + (is_checkpoint ? 7 : 0));
-    if (!is_checkpoint && gap > TPROF_MAX_GAP)
-        gap = TPROF_MAX_GAP;
     uint64_t room = TPROF_MAX_TIME - writer->time;
-    return gap <= room ? gap : choose_below(source, room + 1);
+    uint64_t gap = choose_number(source, writer->gap_bits + (is_checkpoint ? 7 : 0));
+    while (gap > (writer->seeks_edges ? room : room / 64))
+        gap >>= 7; /* or a long stream would run out of time, and then stand still */
+    if (writer->seeks_edges && choose_one_in(source, is_checkpoint ? 3 : 20))
+        gap = choose_way_to_edge(writer);
+    return is_checkpoint || gap <= TPROF_MAX_GAP ? gap : TPROF_MAX_GAP;
 }
 
 tprof_event invent_request(author *writer, tprof_event_id id)

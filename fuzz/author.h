@@ -24,6 +24,7 @@ typedef struct author {
     uint64_t depth;
 
     /* Each author has habits, since an even mix of everything rarely nests deep or stands still. */
+    bool seeks_edges;
     unsigned gap_bits;
     unsigned still_odds;
     uint8_t weights[TPROF_VARIABLE + 1];

@@ -116,16 +116,22 @@ static void time_backward(author *writer, page *out, unsigned variant)
     writer->time = now;
 }
 
-/* By one tick and by more, in each kind of event and each size of gap. */
+/* In each kind of event and each size of gap: by one tick as the last event, and by more with its name.
+ * A name's own check would hide a missing one in the event before it. */
 static void time_overflow(author *writer, page *out, unsigned variant)
 {
+    bool is_bare = variant < 4 * TPROF_MAX_GAP_GROUPS;
     unsigned groups = 1 + variant % TPROF_MAX_GAP_GROUPS;
+    tprof_event_id id = (tprof_event_id)(1 + variant / TPROF_MAX_GAP_GROUPS % 4);
     uint64_t gap = (UINT64_C(1) << 7 * groups) - 1 - choose_below(writer->source, 100);
-    uint64_t excess = variant < 28 ? 1 : 1 + choose_below(writer->source, gap);
+    uint64_t excess = is_bare ? 1 : 1 + choose_below(writer->source, gap);
     out->size = 0;
     write_checkpoint(writer, out, TPROF_MAX_TIME - gap + excess);
     append_event(writer, out, TPROF_ZONE_START, 0, 0);
-    append_event(writer, out, (tprof_event_id)(1 + variant / TPROF_MAX_GAP_GROUPS % 4), groups, gap);
+    const uint8_t *id_byte = append_event(writer, out, id, groups, gap);
+    if (is_bare && tprof_takes_name(id))
+        out->size =
+            (size_t)(id_byte - out->bytes) + 1 + groups + (id == TPROF_VARIABLE ? TPROF_VALUE_SIZE : 0);
     out->is_full = true;
 }
 

@@ -6,7 +6,14 @@
 
 #include <stdlib.h>
 
-enum { REQUIREMENTS_SHOWN = 3, BYTES_AROUND = 64, LINES_AROUND = 8, WIDEST_LINE = 150, MESSAGES_SHOWN = 8 };
+enum {
+    REQUIREMENTS_SHOWN = 3,
+    BYTES_AROUND = 24,
+    SHORT_INPUT = 80,
+    LINES_AROUND = 8,
+    WIDEST_LINE = 150,
+    MESSAGES_SHOWN = 8
+};
 
 static void show_requirement(output *out, const char *id)
 {
@@ -63,7 +70,8 @@ static size_t count_lines(view text)
 }
 
 typedef struct event_search {
-    size_t events_left;
+    unsigned ids; /* a bit for each kind that counts */
+    uint64_t events_left;
     uint64_t offset;
 } event_search;
 
@@ -71,20 +79,24 @@ static bool count_event(const void *context, unsigned thread, uint64_t offset, c
 {
     (void)thread;
     event_search *search = (event_search *)context;
-    if (event != NULL && search->events_left > 0) {
+    if (event != NULL && search->ids >> event->id & 1 && search->events_left > 0) {
         search->events_left--;
         search->offset = offset;
     }
     return false;
 }
 
-/* The offset of event `number`, from 1, or of the last one. */
-static uint64_t offset_of_event(view bytes, bool is_framed, size_t number)
+/* The offset of the event behind the line that differs. In vars mode, unnamed variables make it early. */
+static uint64_t offset_of_difference(const test_case *test, const verdict *made)
 {
-    event_search search = {number, 0};
+    event_search search = {test->mode == MODE_VARS ? 1U << TPROF_VARIABLE : ~0U, made->line, 0};
+    if (test->mode == MODE_ZONES)
+        search = (event_search){1U << TPROF_ZONE_START, strtoull(made->expected_line, NULL, 10), 0};
+    explain_request request = {test->input.bytes, test->input.size, test->mode == MODE_THREADS, count_event,
+                               &search};
     output unused = {0};
     uint64_t end;
-    explain(&unused, &(explain_request){bytes.bytes, bytes.size, is_framed, count_event, &search}, &end);
+    explain(&unused, &request, &end);
     free(unused.buffer);
     return search.offset;
 }
@@ -99,7 +111,7 @@ static bool is_near(const void *context, unsigned thread, uint64_t offset, const
 
 static void show_bytes(output *out, const char *title, view bytes, bool is_framed, uint64_t focus)
 {
-    bool is_short = bytes.size <= 2 * BYTES_AROUND;
+    bool is_short = bytes.size <= SHORT_INPUT;
     output_format(out, "  %s, %zu byte%s", title, bytes.size, bytes.size == 1 ? "" : "s");
     if (!is_short)
         output_format(out, ", around byte %zu", (size_t)focus);
@@ -125,23 +137,22 @@ static void show_writing(output *out, const test_case *test, const reply *answer
 static void show_reading(output *out, const test_case *test, const verdict *made)
 {
     view stream = test->input;
-    bool is_framed = test->mode == MODE_THREADS;
     uint64_t focus = test->class == CLASS_INVALID ? test->error_offset : 0;
     if (test->mode == MODE_SEEK) {
         output_text(out, "  Offsets:\n");
         show_line(out, take_until(&stream, '\n'));
         focus = strtoull(made->expected_line, NULL, 10);
-    } else if (made->line > 0 && (test->mode == MODE_EVENTS || is_framed)) {
-        focus = offset_of_event(stream, is_framed, made->line);
+    } else if (made->line > 0) {
+        focus = offset_of_difference(test, made);
     }
-    show_bytes(out, "Input", stream, is_framed, focus);
+    show_bytes(out, "Input", stream, test->mode == MODE_THREADS, focus);
 }
 
 void describe_failure(output *out, const test_case *test, const reply *answer, const verdict *made)
 {
     output_format(out, "  Outcome: %s\n", made->summary);
     show_requirements(out, test, made->requirement);
-    output_format(out, "  Case: %s\n", test->reason);
+    output_format(out, "  Found by: %s\n", test->reason);
     if (test->piece_size > 0)
         output_format(out, "  No read of the input gets more than %zu byte%s.\n", test->piece_size,
                       test->piece_size == 1 ? "" : "s");

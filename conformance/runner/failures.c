@@ -93,17 +93,22 @@ static double quick_time_limit(const suite_run *run)
 }
 
 /* Returns false, leaving `detail` empty, if the shrunk case does not fail when it is run again. */
-static bool describe_shrunk(output *detail, const shrink_request *request, test_case *test, case_store *store)
+static bool describe_shrunk(output *detail, const shrink_request *request, test_case *test, case_store *store,
+                            bool is_vector)
 {
-    size_t original_size = test->input.size;
+    const test_case original = *test;
     bool is_minimal = shrink(request, test, store);
+    if (is_vector && test->class == original.class) { /* its author chose them better than the oracle can */
+        memcpy(test->requirements, original.requirements, sizeof test->requirements);
+        test->requirement_count = original.requirement_count;
+    }
     ask_adapter(request->line, test);
     verdict made = judge(test, &request->line->answer, request->ignores_times);
     if (made.outcome != request->outcome)
         return false;
     describe_failure(detail, test, &request->line->answer, &made);
-    if (test->input.size < original_size)
-        output_format(detail, "  Shrunk from %zu bytes to %zu%s.\n", original_size, test->input.size,
+    if (test->input.size < original.input.size || !is_minimal)
+        output_format(detail, "  Shrunk from %zu bytes to %zu%s.\n", original.input.size, test->input.size,
                       is_minimal ? "" : "; a longer --shrink-time may get further");
     return true;
 }
@@ -123,7 +128,8 @@ static void follow_up(suite_run *run, connection *line, size_t index, double sec
     bool can_shrink = seconds > 0 && (original.origin != NULL || shrunk.input.size > SHORT_VECTOR) &&
                       (result->outcome != OUTCOME_TIME_OUT || line->program.seconds < seconds);
     shrink_request request = {line, options->ignores_times, result->outcome, seconds_now() + seconds};
-    bool is_shrunk = can_shrink && describe_shrunk(&detail, &request, &shrunk, &shrunk_store);
+    bool is_shrunk =
+        can_shrink && describe_shrunk(&detail, &request, &shrunk, &shrunk_store, original.origin == NULL);
     if (!is_shrunk)
         output_format(&detail, "%s%s", result->detail,
                       can_shrink ? "  It did not fail so when run again.\n" : "");

@@ -30,7 +30,11 @@ static void quote_line(char *into, size_t room, view line, size_t column)
     enum { SHOWN = 80, BEFORE = 50 };
     output text = {0};
     size_t start = column > SHOWN - 10 ? column - BEFORE : 0;
-    output_text(&text, line.bytes == NULL ? "(no more lines)" : start > 0 ? "..." : "");
+    if (line.bytes == NULL) {
+        snprintf(into, room, "(no more lines)");
+        return;
+    }
+    output_text(&text, start > 0 ? "..." : "");
     for (size_t i = start; i < line.size && text.used < SHOWN; i++) {
         if (line.bytes[i] == '\t')
             output_text(&text, "\\t");
@@ -53,7 +57,8 @@ static size_t common_start(view one, view other)
 
 static verdict with_lines(verdict made, const difference *found)
 {
-    size_t column = common_start(found->expected, found->actual);
+    bool has_both = found->expected.bytes != NULL && found->actual.bytes != NULL;
+    size_t column = has_both ? common_start(found->expected, found->actual) : 0;
     made.line = found->line;
     quote_line(made.expected_line, sizeof made.expected_line, found->expected, column);
     quote_line(made.actual_line, sizeof made.actual_line, found->actual, column);

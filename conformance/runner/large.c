@@ -1,10 +1,9 @@
 /* The families that cross the sizes at which buffers and counters give out. Each makes a stream, which
- * becomes requests in write mode. They ask nothing that a recorder may skip. */
+ * becomes requests in write mode. */
 #include "family.h"
 #include "oracle.h"
 
 #include "fuzz/author.h"
-#include "fuzz/generator.h"
 
 #include <tprof/framing.h>
 #include <tprof/zones.h>
@@ -35,20 +34,25 @@ static void add_plain(builder *self, tprof_event_id id, uint64_t gap)
     add(self, (tprof_event){.id = id, .gap = gap});
 }
 
+static void add_text(builder *self, const void *text, size_t size)
+{
+    add(self, (tprof_event){.id = TPROF_INFO, .text = text, .text_size = size});
+}
+
 /* Names of three bytes or more all differ, for the first two million numbers. */
-static void add_info(builder *self, size_t number, size_t size, uint64_t gap)
+static void add_info(builder *self, size_t number, size_t size)
 {
     uint8_t name[TPROF_MAX_NAME];
     memset(name, 'a' + (int)(number % 26), size);
     for (size_t i = 0; i < size && i < 3; i++)
         name[size - 1 - i] = (uint8_t)(0x80 | number >> 7 * i);
-    add(self, (tprof_event){.id = TPROF_INFO, .gap = gap, .text = name, .text_size = size});
+    add_text(self, name, size);
 }
 
 static void add_start(builder *self, size_t number, size_t name_size, uint64_t gap)
 {
     add_plain(self, TPROF_ZONE_START, gap);
-    add_info(self, number, name_size, 0);
+    add_info(self, number, name_size);
 }
 
 static void add_variable(builder *self, uint64_t gap)
@@ -59,7 +63,7 @@ static void add_variable(builder *self, uint64_t gap)
                             .gap = gap,
                             .type = type,
                             .bits = (uint32_t)choose_below(source, UINT64_C(1) << 32)});
-    add(self, (tprof_event){.id = TPROF_INFO, .text = (const uint8_t *)"v", .text_size = 1});
+    add_text(self, "v", 1);
 }
 
 /* Adds zones with long names until the stream has exactly `size` bytes: at least 5 more than now. */
@@ -196,7 +200,7 @@ static void make_runs(order *wanted)
     add_every_kind(&self);
     add_start(&self, 0, 1, 1);
     for (size_t i = 0; i < PAST_16_BITS; i++)
-        add_info(&self, i, i % 2, 0);
+        add_info(&self, i, i % 2);
     /* The largest event there is, at every alignment. */
     for (size_t i = 0; i < 600; i++) {
         uint8_t name[TPROF_MAX_NAME] = {1, (uint8_t)i};
@@ -208,30 +212,57 @@ static void make_runs(order *wanted)
     }
 }
 
-static void make_random(order *wanted)
+/* Each power of two and its neighbours, as the gap of each kind of event and as a value of each type. */
+static void add_numbers(builder *self)
 {
-    size_t capacity = wanted->mode == MODE_THREADS ? 1 << 21 : 300000;
-    uint8_t *out = (uint8_t *)output_reserve(wanted->input, capacity);
-    if (wanted->mode == MODE_THREADS)
-        wanted->input->used = generate_framing(&wanted->source, GENERATE_TOLERATED, out, capacity);
-    else if (wanted->mode == MODE_SEEK)
-        wanted->input->used = generate_seek(&wanted->source, GENERATE_TOLERATED, out, capacity);
-    else
-        wanted->input->used = generate_stream(&wanted->source, GENERATE_TOLERATED, out, capacity);
+    for (unsigned step = 0; step < 3 * 50; step++) {
+        uint64_t number = (UINT64_C(1) << step / 3) + step % 3 - 1;
+        uint64_t gap = number <= TPROF_MAX_GAP ? number : 0;
+        add_start(self, step, 1, gap);
+        for (unsigned form = 0; form < 6; form++) {
+            add(self, (tprof_event){.id = TPROF_VARIABLE,
+                                    .gap = form == 0 ? gap : 0,
+                                    .type = (tprof_type)(TPROF_INT + form / 2),
+                                    .bits = (uint32_t)(form % 2 ? ~number : number)});
+            add_text(self, "v", 1);
+        }
+        add_plain(self, TPROF_ZONE_END, gap);
+        add_plain(self, TPROF_CHECKPOINT, 0);
+    }
+}
+
+/* Each length of name, and each byte first, last and alone in one. The second case names variables so. */
+static void make_sweep(order *wanted)
+{
+    builder self = {wanted, 0};
+    for (size_t step = 0; step < 2 * TPROF_MAX_NAME; step++) {
+        uint8_t name[TPROF_MAX_NAME];
+        size_t byte = 1 + step / 2, size = step % 2 ? byte : 1;
+        memset(name, 'n', size);
+        name[0] = name[size - 1] = (uint8_t)byte;
+        add(&self,
+            (tprof_event){.id = wanted->number > 0 ? TPROF_VARIABLE : TPROF_ZONE_START, .type = TPROF_INT});
+        add_text(&self, name, size);
+        if (wanted->number == 0)
+            add_plain(&self, TPROF_ZONE_END, step % 3);
+    }
+    add_numbers(&self);
+    finish(&self);
 }
 
 const family *large_families(void)
 {
     static const family families[] = {
+        {"sweep", make_sweep, IN_READERS | IN_WRITE, 2,
+         "Names of every length and edge byte; gaps and values at every power of two."},
         {"edge", make_edge, IN_READERS, 24, "The input ends at a power of two, or one byte after it."},
-        {"deep", make_deep, IN_READERS | IN_WRITE, 3, "Zones nest 640, over 1024 and over 65,536 deep."},
         {"many", make_many, IN_READERS | IN_WRITE, 1,
          "Over 65,536 zones, distinct names, variables and checkpoints."},
+        {"deep", make_deep, IN_READERS | IN_WRITE, 3, "Zones nest 640, over 1024 and over 65,536 deep."},
         {"straddle", make_straddle, IN_READERS | IN_WRITE | IN_THREADS, 1,
          "Each field of each event lies across a multiple of 4 KiB, and of 64 KiB."},
         {"runs", make_runs, IN_READERS, 1, "Long runs of stray ends, stray Infos and events of 264 bytes."},
         {"zeros", make_zeros, IN_READERS, 2, "A mebibyte of zeros, as a tail and with events after it."},
-        {"long", make_random, IN_READERS | IN_THREADS | IN_SEEK, 1, "A long run of random events."},
         {"million", make_million, IN_READERS | IN_WRITE, 1, "Over 2^20 events, zones or variables."},
         {"16-mib", make_sixteen_mebibytes, IN_READERS | IN_WRITE, 1, "A stream of over 16 MiB."},
         {0}};

@@ -59,7 +59,7 @@ static yajl_val entry_in(yajl_val report, const char *section, const char *key)
 static unsigned long long count_in(yajl_val entry, const char *key)
 {
     yajl_val number = json_member(entry, key, yajl_t_number);
-    return number != NULL && YAJL_IS_INTEGER(number) ? (unsigned long long)number->u.number.i : 0;
+    return YAJL_IS_INTEGER(number) ? (unsigned long long)number->u.number.i : 0;
 }
 
 static void level_cell(output *out, yajl_val entry)

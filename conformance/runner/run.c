@@ -43,13 +43,21 @@ static bool answers_in(connection *line, adapter_mode mode)
            isdigit((unsigned char)answer->out.buffer[0]);
 }
 
+static bool selects_any(const suite_run *run, adapter_mode mode)
+{
+    for (size_t i = 0; i < run->plan.count; i++)
+        if (run->plan.cases[i].test.mode == mode && is_selected(run->options, &run->plan.cases[i]))
+            return true;
+    return false;
+}
+
 /* Only the fixed modes bind an adapter, which may meet any other word with a usage error or worse. */
 static void find_absent_modes(crew *team)
 {
     suite_run *run = team->run;
     connection *line = &team->workers->line;
     for (adapter_mode mode = MODE_THREADS; mode < MODE_COUNT && run->options->modes == 0; mode++) {
-        if (team->stop_reason != NULL || answers_in(line, mode))
+        if (team->stop_reason != NULL || !selects_any(run, mode) || answers_in(line, mode))
             continue;
         team->absent_modes |= 1U << mode;
         if (line->answer.ending != ENDED_EXITED || line->answer.status != ADAPTER_SKIPPED)

@@ -29,7 +29,7 @@ static void generate(order *wanted, generated_class class, size_t capacity)
 /* Short inputs try many ways to start and end. Long ones try many runs of events for one process. */
 static size_t capacity_for(const order *wanted)
 {
-    return (size_t)64 << wanted->number % 11;
+    return (size_t)64 << wanted->number % 13;
 }
 
 static void make_canonical(order *wanted)
@@ -113,9 +113,9 @@ const family *seeded_families(void)
          "One fault among random events: zone and variable readers must reject it too."},
         {"pieces", make_pieces, IN_READERS | IN_WRITE | IN_THREADS | IN_SEEK, 9,
          "The input arrives a few bytes at a time, as it may from a pipe."},
-        {"canonical", make_canonical, IN_READERS | IN_WRITE | IN_THREADS | IN_SEEK, 22,
+        {"canonical", make_canonical, IN_READERS | IN_WRITE | IN_THREADS | IN_SEEK, 26,
          "Random events with awkward times, names and values."},
-        {"tolerated", make_tolerated, IN_READERS | IN_THREADS | IN_SEEK, 33,
+        {"tolerated", make_tolerated, IN_READERS | IN_THREADS | IN_SEEK, 39,
          "Random events, with all that writers may not write and readers must accept."},
         {"bad-request", make_bad_requests, IN_WRITE, 180,
          "Requests with no canonical encoding, among good ones: refuse, or repair properly."},

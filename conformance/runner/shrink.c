@@ -60,6 +60,24 @@ static bool try_removal(shrinker *self, size_t start, size_t end)
     return try_splices(self, &(splice){start, end - start, ""}, 1);
 }
 
+static bool try_shift(shrinker *self, size_t start, size_t end, uint64_t ticks)
+{
+    if (is_out_of_time(self))
+        return false;
+    shift_requests(self->best->input, (part){start, end}, ticks, &self->trial.input);
+    return try_trial(self, self->best->piece_size);
+}
+
+/* A failure may hang on the times of the later requests, or on their gaps. */
+static bool try_without(shrinker *self, size_t start, size_t end)
+{
+    view input = self->best->input;
+    if (try_removal(self, start, end))
+        return true;
+    uint64_t ticks = self->best->mode == MODE_WRITE ? time_before(input, end) - time_before(input, start) : 0;
+    return ticks != 0 && end < input.size && try_shift(self, start, end, ticks);
+}
+
 /* From the end backward, so that a removal leaves the offsets of the parts before it as they were. */
 static void remove_parts(shrinker *self, part_kind kind)
 {
@@ -70,7 +88,7 @@ static void remove_parts(shrinker *self, part_kind kind)
         for (size_t end = parts->count; end > 0 && !is_out_of_time(self);) {
             size_t first = run < end ? end - run : 0;
             /* A seek's offsets are rewritten, which moves every part. */
-            if (try_removal(self, parts->parts[first].start, parts->parts[end - 1].end) &&
+            if (try_without(self, parts->parts[first].start, parts->parts[end - 1].end) &&
                 self->best->mode == MODE_SEEK)
                 list_parts(MODE_SEEK, self->best->input, kind, parts);
             end = first < parts->count ? first : parts->count;
@@ -105,27 +123,48 @@ static bool simplify_event(shrinker *self, part event)
     return false;
 }
 
-/* Drops the last digits of the request's time, on each of its lines, or part of its name. */
+/* Shortens the gap before the request, or its name. */
 static bool simplify_request(shrinker *self, part request)
 {
-    view rest = {self->best->input.bytes + request.start, request.end - request.start};
-    view first_line = take_line(&rest);
-    size_t name_line = request.end - rest.size;
-    size_t digits = take_until(&first_line, '\t').size;
-    for (size_t dropped = digits - 1; dropped > 0; dropped /= 2) {
-        splice edits[] = {{request.start + digits - dropped, dropped, ""},
-                          {name_line + digits - dropped, dropped, ""}};
-        if (try_splices(self, edits, rest.size > 0 ? 2 : 1))
-            return true;
-    }
-    take_until(&rest, '\t');
-    take_until(&rest, '\t');
-    size_t name = request.end - rest.size;
-    for (size_t dropped = rest.size / 4; dropped > 0; dropped /= 2)
+    view input = self->best->input;
+    uint64_t gap = time_before(input, request.end) - time_before(input, request.start);
+    if ((int64_t)gap > 0 && (try_shift(self, request.start, request.start, gap) ||
+                             (gap > 1 && try_shift(self, request.start, request.start, gap - 1)) ||
+                             (gap > 2 && try_shift(self, request.start, request.start, gap / 2))))
+        return true;
+    view name = {input.bytes + request.start, request.end - request.start};
+    take_line(&name);
+    take_until(&name, '\t');
+    take_until(&name, '\t');
+    size_t start = request.end - name.size;
+    for (size_t dropped = name.size / 4; dropped > 0; dropped /= 2)
         if (try_removal(self, request.end - 1 - 2 * dropped, request.end - 1) ||
-            try_removal(self, name, name + 2 * dropped))
+            try_removal(self, start, start + 2 * dropped))
             return true;
     return false;
+}
+
+/* Bisects for the shortest start that fails, which settles a size limit in a few tries. */
+static void cut_tail(shrinker *self)
+{
+    part_list *parts = &self->parts;
+    list_parts(self->best->mode, self->best->input, PART_EVENT, parts);
+    for (size_t passing = 0, failing = parts->count; passing + 1 < failing;) {
+        size_t middle = (passing + failing) / 2;
+        if (try_removal(self, parts->parts[middle].start, self->best->input.size))
+            failing = middle;
+        else
+            passing = middle;
+    }
+}
+
+/* Nothing tells where the faulty event ends, and a reader may accept it only if it is whole. */
+static void cut_after_fault(shrinker *self)
+{
+    size_t fault = (size_t)self->best->error_offset;
+    for (size_t end = fault + 1; end < self->best->input.size && end <= fault + 2 * TPROF_MAX_EVENT_SIZE;
+         end++)
+        try_removal(self, end, self->best->input.size);
 }
 
 static void simplify_parts(shrinker *self)
@@ -147,6 +186,10 @@ bool shrink(const shrink_request *request, test_case *test, case_store *store)
         apply_splices(test->mode, test->input, NULL, 0, &self.trial.input);
         try_trial(&self, 0);
     }
+    if (test->error_class != NULL && reads_stream(test->mode))
+        cut_after_fault(&self);
+    else if (!is_optional(test->mode))
+        cut_tail(&self);
     while (self.has_shrunk && !is_out_of_time(&self)) {
         self.has_shrunk = false;
         for (part_kind kind = 0; kind < PART_KINDS; kind++)

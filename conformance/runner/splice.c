@@ -146,3 +146,24 @@ void apply_splices(adapter_mode mode, view input, const splice *edits, size_t co
     if (mode == MODE_THREADS && count > 0)
         mend_byte_count(input, edits, count, into);
 }
+
+uint64_t time_before(view requests, size_t offset)
+{
+    if (offset == 0)
+        return 0;
+    const uint8_t *line_end = memrchr(requests.bytes, '\n', offset - 1);
+    return strtoull((const char *)(line_end != NULL ? line_end + 1 : requests.bytes), NULL, 10);
+}
+
+void shift_requests(view requests, part removed, uint64_t ticks, output *into)
+{
+    into->used = 0;
+    output_bytes(into, requests.bytes, removed.start);
+    for (view rest = view_from(requests, removed.end); rest.size > 0;) {
+        output_decimal(into, strtoull((const char *)take_until(&rest, '\t').bytes, NULL, 10) - ticks);
+        view fields = take_line(&rest);
+        output_text(into, "\t");
+        output_bytes(into, fields.bytes, fields.size);
+        output_text(into, "\n");
+    }
+}
