@@ -73,8 +73,8 @@ uint32_t choose_value(choices *source, tprof_type type)
 /* What text handling, or a table keyed by name, tends to change or choke on. */
 /* clang-format off */
 static const char *const awkward_text[] = {
-    "frame", "Frame", " ", "\t", "\n", "\r", "\r\n", "\x1a", "\x04", "\x7f", "\x80", "\xff", "\xff\xfe",
-    "\\", "\\n", "\"", ",", "%s%n", "0", "-1", "null", "__proto__", "constructor", "\x1b[0m",
+    "frame", "Frame", "Aa", "BB", " ", "\t", "\n", "\r", "\r\n", "\x1a", "\x04", "\x7f", "\x80", "\xff",
+    "\xff\xfe", "\\", "\\n", "\"", ",", "%s%n", "0", "-1", "null", "__proto__", "constructor", "\x1b[0m",
     "\xef\xbb\xbf", "\xef\xbf\xbd", "\xef\xbf\xbf", "\xc2\x85", "\xc2\xa0", "\xe2\x80\xa8", "\xc3\xa9",
     "e\xcc\x81", "\xef\xac\x81", "\xf0\x9f\x8e\xae", "\xc0\x80", "\xed\xa0\x80", "\xe2\x82",
     "\x01\x03\x01\x61", "\x02", "\x03\xff", TPROF_RESERVED_PREFIX, (TPROF_THREAD_NAME_PREFIX),

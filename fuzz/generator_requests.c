@@ -17,42 +17,56 @@ static void list_request(page *out, const tprof_event *request)
     page_append(out, lines, (size_t)(end - lines));
 }
 
-static void list_good_request(author *writer, page *out)
+static void list_good_request(author *writer, page *out, tprof_event_id id)
 {
-    tprof_event request = invent_request(writer, choose_event_id(writer));
+    tprof_event request = invent_request(writer, id);
     list_request(out, &request);
 }
 
-/* Empty, too long, or with a NUL first, last or between. Wide characters trap a length in characters. */
-static void list_bad_name(author *writer, page *out)
+static void list_good_requests(author *writer, page *out, uint64_t count)
 {
-    static const uint16_t long_sizes[] = {256, 256, 257, 300, 511, 512, LONGEST_BAD_NAME};
-    choices *source = writer->source;
-    bool is_zone = writer->is_recorder || choose_one_in(source, 3);
+    for (; count > 0 && !out->is_full && !choices_are_spent(writer->source); count--)
+        list_good_request(writer, out, choose_event_id(writer));
+}
+
+#define NO_NUL UINT16_MAX
+
+/* Two-byte characters trap a length that is counted in characters. */
+static const struct {
+    uint16_t size, nul;
+    const char *filler;
+} bad_names[] = {
+    {0, NO_NUL, "ab"},
+    {256, NO_NUL, "ab"},
+    {257, NO_NUL, "ab"},
+    {512, NO_NUL, "ab"},
+    {256, NO_NUL, "\xc3\xa9"},
+    {LONGEST_BAD_NAME, NO_NUL, "\xc3\xa9"},
+    {1, 0, "ab"},
+    {5, 0, "ab"},
+    {5, 2, "ab"},
+    {5, 4, "ab"},
+    {255, 254, "ab"},
+    {256, 255, "ab"},
+    {300, 100, "ab"},
+};
+
+static void list_bad_name(author *writer, page *out, size_t variant)
+{
+    bool is_zone = writer->is_recorder || variant % 2 == 0;
     tprof_event request = invent_request(writer, is_zone ? TPROF_ZONE_START : TPROF_VARIABLE);
     uint8_t name[LONGEST_BAD_NAME];
-    const char *filler = choose_one_in(source, 2) ? "\xc3\xa9" : "ab";
     for (size_t i = 0; i < sizeof name; i++)
-        name[i] = (uint8_t)filler[i % 2];
+        name[i] = i == bad_names[variant / 2].nul ? 0 : (uint8_t)bad_names[variant / 2].filler[i % 2];
     request.text = name;
-    uint64_t way = choose_below(source, 6);
-    if (way == 0)
-        request.text_size = 0;
-    else if (way <= 2)
-        request.text_size = CHOOSE_FROM(source, long_sizes);
-    if (way >= 2) {
-        size_t places[] = {0, request.text_size - 1, request.text_size / 2};
-        name[CHOOSE_FROM(source, places)] = 0;
-    }
+    request.text_size = bad_names[variant / 2].size;
     list_request(out, &request);
 }
 
-static void list_stray_end(author *writer, page *out)
+static void list_stray_ends(author *writer, page *out, size_t count)
 {
-    for (uint64_t ends = writer->depth + 1; ends > 0; ends--) {
-        tprof_event request = invent_request(writer, TPROF_ZONE_END);
-        list_request(out, &request);
-    }
+    for (uint64_t ends = writer->depth + count; ends > 0; ends--)
+        list_good_request(writer, out, TPROF_ZONE_END);
 }
 
 /* Only gaps lead a recorder to the last tick. */
@@ -72,53 +86,82 @@ static void climb_to_last_tick(author *writer, page *out)
     }
 }
 
-/* Too early, too far on, or past the last tick; by one tick half of the time. */
-static void list_bad_time(author *writer, page *out)
+enum { TOO_EARLY, TOO_FAR_ON, PAST_LAST_TICK, BAD_TIME_WAYS };
+enum { BAD_NAMES = 2 * COUNT_OF(bad_names), BAD_TIMES = 4 * 2 * BAD_TIME_WAYS, STRAY_ENDS = 3 };
+
+/* Each way, for each kind of request, by one tick and by more. */
+static void list_bad_time(author *writer, page *out, size_t variant)
 {
-    choices *source = writer->source;
-    uint64_t way = choose_below(source, 5);
-    if (way == 0)
+    static const tprof_event_id ids[] = {TPROF_ZONE_START, TPROF_ZONE_END, TPROF_VARIABLE, TPROF_CHECKPOINT};
+    tprof_event_id id = ids[variant % (writer->is_recorder ? 3 : 4)];
+    uint64_t excess = variant / 4 % 2 == 0 ? 0 : choose_number(writer->source, 48);
+    size_t way = variant / 8;
+    writer->time += writer->time == 0;
+    list_request(
+        out, &(tprof_event){
+                 .id = TPROF_ZONE_START, .time = writer->time, .text = (const uint8_t *)"z", .text_size = 1});
+    writer->depth++;
+    if (way == PAST_LAST_TICK)
         climb_to_last_tick(writer, out);
     uint64_t before = writer->time;
-    uint64_t excess = choose_one_in(source, 2) ? 0 : choose_number(source, 55);
-    bool goes_back = way >= 3 && before > 0;
-    tprof_event_id id = choose_event_id(writer);
-    if (!writer->is_recorder && choose_one_in(source, 2))
-        id = TPROF_CHECKPOINT;
-    if (id == TPROF_CHECKPOINT && (writer->is_recorder || (way > 0 && !goes_back)))
-        id = TPROF_ZONE_START;
     tprof_event request = invent_request(writer, id);
-    if (goes_back)
+    if (way == TOO_EARLY)
         request.time = before - 1 - excess % before;
+    else if (way == TOO_FAR_ON && id != TPROF_CHECKPOINT)
+        request.time = before + TPROF_MAX_GAP + 1 + excess;
     else
-        request.time = before + (way == 0 ? 0 : TPROF_MAX_GAP) + 1 + excess;
+        request.time = TPROF_MAX_TIME + 1 + excess;
     list_request(out, &request);
-    writer->time = request.time <= TPROF_MAX_TIME && choose_one_in(source, 2) ? request.time : before;
+    writer->time = request.time <= TPROF_MAX_TIME && choose_one_in(writer->source, 2) ? request.time : before;
+}
+
+size_t count_bad_requests(void)
+{
+    return BAD_NAMES + BAD_TIMES + STRAY_ENDS;
+}
+
+static void list_bad_request(author *writer, page *out, size_t variant)
+{
+    list_good_requests(writer, out, choose_below(writer->source, 6));
+    variant %= count_bad_requests();
+    if (variant < BAD_NAMES)
+        list_bad_name(writer, out, variant);
+    else if (variant < BAD_NAMES + BAD_TIMES)
+        list_bad_time(writer, out, variant - BAD_NAMES);
+    else
+        list_stray_ends(writer, out, count_bad_requests() - variant);
+}
+
+/* What follows a bad request shows whether a repair left the writer in a sound state. */
+static void list_aftermath(author *writer, page *out)
+{
+    list_good_requests(writer, out, choose_below(writer->source, 4));
+    while (writer->depth > 0)
+        list_good_request(writer, out, TPROF_ZONE_END);
+}
+
+size_t generate_bad_request(choices *source, size_t variant, unsigned flags, uint8_t *out, size_t capacity)
+{
+    page listing = {out, 0, capacity, false};
+    author writer = new_author(source);
+    writer.is_recorder = flags & REQUESTS_FOR_RECORDERS;
+    list_bad_request(&writer, &listing, variant);
+    if (!(flags & REQUESTS_END_BADLY))
+        list_aftermath(&writer, &listing);
+    return listing.size;
 }
 
 size_t generate_requests(choices *source, unsigned flags, uint8_t *out, size_t capacity)
 {
-    static void (*const list_bad_request[])(author *, page *) = {list_bad_name, list_bad_name, list_bad_time,
-                                                                 list_bad_time, list_stray_end};
     page listing = {out, 0, capacity, false};
     author writer = new_author(source);
     writer.is_recorder = flags & REQUESTS_FOR_RECORDERS;
     if (!(flags & REQUESTS_WITH_BAD)) {
-        while (!listing.is_full && !choices_are_spent(source))
-            list_good_request(&writer, &listing);
+        list_good_requests(&writer, &listing, UINT64_MAX);
         return listing.size;
     }
-    /* What follows a bad request shows whether the repair left the writer in a sound state. */
-    do {
-        for (uint64_t before = choose_below(source, 6); before > 0; before--)
-            list_good_request(&writer, &listing);
-        CHOOSE_FROM(source, list_bad_request)(&writer, &listing);
-    } while (!listing.is_full && choose_one_in(source, 4));
-    for (uint64_t after = choose_below(source, 4); after > 0; after--)
-        list_good_request(&writer, &listing);
-    while (writer.depth > 0) {
-        tprof_event end = invent_request(&writer, TPROF_ZONE_END);
-        list_request(&listing, &end);
-    }
+    for (uint64_t count = 1 + choose_below(source, 3); count > 0; count--)
+        list_bad_request(&writer, &listing, (size_t)choose_below(source, count_bad_requests()));
+    list_aftermath(&writer, &listing);
     return listing.size;
 }

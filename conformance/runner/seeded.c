@@ -6,7 +6,7 @@
 
 #include <tprof/framing.h>
 
-enum { CUT_STREAM_SIZE = 72, FAULT_SAMPLE_STEP = 9 };
+enum { CUT_STREAM_SIZE = 72, FAULT_SAMPLE_STEP = 9, REQUESTS_ROOM = 1 << 16 };
 
 static uint8_t *room(order *wanted, size_t capacity)
 {
@@ -49,7 +49,18 @@ static void make_damaged(order *wanted)
 
 static void make_bad_requests(order *wanted)
 {
-    generate(wanted, GENERATE_DAMAGED, 1 << 16);
+    generate(wanted, GENERATE_DAMAGED, REQUESTS_ROOM);
+}
+
+/* Each round of the variants has other flags. */
+static const unsigned bad_request_rounds[] = {
+    REQUESTS_END_BADLY, 0, REQUESTS_END_BADLY | REQUESTS_FOR_RECORDERS, REQUESTS_FOR_RECORDERS};
+
+static void make_bad_request(order *wanted)
+{
+    unsigned flags = bad_request_rounds[wanted->number / count_bad_requests()];
+    wanted->input->used = generate_bad_request(&wanted->source, wanted->number, flags,
+                                               room(wanted, REQUESTS_ROOM), REQUESTS_ROOM);
 }
 
 static void make_fault(order *wanted)
@@ -111,13 +122,15 @@ const family *seeded_families(void)
         {"fault", make_fault, IN_EVENTS, 0, "One fault, at one place in an event, among random events."},
         {"sampled-fault", make_sampled_fault, IN_ZONES | IN_VARS, 0,
          "One fault among random events: zone and variable readers must reject it too."},
+        {"bad-request", make_bad_request, IN_WRITE, 0,
+         "One request with no canonical encoding: refuse, or repair properly."},
         {"pieces", make_pieces, IN_READERS | IN_WRITE | IN_THREADS | IN_SEEK, 9,
          "The input arrives a few bytes at a time, as it may from a pipe."},
         {"canonical", make_canonical, IN_READERS | IN_WRITE | IN_THREADS | IN_SEEK, 26,
          "Random events with awkward times, names and values."},
         {"tolerated", make_tolerated, IN_READERS | IN_THREADS | IN_SEEK, 39,
          "Random events, with all that writers may not write and readers must accept."},
-        {"bad-request", make_bad_requests, IN_WRITE, 180,
+        {"bad-requests", make_bad_requests, IN_WRITE, 40,
          "Requests with no canonical encoding, among good ones: refuse, or repair properly."},
         {"damaged", make_damaged, IN_READERS | IN_THREADS, 42,
          "Random events, with bytes changed, lost or cut."},
@@ -126,5 +139,6 @@ const family *seeded_families(void)
         {0}};
     families[0].count = count_faults();
     families[1].count = count_faults() / FAULT_SAMPLE_STEP;
+    families[2].count = count_bad_requests() * COUNT_OF(bad_request_rounds);
     return families;
 }

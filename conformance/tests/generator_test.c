@@ -1,5 +1,4 @@
 #include <criterion/criterion.h>
-#include <stdlib.h>
 #include <tprof/classifier.h>
 
 #include "conformance/adapters/modes.h"
@@ -9,12 +8,17 @@ enum { TRIALS = 300, CAPACITY = 2000 };
 
 static uint8_t bytes[CAPACITY];
 
-static tprof_status status_in(adapter_mode mode, size_t size)
+static tprof_status status_of(adapter_mode mode, const uint8_t *input, size_t size)
 {
     FILE *nowhere = fopen("/dev/null", "w");
-    tprof_status status = run_mode(mode, bytes, size, nowhere).status;
+    tprof_status status = run_mode(mode, input, size, nowhere).status;
     fclose(nowhere);
     return status;
+}
+
+static tprof_status status_in(adapter_mode mode, size_t size)
+{
+    return status_of(mode, bytes, size);
 }
 
 /* A bit for each kind of finding. */
@@ -119,4 +123,15 @@ Test(generator, requests_are_refused_only_when_bad)
     cr_assert_eq(refusals & ~(1U << TPROF_DONE), 1U << TPROF_BAD_NAME | 1U << TPROF_GAP_TOO_LARGE |
                                                      1U << TPROF_NO_OPEN_ZONE | 1U << TPROF_TIME_BACKWARD |
                                                      1U << TPROF_TIME_OVERFLOW);
+}
+
+Test(generator, every_numbered_bad_request_is_refused)
+{
+    static uint8_t listing[1 << 16];
+    for (size_t trial = 0; trial < 8 * count_bad_requests(); trial++) {
+        choices source = choices_from_seed(trial);
+        size_t size = generate_bad_request(&source, trial / 8, trial % 8, listing, sizeof listing);
+        tprof_status status = status_of(MODE_WRITE, listing, size);
+        cr_assert(status != TPROF_DONE && status != TPROF_MISUSE, "variant %zu", trial / 8);
+    }
 }

@@ -56,7 +56,7 @@ def test_a_copy_of_the_program_needs_no_other_file(build, reference, tmp_path):
         ("depth_limit=639", "zones:large/deep-0", "wrong rejection", "ZONE-8"),
         ("parent_bits=16", "zones:large/many", "wrong result", "ZONE-2"),
         ("writes_long_gap_at=3", "write:large/sweep-0", "wrong result", "GAP-1"),
-        ("repair_keeps_end", "write:seeded/bad-request-1?", "wrong acceptance", "ZONE-1"),
+        ("repair_keeps_end", "write:seeded/bad-request-5?", "wrong acceptance", "ZONE-1"),
         ("repair_drops_all", "write:write/bad-", "wrong result", "WRITE-3"),
     ],
 )
