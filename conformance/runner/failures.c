@@ -131,8 +131,9 @@ static void follow_up(suite_run *run, connection *line, size_t index, double sec
     bool is_shrunk =
         can_shrink && describe_shrunk(&detail, &request, &shrunk, &shrunk_store, original.origin == NULL);
     if (!is_shrunk)
-        output_format(&detail, "%s%s", result->detail,
-                      can_shrink ? "  It did not fail so when run again.\n" : "");
+        output_format(
+            &detail, "%s%s", result->detail,
+            can_shrink ? "  The failure did not repeat after shrinking, so this is the whole case.\n" : "");
     if (!was_interrupted())
         save_failure(&detail, options, is_shrunk ? &shrunk : &original.test);
     free(result->detail);

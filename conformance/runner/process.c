@@ -172,12 +172,27 @@ static bool has_exited(const process *child)
     return waitid(P_PID, (id_t)child->id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
+typedef struct stopwatch {
+    double last, total;
+} stopwatch;
+
+/* It is read many times a second. A longer step means that the runner itself was suspended or starved,
+ * which is not the adapter's fault. */
+static double read_stopwatch(stopwatch *watch)
+{
+    const double longest_step = 0.25;
+    double now = seconds_now();
+    watch->total += now - watch->last < longest_step ? now - watch->last : longest_step;
+    watch->last = now;
+    return watch->total;
+}
+
 static ending pump(transfer *self)
 {
     process *child = self->child;
     const exchange *request = self->request;
     send_some(self);
-    for (double deadline = seconds_now() + request->seconds;;) {
+    for (stopwatch watch = {.last = seconds_now()};;) {
         struct pollfd watched[] = {{self->sent < request->input.size ? child->input : -1, POLLOUT, 0},
                                    {child->output, POLLIN, 0},
                                    {child->errors, POLLIN, 0},
@@ -197,7 +212,7 @@ static ending pump(transfer *self)
             return ENDED_EXITED;
         if (was_interrupted())
             return ENDED_INTERRUPTED;
-        if (seconds_now() > deadline)
+        if (read_stopwatch(&watch) > request->seconds)
             return ENDED_TIMED_OUT;
     }
 }

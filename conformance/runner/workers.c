@@ -63,8 +63,6 @@ static void run_case(worker *self, planned_case *planned, case_result *result)
     const run_options *options = team->run->options;
     test_case *test = &planned->test;
     bool is_absent = team->absent_modes >> test->mode & 1;
-    if (!is_selected(options, planned))
-        return;
     if (!is_absent || options->requirements.count > 0)
         build_case(planned, options->seed, &self->store);
     if (!cites_any(test, &options->requirements))
@@ -91,8 +89,11 @@ static void *work(void *argument)
     suite_run *run = team->run;
     for (size_t index;
          team->stop_reason == NULL && !was_interrupted() && (index = team->next++) < team->end;) {
+        if (!is_selected(run->options, &run->plan.cases[index]))
+            continue;
+        size_t started = team->started++;
         if (self == team->workers)
-            progress_show("testing", index, run->plan.count, "cases");
+            progress_show("testing", started, team->selected, "cases");
         run_case(self, &run->plan.cases[index], &run->results[index]);
     }
     return NULL;
@@ -103,6 +104,8 @@ void hire_crew(crew *team, suite_run *run, adapter program)
     *team = (crew){.run = run, .workers = allocate(run->options->jobs, sizeof *team->workers)};
     for (size_t i = 0; i < run->options->jobs; i++)
         team->workers[i] = (worker){.crew = team, .line = {.program = program}};
+    for (size_t i = 0; i < run->plan.count; i++)
+        team->selected += is_selected(run->options, &run->plan.cases[i]);
 }
 
 void run_cases_until(crew *team, size_t end)

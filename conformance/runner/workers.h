@@ -21,8 +21,8 @@ typedef struct crew {
 
     _Atomic(const char *) stop_reason; /* NULL while the run goes on */
     atomic_bool found_children;
-    atomic_size_t next, passes, time_outs, breakdowns;
-    size_t end;
+    atomic_size_t next, started, passes, time_outs, breakdowns;
+    size_t end, selected;
 } crew;
 
 void hire_crew(crew *team, suite_run *run, adapter program);

@@ -68,3 +68,8 @@ def test_a_broken_adapter_stops_the_run_early(report):
     result = report(adapter=["false"], status=1)
     assert {case["outcome"] for case in result["cases"]} == {"crash"} and len(result["cases"]) < 200
     assert "keeps breaking down" in result["notes"][0]
+
+
+def test_time_that_the_runner_spends_suspended_is_not_counted(conform, script):
+    adapter = script('kill -STOP $PPID; sleep 3.2; kill -CONT $PPID; sleep 0.1; exec "$0" "$1"')
+    assert "PASSED" in conform(ONE_CASE, "--timeout=3", adapter=adapter, status=0)
