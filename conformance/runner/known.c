@@ -25,8 +25,10 @@ static void add_entry(known_failures *known, view pattern, size_t line)
             die("%s: line %zu: an entry is one word of printable ASCII; put # before a comment", known->path,
                 line);
     char *text = allocated(strndup((const char *)pattern.bytes, pattern.size));
+    const char *colon = strchr(text, ':');
+    const requirement *rule = find_requirement(colon != NULL ? colon + 1 : text);
     RESERVE(known->entries, known->capacity, known->count + 1);
-    known->entries[known->count++] = (known_entry){text, line, find_requirement(text) != NULL, false};
+    known->entries[known->count++] = (known_entry){text, line, rule != NULL ? rule->id : NULL, false};
 }
 
 known_failures read_known_failures(const char *path)
@@ -58,13 +60,22 @@ void free_known_failures(known_failures *known)
     free(known->entries);
 }
 
+bool entry_might_cover(const known_entry *entry, const test_case *test)
+{
+    char cited[MAX_CASE_NAME];
+    const char *name = test->name;
+    if (entry->requirement != NULL) {
+        snprintf(cited, sizeof cited, "%s:%s", mode_names[test->mode], entry->requirement);
+        name = cited;
+    }
+    /* A pattern with no mode covers every mode. */
+    return fnmatch(entry->pattern, strchr(entry->pattern, ':') != NULL ? name : strchr(name, ':') + 1, 0) ==
+           0;
+}
+
 bool entry_covers(const known_entry *entry, const test_case *test)
 {
-    if (entry->is_requirement)
-        return cites(test, entry->pattern);
-    /* A pattern with no mode covers every mode. */
-    const char *name = strchr(entry->pattern, ':') != NULL ? test->name : strchr(test->name, ':') + 1;
-    return fnmatch(entry->pattern, name, 0) == 0;
+    return entry_might_cover(entry, test) && (entry->requirement == NULL || cites(test, entry->requirement));
 }
 
 bool is_known_failure(const known_failures *known, const test_case *test)

@@ -16,7 +16,7 @@ static const char page_start[] =
     "body { font: 14px/1.4 system-ui, sans-serif; margin: 2em auto; max-width: 80em; padding: 0 1em }\n"
     "table { border-collapse: collapse }\n"
     "th, td { border: 1px solid #8884; padding: .3em .7em; text-align: left; vertical-align: top }\n"
-    "thead th { position: sticky; top: 0; background: Canvas; overflow-wrap: anywhere }\n"
+    "thead th { position: sticky; top: 0; background: Canvas; overflow-wrap: break-word }\n"
     "tbody th, td[class] { white-space: nowrap }\n"
     ".pass { background: #2a63 } .fail { background: #e335; font-weight: bold }\n"
     ".known { background: #fa04 } .none { color: GrayText }\n"

@@ -105,10 +105,9 @@ static bool is_stale(const suite_run *run, const known_entry *entry)
 {
     for (size_t i = 0; i < run->plan.count; i++) {
         outcome result = run->results[i].outcome;
-        bool is_covered = entry_covers(entry, &run->plan.cases[i].test);
-        /* What a case would have been blamed on is unknown until it runs. */
-        if (result == OUTCOME_NOT_RUN ? is_covered || entry->is_requirement
-                                      : is_covered && is_failure(result))
+        const test_case *test = &run->plan.cases[i].test;
+        if (result == OUTCOME_NOT_RUN ? entry_might_cover(entry, test)
+                                      : is_failure(result) && entry_covers(entry, test))
             return false;
     }
     return run->options->replay == NULL;

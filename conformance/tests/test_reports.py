@@ -15,6 +15,8 @@ import pytest
         ("basic/empty\nbasic/one-zone\nno/such-case\n", 1, ["basic/one-zone", "no/such-case"]),
         ("basic/empty\nzone/tree\n", 0, []),
         ("basic/empty\nGRP-1\n", 0, []),
+        ("events:CLASS-1\nzones:ZONE-3\nVAR-1\n", 0, []),
+        ("vars:CLASS-1\nzones:ZONE-3\nVAR-1\n", 1, []),
     ],
 )
 def test_known_failures(report, faulty, tmp_path, entries, status, stale):
@@ -66,3 +68,9 @@ def test_html_matrix(tprof, conform, mixed_run, reference, tmp_path):
     assert re.findall(rb'scope="col">(.*?)<', page) == [b"ours", b"&#60;i&#62;"]
     assert re.search(rb'id="VAR-1".*?class="pass".*?class="fail">1 of 2 fail', page)
     assert "&#60;i&#62;" in mixed_run("--format=html")
+
+
+def test_a_requirement_is_stale_once_its_whole_mode_passes(report, reference, tmp_path):
+    (tmp_path / "known").write_text("seek:SEEK-1\nSEEK-1\n")
+    result = report("--known-failures=known", "--mode=seek", "--serve", adapter=reference, status=1)
+    assert result["stale"] == ["seek:SEEK-1"]
