@@ -34,6 +34,7 @@
             *latencies++ = (uint32_t)(bench_counter(inputs) - before);                                       \
     } while (0)
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 /* Compiles the rounds twice, so that the copy which is timed as a whole has no trace of `latencies`. */
 #define WORKLOAD(name, prologue, round, epilogue)                                                            \
     TPROF_INLINE uint32_t *name##_rounds(void *state, size_t rounds, uint32_t *latencies)                    \
@@ -51,6 +52,7 @@
     {                                                                                                        \
         return latencies ? name##_rounds(state, rounds, latencies) : name##_rounds(state, rounds, NULL);     \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define BEGIN(name) EVENT(BENCH_BEGIN(state, name))
 #define END EVENT(BENCH_END(state))

@@ -53,7 +53,7 @@ static void check_tally(const recording_case *of, size_t rounds, bench_tally fou
  * if there are latencies. */
 static bench_tally record(const recording_case *of, size_t rounds, bench_trial *trial, uint32_t **latencies)
 {
-    recording_job jobs[MAX_THREADS] = {{0}};
+    recording_job jobs[MAX_THREADS] = {{.run = of->run}, {.run = of->run}};
     for (unsigned i = 0; i < of->threads; i++)
         jobs[i] = (recording_job){of->run, of->recorder->open(rounds * BENCH_ROUND_ROOM), rounds, NULL};
     jobs[0].latencies = latencies ? *latencies : NULL;

@@ -21,9 +21,9 @@ def test_a_plugin_that_loses_zones_is_caught(root, build, tmp_path):
     assert faulty != sample
     for source, status in ((sample, 0), (faulty, 2)):
         (tmp_path / "mine.c").write_text(source)
-        subprocess.run(["cc", "-shared", "-fPIC", f"-I{root}", f"-I{root}/refcodec/include", "mine.c", "-o", "mine.so"],
-                       cwd=tmp_path, check=True)
-        result = subprocess.run([build / "bench/recording", "--quick", "--filter=mine/literal"], capture_output=True,
-                                env={"BENCH_PLUGINS": str(tmp_path / "mine.so")})
+        includes = [f"-I{root}", f"-I{root}/refcodec/include"]
+        subprocess.run(["cc", "-shared", "-fPIC", *includes, "mine.c", "-omine.so"], cwd=tmp_path, check=True)
+        result = subprocess.run([build / "bench/recording", "--quick", "--filter=mine/literal"],
+                                capture_output=True, env={"BENCH_PLUGINS": str(tmp_path / "mine.so")})
         assert result.returncode == status
         assert (b"does not hold what was recorded" in result.stderr) == (status == 2)

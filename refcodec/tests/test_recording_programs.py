@@ -1,7 +1,6 @@
 """The recorder as programs meet it: through their compilers, as a writer under test, and in the example."""
 
 import json
-import os
 import subprocess
 
 import pytest
@@ -51,7 +50,7 @@ def test_the_recorder_is_a_conforming_writer(build, tprof, tmp_path):
 
 def test_the_example_has_its_slow_frame(build, tprof, tmp_path):
     capture = tmp_path / "game.tprof"
-    subprocess.run([build / "examples/game_loop"], env={**os.environ, "TPROF_OUTPUT": str(capture)}, check=True)
+    subprocess.run([build / "examples/game_loop"], env={"TPROF_OUTPUT": str(capture)}, check=True)
     names = zone_names(tprof, capture.read_bytes())
     assert [names.count(name) for name in ("frame", "physics", "mix audio")] == [120] * 3
     assert b"Frame 87 of thread 0 (main)" in tprof("frames", capture).stdout
