@@ -3,14 +3,16 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* With fewer values than this, we know too little about their noise. */
-enum { ENOUGH_VALUES = 8 };
+/* With fewer values than the first, we know little about their noise; and with fewer than the second,
+ * nothing. */
+enum { ENOUGH_VALUES = 8, FEWEST_VALUES = 3 };
 
 /* The width of a confidence interval to each side, in standard deviations. */
 static const double confidence = 3;
 
-/* What it takes to call a zone slower on too few calls: this much more, and this share of the time. */
-static const double few_calls_factor = 2, few_calls_share = 0.05;
+/* Small zones and rare ones swing most from run to run, with the state of the caches. So they must pass this
+ * many times the threshold; and then a small one may cost this many times less. */
+static const double strictness = 4, small_share_divisor = 20;
 
 /* Calls must grow by this much beyond the threshold, as they follow the scene more than the code. */
 static const double calls_factor = 1.25;
@@ -29,8 +31,8 @@ void compared_run_free(compared_run *run)
 
 const char *verdict_word(verdict judged)
 {
-    static const char *const words[] = {"slower", "more_calls",  "added", "removed",
-                                        "faster", "fewer_calls", "same"};
+    static const char *const words[] = {"slower",  "more_calls", "unsure",      "added",
+                                        "removed", "faster",     "fewer_calls", "same"};
     return words[judged];
 }
 
@@ -57,7 +59,8 @@ static double sure_growth(series before, double before_part, series after, doubl
 }
 
 /* The growth of an average value, or 0 if it may be noise. Noise only ever adds time, so either the fast
- * values and the middle ones must both have grown, or a quarter must be above nearly all earlier ones. */
+ * values and the middle ones must both have grown, or a quarter must be far above nine tenths of the earlier
+ * ones. */
 static double growth(series before, series after, double factor)
 {
     if (sure_growth(before, 0.1, after, 0.1, factor) > 0) {
@@ -65,7 +68,7 @@ static double growth(series before, series after, double factor)
         if (middle > 0)
             return middle;
     }
-    return sure_growth(before, 0.95, after, 0.75, 2 * factor) / 4;
+    return sure_growth(before, 0.9, after, 0.75, 2 * factor) / 4;
 }
 
 /* One name in one run. */
@@ -77,18 +80,23 @@ typedef struct subject {
     double active;
 } subject;
 
-static bool is_slower(const subject *before, const subject *after, double factor, double least_share)
+static bool costs(double grown, const subject *after, double share)
+{
+    return grown > TPROF_NS_PER_TICK && grown * (double)after->pool->durations.count >= share * after->active;
+}
+
+static bool is_slower(const subject *before, const subject *after, const comparison_limits *limits)
 {
     series old = {&before->pool->durations, before->pool->durations.count};
     series new = {&after->pool->durations, after->pool->durations.count};
+    double threshold = limits->threshold_percent / 100, share = limits->least_share_percent / 100;
+    double strict_factor = 1 + strictness * threshold;
     if (old.count == 0 || new.count == 0)
         return false;
-    double grown = growth(old, new, factor);
-    if (old.count < ENOUGH_VALUES || new.count < ENOUGH_VALUES) {
-        grown = sure_growth(old, 0.5, new, 0.5, factor * few_calls_factor);
-        least_share = fmax(least_share, few_calls_share);
-    }
-    return grown > TPROF_NS_PER_TICK && grown * (double)new.count >= least_share * after->active;
+    if (old.count < ENOUGH_VALUES || new.count < ENOUGH_VALUES)
+        return costs(sure_growth(old, 0.5, new, 0.5, strict_factor), after, share);
+    return costs(growth(old, new, 1 + threshold), after, share) ||
+           costs(growth(old, new, strict_factor), after, share / small_share_divisor);
 }
 
 /* Outside frames we only have sums. Work done once at the start seems to grow for each frame of a shorter
@@ -128,7 +136,9 @@ static verdict judge_one_way(const subject *before, const subject *after, const 
 {
     double factor = 1 + limits->threshold_percent / 100;
     double old = (double)pool_percentile(before->pool, 50), new = (double)pool_percentile(after->pool, 50);
-    if (is_slower(before, after, factor, limits->least_share_percent / 100)) {
+    if (is_slower(before, after, limits)) {
+        if (before->pool->durations.count < FEWEST_VALUES || after->pool->durations.count < FEWEST_VALUES)
+            return VERDICT_UNSURE;
         double fewer = calls_ratio(after, before, factor);
         if (fewer == 0 || new > old * fewer *factor)
             return VERDICT_SLOWER;
@@ -145,9 +155,9 @@ static verdict judge(const subject *base, const subject *next, const comparison_
     if (worse != VERDICT_SAME)
         return worse;
     verdict better = judge_one_way(next, base, limits);
-    return better == VERDICT_SLOWER       ? VERDICT_FASTER
-           : better == VERDICT_MORE_CALLS ? VERDICT_FEWER_CALLS
-                                          : VERDICT_SAME;
+    if (better == VERDICT_SLOWER)
+        return VERDICT_FASTER;
+    return better == VERDICT_MORE_CALLS ? VERDICT_FEWER_CALLS : better;
 }
 
 static zone_pool *pool_named(compared_run *run, name_text name)

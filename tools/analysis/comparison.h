@@ -17,13 +17,15 @@ void compared_run_free(compared_run *run);
 
 typedef struct comparison_limits {
     double threshold_percent;
-    double least_share_percent; /* of the active time, that slower calls must cost */
+    double least_share_percent; /* of the active time, that slowing must cost unless it is far past the
+                                   threshold */
 } comparison_limits;
 
 /* In the order they are listed. */
 typedef enum verdict {
     VERDICT_SLOWER,
     VERDICT_MORE_CALLS,
+    VERDICT_UNSURE, /* much slower or faster, but on so few calls that it may be a spike */
     VERDICT_ADDED,
     VERDICT_REMOVED,
     VERDICT_FASTER,

@@ -180,6 +180,8 @@ void frames_take(frame_analysis *frames, unsigned thread, const capture_event *e
         else if (frames->threads[thread].frame_level != 0)
             add_other(frames, &frames->threads[thread], &events[i]);
     }
+    if (count > 0 && events[count - 1].time > frames->last_time)
+        frames->last_time = events[count - 1].time;
 }
 
 void frames_free(frame_analysis *frames)

@@ -47,6 +47,7 @@ typedef struct frame_analysis {
     histogram durations;      /* of the whole frames, which `durations.count` counts */
     uint64_t total, min, max; /* likewise */
     uint64_t cut_count;
+    uint64_t last_time; /* of any event */
 
     /* Private. */
     size_t history_count, history_capacity;

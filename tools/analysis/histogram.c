@@ -11,31 +11,49 @@ static void keep_value(histogram *values, uint64_t sample)
 {
     size_t count = (size_t)values->count;
     if ((count & (count - 1)) == 0)
-        values->cells = allocated(reallocarray(values->cells, count > 0 ? 2 * count : 1, sizeof sample));
-    values->cells[count] = sample;
+        values->kept = allocated(reallocarray(values->kept, count > 0 ? 2 * count : 1, sizeof sample));
+    values->kept[count] = sample;
     values->is_sorted = false;
 }
 
-/* Widens by whole powers of two, so that it happens at most 64 times. */
+/* With the low byte, a bucket counts to 2^40: several terabytes of one zone. */
+static uint32_t *high_parts(const histogram *values)
+{
+    return (uint32_t *)(void *)(values->low_bytes + values->width);
+}
+
+/* By whole powers of two, so that it happens at most 64 times. */
+static void widen(histogram *values, unsigned bucket)
+{
+    const histogram old = *values;
+    unsigned first = bucket >> values->bits << values->bits;
+    unsigned end = first + (1U << values->bits);
+    if (old.width > 0 && bucket < old.first)
+        end = old.first + old.width;
+    else if (old.width > 0)
+        first = old.first;
+    values->first = (uint16_t)first;
+    values->width = (uint16_t)(end - first);
+    values->low_bytes = allocate(values->width, sizeof(uint8_t) + sizeof(uint32_t));
+    if (old.width > 0) {
+        memcpy(values->low_bytes + (old.first - first), old.low_bytes, old.width);
+        memcpy(high_parts(values) + (old.first - first), high_parts(&old), old.width * sizeof(uint32_t));
+        free(old.low_bytes);
+    }
+}
+
 static void count_value(histogram *values, uint64_t sample)
 {
     unsigned bucket = histogram_bucket(sample, values->bits);
-    if (bucket - values->first >= values->width) {
-        unsigned first = bucket >> values->bits << values->bits;
-        unsigned end = first + (1U << values->bits);
-        if (values->width > 0 && bucket < values->first)
-            end = values->first + values->width;
-        else if (values->width > 0)
-            first = values->first;
-        uint64_t *cells = allocate(end - first, sizeof *cells);
-        if (values->width > 0)
-            memcpy(cells + (values->first - first), values->cells, values->width * sizeof *cells);
-        free(values->cells);
-        values->cells = cells;
-        values->first = (uint16_t)first;
-        values->width = (uint16_t)(end - first);
-    }
-    values->cells[bucket - values->first]++;
+    if (bucket - values->first >= values->width)
+        widen(values, bucket);
+    if (++values->low_bytes[bucket - values->first] == 0)
+        high_parts(values)[bucket - values->first]++;
+}
+
+static uint64_t count_in(const histogram *values, unsigned cell)
+{
+    return (uint64_t)high_parts(values)[cell] << 8 | values->low_bytes[cell];
 }
 
 void histogram_add_slowly(histogram *values, uint64_t sample, unsigned bits)
@@ -46,8 +64,7 @@ void histogram_add_slowly(histogram *values, uint64_t sample, unsigned bits)
         return;
     }
     if (values->width == 0) {
-        uint64_t *kept = values->cells;
-        values->cells = NULL;
+        uint64_t *kept = values->kept;
         for (size_t i = 0; i < values->count; i++)
             count_value(values, kept[i]);
         free(kept);
@@ -74,13 +91,13 @@ uint64_t histogram_at_rank(histogram *values, uint64_t rank)
 {
     if (values->width == 0) {
         if (!values->is_sorted)
-            qsort(values->cells, (size_t)values->count, sizeof *values->cells, by_value);
+            qsort(values->kept, (size_t)values->count, sizeof *values->kept, by_value);
         values->is_sorted = true;
-        return values->cells[rank - 1];
+        return values->kept[rank - 1];
     }
     unsigned cell = 0;
-    for (; values->cells[cell] < rank; cell++)
-        rank -= values->cells[cell];
+    for (; count_in(values, cell) < rank; cell++)
+        rank -= count_in(values, cell);
     return middle_of(values->first + cell, values->bits);
 }
 
@@ -94,6 +111,6 @@ uint64_t histogram_percentile(histogram *values, unsigned percent, uint64_t leas
 
 void histogram_free(histogram *values)
 {
-    free(values->cells);
+    free(values->kept);
     *values = (histogram){0};
 }

@@ -14,7 +14,10 @@ typedef struct histogram {
     uint64_t count;
 
     /* Private. */
-    uint64_t *cells;       /* the values, or else a count for each bucket */
+    union {
+        uint64_t *kept;
+        uint8_t *low_bytes; /* of each bucket's count, close together for the cache; the rest follow */
+    };
     uint16_t first, width; /* of the buckets; no width while values are kept */
     uint8_t bits;
     bool is_sorted;
@@ -32,8 +35,8 @@ static inline unsigned histogram_bucket(uint64_t sample, unsigned bits)
 static inline void histogram_add(histogram *values, uint64_t sample, unsigned bits)
 {
     unsigned cell = histogram_bucket(sample, bits) - values->first;
-    if (__builtin_expect(cell < values->width, 1))
-        values->cells[cell]++;
+    if (__builtin_expect(cell < values->width && values->low_bytes[cell] < UINT8_MAX, 1))
+        values->low_bytes[cell]++;
     else
         histogram_add_slowly(values, sample, bits);
     values->count++;

@@ -1,159 +1,49 @@
-/* Whether an event is a start or an end cannot be predicted, so each step here either does the same for
- * every event, or loops over the events of one kind. */
+/* Whether an event is a start or an end cannot be predicted. So one short loop, the same for both, pairs them
+ * up, and all other work is done in loops over the starts alone and then the ends alone. */
 #include "statistics.h"
 
 #include <stdlib.h>
 
-enum { STEP_SIZE = 256, OUTERMOST = 0x100 };
+enum { STEP_SIZE = 512 };
 
+/* Inlined into one function, these loops run out of registers. */
+#define SEPARATE __attribute__((noinline))
+
+typedef struct begun_zone {
+    uint64_t start;
+    uint32_t pool;
+    uint8_t flags;
+    bool is_outermost; /* of its name */
+} begun_zone;
+
+/* One level of a thread's open zones. Level 0 stands for the thread. */
+typedef struct open_level {
+    begun_zone zone;
+    uint64_t children; /* the total of those that have ended */
+    uint64_t ended;    /* zones at this level */
+    uint32_t key;      /* see find_keys */
+    uint32_t name;     /* kept only in SCOPE_PARENT */
+} open_level;
+
+/* An event's index, and in the upper half the depth before it, counted from the step's floor. */
+typedef uint32_t placed_event;
+
+/* Some events of one thread. Their zones are numbered: from 1 those already open, and then those they start.
+ */
 typedef struct step {
     unsigned thread;
     const capture_event *events;
     size_t count;
-    size_t start_count, other_count, zone_count;
-    const capture_event *starts[STEP_SIZE];
-    struct other {
-        uint32_t index, depth;
-    } others[STEP_SIZE];
-    uint32_t keys[STEP_SIZE + 1]; /* of the starts */
-    closed_zone zones[STEP_SIZE];
+    size_t floor;      /* a level that these events cannot close */
+    size_t first_zone; /* that they start */
+    size_t depth;      /* above the floor */
+    size_t start_count, end_count;
+    placed_event starts[STEP_SIZE], ends[STEP_SIZE];
+    uint16_t ended_zones[STEP_SIZE];
+    uint16_t zone_at_level[2 * STEP_SIZE + 2];
+    uint32_t names[STEP_SIZE], keys[STEP_SIZE], pools[STEP_SIZE]; /* of the starts */
+    begun_zone zones[2 * STEP_SIZE + 1];
 } step;
-
-static void sort_by_kind(step *work, size_t depth)
-{
-    size_t starts = 0, others = 0;
-    for (size_t i = 0, count = work->count; i < count; i++) {
-        const capture_event *event = &work->events[i];
-        work->starts[starts] = event;
-        work->others[others] = (struct other){(uint32_t)i, (uint32_t)depth};
-        starts += event->kind == EVENT_ZONE_START;
-        others += event->kind >= EVENT_VARIABLE;
-        depth += (size_t)(event->kind == EVENT_ZONE_START) - (size_t)(event->kind == EVENT_ZONE_END);
-    }
-    work->start_count = starts;
-    work->other_count = others;
-}
-
-/* Returns how many zones of each key are open. */
-static uint32_t *find_keys(statistics *stats, step *work)
-{
-    size_t count = work->start_count;
-    for (size_t i = 0; i < count; i++)
-        work->keys[i] = name_id(&stats->names, work->starts[i]->name, work->starts[i]->name_size);
-    work->keys[count] = 0;
-    bool is_first = work->thread == stats->first_thread;
-    for (size_t i = 0; !is_first && i < count; i++)
-        work->keys[i] = pair_id(&stats->other_keys, work->thread, work->keys[i]);
-    struct open_counts *open = is_first ? &stats->first_open : &stats->other_open;
-    size_t needed = (is_first ? stats->names.count : stats->other_keys.count) + 1;
-    EXTEND(open->by_key, open->count, open->capacity, needed);
-    return open->by_key;
-}
-
-/* Treats each event as both a start and an end, and keeps what is true. */
-static void close_zones(step *work, zone_stack *stack, uint32_t *open_counts)
-{
-    zone_stack_reserve(stack, stack->depth + work->start_count + 1);
-    open_zone *zones = stack->zones;
-    size_t depth = stack->depth;
-    uint64_t spent = stack->spent;
-    const uint32_t *next_key = work->keys;
-    closed_zone *closed = work->zones;
-    for (const capture_event *event = work->events, *end = event + work->count; event < end; event++) {
-        size_t is_start = event->kind == EVENT_ZONE_START, is_end = event->kind == EVENT_ZONE_END;
-        open_zone top = zones[depth];
-        uint32_t key = *next_key;
-        zones[depth + 1] = zone_opened(event, key, spent);
-        uint64_t self = zone_self(&top, event->time, spent);
-        uint32_t still_open = open_counts[key ^ ((key ^ top.key) & -is_end)] += (uint32_t)(is_start - is_end);
-        *closed = (closed_zone){.start = top.start,
-                                .duration = event->time - top.start,
-                                .self = self,
-                                .key = top.key,
-                                .parent_key = zones[depth - is_end].key,
-                                .level = (uint32_t)depth,
-                                .flags = top.flags | event->flags | (still_open == 0 ? OUTERMOST : 0)};
-        spent += self & -is_end;
-        depth += is_start - is_end;
-        next_key += is_start;
-        closed += is_end;
-    }
-    stack->depth = depth;
-    stack->spent = spent;
-    work->zone_count = (size_t)(closed - work->zones);
-}
-
-static uint32_t name_of_key(const statistics *stats, unsigned thread, uint32_t key)
-{
-    return thread == stats->first_thread || key == NO_NAME ? key : stats->other_keys.pairs[key].member;
-}
-
-/* Turns each zone's key into the number of its pool. */
-static void find_pools(statistics *stats, step *work)
-{
-    bool needs_change = stats->scope != SCOPE_CAPTURE || work->thread != stats->first_thread;
-    for (size_t i = 0; needs_change && i < work->zone_count; i++) {
-        closed_zone *zone = &work->zones[i];
-        zone->key = name_of_key(stats, work->thread, zone->key);
-        if (stats->scope == SCOPE_THREAD)
-            zone->key = pair_id(&stats->pool_ids, work->thread, zone->key);
-        else if (stats->scope == SCOPE_PARENT)
-            zone->key =
-                pair_id(&stats->pool_ids, name_of_key(stats, work->thread, zone->parent_key), zone->key);
-    }
-    size_t needed = stats->scope == SCOPE_CAPTURE ? stats->names.count : stats->pool_ids.count;
-    RESERVE(stats->pools, stats->pool_capacity, needed);
-    for (; stats->pool_count < needed; stats->pool_count++) {
-        size_t id = stats->pool_count;
-        pair key = stats->scope == SCOPE_CAPTURE ? (pair){0, (uint32_t)id} : stats->pool_ids.pairs[id];
-        stats->pools[id] = (zone_pool){.min = UINT64_MAX, .name = key.member, .group = key.group};
-    }
-}
-
-static void note_extreme(statistics *stats, unsigned thread, const closed_zone *zone)
-{
-    zone_pool *pool = &stats->pools[zone->key];
-    if (zone->duration < pool->min) {
-        pool->min = zone->duration;
-        pool->min_start = zone->start;
-        pool->min_thread = thread;
-    }
-    if (zone->duration > pool->max || pool->calls == 0) {
-        pool->max = zone->duration;
-        pool->max_start = zone->start;
-        pool->max_thread = thread;
-    }
-    if (pool->calls == 0 && stats->scope == SCOPE_THREAD) {
-        thread_summary *summary = &stats->threads[thread];
-        RESERVE(summary->pools, summary->pool_capacity, summary->pool_count + 1);
-        summary->pools[summary->pool_count++] = zone->key;
-    }
-}
-
-static void add_zones(statistics *stats, const step *work, thread_summary *summary)
-{
-    uint32_t depth = summary->depth;
-    uint64_t top_level = 0;
-    zone_pool *pools = stats->pools;
-    for (const closed_zone *zone = work->zones, *end = zone + work->zone_count; zone < end; zone++) {
-        zone_pool *pool = &pools[zone->key];
-        uint64_t duration = zone->duration;
-        if (TPROF_UNLIKELY(duration < pool->min || duration > pool->max))
-            note_extreme(stats, work->thread, zone);
-        pool->calls++;
-        add_to(&pool->total, duration);
-        add_to(&pool->self, zone->self);
-        add_to(&pool->covered, duration & -(uint64_t)(zone->flags / OUTERMOST));
-        if (!TPROF_UNLIKELY(zone->flags & EVENT_CUT))
-            histogram_add(&pool->durations, duration, COARSE_BITS);
-        depth = zone->level > depth ? zone->level : depth;
-        top_level += zone->level == 1;
-    }
-    summary->depth = depth;
-    summary->top_level_zones += top_level;
-    summary->zones += work->zone_count;
-    summary->active = summary->open.spent;
-}
 
 static void add_variable(statistics *stats, unsigned thread, const capture_event *event)
 {
@@ -167,22 +57,192 @@ static void add_variable(statistics *stats, unsigned thread, const capture_event
     variable_add(&stats->variables[id].values, event);
 }
 
-static void add_others(statistics *stats, const step *work, thread_summary *summary)
+static void add_other(statistics *stats, unsigned thread, const capture_event *event, size_t depth)
 {
-    for (size_t i = 0; i < work->other_count; i++) {
-        const capture_event *event = &work->events[work->others[i].index];
-        if (event->kind == EVENT_VARIABLE)
-            add_variable(stats, work->thread, event);
-        else if (event->kind == EVENT_WAIT)
-            add_to(&summary->wait, event->value.as_uint);
-        else if (event->kind == EVENT_DROPPED)
-            add_to(&summary->dropped_events, event->value.as_uint);
-        summary->variables += event->kind == EVENT_VARIABLE;
-        summary->marks += event->kind == EVENT_MARK;
-        bool is_point = event->kind == EVENT_VARIABLE || event->kind == EVENT_MARK;
-        if (is_point && work->others[i].depth >= summary->point_depth)
-            summary->point_depth = work->others[i].depth + 1;
+    thread_summary *summary = &stats->threads[thread];
+    if (event->kind == EVENT_VARIABLE)
+        add_variable(stats, thread, event);
+    else if (event->kind == EVENT_WAIT)
+        add_to(&summary->wait, event->value.as_uint);
+    else if (event->kind == EVENT_DROPPED)
+        add_to(&summary->dropped_events, event->value.as_uint);
+    summary->variables += event->kind == EVENT_VARIABLE;
+    summary->marks += event->kind == EVENT_MARK;
+    if ((event->kind == EVENT_VARIABLE || event->kind == EVENT_MARK) && depth >= summary->point_depth)
+        summary->point_depth = (uint32_t)depth + 1;
+}
+
+static void begin_step(step *work, const thread_summary *summary)
+{
+    work->depth = summary->open_depth < work->count ? summary->open_depth : work->count;
+    work->floor = summary->open_depth - work->depth;
+    work->first_zone = work->depth + 1;
+    work->zone_at_level[0] = 0;
+    for (size_t level = 1; level <= work->depth; level++) {
+        work->zone_at_level[level] = (uint16_t)level;
+        work->zones[level] = summary->levels[work->floor + level].zone;
     }
+}
+
+/* Writes each event down as both a start and an end, and then counts the one that is true. */
+SEPARATE static void pair_events(statistics *stats, step *work)
+{
+    _Static_assert(EVENT_CHECKPOINT == 0 && EVENT_ZONE_START == 1 && EVENT_ZONE_END == 2, "one bit each");
+    size_t starts = 0, ends = 0, depth = work->depth, first_zone = work->first_zone;
+    const capture_event *event = work->events;
+    for (size_t i = 0, count = work->count; i < count; i++, event++) {
+        size_t kind = event->kind;
+        if (TPROF_UNLIKELY(kind > EVENT_ZONE_END)) {
+            add_other(stats, work->thread, event, work->floor + depth);
+            continue;
+        }
+        work->starts[starts] = work->ends[ends] = (placed_event)(depth << 16 | i);
+        work->ended_zones[ends] = work->zone_at_level[depth];
+        work->zone_at_level[depth + 1] = (uint16_t)(first_zone + starts);
+        starts += kind & 1;
+        ends += kind >> 1;
+        depth = first_zone - 1 + starts - ends;
+    }
+    work->start_count = starts;
+    work->end_count = ends;
+    work->depth = depth;
+}
+
+SEPARATE static void find_names(statistics *stats, step *work)
+{
+    const capture_event *events = work->events;
+    for (size_t i = 0, count = work->start_count; i < count; i++) {
+        const capture_event *start = &events[(uint16_t)work->starts[i]];
+        work->names[i] = name_id(&stats->names, start->name, start->name_size);
+    }
+}
+
+/* Returns the number of each start's pool. */
+static const uint32_t *find_pools(statistics *stats, step *work, open_level *levels)
+{
+    bool is_by_name = stats->scope == SCOPE_CAPTURE;
+    for (size_t i = 0; !is_by_name && i < work->start_count; i++) {
+        open_level *parent = &levels[work->starts[i] >> 16];
+        uint32_t group = stats->scope == SCOPE_PARENT ? parent->name : work->thread;
+        work->pools[i] = pair_id(&stats->pool_ids, group, work->names[i]);
+        parent[1].name = work->names[i];
+    }
+    size_t needed = is_by_name ? stats->names.count : stats->pool_ids.count;
+    RESERVE(stats->pools, stats->pool_capacity, needed);
+    for (; stats->pool_count < needed; stats->pool_count++) {
+        size_t id = stats->pool_count;
+        pair key = is_by_name ? (pair){0, (uint32_t)id} : stats->pool_ids.pairs[id];
+        stats->pools[id] = (zone_pool){.min = UINT64_MAX, .name = key.member, .group = key.group};
+    }
+    return is_by_name ? work->names : work->pools;
+}
+
+/* Returns a number for each start's thread and name, and makes room for it in `*outermost`. */
+static const uint32_t *find_keys(statistics *stats, step *work, uint32_t **outermost)
+{
+    bool is_first = work->thread == stats->first_thread;
+    for (size_t i = 0; !is_first && i < work->start_count; i++)
+        work->keys[i] = pair_id(&stats->other_keys, work->thread, work->names[i]);
+    struct outermost_levels *known = &stats->outermost[!is_first];
+    size_t needed = is_first ? stats->names.count : stats->other_keys.count;
+    EXTEND(known->by_key, known->count, known->capacity, needed);
+    *outermost = known->by_key;
+    return is_first ? work->names : work->keys;
+}
+
+/* A zone is inside another of its name if the last outermost one's level still holds that name. */
+SEPARATE static void begin_zones(statistics *stats, step *work, thread_summary *summary)
+{
+    open_level *levels = summary->levels;
+    uint32_t *outermost;
+    const uint32_t *pools = find_pools(stats, work, levels + work->floor);
+    const uint32_t *keys = find_keys(stats, work, &outermost);
+    const capture_event *events = work->events;
+    begun_zone *zones = work->zones + work->first_zone;
+    uint32_t above_floor = (uint32_t)work->floor + 1;
+    for (size_t i = 0, count = work->start_count; i < count; i++) {
+        const capture_event *start = &events[(uint16_t)work->starts[i]];
+        uint32_t level = above_floor + (work->starts[i] >> 16), key = keys[i], outer = outermost[key];
+        uint32_t is_inner = (uint32_t)(outer < level) & (levels[outer].key == key);
+        levels[level].key = key;
+        outermost[key] = level + ((outer - level) & -is_inner);
+        zones[i] = (begun_zone){start->time, pools[i], start->flags, !is_inner};
+    }
+}
+
+static void note_extreme(statistics *stats, unsigned thread, const begun_zone *zone, uint64_t duration)
+{
+    zone_pool *pool = &stats->pools[zone->pool];
+    if (duration < pool->min) {
+        pool->min = duration;
+        pool->min_start = zone->start;
+        pool->min_thread = thread;
+    }
+    if (duration > pool->max || pool->calls == 0) {
+        pool->max = duration;
+        pool->max_start = zone->start;
+        pool->max_thread = thread;
+    }
+    if (pool->calls == 0 && stats->scope == SCOPE_THREAD) {
+        thread_summary *summary = &stats->threads[thread];
+        RESERVE(summary->pools, summary->pool_capacity, summary->pool_count + 1);
+        summary->pools[summary->pool_count++] = zone->pool;
+    }
+}
+
+SEPARATE static void end_zones(statistics *stats, const step *work, open_level *levels)
+{
+    zone_pool *pools = stats->pools;
+    struct sample {
+        histogram *durations;
+        uint64_t duration;
+    } samples[STEP_SIZE], *next = samples;
+    const capture_event *events = work->events;
+    for (size_t i = 0, count = work->end_count; i < count; i++) {
+        const capture_event *end = &events[(uint16_t)work->ends[i]];
+        const begun_zone *zone = &work->zones[work->ended_zones[i]];
+        open_level *level = &levels[work->ends[i] >> 16];
+        zone_pool *pool = &pools[zone->pool];
+        uint64_t duration = end->time - zone->start;
+        if (TPROF_UNLIKELY(duration < pool->min || duration > pool->max))
+            note_extreme(stats, work->thread, zone, duration);
+        pool->calls++;
+        add_to(&pool->total, duration);
+        add_to(&pool->self, duration - level->children);
+        add_to(&pool->covered, duration * zone->is_outermost);
+        level->children = 0;
+        level->ended++;
+        level[-1].children += duration;
+        if (!TPROF_UNLIKELY((zone->flags | end->flags) & EVENT_CUT))
+            *next++ = (struct sample){&pool->durations, duration};
+    }
+    /* Apart from the rest, so that many cache misses overlap. */
+    for (const struct sample *sample = samples; sample < next; sample++)
+        histogram_add(sample->durations, sample->duration, COARSE_BITS);
+}
+
+static void end_step(const step *work, thread_summary *summary)
+{
+    open_level *levels = summary->levels;
+    for (size_t level = 1; level <= work->depth; level++)
+        levels[work->floor + level].zone = work->zones[work->zone_at_level[level]];
+    summary->open_depth = work->floor + work->depth;
+    summary->zones += work->end_count;
+    summary->active = levels[0].children;
+    summary->top_level_zones = levels[1].ended;
+    summary->depth = summary->open_depth > summary->depth ? (uint32_t)summary->open_depth : summary->depth;
+    while (summary->depth + 1 < summary->level_count && levels[summary->depth + 1].ended > 0)
+        summary->depth++;
+}
+
+/* As if every start went a level deeper. */
+static void make_levels(const step *work, thread_summary *summary)
+{
+    size_t needed = summary->open_depth + work->start_count + 2;
+    if (needed <= summary->level_count)
+        return;
+    EXTEND(summary->levels, summary->level_count, summary->level_capacity, needed);
+    summary->levels[0].key = summary->levels[0].name = NO_NAME;
 }
 
 void statistics_take(statistics *stats, unsigned thread, const capture_event *events, size_t count)
@@ -196,10 +256,12 @@ void statistics_take(statistics *stats, unsigned thread, const capture_event *ev
     for (size_t done = 0; done < count; done += work.count) {
         work.events = events + done;
         work.count = count - done < STEP_SIZE ? count - done : STEP_SIZE;
-        sort_by_kind(&work, summary->open.depth);
-        close_zones(&work, &summary->open, find_keys(stats, &work));
-        find_pools(stats, &work);
-        add_zones(stats, &work, summary);
-        add_others(stats, &work, summary);
+        begin_step(&work, summary);
+        pair_events(stats, &work);
+        make_levels(&work, summary);
+        find_names(stats, &work);
+        begin_zones(stats, &work, summary);
+        end_zones(stats, &work, summary->levels + work.floor);
+        end_step(&work, summary);
     }
 }

@@ -11,10 +11,10 @@
 #ifndef TOOLS_ANALYSIS_STATISTICS_H
 #define TOOLS_ANALYSIS_STATISTICS_H
 
+#include "common.h"
 #include "histogram.h"
 #include "pairs.h"
 #include "variable.h"
-#include "zone_stack.h"
 
 /* Which zones of one name are pooled. */
 typedef enum statistics_scope {
@@ -50,7 +50,8 @@ typedef struct thread_summary {
     uint32_t point_depth; /* the deepest level of a mark or variable, as if it were a zone */
 
     /* Private. */
-    zone_stack open;
+    struct open_level *levels;
+    size_t level_count, level_capacity, open_depth;
     uint32_t *pools; /* in SCOPE_THREAD, those with calls */
     size_t pool_count, pool_capacity;
 } thread_summary;
@@ -72,10 +73,10 @@ typedef struct statistics {
     pair_table pool_ids, variable_ids;
     unsigned first_thread; /* its zones' keys are their names */
     pair_table other_keys; /* those of other threads stand for a thread and a name */
-    struct open_counts {
+    struct outermost_levels {
         uint32_t *by_key;
         size_t count, capacity;
-    } first_open, other_open;
+    } outermost[2]; /* in the first thread and the others: the level of each key's last outermost zone */
 } statistics;
 
 void statistics_take(statistics *stats, unsigned thread, const capture_event *events, size_t count);

@@ -101,7 +101,7 @@ void statistics_free(statistics *stats)
     for (size_t i = 0; i < stats->pool_count; i++)
         histogram_free(&stats->pools[i].durations);
     for (size_t i = 0; i < stats->thread_count; i++) {
-        free(stats->threads[i].open.zones);
+        free(stats->threads[i].levels);
         free(stats->threads[i].pools);
     }
     name_table_free(&stats->names);
@@ -109,8 +109,8 @@ void statistics_free(statistics *stats)
     pair_table_free(&stats->pool_ids);
     pair_table_free(&stats->variable_ids);
     pair_table_free(&stats->other_keys);
-    free(stats->first_open.by_key);
-    free(stats->other_open.by_key);
+    free(stats->outermost[0].by_key);
+    free(stats->outermost[1].by_key);
     free(stats->pools);
     free(stats->variables);
     free(stats->threads);

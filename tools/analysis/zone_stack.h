@@ -26,34 +26,19 @@ typedef struct zone_stack {
     uint64_t spent; /* the self times of all closed zones: with none open, the thread's active time */
 } zone_stack;
 
-static inline void zone_stack_reserve(zone_stack *stack, size_t depth)
-{
-    if (depth >= stack->capacity) {
-        RESERVE(stack->zones, stack->capacity, depth + 1);
-        stack->zones[0] = (open_zone){.key = NO_NAME};
-    }
-}
-
-static inline open_zone zone_opened(const capture_event *start, uint32_t key, uint64_t spent)
-{
-    return (open_zone){start->time, start->time - spent, key, start->flags};
-}
-
-static inline uint64_t zone_self(const open_zone *zone, uint64_t end, uint64_t spent)
-{
-    return end - spent - zone->unspent;
-}
-
 static inline void zone_stack_push(zone_stack *stack, const capture_event *start, uint32_t key)
 {
-    zone_stack_reserve(stack, stack->depth + 1);
-    stack->zones[++stack->depth] = zone_opened(start, key, stack->spent);
+    if (stack->depth + 2 > stack->capacity) {
+        RESERVE(stack->zones, stack->capacity, stack->depth + 2);
+        stack->zones[0] = (open_zone){.key = NO_NAME};
+    }
+    stack->zones[++stack->depth] = (open_zone){start->time, start->time - stack->spent, key, start->flags};
 }
 
 static inline closed_zone zone_stack_pop(zone_stack *stack, const capture_event *end)
 {
     const open_zone *top = &stack->zones[stack->depth];
-    uint64_t self = zone_self(top, end->time, stack->spent);
+    uint64_t self = end->time - stack->spent - top->unspent;
     stack->spent += self;
     return (closed_zone){.start = top->start,
                          .duration = end->time - top->start,

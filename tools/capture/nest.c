@@ -79,43 +79,52 @@ static bool keep_event(const capture *whole, capture_thread *thread, capture_eve
     return is_kept;
 }
 
-/* Nearly every batch needs no change. Finding that out takes no branch that depends on the events. */
-static bool pass_if_plain(capture_thread *thread, const capture_event *events, size_t count)
+/* Nearly all events need no change. Passing them takes no branch on whether they start or end a zone. */
+static capture_event *pass_plain(capture_thread *thread, capture_event *event, const capture_event *end)
 {
+    enum { UNUSUAL = 2 * MAX_DEPTH };
+    static const int64_t depth_steps[] = {[EVENT_ZONE_START] = 1,
+                                          [EVENT_ZONE_END] = -1,
+                                          [EVENT_INFO] = UNUSUAL,
+                                          [EVENT_THREAD_NAME] = UNUSUAL,
+                                          [EVENT_DROPPED] = UNUSUAL};
     uint32_t reserved;
     memcpy(&reserved, TPROF_RESERVED_PREFIX, sizeof reserved);
-    size_t depth = thread->depth;
-    unsigned is_unusual = thread->metadata_depth != 0;
-    for (size_t i = 0; i < count; i++) {
-        const capture_event *event = &events[i];
+    uint64_t depth = thread->depth;
+    for (; event < end; event++) {
         uint32_t prefix;
         memcpy(&prefix, event->name, sizeof prefix);
-        depth += (size_t)(event->kind == EVENT_ZONE_START) - (size_t)(event->kind == EVENT_ZONE_END);
-        is_unusual |= (unsigned)(depth > MAX_DEPTH) | (prefix == reserved) | (event->kind == EVENT_INFO) |
-                      (event->kind > EVENT_VARIABLE) | event->flags;
+        uint64_t next_depth = depth + (uint64_t)depth_steps[event->kind];
+        if (TPROF_UNLIKELY(next_depth > MAX_DEPTH || prefix == reserved || event->flags != 0))
+            break;
+        depth = next_depth;
     }
-    if (!is_unusual)
-        thread->depth = depth;
-    return !is_unusual;
+    thread->depth = (size_t)depth;
+    return event;
 }
 
 bool nest_events(capture *whole, capture_thread *thread, capture_event *events, size_t count)
 {
-    size_t kept = count;
-    thread->time = events[count - 1].time;
-    if (!pass_if_plain(thread, events, count)) {
-        kept = 0;
-        for (size_t i = 0; i < count; i++) {
-            bool is_kept = keep_event(whole, thread, &events[i]);
-            if (thread->depth > MAX_DEPTH) {
-                thread->time = events[i].time;
-                break;
-            }
-            if (is_kept)
-                events[kept++] = events[i];
+    capture_event *kept = events, *end = events + count;
+    thread->time = end[-1].time;
+    for (capture_event *next = events; next < end; next++) {
+        capture_event *plain = next;
+        if (thread->metadata_depth == 0)
+            next = pass_plain(thread, next, end);
+        if (kept != plain)
+            memmove(kept, plain, (size_t)(next - plain) * sizeof *kept);
+        kept += next - plain;
+        if (next == end)
+            break;
+        bool is_kept = keep_event(whole, thread, next);
+        if (thread->depth > MAX_DEPTH) {
+            thread->time = next->time;
+            break;
         }
+        if (is_kept)
+            *kept++ = *next;
     }
-    clip_events(whole, thread, events, kept);
+    clip_events(whole, thread, events, (size_t)(kept - events));
     return thread->depth <= MAX_DEPTH;
 }
 

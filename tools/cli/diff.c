@@ -134,7 +134,9 @@ int run_diff(int argc, char **argv)
     static const struct argp_option own_options[] = {
         {"threshold", KEY_THRESHOLD, "PERCENT", 0, "How much slower is a regression; by default, 20", 0},
         {"min-share", KEY_MIN_SHARE, "PERCENT", 0,
-         "Ignore slowing that costs less than this share of the active time; by default, 0.2", 0},
+         "Slowing that costs less than this share of the active time must be 4 times the threshold; by "
+         "default, 2",
+         0},
         FRAME_OPTIONS,
         {0}};
     static const struct argp own = {
@@ -144,7 +146,7 @@ int run_diff(int argc, char **argv)
         .doc =
             "Compare two captures name by name. Exit with 1 if a zone has got slower, or is called much more "
             "in each frame, by more than noise, rare spikes or the length of the runs can explain."};
-    diff_options options = {.limits = {.threshold_percent = 20, .least_share_percent = 0.2}};
+    diff_options options = {.limits = {.threshold_percent = 20, .least_share_percent = 2}};
     shared_options shared =
         parse_command_line(&own, &options, TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, argc, argv);
     if (shared.capture.file_count != 2)

@@ -177,19 +177,26 @@ static void print_other_work(output *out, const frames_view *view, const frame *
     free(work);
 }
 
+/* A hung thread records nothing, so its frame may look short. Only the other threads show the silence. */
+static void print_unfinished(output *out, const frames_view *view, const frame *open)
+{
+    put_identity(out, view, open);
+    output_format(out, ", is unfinished: after %s its thread's events stop inside ",
+                  format_duration(open->duration).text);
+    put_name(out, view->frames, open->stopped_in);
+    uint64_t silence = view->frames->last_time - (open->start + open->duration);
+    if (silence > 0)
+        output_format(out, ", while other threads go on for %s", format_duration(silence).text);
+    output_text(out, ".\n");
+}
+
 void print_frames_text(const frames_view *view)
 {
     output *out = standard_output();
     frame_analysis *frames = view->frames;
     print_summary(out, frames);
-    for (size_t i = 0; i < frames->unfinished.count; i++) {
-        const frame *open = frames->unfinished.frames[i];
-        put_identity(out, view, open);
-        output_format(out, ", is unfinished: its last event, %s in, left it inside ",
-                      format_duration(open->duration).text);
-        put_name(out, frames, open->stopped_in);
-        output_text(out, ".\n");
-    }
+    for (size_t i = 0; i < frames->unfinished.count; i++)
+        print_unfinished(out, view, frames->unfinished.frames[i]);
     for (size_t i = 0; i < frames->worst.count; i++) {
         const frame *slow = frames->worst.frames[i];
         output_text(out, "\n");
