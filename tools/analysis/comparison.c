@@ -10,9 +10,9 @@ enum { ENOUGH_VALUES = 8, FEWEST_VALUES = 3 };
 /* The width of a confidence interval to each side, in standard deviations. */
 static const double confidence = 3;
 
-/* Small zones and rare ones swing most from run to run, with the state of the caches. So they must pass this
- * many times the threshold; and then a small one may cost this many times less. */
-static const double strictness = 4, small_share_divisor = 20;
+/* Small zones and rare ones swing most from run to run, with the state of the caches. So they must pass
+ * several times the threshold, up to a limit; and then a small one may cost far less. */
+static const double strictness = 4, strictest = 0.8, small_share_divisor = 20;
 
 /* Calls must grow by this much beyond the threshold, as they follow the scene more than the code. */
 static const double calls_factor = 1.25;
@@ -90,7 +90,7 @@ static bool is_slower(const subject *before, const subject *after, const compari
     series old = {&before->pool->durations, before->pool->durations.count};
     series new = {&after->pool->durations, after->pool->durations.count};
     double threshold = limits->threshold_percent / 100, share = limits->least_share_percent / 100;
-    double strict_factor = 1 + strictness * threshold;
+    double strict_factor = 1 + fmax(threshold, fmin(strictness * threshold, strictest));
     if (old.count == 0 || new.count == 0)
         return false;
     if (old.count < ENOUGH_VALUES || new.count < ENOUGH_VALUES)

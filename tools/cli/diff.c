@@ -4,6 +4,7 @@
 #include "tools/analysis/comparison.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -134,8 +135,8 @@ int run_diff(int argc, char **argv)
     static const struct argp_option own_options[] = {
         {"threshold", KEY_THRESHOLD, "PERCENT", 0, "How much slower is a regression; by default, 20", 0},
         {"min-share", KEY_MIN_SHARE, "PERCENT", 0,
-         "Slowing that costs less than this share of the active time must be 4 times the threshold; by "
-         "default, 2",
+         "Slowing that costs less than this share of the active time must be well past the threshold; by "
+         "default, a tenth of the threshold and at most 2",
          0},
         FRAME_OPTIONS,
         {0}};
@@ -146,7 +147,7 @@ int run_diff(int argc, char **argv)
         .doc =
             "Compare two captures name by name. Exit with 1 if a zone has got slower, or is called much more "
             "in each frame, by more than noise, rare spikes or the length of the runs can explain."};
-    diff_options options = {.limits = {.threshold_percent = 20, .least_share_percent = 2}};
+    diff_options options = {.limits = {.threshold_percent = 20, .least_share_percent = -1}};
     shared_options shared =
         parse_command_line(&own, &options, TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, argc, argv);
     if (shared.capture.file_count != 2)
@@ -154,6 +155,8 @@ int run_diff(int argc, char **argv)
             "one");
     if (strcmp(shared.capture.files[0], "-") == 0 && strcmp(shared.capture.files[1], "-") == 0)
         die("only one of BASE and NEW can be standard input");
+    if (options.limits.least_share_percent < 0)
+        options.limits.least_share_percent = fmin(options.limits.threshold_percent / 10, 2);
     compared_run base = {.frames.rule = options.rule}, next = base;
     int base_status = read_run(&base, shared.capture, 0);
     int next_status = read_run(&next, shared.capture, 1);
