@@ -8,6 +8,9 @@
 
 enum { BEGIN, END };
 
+/* The nodes are far more than the cache holds, and the processor does not foresee these uneven steps. */
+enum { PREFETCHED_NODES = 128 };
+
 void prof_add_loose(prof_timeline *line, prof_instant instant)
 {
     RESERVE(line->loose, line->loose_capacity, line->loose_count + 1);
@@ -132,8 +135,11 @@ static void send_plain_edges(sender *to)
     const name_text *texts = to->line->texts;
     const bool *starts_here = to->is_start + to->starts + to->ends;
     size_t starts = to->starts, ends = to->ends, left = 2 * to->line->node_count - starts - ends, count = 0;
+    const prof_node *ahead =
+        nodes + (to->line->node_count - ends > BATCH_SIZE + PREFETCHED_NODES ? PREFETCHED_NODES : 0);
     uint64_t latest = to->time, limit = next_loose_time(to);
     for (left = left < BATCH_SIZE ? left : BATCH_SIZE; count < left; count++) {
+        __builtin_prefetch(&ahead[ends]);
         size_t is_start = starts_here[count];
         const prof_node *node = node_of_edge(nodes, starts, ends, is_start);
         uint64_t time = node->times[!is_start];
