@@ -22,7 +22,7 @@ static uint32_t known_name(frame_analysis *frames, const capture_event *event)
 /* The place is left over from an earlier frame unless the entry there has the name. */
 static uint32_t *place_of(frame_analysis *frames, const frame *current, item_kind kind, uint32_t name)
 {
-    size_t item = pair_id(&frames->item_ids, current->thread * ITEM_KINDS + kind, name);
+    size_t item = pair_place(&frames->item_ids, current->thread * ITEM_KINDS + kind, name);
     EXTEND(frames->places, frames->place_count, frames->place_capacity, item + 1);
     return &frames->places[item];
 }

@@ -19,7 +19,7 @@ typedef struct pair_block {
 
 static pair_entry *new_entry(pair_table *ids, pair key)
 {
-    if (ids->count == UINT32_MAX - 1)
+    if (ids->count == UINT32_MAX / PAIR_RUN)
         out_of_memory();
     if (ids->count % BLOCK_ENTRIES == 0) {
         pair_block *block = allocated(malloc(sizeof *block));

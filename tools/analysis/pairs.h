@@ -47,6 +47,20 @@ static inline uint32_t pair_id(pair_table *ids, uint32_t group, uint32_t member)
     return pair_id_after_miss(ids, key);
 }
 
+/* For indexing an array of small things where there are many groups with like members. Neighbouring members
+ * share one pair, so the places have gaps, but the table stays small. Use a table for this alone. */
+enum { PAIR_RUN = 32 };
+
+static inline uint32_t pair_place(pair_table *ids, uint32_t group, uint32_t member)
+{
+    return pair_id(ids, group, member / PAIR_RUN) * PAIR_RUN + member % PAIR_RUN;
+}
+
+static inline size_t pair_place_count(const pair_table *ids)
+{
+    return ids->count * PAIR_RUN;
+}
+
 void pair_table_free(pair_table *ids);
 
 #endif

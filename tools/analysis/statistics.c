@@ -142,9 +142,9 @@ static const uint32_t *find_keys(statistics *stats, step *work, uint32_t **outer
 {
     bool is_first = work->thread == stats->first_thread;
     for (size_t i = 0; !is_first && i < work->start_count; i++)
-        work->keys[i] = pair_id(&stats->other_keys, work->thread, work->names[i]);
+        work->keys[i] = pair_place(&stats->other_keys, work->thread, work->names[i]);
     struct outermost_levels *known = &stats->outermost[!is_first];
-    size_t needed = is_first ? stats->names.count : stats->other_keys.count;
+    size_t needed = is_first ? stats->names.count : pair_place_count(&stats->other_keys);
     EXTEND(known->by_key, known->count, known->capacity, needed);
     *outermost = known->by_key;
     return is_first ? work->names : work->keys;

@@ -36,6 +36,32 @@ static void remember(capture *whole, capture_thread *thread, const capture_event
     }
 }
 
+/* Remembers events that all come before the range, and returns how many: none, if one names the thread. Only
+ * the zones that they leave open matter, and going backward finds those with no branch that is hard to
+ * predict. */
+static size_t remember_many(clip_state *clip, const capture_event *events, size_t count)
+{
+    enum { MOST = 512 };
+    const capture_event *left_open[MOST];
+    size_t open_count = 0;
+    ptrdiff_t unmatched_ends = 0;
+    count = count < MOST ? count : MOST;
+    for (const capture_event *event = events + count; event > events;) {
+        event--;
+        if (event->kind == EVENT_THREAD_NAME)
+            return 0;
+        unmatched_ends += (event->kind == EVENT_ZONE_END) - (event->kind == EVENT_ZONE_START);
+        if (TPROF_UNLIKELY(unmatched_ends < 0)) {
+            left_open[open_count++] = event;
+            unmatched_ends = 0;
+        }
+    }
+    clip->open.depth -= (size_t)unmatched_ends;
+    while (open_count > 0)
+        name_stack_push(&clip->open, left_open[--open_count]);
+    return count;
+}
+
 static void enter_range(capture *whole, capture_thread *thread)
 {
     clip_state *clip = thread->clip;
@@ -67,6 +93,8 @@ void clip_events(capture *whole, capture_thread *thread, const capture_event *ev
         thread->clip = allocate(1, sizeof *thread->clip);
     clip_state *clip = thread->clip;
     size_t first = 0;
+    if (count > 0 && events[count - 1].time < whole->options->start)
+        first = whole->view == VIEW_STORED ? count : remember_many(clip, events, count);
     while (first < count && clip->place == BEFORE_RANGE) {
         if (is_before_range(whole, clip, &events[first]))
             remember(whole, thread, &events[first++]);
