@@ -5,12 +5,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { BYTES_PER_TIME_LIMIT = 1 << 22, SPARE_OUTPUT = 1 << 20 };
-
-double seconds_allowed(const adapter *program, const test_case *test)
-{
-    return program->seconds * (1 + (double)(test->input.size + test->expected.size) / BYTES_PER_TIME_LIMIT);
-}
+/* The time limit is granted again for each so many bytes of the case, and of output received. */
+enum { CASE_BYTES_PER_LIMIT = 1 << 21, OUTPUT_BYTES_PER_LIMIT = 1 << 17, SPARE_OUTPUT = 1 << 20 };
 
 /* Wide enough for CRLF, for a repair, and for what zones and vars may print before they reject. */
 static size_t output_limit(const test_case *test)
@@ -97,8 +93,13 @@ static void ask_server(connection *line, const test_case *test, exchange *reques
 
 void ask_adapter(connection *line, const test_case *test)
 {
-    exchange request = {test->input, test->piece_size, seconds_allowed(&line->program, test),
-                        output_limit(test), NULL};
+    double limit = line->program.seconds;
+    exchange request = {
+        .input = test->input,
+        .piece_size = test->piece_size,
+        .seconds = limit * (1 + (double)(test->input.size + test->expected.size) / CASE_BYTES_PER_LIMIT),
+        .seconds_per_byte = limit / OUTPUT_BYTES_PER_LIMIT,
+        .output_limit = output_limit(test)};
     if (line->program.serves) {
         ask_server(line, test, &request);
     } else {

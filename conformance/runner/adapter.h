@@ -22,8 +22,6 @@ typedef struct connection {
     output request;
 } connection;
 
-double seconds_allowed(const adapter *program, const test_case *test);
-
 void ask_adapter(connection *line, const test_case *test);
 void close_connection(connection *line);
 

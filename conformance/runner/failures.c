@@ -14,6 +14,9 @@
 /* A vector this short is a better example as it is, with its own reason and requirements. */
 enum { MOST_SHOWN = 6, SHORT_VECTOR = 64 };
 
+/* On more input than this, a short time limit cannot tell a hang from slowness. */
+enum { LONGEST_HANG = 1 << 16 };
+
 static void output_shell_word(output *out, const char *word)
 {
     bool is_plain = *word != '\0';
@@ -126,7 +129,8 @@ static void follow_up(suite_run *run, connection *line, size_t index, double sec
     line->program.seconds =
         result->outcome == OUTCOME_TIME_OUT ? quick_time_limit(run) : options->program.seconds;
     bool can_shrink = seconds > 0 && (original.origin != NULL || shrunk.input.size > SHORT_VECTOR) &&
-                      (result->outcome != OUTCOME_TIME_OUT || line->program.seconds < seconds);
+                      (result->outcome != OUTCOME_TIME_OUT ||
+                       (line->program.seconds < seconds && shrunk.input.size <= LONGEST_HANG));
     shrink_request request = {line, options->ignores_times, result->outcome, seconds_now() + seconds};
     bool is_shrunk =
         can_shrink && describe_shrunk(&detail, &request, &shrunk, &shrunk_store, original.origin == NULL);

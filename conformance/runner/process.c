@@ -212,7 +212,8 @@ static ending pump(transfer *self)
             return ENDED_EXITED;
         if (was_interrupted())
             return ENDED_INTERRUPTED;
-        if (read_stopwatch(&watch) > request->seconds)
+        if (read_stopwatch(&watch) >
+            request->seconds + request->seconds_per_byte * (double)self->answer->out.used)
             return ENDED_TIMED_OUT;
     }
 }

@@ -36,6 +36,7 @@ typedef struct exchange {
     view input;
     size_t piece_size;
     double seconds;
+    double seconds_per_byte; /* earned by output, so that slow and steady work is no hang */
     size_t output_limit;
     bool (*is_answered)(view out); /* NULL closes the input, and waits for the process to exit */
 } exchange;

@@ -73,3 +73,8 @@ def test_a_broken_adapter_stops_the_run_early(report):
 def test_time_that_the_runner_spends_suspended_is_not_counted(conform, script):
     adapter = script('kill -STOP $PPID; sleep 3.2; kill -CONT $PPID; sleep 0.1; exec "$0" "$1"')
     assert "PASSED" in conform(ONE_CASE, "--timeout=3", adapter=adapter, status=0)
+
+
+def test_steady_output_earns_time(conform, script):
+    adapter = script('"$0" "$1" > listing; head -c 2000000 listing; sleep 3; tail -c +2000001 listing')
+    assert "PASSED" in conform("--filter=events:large/edge-20", "--timeout=1", adapter=adapter, status=0)
