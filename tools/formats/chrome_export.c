@@ -20,7 +20,19 @@
 /* Of a line, but for its name and arguments. */
 enum { LINE_ROOM = 128, HEAD_ROOM = 48 };
 
+/* speedscope orders events of one time by their names, not by the file. It would merge a zone with the next
+ * of its name, and never close an empty zone that starts with its parent. Those two ties are broken with a
+ * nudge of a hundredth of a nanosecond, and all the nudges of one time round away. */
+typedef struct instant {
+    uint64_t time;
+    unsigned nudge;
+    size_t starts, ends; /* the latest run of either, at this time */
+} instant;
+
+enum { GREATEST_NUDGE = 49 };
+
 typedef struct chrome_thread {
+    instant now;
     char head[HEAD_ROOM]; /* what opens each of its events */
     size_t head_size;
     name_stack open; /* as JSON strings, without their quotes */
@@ -35,26 +47,28 @@ typedef struct chrome_state {
     scratch_file scratch;
 } chrome_state;
 
-static inline char *put_microseconds(char *at, uint64_t ns)
+static inline char *put_microseconds(char *at, instant now)
 {
-    at = tprof_list_decimal(at, ns / 1000);
-    unsigned fraction = (unsigned)(ns % 1000);
+    at = tprof_list_decimal(at, now.time / 1000);
+    unsigned fraction = (unsigned)(now.time % 1000);
     at[0] = '.';
     at[1] = (char)('0' + fraction / 100);
     at[2] = (char)('0' + fraction / 10 % 10);
     at[3] = (char)('0' + fraction % 10);
-    return at + (fraction % 100 != 0 ? 4 : 2);
+    at[4] = (char)('0' + now.nudge / 10);
+    at[5] = (char)('0' + now.nudge % 10);
+    return at + (now.nudge != 0 ? 6 : fraction % 100 != 0 ? 4 : 2);
 }
 
 /* Writes an event up to the end of its name, which is padded and needs no escapes. */
-static inline void begin_event(output *out, const chrome_thread *own, char phase, uint64_t time,
-                               const uint8_t *name, size_t name_size)
+static inline void begin_event(output *out, const chrome_thread *own, char phase, const uint8_t *name,
+                               size_t name_size)
 {
     char *at = output_reserve(out, LINE_ROOM + NAME_PADDING + name_size);
     memcpy(at, own->head, HEAD_ROOM);
     at += own->head_size;
     *at++ = phase;
-    at = PUT(put_microseconds(PUT(at, "\",\"ts\":"), time), ",\"name\":\"");
+    at = PUT(put_microseconds(PUT(at, "\",\"ts\":"), own->now), ",\"name\":\"");
     memcpy(at, name, NAME_PADDING);
     if (name_size > NAME_PADDING)
         memcpy(at, name, name_size);
@@ -109,42 +123,69 @@ static void write_point(output *out, const chrome_thread *own, const capture_eve
     static const uint8_t thread_name[NAME_PADDING] = "thread_name", wait[NAME_PADDING] = TPROF_WAIT_VARIABLE,
                          dropped[NAME_PADDING] = TPROF_DROPPED_EVENTS_VARIABLE;
     if (event->kind == EVENT_VARIABLE) {
-        begin_event(out, own, 'C', event->time, event->name, event->name_size);
+        begin_event(out, own, 'C', event->name, event->name_size);
         output_text(out, ",\"cat\":\"" CHROME_TYPE_CATEGORY);
         output_text(out, value_type_word(event->type));
         write_series(out, event->type, event->value);
     } else if (event->kind == EVENT_MARK) {
-        begin_event(out, own, 'I', event->time, event->name, event->name_size);
+        begin_event(out, own, 'I', event->name, event->name_size);
         output_text(out, ",\"s\":\"t\"");
     } else if (event->kind == EVENT_THREAD_NAME) {
-        begin_event(out, own, 'M', event->time, thread_name, strlen((const char *)thread_name));
+        begin_event(out, own, 'M', thread_name, strlen((const char *)thread_name));
         output_text(out, ",\"cat\":\"" CHROME_OWN_CATEGORY "\",\"args\":{\"name\":\"");
         output_bytes(out, event->name, event->name_size);
         output_text(out, "\"}");
     } else {
         const uint8_t *name = event->kind == EVENT_WAIT ? wait : dropped;
-        begin_event(out, own, 'C', event->time, name, strlen((const char *)name));
+        begin_event(out, own, 'C', name, strlen((const char *)name));
         output_text(out, ",\"cat\":\"" CHROME_OWN_CATEGORY);
         write_series(out, VALUE_UINT, event->value);
     }
 }
 
-static inline void write_event(output *out, chrome_state *state, chrome_thread *own,
-                               const capture_event *event)
+static inline void nudge(instant *now)
 {
-    capture_event shown = *event;
-    if (event->kind == EVENT_ZONE_END) {
-        shown.name = name_stack_at(&own->open, --own->open.depth, &shown.name_size);
-        begin_event(out, own, 'E', shown.time, shown.name, shown.name_size);
+    now->nudge += now->nudge < GREATEST_NUDGE;
+}
+
+/* The names of the zones that have just ended are still above the top of the stack. */
+static inline void write_start(output *out, chrome_thread *own, const capture_event *start)
+{
+    for (; own->now.ends > 0; own->now.ends--) {
+        uint32_t size;
+        const uint8_t *name = name_stack_at(&own->open, own->open.depth + own->now.ends - 1, &size);
+        if (size == start->name_size && memcmp(name, start->name, size) == 0)
+            nudge(&own->now);
+    }
+    own->now.starts++;
+    name_stack_push(&own->open, start);
+    begin_event(out, own, 'B', start->name, start->name_size);
+}
+
+static inline void write_end(output *out, chrome_thread *own)
+{
+    if (own->now.starts > 1)
+        nudge(&own->now);
+    own->now.starts = 0;
+    own->now.ends++;
+    uint32_t size;
+    const uint8_t *name = name_stack_at(&own->open, --own->open.depth, &size);
+    begin_event(out, own, 'E', name, size);
+}
+
+static inline void write_event(output *out, chrome_state *state, chrome_thread *own, capture_event event)
+{
+    if (event.time != own->now.time)
+        own->now = (instant){.time = event.time};
+    if (event.kind == EVENT_ZONE_END) {
+        write_end(out, own);
     } else {
-        if (!is_plain(event))
-            quote_name(&state->quoted, &shown);
-        if (event->kind == EVENT_ZONE_START) {
-            name_stack_push(&own->open, &shown);
-            begin_event(out, own, 'B', shown.time, shown.name, shown.name_size);
-        } else {
-            write_point(out, own, &shown);
-        }
+        if (!is_plain(&event))
+            quote_name(&state->quoted, &event);
+        if (event.kind == EVENT_ZONE_START)
+            write_start(out, own, &event);
+        else
+            write_point(out, own, &event);
     }
     output_text(out, "}");
 }
@@ -181,7 +222,7 @@ static void receive(capture *whole, capture_thread *thread, const capture_event 
     output *out = own->must_wait ? &own->piece : job->out;
     for (size_t i = 0; i < count; i++)
         if (events[i].kind != EVENT_CHECKPOINT)
-            write_event(out, state, own, &events[i]);
+            write_event(out, state, own, events[i]);
     if (own->piece.used >= PIECE_SIZE)
         backlog_add(&own->waiting, &state->scratch, &own->piece);
 }

@@ -1,6 +1,5 @@
 #include "chrome_time.h"
 
-#include "tools/base/loss.h"
 #include "tools/capture/event.h"
 
 enum { BILLION = 1000000000, FRACTION_DIGITS = 9, MICROSECOND_DIGITS = 3 };
@@ -60,7 +59,7 @@ static inline unsigned digit_at(const decimal *number, int64_t index)
 
 static chrome_time checked(int64_t ns, uint32_t billionths)
 {
-    if (ns > limit || (ns == limit && billionths > 0))
+    if (ns > limit || (ns == limit && billionths >= BILLION / 2))
         return (chrome_time){.state = TIME_TOO_LARGE};
     return (chrome_time){TIME_GIVEN, ns, billionths};
 }
@@ -97,7 +96,5 @@ chrome_time chrome_time_add(chrome_time start, chrome_time duration)
 
 int64_t chrome_time_round(chrome_time time)
 {
-    if (time.billionths != 0)
-        count_loss("times rounded to a nanosecond", 1);
     return time.ns + (time.billionths >= BILLION / 2);
 }

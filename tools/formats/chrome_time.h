@@ -18,7 +18,7 @@ chrome_time chrome_time_parse(const char *text, size_t size);
 /* `duration` is not negative. Adding before rounding keeps an end level with the start that follows it. */
 chrome_time chrome_time_add(chrome_time start, chrome_time duration);
 
-/* To the nearest nanosecond, counting the loss. */
+/* To the nearest nanosecond. */
 int64_t chrome_time_round(chrome_time time);
 
 #endif

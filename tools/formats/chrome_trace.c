@@ -59,9 +59,16 @@ static trace_thread *thread_of(chrome_trace *trace, chrome_event *event)
     return &trace->threads[index];
 }
 
+static int64_t round_time(const chrome_trace *trace, chrome_time time)
+{
+    if (time.billionths != 0 && !trace->is_own)
+        count_loss("times rounded to a nanosecond", 1);
+    return chrome_time_round(time);
+}
+
 static timeline_item *add_item(chrome_trace *trace, chrome_event *event, unsigned kind, uint32_t name)
 {
-    int64_t time = chrome_time_round(event->time);
+    int64_t time = round_time(trace, event->time);
     if (time < 0) {
         count_loss("negative times, for which the whole trace was moved later", 1);
         trace->earliest = time < trace->earliest ? time : trace->earliest;
@@ -162,6 +169,7 @@ static void add_counter(chrome_trace *trace, chrome_event *event)
 static void add_metadata(chrome_trace *trace, chrome_event *event)
 {
     bool is_own = is_text(&event->texts[TEXT_CATEGORY], CHROME_OWN_CATEGORY);
+    trace->is_own |= is_own;
     const char *key = as_string(&event->arguments), *end = key + event->arguments.used;
     while (key < end && strcmp(key, "name") != 0)
         key = after(after(key));
@@ -187,7 +195,7 @@ static const char *add_span(chrome_trace *trace, chrome_event *event)
         chrome_time sum = chrome_time_add(event->time, event->duration);
         if (sum.state == TIME_TOO_LARGE)
             return TIME_LIMIT;
-        end = chrome_time_round(sum);
+        end = round_time(trace, sum);
     }
     add_item(trace, event, ITEM_SPAN, name_of_event(trace, event))->end = end;
     return NULL;

@@ -36,6 +36,7 @@ typedef struct chrome_trace {
     size_t thread_capacity;
     output key;
     uint64_t size;    /* in events */
+    bool is_own;      /* we wrote it, so that digits below a nanosecond only break ties */
     int64_t earliest; /* or 0, if that is earlier */
 } chrome_trace;
 

@@ -49,6 +49,9 @@ static bool parse_integer(const char *text, int64_t least, int64_t most, int64_t
     char *end;
     errno = 0;
     *number = strtoll(text, &end, 10);
+    /* A column may show decimals. Three zeros might as well be thousands. */
+    if (end != text && (strcmp(end, ".0") == 0 || strcmp(end, ".00") == 0))
+        end += strlen(end);
     return end != text && *end == '\0' && errno == 0 && *number >= least && *number <= most;
 }
 
@@ -78,6 +81,17 @@ static void send_held_event(csv_reader *self)
     self->last.flags = 0;
 }
 
+/* Spaces belong to a name, but for one after the separator in a row that has one before its time too. */
+static void take_name(const csv_reader *self, capture_event *event)
+{
+    const output *name = &self->cells[CELL_PAYLOAD];
+    if (name->used == 0)
+        return;
+    size_t skipped = self->cells[CELL_TIME].buffer[0] == ' ' && name->buffer[0] == ' ';
+    event->name = (const uint8_t *)name->buffer + skipped;
+    event->name_size = (uint32_t)(name->used - skipped);
+}
+
 static void take_event(csv_reader *self, capture_event event)
 {
     self->has_events = true;
@@ -86,8 +100,7 @@ static void take_event(csv_reader *self, capture_event event)
             event = self->last;
             event.flags = self->last.flags = 0;
         }
-        event.name = (const uint8_t *)self->cells[CELL_PAYLOAD].buffer;
-        event.name_size = (uint32_t)self->cells[CELL_PAYLOAD].used;
+        take_name(self, &event);
     } else if (event.kind == EVENT_ZONE_START || event.kind == EVENT_VARIABLE) {
         event.flags = EVENT_UNNAMED;
     }

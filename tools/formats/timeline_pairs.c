@@ -66,12 +66,6 @@ static void spend_on_any(pairing *self, timeline_item *end)
     spend(self, end, start);
 }
 
-static bool directly_follows_its_start(const timeline_item *end)
-{
-    const timeline_item *before = end - 1;
-    return before->kind == EVENT_ZONE_START && before->name == end->name && before->order + 1 == end->order;
-}
-
 /* The items from `first` to before `last` have one time. Where the file was not in order, its order among
  * them means little, and one zone ending as the next of its name starts is the likelier reading. */
 static void pair_instant(pairing *self, size_t first, size_t last, bool was_in_order)
@@ -80,8 +74,7 @@ static void pair_instant(pairing *self, size_t first, size_t last, bool was_in_o
     for (size_t i = first; i < last; i++) {
         if (items[i].kind == EVENT_ZONE_START)
             self->places[items[i].name].coming = i + 1;
-        else if (items[i].kind == EVENT_ZONE_END && !was_in_order &&
-                 (i == first || !directly_follows_its_start(&items[i])))
+        else if (items[i].kind == EVENT_ZONE_END && !was_in_order)
             spend(self, &items[i], namesake(self, &items[i]));
     }
     for (size_t i = first; i < last; i++) {

@@ -1,0 +1,144 @@
+"""convert to raw streams and the framing: merging, splitting, cutting, and what a failed run leaves."""
+
+import os
+import random
+
+import pytest
+
+from tools.formats.tests.conversions import (
+    CAPTURES, CASES, VECTORS, convert, listing, losses, random_nesting, records, span, stream, trace, zones,
+)
+
+TWO_THREADS = CAPTURES / "despiker_2threads.despiker"
+GAME_LOOP = CAPTURES / "game_loop.tprof"
+
+
+def streams(kind):
+    return [case for case in CASES if case["kind"] == "stream" and case["class"] == kind]
+
+
+@pytest.fixture(scope="module")
+def long_streams(tprof):
+    """Each fills several pieces."""
+    names = ["a" * 100, "b" * 200]
+    return [stream(tprof, *random_nesting(random.Random(seed), 700, names, [0, 1, 300])[0]) for seed in (1, 2)]
+
+
+def test_a_canonical_stream_converts_to_itself(tprof, long_streams):
+    for data in [(VECTORS / case["input"]).read_bytes() for case in streams("canonical")] + long_streams:
+        assert convert(tprof, "tprof", data) == data
+
+
+def test_a_tolerated_stream_becomes_canonical_with_the_same_times(tprof):
+    for case in streams("tolerated"):
+        data = (VECTORS / case["input"]).read_bytes()
+        converted = convert(tprof, "tprof", data)
+        tprof("validate", "--strict", "-", stdin=converted)
+        assert [z[1:] for z in zones(tprof, converted)] == [z[1:] for z in zones(tprof, data)], case["name"]
+
+
+def test_merge_then_split(tprof, tmp_path, long_streams):
+    for index, data in enumerate(long_streams):
+        (tmp_path / f"in{index}").write_bytes(data)
+    tprof("convert", "--to=despiker", "-o", "both", "in0", "in1", cwd=tmp_path)
+    assert b"canonical" in tprof("validate", "--strict", tmp_path / "both").stdout
+    result = tprof("convert", "--to=tprof", "-o", "run.tprof", "both", cwd=tmp_path)
+    assert b"2 files: run.tN.tprof" in result.stderr
+    assert sorted(os.listdir(tmp_path)) == ["both", "in0", "in1", "run.t0.tprof", "run.t1.tprof"]
+    for index, data in enumerate(long_streams):
+        part = (tmp_path / f"run.t{index}.tprof").read_bytes()
+        assert listing(tprof, "zones", part) == listing(tprof, "zones", data)
+
+
+def test_split_matches_the_originals_reader(tprof, tmp_path):
+    tprof("convert", "--to=tprof", "-o", tmp_path / "out", TWO_THREADS)
+    for index in (0, 1):
+        part = (tmp_path / f"out.t{index}").read_bytes()
+        assert listing(tprof, "zones", part) == TWO_THREADS.with_suffix(f".t{index}.zones.tsv").read_bytes()
+        assert convert(tprof, "tprof", TWO_THREADS.read_bytes(), f"--thread={index}") == part
+
+
+@pytest.mark.parametrize("target", ["-", "/dev/null"])
+def test_several_threads_cannot_go_to_one_stream(tprof, target):
+    result = tprof("convert", "--to=tprof", "-o", target, TWO_THREADS, status=2)
+    assert result.stdout == b"" and b"--thread=N" in result.stderr
+
+
+def test_framing_with_one_thread_needs_no_split(tprof, long_streams):
+    back = convert(tprof, "tprof", convert(tprof, "despiker", long_streams[0]))
+    assert zones(tprof, back) == zones(tprof, long_streams[0])
+
+
+def test_more_threads_than_the_framing_holds(tprof, tmp_path):
+    data = trace(*(span("z", 0, 1, tid=tid) for tid in range(1025)))
+    result = tprof("convert", "--to=despiker", "-o", tmp_path / "out", "-", stdin=data, status=1)
+    assert b"thread 1024" in result.stderr and not os.listdir(tmp_path)
+    assert zones(tprof, convert(tprof, "despiker", data, "--thread=1024")) == [("z", 1, 0, 1000)]
+
+
+@pytest.mark.parametrize("to", ["tprof", "despiker", "chrome"])
+def test_a_cut_reopens_zones_and_keeps_the_threads_name(tprof, to):
+    data = stream(
+        tprof, (0, b"tprof:thread=main"), (0,), (1, b"frame"), (2, b"early"), (3,), (4, b"ai"), (20,),
+        (30, b"late"), (31,), (40,),
+    )
+    cut = convert(tprof, "tprof", convert(tprof, to, data, "--start=1us", "--end=2.5us"))
+    assert zones(tprof, cut) == [
+        ("tprof:thread=main", 1, 1000, 1000), ("frame", 1, 1000, 2500), ("ai", 2, 1000, 2000),
+    ]
+
+
+@pytest.mark.parametrize("to", ["tprof", "despiker"])
+def test_a_foreign_file_gets_checkpoints_and_crosses_any_gap(tprof, to):
+    far = 2**49 // 10 + 10**6
+    data = trace(*(span("n" * 200, ts, 1) for ts in range(1000)), span("far", far, far))
+    converted = convert(tprof, to, data)
+    tprof("validate", "--strict", "-", stdin=converted)
+    assert zones(tprof, converted) == zones(tprof, data)
+    assert listing(tprof, "dump", converted).count(b"checkpoint") >= len(converted) // 33000 + 2
+
+
+def test_what_a_stream_cannot_hold_is_counted(tprof):
+    data = trace(
+        span("é" * 200, 0.04, 0.96), span("", 2, 1), span("a\0b", 4, 1),
+        {"ph": "C", "name": "big", "ts": 6, "args": {"value": 2**40 + 1}},
+    )
+    result = tprof("convert", "--to=tprof", "-", stdin=data)
+    assert losses(result) == {
+        "times rounded to a tick of 100 ns": 1,
+        "names cut to 255 bytes": 1,
+        "empty names written as (unnamed)": 1,
+        "names with ? written for a NUL": 1,
+        "64-bit values rounded to a 32-bit float": 1,
+    }
+    assert [zone[0] for zone in zones(tprof, result.stdout)] == ["é" * 127, "(unnamed)", "a?b"]
+
+
+def test_a_long_wait_is_written_in_parts(tprof):
+    data = trace({"ph": "C", "cat": "tprof", "name": "tprof:wait_ns", "ts": 1, "args": {"value": 10**10}})
+    parts = records(tprof, "vars", convert(tprof, "tprof", data))
+    assert sum(part["value"] for part in parts) == 10**10
+    assert {(part["name"], part["type"]) for part in parts} == {("tprof:wait_ns", "uint")}
+
+
+@pytest.mark.parametrize("to", ["tprof", "despiker", "chrome", "folded"])
+def test_failed_runs_harm_nothing(tprof, tmp_path, to):
+    out = tmp_path / "out"
+    for wrong in (b"plain text\n", b'{"name": "not a trace"}'):
+        tprof("convert", f"--to={to}", "-o", out, "-", stdin=wrong, status=1)
+        assert tprof("convert", f"--to={to}", "-", stdin=wrong, status=1).stdout == b""
+    tprof("convert", f"--to={to}", "-o", out, tmp_path / "missing", status=2)
+    assert not os.listdir(tmp_path)
+
+    intact = GAME_LOOP.read_bytes()
+    out.write_bytes(intact)
+    tprof("convert", f"--to={to}", "-o", out, out, status=2)
+    result = tprof("convert", f"--to={to}", "-o", out, "-", stdin=intact + b"\x1f", status=1)
+    assert f"byte {len(intact)}: reserved-id".encode() in result.stderr
+    assert out.read_bytes() == intact
+    assert (tmp_path / "out.partial").read_bytes() == convert(tprof, to, intact)
+
+
+def test_usage(tprof):
+    assert b"--to=FORMAT is needed" in tprof("convert", GAME_LOOP, status=2).stderr
+    assert b"chrome, folded" in tprof("convert", "--to=svg", GAME_LOOP, status=2).stderr
