@@ -14,7 +14,8 @@ ODD_NAME = '<b>"é"\\\n'
 
 
 def run_node(script, *files):
-    result = subprocess.run(["node", Path(__file__).parent / script, *files], capture_output=True, timeout=300)
+    command = ["node", Path(__file__).parent / script, *files]
+    result = subprocess.run(command, capture_output=True, timeout=300)
     assert (result.returncode, result.stderr) == (0, b"")
     return json.loads(result.stdout)
 
@@ -45,11 +46,9 @@ def test_devtools(tprof, tmp_path, capture, expected):
     (tmp_path / "trace.json").write_bytes(convert(tprof, "chrome", capture))
     threads = sorted(run_node("devtools.mjs", tmp_path / "trace.json"), key=lambda thread: thread["tid"])
     assert [thread["name"] for thread in threads] == [None, None, "audio"]
-    loaded = [
-        [(e["name"], e["level"], to_ns(e["ts"]), to_ns(e["ts"] + e["dur"])) for e in t["entries"] if "dur" in e]
-        for t in threads
-    ]
-    assert loaded == expected
+    for thread, wanted in zip(threads, expected):
+        spans = [entry for entry in thread["entries"] if "dur" in entry]
+        assert [(e["name"], e["level"], to_ns(e["ts"]), to_ns(e["ts"] + e["dur"])) for e in spans] == wanted
     assert [e["name"] for e in threads[2]["entries"] if "dur" not in e] == ["beat"]
 
 

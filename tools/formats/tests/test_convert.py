@@ -20,8 +20,8 @@ def streams(kind):
 @pytest.fixture(scope="module")
 def long_streams(tprof):
     """Each fills several pieces."""
-    names = ["a" * 100, "b" * 200]
-    return [stream(tprof, *random_nesting(random.Random(seed), 700, names, [0, 1, 300])[0]) for seed in (1, 2)]
+    rng, names = random.Random(1), ["a" * 100, "b" * 200]
+    return [stream(tprof, *random_nesting(rng, 700, names, [0, 1, 300])[0]) for _ in range(2)]
 
 
 def test_a_canonical_stream_converts_to_itself(tprof, long_streams):

@@ -30,7 +30,8 @@ def test_a_real_capture_comes_back_byte_for_byte(tprof):
     rows = []
     for event in records(tprof, "dump", data):
         time, kind = event["time_ns"] // 100, event["kind"]
-        rows.append([IDS[kind], time, ""] if kind in IDS else ["Variable", time, f"{kind.title()}:{event['value']}"])
+        payload = "" if kind in IDS else f"{kind.title()}:{event['value']}"
+        rows.append([IDS.get(kind, "Variable"), time, payload])
         if event["name"]:
             rows.append(["Info", time, event["name"]])
     assert convert(tprof, "tprof", saved(rows)) == data
