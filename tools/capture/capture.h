@@ -43,7 +43,8 @@ typedef struct capture_thread {
     uint64_t os_id; /* as a foreign format gives it, or 0 */
     uint8_t *name;  /* the latest, or NULL; kept in VIEW_NESTED and VIEW_ANALYSIS */
     size_t name_size;
-    void *state; /* the receiver's own */
+    uint64_t stray_count; /* ends, Infos and unnamed variables that those two views leave out */
+    void *state;          /* the receiver's own */
 
     /* Private. */
     uint64_t time;

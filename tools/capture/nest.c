@@ -69,6 +69,8 @@ static void note_metadata(capture_thread *thread, const capture_event *event)
 static bool keep_event(const capture *whole, capture_thread *thread, capture_event *event)
 {
     bool is_kept = event->kind != EVENT_INFO;
+    thread->stray_count += !is_kept || (event->kind == EVENT_ZONE_END && thread->depth == 0) ||
+                           (event->kind == EVENT_VARIABLE && event->flags & EVENT_UNNAMED);
     if (event->kind == EVENT_ZONE_START)
         is_kept = keep_start(whole, thread, event);
     else if (event->kind == EVENT_ZONE_END)

@@ -12,6 +12,7 @@
 
 #include <tprof/listing.h>
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -107,14 +108,16 @@ static void quote_name(output *quoted, capture_event *event)
 
 static void write_series(output *out, value_type type, value number)
 {
-    value_text printed = format_value(type, number);
+    double real = value_as_double(type, number);
     output_text(out, "\",\"args\":{\"" CHROME_PLAIN_SERIES "\":");
-    if (printed.is_finite)
-        output_text(out, printed.text);
-    else if (type == VALUE_FLOAT && isnan(value_as_double(type, number)))
+    if (type == VALUE_FLOAT && isnan(real))
         output_format(out, "\"" CHROME_NAN_PREFIX "%" PRIx32 ")\"", number.float_bits);
+    else if (!isfinite(real))
+        output_format(out, "\"%s\"", format_value(type, number).text);
+    else if (type == VALUE_FLOAT) /* enough digits at once: looking for the fewest is several times slower */
+        output_format(out, "%.*g", FLT_DECIMAL_DIG, real);
     else
-        output_format(out, "\"%s\"", printed.text);
+        output_text(out, format_value(type, number).text);
     output_text(out, "}");
 }
 

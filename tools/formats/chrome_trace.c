@@ -73,7 +73,7 @@ static timeline_item *add_item(chrome_trace *trace, chrome_event *event, unsigne
         count_loss("negative times, for which the whole trace was moved later", 1);
         trace->earliest = time < trace->earliest ? time : trace->earliest;
     }
-    return timeline_add(&thread_of(trace, event)->line, kind, time, name);
+    return timeline_add(&trace->current->line, kind, time, name);
 }
 
 static void restore_name_bytes(chrome_event *event, output *name)
@@ -180,10 +180,11 @@ static void add_metadata(chrome_trace *trace, chrome_event *event)
     event->texts[TEXT_NAME].used = 0;
     output_text(&event->texts[TEXT_NAME], after(key));
     uint32_t name = name_of_event(trace, event);
+    trace->current = thread_of(trace, event);
     if (is_own && event->time.state == TIME_GIVEN)
         add_item(trace, event, EVENT_THREAD_NAME, name);
     else
-        thread_of(trace, event)->name = name;
+        trace->current->name = name;
 }
 
 #define TIME_LIMIT "a time is past the limit of 228 years; \"ts\" and \"dur\" are microseconds"
@@ -209,6 +210,7 @@ static const char *add_timed(chrome_trace *trace, chrome_event *event)
         count_loss("events with no time", 1);
         return NULL;
     }
+    trace->current = thread_of(trace, event);
     if (event->phase == 'C') {
         add_counter(trace, event);
         return NULL;

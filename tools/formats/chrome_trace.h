@@ -33,6 +33,7 @@ typedef struct chrome_trace {
     timeline_context context;
     name_table thread_keys;
     struct trace_thread *threads;
+    struct trace_thread *current; /* that of the event being added */
     size_t thread_capacity;
     output key;
     uint64_t size;    /* in events */

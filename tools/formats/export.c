@@ -1,5 +1,6 @@
 #include "export.h"
 
+#include "tools/base/loss.h"
 #include "tools/base/memory.h"
 #include "tools/base/output_file.h"
 
@@ -30,6 +31,9 @@ int export_capture(const export_format *format, const capture_options *options, 
                      .context = &job};
     job.status = capture_read(&whole);
     job.is_discarded |= job.status != EXIT_FINE && whole.event_count == 0;
+    for (size_t i = 0; i < whole.thread_count; i++)
+        if (whole.threads[i] != NULL)
+            count_loss("stray ends, stray Infos and unnamed variables", whole.threads[i]->stray_count);
     format->finish(&whole);
     if (job.is_discarded)
         output_discard(job.out);

@@ -37,6 +37,11 @@ def test_a_tolerated_stream_becomes_canonical_with_the_same_times(tprof):
         assert [z[1:] for z in zones(tprof, converted)] == [z[1:] for z in zones(tprof, data)], case["name"]
 
 
+def test_stray_events_are_counted(tprof):
+    result = tprof("convert", "--to=tprof", "-", stdin=bytes.fromhex("02 030161 04018080808080"))
+    assert (result.stdout, losses(result)) == (b"", {"stray ends, stray Infos and unnamed variables": 3})
+
+
 def test_merge_then_split(tprof, tmp_path, long_streams):
     for index, data in enumerate(long_streams):
         (tmp_path / f"in{index}").write_bytes(data)
