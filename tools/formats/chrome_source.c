@@ -7,6 +7,7 @@
 #include "tools/base/loss.h"
 #include "tools/base/memory.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #define JSON_SPACE " \t\r\n"
@@ -44,7 +45,7 @@ static bool is_between_events(const chrome_parser *parser)
 /* The last byte before `index` in the window that is not white space, or `earlier` if there is none. */
 static uint8_t last_mark(const input *in, size_t index, uint8_t earlier)
 {
-    while (index > 0 && memchr(JSON_SPACE, in->bytes[index - 1], strlen(JSON_SPACE)) != NULL)
+    while (index > 0 && isspace(in->bytes[index - 1]))
         index--;
     return index > 0 ? in->bytes[index - 1] : earlier;
 }

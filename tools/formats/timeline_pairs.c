@@ -98,6 +98,7 @@ void timeline_pair(timeline *line, timeline_context *context, bool was_in_order)
     if (context->places == NULL)
         context->places = allocate(context->names.count + 1, sizeof(name_places));
     pairing self = {.items = line->items, .places = context->places};
+    RESERVE(self.stack, self.capacity, 1);
     for (size_t first = 0, last = 0; first < line->count; first = last) {
         while (last < line->count && line->items[last].time == line->items[first].time)
             last++;
