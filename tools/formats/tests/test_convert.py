@@ -1,12 +1,14 @@
 """convert to raw streams and the framing: merging, splitting, cutting, and what a failed run leaves."""
 
+import itertools
 import os
 import random
 
 import pytest
 
 from tools.formats.tests.conversions import (
-    CAPTURES, CASES, VECTORS, convert, listing, losses, random_nesting, records, span, stream, trace, zones,
+    CAPTURES, CASES, DATA, VECTORS, convert, listing, losses, random_nesting, records, span, stream, trace,
+    zones,
 )
 
 TWO_THREADS = CAPTURES / "despiker_2threads.despiker"
@@ -142,6 +144,24 @@ def test_failed_runs_harm_nothing(tprof, tmp_path, to):
     assert f"byte {len(intact)}: reserved-id".encode() in result.stderr
     assert out.read_bytes() == intact
     assert (tmp_path / "out.partial").read_bytes() == convert(tprof, to, intact)
+
+
+@pytest.mark.parametrize("sample, to", [("csv/frame.csv", "chrome"), ("chrome/every-kind.json", "folded")])
+def test_any_allocation_may_fail(tprof, build, tmp_path, sample, to):
+    if b"__asan_init" in (build / "tprof").read_bytes():
+        pytest.skip("ASan has its own allocator")
+    marker = tmp_path / "failed"
+    failing = {"LD_PRELOAD": str(build / "tests/failing_system.so"), "FAILED_MARKER": str(marker)}
+    expected = tprof("convert", f"--to={to}", DATA / sample).stdout
+    for number in itertools.count(1):
+        environment = {**failing, "FAIL_ALLOCATION": str(number)}
+        result = tprof("convert", f"--to={to}", DATA / sample, env=environment, status=None)
+        if not marker.exists():
+            break
+        marker.unlink()
+        if (result.returncode, result.stdout) != (0, expected):
+            assert result.returncode == 2 and b"memory" in result.stderr
+    assert number > 10
 
 
 def test_usage(tprof):
