@@ -1,1 +1,3 @@
+PACKAGES_bench += time
+
 $(eval $(call benchmark,reading,$(wildcard bench/reading/*.c),$(LIBRARY)))

@@ -1,13 +1,21 @@
+#include "command_cases.h"
 #include "library_cases.h"
-#include "workload.h"
 
 #define MB 1000000
 
 static workload irregular = {.part_size = 100 * MB, .part_count = 1, .zones_per_checkpoint = 2000};
 static workload no_checkpoints = {.part_size = 100 * MB, .part_count = 1};
 static workload small = {.part_size = 10000, .part_count = 1000, .zones_per_checkpoint = 2000};
+static workload one_small = {.part_size = 10000, .part_count = 1, .zones_per_checkpoint = 2000};
 static workload with_variables = {
-    .part_size = 20 * MB, .part_count = 1, .zones_per_checkpoint = 20, .zones_per_variable = 4};
+    .part_size = 25 * MB, .part_count = 1, .zones_per_checkpoint = 20, .zones_per_variable = 4};
+
+static input_file irregular_file = {.write = write_raw, .stream = &irregular, .copies = 1};
+static input_file no_checkpoints_file = {.write = write_raw, .stream = &no_checkpoints, .copies = 1};
+static input_file small_file = {.write = write_raw, .stream = &one_small, .copies = 1};
+static input_file with_variables_file = {.write = write_raw, .stream = &with_variables, .copies = 1};
+static input_file framing_file = {.write = write_framing, .stream = &with_variables, .copies = 4};
+static input_file gigabyte_file = {.write = write_raw, .stream = &irregular, .copies = 10};
 
 #define READING(name, function, stream, speedup)                                                             \
     {                                                                                                        \
@@ -20,13 +28,64 @@ static workload with_variables = {
         READING("zones", time_zone_reader, stream, zones_speedup),                                           \
         READING("validator", time_validator, stream, validator_speedup)
 
+#define COMMAND(words, file) .context = (&(command_case){words, &(file##_file)})
+
+#define PER_EVENT(words, file, stream, ratio)                                                                \
+    {                                                                                                        \
+        "tprof-" words "/" #file, "event", time_per_event, COMMAND(words, file), "baseline/" #stream,        \
+            .max_ratio = (ratio)                                                                             \
+    }
+
+#define PER_BYTE(name, words, file)                                                                          \
+    {                                                                                                        \
+        "tprof-" name "/" #file, "byte", time_per_byte_written, COMMAND(words, file), "bare-write",          \
+            .max_trials = 3                                                                                  \
+    }
+
+#define ON_PIPE(name, words)                                                                                 \
+    {                                                                                                        \
+        "tprof-" name "/gigabyte-pipe", "event", time_and_memory_on_pipe, COMMAND(words, gigabyte),          \
+            .max_trials = 1                                                                                  \
+    }
+
 static const bench_case cases[] = {
     LIBRARY_CASES(irregular, 1.25, 1, 3),
     READING("validator-2-threads", time_validator_on_two_threads, irregular, 5),
+    PER_EVENT("validate", irregular, irregular, 0),
+    PER_EVENT("stats", irregular, irregular, 1.5),
+
     LIBRARY_CASES(no_checkpoints, 1.25, 1, 0),
     READING("validator-2-threads", time_validator_on_two_threads, no_checkpoints, 0),
+    PER_EVENT("stats", no_checkpoints, no_checkpoints, 1.5),
+
     LIBRARY_CASES(small, 1.25, 1, 0),
+    {"tprof-stats/small", "run", time_per_run, COMMAND("stats", small)},
+
     LIBRARY_CASES(with_variables, 0, 0, 0),
+    PER_EVENT("stats", with_variables, with_variables, 0),
+    PER_EVENT("validate", framing, with_variables, 0),
+    PER_EVENT("stats", framing, with_variables, 0),
+
+    /* The targets: 500 MB/s for a listing, or else twice the time of a bare write; 300 MB/s for Chrome's
+       JSON. */
+    {"bare-write", "byte", time_bare_write, .max_trials = 3},
+    PER_BYTE("dump-listing", "dump --format=listing", irregular),
+    PER_BYTE("dump-text", "dump", with_variables),
+    PER_BYTE("zones-listing", "zones --format=listing", with_variables),
+    PER_BYTE("zones-csv", "zones --format=csv", with_variables),
+    PER_BYTE("zones-jsonl", "zones --format=jsonl", with_variables),
+    PER_BYTE("convert-chrome", "convert --to=chrome", irregular),
+
+    /* validate is the fastest full read. */
+    {"tprof-validate/gigabyte", "run", time_per_run, COMMAND("validate", gigabyte), .max_trials = 3},
+    {"tprof-dump-1ms/gigabyte", "run", time_slice, COMMAND("dump --format=listing", gigabyte),
+     "tprof-validate/gigabyte", .max_ratio = 0.02, .max_trials = 3},
+
+    /* The target is a peak of 64 MiB. */
+    ON_PIPE("validate", "validate"),
+    ON_PIPE("dump", "dump --format=listing"),
+    ON_PIPE("zones", "zones --format=listing"),
+    ON_PIPE("stats", "stats"),
 };
 
 int main(int argc, char **argv)

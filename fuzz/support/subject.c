@@ -1,5 +1,6 @@
 #include "subject.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <tprof/encode_steps.h>
 
@@ -27,4 +28,31 @@ subject make_subject(subject_generator *generate, const uint8_t *data, size_t si
                                               : mempcpy(made, data + 1, size - 1);
     size = (size_t)((data[0] & PADDED ? write_padding(end) : end) - made);
     return (subject){exact_copy(made, size), size};
+}
+
+static uint8_t *write_filler(choices *source, uint8_t *at, size_t most)
+{
+    static const uint8_t name[] =
+        "filler \x03\x03\x03\x03\x03 that reads in several ways \x01\x03\x01\x02\x02";
+    const uint8_t *end = at + (choose_one_in(source, 4) ? 0 : choose_below(source, most - 2 * sizeof name));
+    while (at < end) {
+        at = tprof_write_head(at, TPROF_ZONE_START, 0);
+        at = tprof_write_name(at, name, 1 + (size_t)choose_below(source, sizeof name - 1));
+        *at++ = TPROF_ZONE_END;
+    }
+    return at;
+}
+
+subject make_long_subject(choices *source, const uint8_t *data, size_t size)
+{
+    subject core = make_subject(generate_stream, data, size);
+    uint8_t *made = malloc(core.size + 4 * ROOM);
+    uint8_t *end = write_filler(source, made, 2 * ROOM);
+    if (core.size > 0)
+        end = mempcpy(end, core.bytes, core.size);
+    size = (size_t)(write_filler(source, end, 2 * ROOM) - made);
+    subject whole = {exact_copy(made, size), size};
+    free(made);
+    free(core.bytes);
+    return whole;
 }

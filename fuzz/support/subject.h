@@ -20,4 +20,7 @@ typedef size_t subject_generator(choices *source, generated_class wanted, uint8_
  *     plus 0x80          long zones follow, as the readers' fast paths stay clear of an input's end */
 subject make_subject(subject_generator *generate, const uint8_t *data, size_t size);
 
+/* A raw subject among some kilobytes of zones that take no time, as seeks and bulk reads need room. */
+subject make_long_subject(choices *source, const uint8_t *data, size_t size);
+
 #endif

@@ -147,7 +147,7 @@ void tprof_internal_read_block(const uint8_t *begin, const uint8_t *limit, const
                                tprof_internal_block *block)
 {
     tprof_internal_stretch *stretches = block->stretches;
-    size_t lane_size = (size_t)(limit - begin) / TPROF_INTERNAL_LANES;
+    size_t lane_size = limit > begin ? (size_t)(limit - begin) / TPROF_INTERNAL_LANES : 0;
     const uint8_t *last_fast =
         (size_t)(end - begin) > TPROF_NAMED_EVENT_ROOM ? end - TPROF_NAMED_EVENT_ROOM : begin;
     const uint8_t *limits[TPROF_INTERNAL_LANES];

@@ -38,4 +38,8 @@ void tprof_internal_read_block(const uint8_t *begin, const uint8_t *limit, const
 /* Takes the validator to the block's end or beyond, unless the piece or the stream ends first. */
 tprof_status tprof_internal_join_block(tprof_validator *validator, const tprof_internal_block *block);
 
+/* tprof_validate_in_parallel, with blocks as small as a fuzzer needs. */
+tprof_status tprof_internal_validate_in_blocks(tprof_validator *validator, unsigned threads,
+                                               size_t block_size);
+
 #endif

@@ -1,26 +1,9 @@
+#include "plain_verdict.h"
 #include "random_stream.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
 #include <string.h>
-
-static void add_findings(tprof_validator *plain, const tprof_finding *found, size_t count)
-{
-    for (size_t i = 0; i < count; i++, plain->finding_count++)
-        if (plain->findings[found[i].kind].count++ == 0)
-            plain->findings[found[i].kind].first_offset = found[i].offset;
-}
-
-static void read_plainly(tprof_validator *plain, const uint8_t *bytes, size_t size)
-{
-    tprof_decoder_feed(&plain->decoder, bytes, size, TPROF_LAST_PIECE);
-    tprof_event event;
-    tprof_finding found[TPROF_FINDING_KINDS];
-    for (; tprof_decode(&plain->decoder, &event) == TPROF_OK; plain->event_count++)
-        add_findings(plain, found, tprof_classify_event(&plain->classifier, &event, found));
-    if (plain->decoder.status == TPROF_DONE || plain->decoder.status == TPROF_ZERO_TAIL)
-        add_findings(plain, found, tprof_classify_end(&plain->classifier, found));
-}
 
 /* Returns the status on which the two agree. */
 static tprof_status expect_plain_outcome(const uint8_t *bytes, size_t size, uint64_t time, size_t piece_size,
@@ -30,7 +13,7 @@ static tprof_status expect_plain_outcome(const uint8_t *bytes, size_t size, uint
     tprof_validator_init(&plain);
     plain.decoder.time = time;
     bulk = plain;
-    read_plainly(&plain, bytes, size);
+    validate_plainly(&plain, bytes, size);
     tprof_status status = TPROF_NEED_INPUT;
     for (size_t at = 0; status == TPROF_NEED_INPUT; at += piece_size) {
         bool is_last = size - at <= piece_size;
@@ -38,10 +21,7 @@ static tprof_status expect_plain_outcome(const uint8_t *bytes, size_t size, uint
                            is_last ? TPROF_LAST_PIECE : TPROF_MORE_FOLLOWS);
         status = threads == 1 ? tprof_validate(&bulk) : tprof_validate_in_parallel(&bulk, threads);
     }
-    cr_assert(status == plain.decoder.status && bulk.decoder.offset == plain.decoder.offset &&
-              bulk.decoder.time == plain.decoder.time && bulk.classifier.depth == plain.classifier.depth &&
-              bulk.event_count == plain.event_count && bulk.finding_count == plain.finding_count &&
-              memcmp(bulk.findings, plain.findings, sizeof plain.findings) == 0);
+    cr_assert(status == plain.decoder.status && same_verdict(&bulk, &plain));
     return status;
 }
 

@@ -74,11 +74,11 @@ static tprof_status read_header(view from, unsigned *thread, uint64_t *body_size
     tprof_framing_feed(&framing, from.bytes, from.size, TPROF_LAST_PIECE);
     tprof_span span;
     tprof_status status = tprof_next_span(&framing, &span);
-    if (status == TPROF_OK) {
-        *thread = span.thread;
-        *body_size = span.size + (uint64_t)framing.body_left;
-    }
-    return status;
+    if (status != TPROF_OK && framing.body_left == 0)
+        return status;
+    *thread = (unsigned)(framing.header % TPROF_MAX_THREADS);
+    *body_size = framing.header >> 32;
+    return TPROF_OK;
 }
 
 /* `is_expected` where the chunk before said that it would end. */

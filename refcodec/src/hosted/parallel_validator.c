@@ -14,7 +14,7 @@ enum {
 typedef struct validation_round {
     const uint8_t *begin, *end;
     tprof_internal_block *blocks;
-    size_t block_count;
+    size_t block_size, block_count;
     atomic_size_t next_block;
 } validation_round;
 
@@ -23,7 +23,7 @@ static const uint8_t *start_of_block(const validation_round *round, size_t index
 {
     if (index == 0)
         return round->begin;
-    return tprof_internal_guess_start(round->begin + index * TPROF_INTERNAL_BLOCK_SIZE, round->end);
+    return tprof_internal_guess_start(round->begin + index * round->block_size, round->end);
 }
 
 static void *read_blocks_of_round(void *argument)
@@ -53,18 +53,19 @@ static tprof_status validate_round(tprof_validator *validator, validation_round 
     return status;
 }
 
-static size_t blocks_for_next_round(const tprof_decoder *decoder)
+static size_t blocks_for_next_round(const tprof_decoder *decoder, size_t block_size)
 {
-    size_t count = decoder->left / TPROF_INTERNAL_BLOCK_SIZE;
+    size_t count = decoder->left / block_size;
     if (count < 2 * LEAST_BLOCKS_PER_THREAD)
         return 0;
     return count < BLOCKS_PER_ROUND ? count : BLOCKS_PER_ROUND;
 }
 
-tprof_status tprof_validate_in_parallel(tprof_validator *validator, unsigned threads)
+tprof_status tprof_internal_validate_in_blocks(tprof_validator *validator, unsigned threads,
+                                               size_t block_size)
 {
     const tprof_decoder *decoder = &validator->decoder;
-    size_t most_blocks = blocks_for_next_round(decoder);
+    size_t most_blocks = blocks_for_next_round(decoder, block_size);
     if (most_blocks == 0)
         return tprof_validate(validator);
     size_t usable = threads > 0 ? threads : (size_t)sysconf(_SC_NPROCESSORS_ONLN);
@@ -73,11 +74,20 @@ tprof_status tprof_validate_in_parallel(tprof_validator *validator, unsigned thr
 
     tprof_internal_block *blocks = (tprof_internal_block *)malloc(most_blocks * sizeof *blocks);
     tprof_status status = TPROF_OK;
-    while (blocks != NULL && status == TPROF_OK && blocks_for_next_round(decoder) > 0) {
-        validation_round round = {decoder->at, decoder->at + decoder->left, blocks,
-                                  blocks_for_next_round(decoder), 0};
+    while (blocks != NULL && status == TPROF_OK && blocks_for_next_round(decoder, block_size) > 0) {
+        validation_round round = {decoder->at,
+                                  decoder->at + decoder->left,
+                                  blocks,
+                                  block_size,
+                                  blocks_for_next_round(decoder, block_size),
+                                  0};
         status = validate_round(validator, &round, usable);
     }
     free(blocks);
     return tprof_validate(validator);
+}
+
+tprof_status tprof_validate_in_parallel(tprof_validator *validator, unsigned threads)
+{
+    return tprof_internal_validate_in_blocks(validator, threads, TPROF_INTERNAL_BLOCK_SIZE);
 }
