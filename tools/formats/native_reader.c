@@ -6,12 +6,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-void native_open(native_reader *native, input *in, bool is_framed)
-{
-    *native = (native_reader){.status = TPROF_OK, .in = in, .is_framed = is_framed};
-    tprof_framing_init(&native->framing);
-}
-
 void native_close(native_reader *native)
 {
     for (size_t i = 0; i < TPROF_MAX_THREADS; i++)
@@ -29,18 +23,21 @@ static tprof_named_reader *reader_of(native_reader *native, unsigned thread)
     return native->threads[thread];
 }
 
-typedef struct piece {
-    const uint8_t *bytes;
-    size_t size;
-    tprof_piece kind;
-} piece;
-
-static piece take_piece(input *in)
+void native_open(native_reader *native, input *in, bool is_framed)
 {
-    input_need(in, 1);
-    piece taken = {in->bytes, in->size, in->has_ended ? TPROF_LAST_PIECE : TPROF_MORE_FOLLOWS};
-    input_skip(in, in->size);
-    return taken;
+    *native = (native_reader){.status = TPROF_OK, .in = in, .is_framed = is_framed};
+    tprof_framing_init(&native->framing);
+    if (!is_framed)
+        reader_of(native, 0)->decoder.offset = in->offset;
+}
+
+void native_feed(native_reader *native, const uint8_t *bytes, size_t size, tprof_piece kind)
+{
+    if (native->is_framed)
+        tprof_framing_feed(&native->framing, bytes, size, kind);
+    else
+        tprof_decoder_feed(&native->threads[0]->decoder, bytes, size, kind);
+    native->has_raw_piece = !native->is_framed;
 }
 
 static tprof_named_reader *end_reading(native_reader *native, tprof_status status, uint64_t offset)
@@ -55,24 +52,21 @@ static tprof_named_reader *end_reading(native_reader *native, tprof_status statu
 
 static tprof_named_reader *next_raw(native_reader *native)
 {
-    tprof_named_reader *events = reader_of(native, 0);
+    tprof_named_reader *events = native->threads[0];
     if (events->decoder.status != TPROF_OK)
         return end_reading(native, events->decoder.status, events->decoder.offset);
-    if (events->decoder.offset == 0 && events->decoder.carried == 0)
-        events->decoder.offset = native->in->offset; /* a seek may have moved the input to a checkpoint */
-    piece next = take_piece(native->in);
-    tprof_decoder_feed(&events->decoder, next.bytes, next.size, next.kind);
+    if (!native->has_raw_piece)
+        return NULL;
+    native->has_raw_piece = false;
     return events;
 }
 
 static tprof_named_reader *next_framed(native_reader *native)
 {
     tprof_span span;
-    tprof_status status;
-    while ((status = tprof_next_span(&native->framing, &span)) == TPROF_NEED_INPUT) {
-        piece next = take_piece(native->in);
-        tprof_framing_feed(&native->framing, next.bytes, next.size, next.kind);
-    }
+    tprof_status status = tprof_next_span(&native->framing, &span);
+    if (status == TPROF_NEED_INPUT)
+        return NULL;
     if (status != TPROF_OK)
         return end_reading(native, status, native->framing.offset);
     tprof_named_reader *events = reader_of(native, span.thread);
@@ -81,9 +75,21 @@ static tprof_named_reader *next_framed(native_reader *native)
     return events;
 }
 
-tprof_named_reader *native_next(native_reader *native)
+tprof_named_reader *native_next_fed(native_reader *native)
 {
     return native->is_framed ? next_framed(native) : next_raw(native);
+}
+
+tprof_named_reader *native_next(native_reader *native)
+{
+    input *in = native->in;
+    tprof_named_reader *events;
+    while ((events = native_next_fed(native)) == NULL && native->status == TPROF_OK) {
+        input_need(in, 1);
+        native_feed(native, in->bytes, in->size, in->has_ended ? TPROF_LAST_PIECE : TPROF_MORE_FOLLOWS);
+        input_skip(in, in->size);
+    }
+    return events;
 }
 
 int report_native_end(const char *file, tprof_status status, uint64_t offset)

@@ -24,15 +24,15 @@ TPROF_BEGIN_DECLS
 typedef enum tprof_piece { TPROF_MORE_FOLLOWS, TPROF_LAST_PIECE } tprof_piece;
 
 typedef struct tprof_decoder {
-    tprof_status status; /* TPROF_OK until the end or a fault, which then sticks */
     uint64_t offset;     /* of the next event, or of the faulty one */
     uint64_t time;       /* of the last event delivered */
+    tprof_status status; /* TPROF_OK until the end or a fault, which then sticks */
 
     /* Private. */
+    tprof_piece piece;
     const uint8_t *at;
     size_t left;
     size_t carried; /* bytes of an event that began in an earlier piece */
-    tprof_piece piece;
     uint8_t carry[TPROF_MAX_EVENT_SIZE];
 } tprof_decoder;
 
