@@ -28,10 +28,11 @@ static void make_names(workload_name *names, uint64_t *random)
     }
 }
 
-/* From none to three groups, mostly one or two. */
+/* From none to three groups. Mostly one: a wider mix would slow the baseline and flatter the rest. */
 static uint64_t draw_gap(uint64_t *random)
 {
-    static const uint64_t bounds[] = {1, 128, 128, 128, 128, 128, 4000, 4000, 4000, 100000};
+    static const uint64_t bounds[] = {128, 128, 128, 128, 128, 128,  128,  128,
+                                      128, 128, 128, 128, 128, 4000, 4000, 100000};
     return draw(random, bounds[draw(random, sizeof bounds / sizeof *bounds)]);
 }
 

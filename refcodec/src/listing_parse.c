@@ -17,38 +17,35 @@ static field take_field(field *rest)
     return taken;
 }
 
-static bool parse_decimal(field digits, uint64_t most, uint64_t *number)
+/* Inlined, so that the limits are divided when compiling. */
+TPROF_INLINE bool parse_decimal(field digits, uint64_t most, uint64_t *number)
 {
-    *number = 0;
+    uint64_t sum = 0;
     for (size_t i = 0; i < digits.size; i++) {
         unsigned digit = (unsigned)(digits.text[i] - '0');
-        if (digit > 9 || *number > (most - digit) / 10)
+        if (digit > 9 || (sum >= most / 10 && (sum > most / 10 || digit > most % 10)))
             return false;
-        *number = *number * 10 + digit;
+        sum = sum * 10 + digit;
     }
+    *number = sum;
     return digits.size > 0;
 }
 
-/* Returns 16 or more for a character that is no hex digit. */
-static unsigned hex_digit(char character)
+/* No branch depends on whether a digit is a letter, as none could be predicted. */
+static unsigned hex_digit(char character, unsigned *is_wrong)
 {
-    unsigned decimal = (unsigned)(character - '0');
-    unsigned letter = (unsigned)((character | 0x20) - 'a');
-    if (decimal < 10)
-        return decimal;
-    return letter < 6 ? 10 + letter : 16;
+    unsigned code = (unsigned char)character;
+    *is_wrong |= (unsigned)(code - '0' > 9) & (unsigned)((code | 0x20) - 'a' > 5);
+    return (code & 15) + 9 * (code >> 6);
 }
 
 static bool decode_hex(field hex)
 {
-    for (size_t i = 0; i < hex.size / 2; i++) {
-        unsigned high = hex_digit(hex.text[2 * i]);
-        unsigned low = hex_digit(hex.text[2 * i + 1]);
-        if (high > 15 || low > 15)
-            return false;
-        ((uint8_t *)hex.text)[i] = (uint8_t)(high << 4 | low);
-    }
-    return hex.size % 2 == 0;
+    unsigned is_wrong = hex.size % 2;
+    for (size_t i = 0; i < hex.size / 2; i++)
+        ((uint8_t *)hex.text)[i] =
+            (uint8_t)(hex_digit(hex.text[2 * i], &is_wrong) << 4 | hex_digit(hex.text[2 * i + 1], &is_wrong));
+    return !is_wrong;
 }
 
 static bool is_word(field text, const char *word)

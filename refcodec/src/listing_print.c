@@ -12,7 +12,7 @@ const char *tprof_kind_word(tprof_event_id id, tprof_type type)
 
 /* The digits of a number below 10^8, one to a byte and the first in the lowest. Each step halves all
  * parts at once; the multiplications are exact divisions by 100 and by 10 in that range. */
-static uint64_t spread_digits(uint32_t number)
+TPROF_INLINE uint64_t spread_digits(uint32_t number)
 {
     uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
     uint64_t hundreds = fours * 10486 >> 20 & UINT64_C(0x0000007f0000007f);

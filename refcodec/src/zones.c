@@ -52,7 +52,7 @@ TPROF_INLINE tprof_status open_zone(tprof_zone_reader *reader, const tprof_event
     else if (spans_pieces(&reader->events.decoder, name))
         return TPROF_MISUSE;
     reader->stack[reader->depth++] =
-        (tprof_open_zone){++reader->last_id, start->time, name, start->text_size, start->offset};
+        (tprof_open_zone){start->offset, start->text_size, name, start->time, ++reader->last_id};
     return TPROF_OK;
 }
 
@@ -71,11 +71,18 @@ TPROF_INLINE tprof_status close_zone(tprof_zone_reader *reader, tprof_zone *zone
     return TPROF_OK;
 }
 
-static void refuse_zone(tprof_decoder *decoder, const tprof_event *start, tprof_status reason)
+static void refuse_zone(tprof_decoder *decoder, uint64_t offset, tprof_status reason)
 {
     tprof_decoder_stop(decoder, reason);
     decoder->status = reason; /* the look for its name may have met the end, or a later fault */
-    decoder->offset = start->offset;
+    decoder->offset = offset;
+}
+
+TPROF_INLINE void open_zone_or_refuse(tprof_zone_reader *reader, const tprof_event *start)
+{
+    tprof_status opened = open_zone(reader, start);
+    if (TPROF_UNLIKELY(opened != TPROF_OK))
+        refuse_zone(&reader->events.decoder, start->offset, opened);
 }
 
 TPROF_NOINLINE static tprof_status next_zone_in_general(tprof_zone_reader *reader, tprof_zone *zone)
@@ -84,9 +91,7 @@ TPROF_NOINLINE static tprof_status next_zone_in_general(tprof_zone_reader *reade
     tprof_status status;
     while ((status = tprof_next_named(&reader->events, &event)) == TPROF_OK) {
         if (event.id == TPROF_ZONE_START) {
-            tprof_status opened = open_zone(reader, &event);
-            if (TPROF_UNLIKELY(opened != TPROF_OK))
-                refuse_zone(&reader->events.decoder, &event, opened);
+            open_zone_or_refuse(reader, &event);
         } else if (event.id == TPROF_ZONE_END && reader->depth > 0) {
             return close_zone(reader, zone);
         }
@@ -99,21 +104,17 @@ TPROF_NOINLINE static tprof_status next_zone_in_general(tprof_zone_reader *reade
 tprof_status tprof_next_zone(tprof_zone_reader *TPROF_RESTRICT reader, tprof_zone *TPROF_RESTRICT zone)
 {
     tprof_decoder *decoder = &reader->events.decoder;
-    while (tprof_may_step_fast(&reader->events)) {
-        tprof_event event;
+    tprof_event event;
+    while (tprof_may_step_fast(&reader->events) &&
+           tprof_read_zone_event(decoder->at, decoder->time, &event)) {
+        /* The step comes before the choice, which no processor predicts, so that a wrong guess does not undo
+         * it. */
         event.offset = decoder->offset;
-        /* No processor predicts this choice, so it comes first, where a wrong guess costs least. */
-        if (decoder->at[0] & TPROF_ZONE_START) {
-            if (!tprof_read_zone_event(decoder->at, decoder->time, &event) ||
-                open_zone(reader, &event) != TPROF_OK)
-                break;
-            tprof_accept(decoder, &event);
-        } else {
-            if (!tprof_read_zone_event(decoder->at, decoder->time, &event) || reader->depth == 0)
-                break;
-            tprof_accept(decoder, &event);
+        tprof_accept(decoder, &event);
+        if (event.id == TPROF_ZONE_START)
+            open_zone_or_refuse(reader, &event);
+        else if (TPROF_LIKELY(reader->depth > 0))
             return close_zone(reader, zone);
-        }
     }
     return next_zone_in_general(reader, zone);
 }

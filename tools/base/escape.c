@@ -30,9 +30,28 @@ static bool is_printable_ascii(uint8_t byte)
     return byte >= ' ' && byte <= '~';
 }
 
+/* Nearly every name needs no change. Compilers vectorize the test of eight bytes. */
+static bool is_plain_block(const uint8_t *bytes)
+{
+    uint8_t is_special[8];
+    for (size_t i = 0; i < sizeof is_special; i++)
+        is_special[i] = !is_printable_ascii(bytes[i]) | (bytes[i] == '\\');
+    return memcmp(is_special, (const uint8_t[8]){0}, sizeof is_special) == 0;
+}
+
+static bool is_plain(const uint8_t *bytes, size_t size)
+{
+    bool holds = size >= 8 && is_plain_block(bytes + size - 8);
+    for (size_t done = 0; holds && done + 8 < size; done += 8)
+        holds = is_plain_block(bytes + done);
+    return holds;
+}
+
 char *escape(char *at, const void *bytes, size_t size, escape_rule rule)
 {
     static const char digits[] = "0123456789abcdef";
+    if (is_plain(bytes, size))
+        return mempcpy(at, bytes, size);
     const uint8_t *next = bytes;
     for (const uint8_t *end = next + size; next < end;) {
         if (is_printable_ascii(*next)) {

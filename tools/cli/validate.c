@@ -1,14 +1,12 @@
 #include "commands.h"
 #include "options.h"
 
-#include "tools/base/memory.h"
 #include "tools/formats/formats.h"
-#include "tools/formats/native_reader.h"
+#include "tools/formats/native_validate.h"
 
 #include <tprof/validator.h>
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { KEY_STRICT = FIRST_OWN_KEY };
 
@@ -31,44 +29,11 @@ static void print_finding(void *in, const tprof_finding *finding)
     print_rule(in, finding->offset, tprof_describe_finding(finding->kind));
 }
 
-/* The native reader owns the decoders, and lends each to its thread's validator. */
-static void validate_piece(input *in, tprof_validator **validator, tprof_decoder *decoder, bool opens_chunk)
-{
-    if (*validator == NULL) {
-        *validator = allocate(1, sizeof **validator);
-        tprof_validator_init(*validator);
-        (*validator)->on_finding = print_finding;
-        (*validator)->context = in;
-    }
-    if (opens_chunk)
-        tprof_classify_chunk(&(*validator)->classifier);
-    (*validator)->decoder = *decoder;
-    tprof_validate(*validator);
-    *decoder = (*validator)->decoder;
-}
-
-/* Prints the findings, and returns how many there were. */
-static uint64_t classify_threads(input *in, native_reader *native)
-{
-    tprof_validator *validators[TPROF_MAX_THREADS] = {NULL};
-    for (tprof_named_reader *events; (events = native_next(native)) != NULL;)
-        validate_piece(in, &validators[native->thread], &events->decoder, native->opens_chunk);
-    uint64_t count = 0;
-    for (size_t i = 0; i < TPROF_MAX_THREADS; i++) {
-        if (validators[i] == NULL)
-            continue;
-        validate_piece(in, &validators[i], &native->threads[i]->decoder, false);
-        count += validators[i]->finding_count;
-        free(validators[i]);
-    }
-    return count;
-}
-
 static int validate_native(input *in, const input_format *format, bool is_strict)
 {
     native_reader native;
     native_open(&native, in, format == &framing_format);
-    uint64_t findings = classify_threads(in, &native);
+    uint64_t findings = validate_threads(&native, print_finding, in);
     native_close(&native);
     output *out = begin_line(in);
     if (native.status != TPROF_DONE) {

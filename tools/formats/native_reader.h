@@ -12,6 +12,9 @@
 #include <tprof/named.h>
 
 typedef struct native_reader {
+    input *in;
+    bool is_framed;
+
     /* Of the latest piece. */
     unsigned thread;
     bool opens_chunk;
@@ -24,8 +27,6 @@ typedef struct native_reader {
     tprof_named_reader *threads[TPROF_MAX_THREADS];
 
     /* Private. */
-    input *in;
-    bool is_framed;
     bool has_raw_piece;
     tprof_framing framing;
 } native_reader;

@@ -20,9 +20,9 @@ TPROF_INLINE tprof_status tprof_read_groups(const uint8_t *at, size_t available,
         word = tprof_load_word(at);
     }
     /* Four groups hold 26 seconds. Few gaps have more, so one test passes the rest. */
-    word = (word ^ TPROF_MARKS) & tprof_low_bytes(count);
+    word = tprof_clear_marks(word, count);
     *number = tprof_join_four_groups((uint32_t)word);
-    if (TPROF_UNLIKELY(word & ~UINT64_C(0x7f7f7f7f))) {
+    if (TPROF_UNLIKELY(word & ~TPROF_FOUR_GROUPS)) {
         if (word & TPROF_MARKS)
             return TPROF_UNMARKED_GROUP;
         *number |= (uint64_t)tprof_join_four_groups((uint32_t)(word >> 32)) << 28;
@@ -104,7 +104,7 @@ TPROF_INLINE tprof_status tprof_read_value(const uint8_t *at, size_t available, 
 /* A ZoneStart or a ZoneEnd. */
 TPROF_INLINE bool tprof_is_zone_event(size_t id_byte)
 {
-    return ((id_byte - TPROF_ZONE_START) & TPROF_ID_MASK) <= 1;
+    return (id_byte & TPROF_ID_MASK) - TPROF_ZONE_START <= 1;
 }
 
 /* One whole event, all but its offset. */

@@ -6,6 +6,7 @@
 #include "format.h"
 
 #define TPROF_MARKS UINT64_C(0x8080808080808080)
+#define TPROF_FOUR_GROUPS UINT64_C(0x7f7f7f7f)
 
 /* Compilers make one load or store of each of these two, on any byte order. */
 TPROF_INLINE uint64_t tprof_load_word(const uint8_t *at)
@@ -39,6 +40,12 @@ TPROF_INLINE uint64_t tprof_low_bytes(size_t count)
                                      UINT64_MAX >> 8,
                                      UINT64_MAX};
     return masks[count];
+}
+
+/* Keeps the first `count` groups, with their marks cleared. One that lacked its mark gains it. */
+TPROF_INLINE uint64_t tprof_clear_marks(uint64_t word, size_t count)
+{
+    return (word ^ TPROF_MARKS) & tprof_low_bytes(count);
 }
 
 /* Joins four groups whose marks are cleared: by pairs, then the two pairs. */

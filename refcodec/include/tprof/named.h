@@ -28,22 +28,26 @@ TPROF_INLINE void tprof_named_reader_init(tprof_named_reader *reader)
 /* Room for any event and its name. */
 #define TPROF_NAMED_EVENT_ROOM ((size_t)2 * TPROF_MAX_EVENT_SIZE)
 
-/* The step that fast readers live on: a ZoneEnd, or a ZoneStart with its name, with no branch on which.
- * TPROF_NAMED_EVENT_ROOM bytes must be there. The event's size takes in its name. Anything else, valid
- * or not, is answered with false and left to the general way. */
-TPROF_INLINE bool tprof_read_zone_event(const uint8_t *at, uint64_t time, tprof_event *event)
+/* After the head of a zone event at `at`, reads a ZoneStart's name with no branch on whether it is one.
+ * The event's size then takes in the name. Answers false if the name is not there in its canonical form. */
+TPROF_INLINE bool tprof_read_zone_name(const uint8_t *at, tprof_event *event)
 {
-    if (TPROF_UNLIKELY(!tprof_is_zone_event(at[0]) ||
-                       tprof_read_head(at, TPROF_MAX_EVENT_SIZE, time, event) != TPROF_OK))
-        return false;
-    size_t head_size = event->size;
     size_t if_start = 0 - ((size_t)at[0] & TPROF_ZONE_START);
-    event->size = 1; /* the ID byte of the name, which is read whether it is there or not */
+    size_t head_size = event->size;
     event->text_size = 0;
     tprof_read_info(at + head_size + 1, TPROF_MAX_EVENT_SIZE, true, event);
     event->text_size &= if_start;
-    event->size = head_size + (event->size & if_start);
+    event->size = head_size + (2 & if_start) + event->text_size;
     return TPROF_LIKELY((((size_t)at[head_size] - TPROF_INFO) & if_start) == 0);
+}
+
+/* The step that fast readers live on: a ZoneEnd, or a ZoneStart with its name. TPROF_NAMED_EVENT_ROOM
+ * bytes must be there. Anything else, valid or not, is answered with false and left to the general way. */
+TPROF_INLINE bool tprof_read_zone_event(const uint8_t *at, uint64_t time, tprof_event *event)
+{
+    return TPROF_LIKELY(tprof_is_zone_event(at[0])) &&
+           TPROF_LIKELY(tprof_read_head(at, TPROF_MAX_EVENT_SIZE, time, event) == TPROF_OK) &&
+           tprof_read_zone_name(at, event);
 }
 
 /* Whether the reader may take that step, and then tprof_accept its event. */

@@ -33,11 +33,11 @@ typedef struct tprof_zone {
 } tprof_zone;
 
 typedef struct tprof_open_zone {
-    uint64_t id;
-    uint64_t start;
-    const uint8_t *name;
-    size_t name_size;
     uint64_t offset;
+    size_t name_size;
+    const uint8_t *name;
+    uint64_t start;
+    uint64_t id;
 } tprof_open_zone;
 
 typedef struct tprof_name_copy {
