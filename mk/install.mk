@@ -12,23 +12,23 @@ MAN_PAGE := $(BUILD)/tprof.1
 
 PACKAGES_single-header += python3
 PACKAGES_dist += git
-PACKAGES_install-test += $(PACKAGES_test) cmake git man-db pkgconf
+PACKAGES_install-test += $(PACKAGES_test) clang cmake git man-db pkgconf
 
 .PHONY: single-header install uninstall dist install-test
 single-header: $(SINGLE_HEADER) ## generate the library as one header, build/single/tprof.h
 test-programs: $(SINGLE_HEADER)
 
-$(SINGLE_HEADER): packaging/single_header.py LICENSE $(PUBLIC_HEADERS) $(LIBRARY_SOURCES) \
+$(SINGLE_HEADER): install/single_header.py LICENSE $(PUBLIC_HEADERS) $(LIBRARY_SOURCES) \
 		$(wildcard refcodec/src/*.h refcodec/src/*/*.h) | $(AFTER_SETUP)
 	$(call quietly,GEN) $(PYTHON) $< >$@
 
-$(MAN_PAGE): packaging/man_page.sh $(TPROF)
+$(MAN_PAGE): install/man_page.sh $(TPROF)
 	$(call quietly,GEN) sh $^ >$@
 
 fill_in = sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
 	-e 's|@VERSION@|$(VERSION)|; s|@SONAME@|$(SONAME)|' \
 	-e "s|@CMAKE_TO_INCLUDEDIR@|$$(realpath -ms --relative-to='$(LIBDIR)/cmake/tprof' '$(INCLUDEDIR)')|" \
-	packaging/$1.in | install -D -m 644 /dev/stdin '$(DESTDIR)$(LIBDIR)/$2/$1'
+	install/$1.in | install -D -m 644 /dev/stdin '$(DESTDIR)$(LIBDIR)/$2/$1'
 
 install: all $(SHARED_LIBRARY) $(MAN_PAGE) ## install under PREFIX, staged in DESTDIR
 	install -D -m 755 -t '$(DESTDIR)$(BINDIR)' $(TPROF)
@@ -63,4 +63,4 @@ dist: | $(AFTER_SETUP) ## archive the committed sources as build/tprof-VERSION.t
 	git archive --prefix=tprof-$(VERSION)/ -o $(BUILD)/tprof-$(VERSION).tar.gz HEAD
 
 install-test: dist ## build and install the last commit elsewhere, and use it as a program would
-	$(PYTHON) -m pytest -q -n auto --dist loadgroup packaging/tests/check_installation.py
+	$(PYTHON) -m pytest -q -n auto install/tests/check_installation.py

@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.16)
+project(consumer C CXX)
+find_package(tprof 0.1 REQUIRED)
+
+configure_file(record.c record.cpp COPYONLY)
+foreach(library tprof static)
+  add_executable(c_${library} record.c)
+  add_executable(cxx_${library} ${CMAKE_CURRENT_BINARY_DIR}/record.cpp)
+  target_link_libraries(c_${library} PRIVATE tprof::${library})
+  target_link_libraries(cxx_${library} PRIVATE tprof::${library})
+endforeach()

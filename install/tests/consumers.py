@@ -1,0 +1,25 @@
+"""Builds and runs a user's program, with nothing of the enclosing make in its environment."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+CONSUMER = Path(__file__).parent / "consumer"
+ENVIRONMENT = {name: text for name, text in os.environ.items() if name in ("PATH", "HOME", "TMPDIR")}
+
+
+def run(*command, cwd=None, **variables):
+    result = subprocess.run(
+        command, cwd=cwd, env={**ENVIRONMENT, **variables}, capture_output=True, text=True
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def check_records(program, tprof, **variables):
+    capture = program.with_suffix(".tprof")
+    run(program, capture, **variables)
+    run(tprof, "validate", "--strict", capture)
+    rows = map(json.loads, run(tprof, "stats", "--format=jsonl", capture).splitlines())
+    assert {row["name"]: row["calls"] for row in rows} == {"frame": 3, "input": 3, "render": 3}
