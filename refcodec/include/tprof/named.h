@@ -34,6 +34,7 @@ TPROF_INLINE bool tprof_read_zone_name(const uint8_t *at, tprof_event *event)
 {
     size_t if_start = 0 - ((size_t)at[0] & TPROF_ZONE_START);
     size_t head_size = event->size;
+    event->text = NULL;
     event->text_size = 0;
     tprof_read_info(at + head_size + 1, TPROF_MAX_EVENT_SIZE, true, event);
     event->text_size &= if_start;
