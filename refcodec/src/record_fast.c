@@ -15,8 +15,8 @@ TPROF_INLINE bool may_record_fast(const tprof_recorder *recorder, uint8_t ask, n
 
 /* Settling moves `used` past `held_at`, and `held_at` is stored last. So another thread that copies the
  * request between loading those two, and finds them equal, has a whole one. */
-TPROF_INLINE void record_request(tprof_recorder *recorder, uint8_t ask, uint64_t value, name_kind kind,
-                                 const char *name, size_t size)
+TPROF_LARGE_STEP void record_request(tprof_recorder *recorder, uint8_t ask, uint64_t value, name_kind kind,
+                                     const char *name, size_t size)
 {
     if (TPROF_UNLIKELY(!recorder))
         return;

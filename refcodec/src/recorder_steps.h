@@ -25,7 +25,7 @@ TPROF_INLINE uint64_t tprof_internal_read_clock(const tprof_recorder *recorder)
 }
 
 /* Encodes the held request, if any, and answers the bytes now used. */
-TPROF_INLINE size_t tprof_internal_settle(tprof_recorder *recorder)
+TPROF_LARGE_STEP size_t tprof_internal_settle(tprof_recorder *recorder)
 {
     size_t used = recorder->used;
     if (TPROF_UNLIKELY(recorder->held_at != used))

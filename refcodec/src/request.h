@@ -17,6 +17,13 @@
 #define TPROF_PUBLISH(field, value) ((field) = (value))
 #endif
 
+/* A large step is copied into each recording call, unless the build is for size. */
+#ifdef __OPTIMIZE_SIZE__
+#define TPROF_LARGE_STEP static inline
+#else
+#define TPROF_LARGE_STEP TPROF_INLINE
+#endif
+
 /* The lowest byte of `what`. The name's size follows it, then a variable's type; its bits are the top half.
  */
 enum {
@@ -59,7 +66,7 @@ TPROF_INLINE uint64_t tprof_internal_zero_bytes(uint64_t word)
     return (word - (TPROF_MARKS >> 7)) & ~word;
 }
 
-TPROF_INLINE uint64_t tprof_internal_keep_word(tprof_shared_word *kept, const uint8_t *at)
+TPROF_LARGE_STEP uint64_t tprof_internal_keep_word(tprof_shared_word *kept, const uint8_t *at)
 {
     uint64_t word = tprof_load_word(at);
     TPROF_PUBLISH(*kept, word);
@@ -75,7 +82,7 @@ TPROF_INLINE uint64_t tprof_internal_keep_block(tprof_shared_word *kept, const u
     return zeros | tprof_internal_keep_word(&kept[3], at + last);
 }
 
-TPROF_INLINE void tprof_internal_write_block(uint8_t *at, const tprof_shared_word *kept, size_t last)
+TPROF_LARGE_STEP void tprof_internal_write_block(uint8_t *at, const tprof_shared_word *kept, size_t last)
 {
     tprof_store_word(at, kept[0]);
     tprof_store_word(at + tprof_internal_at_most(8, last), kept[1]);
@@ -84,7 +91,7 @@ TPROF_INLINE void tprof_internal_write_block(uint8_t *at, const tprof_shared_wor
 }
 
 /* Copies 1 to 255 bytes, and answers whether they are free of NUL. */
-TPROF_INLINE bool tprof_internal_keep_name(tprof_request *request, const uint8_t *name, size_t size)
+TPROF_LARGE_STEP bool tprof_internal_keep_name(tprof_request *request, const uint8_t *name, size_t size)
 {
     if (TPROF_LIKELY(size - 8 <= TPROF_NAME_BLOCK - 8))
         return !(tprof_internal_keep_block(request->name, name, size - 8) & TPROF_MARKS);
@@ -116,9 +123,9 @@ TPROF_INLINE uint8_t *tprof_internal_write_kept_name(uint8_t *at, const tprof_re
 }
 
 /* Encodes the request after an event at `*time`, which it advances. Counts a checkpoint in `*checkpoints`. */
-TPROF_INLINE uint8_t *tprof_internal_write_request(uint8_t *at, const tprof_request *request,
-                                                   const tprof_time_scale *scale, uint64_t *time,
-                                                   uint64_t *checkpoints)
+TPROF_LARGE_STEP uint8_t *tprof_internal_write_request(uint8_t *at, const tprof_request *request,
+                                                       const tprof_time_scale *scale, uint64_t *time,
+                                                       uint64_t *checkpoints)
 {
     uint64_t what = request->what, elapsed = request->counter - scale->origin;
     uint64_t previous = *time, now = tprof_internal_scale(scale, elapsed);

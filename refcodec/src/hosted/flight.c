@@ -157,10 +157,10 @@ static bool ends_slow_frame(tprof_flight *flight, const tprof_outgoing_chunk *ch
     return is_slow;
 }
 
-bool tprof_internal_keep_chunk(tprof_flight *flight, const tprof_outgoing_chunk *chunk)
+bool tprof_internal_keep_chunk(tprof_flight *flight, const tprof_outgoing_chunk *chunk, bool may_forget)
 {
     size_t size = sizeof(flight_chunk) + chunk->size;
-    while (flight->oldest && flight->size + size > flight->limit)
+    while (may_forget && flight->oldest && flight->size + size > flight->limit)
         forget_oldest_chunk(flight);
     flight_chunk *kept = malloc(size);
     if (kept) {

@@ -11,8 +11,9 @@ typedef struct tprof_flight tprof_flight;
 tprof_flight *tprof_internal_new_flight(size_t limit, const char *frame_name, uint64_t slow_ns);
 void tprof_internal_free_flight(tprof_flight *flight);
 
-/* Takes a canonical chunk. Answers whether a slow frame ends in it. */
-bool tprof_internal_keep_chunk(tprof_flight *flight, const tprof_outgoing_chunk *chunk);
+/* Takes a canonical chunk, going over the limit unless it may forget. Answers whether a slow frame ends in
+ * it. */
+bool tprof_internal_keep_chunk(tprof_flight *flight, const tprof_outgoing_chunk *chunk, bool may_forget);
 
 /* Writes a canonical capture. Answers 0 or an errno value. */
 int tprof_internal_dump_flight(const tprof_flight *flight, tprof_output *output);

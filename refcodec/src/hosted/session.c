@@ -226,8 +226,7 @@ int tprof_session_flush(void)
 {
     tprof_session_state *session = &tprof_internal_session;
     tprof_caller_state caller = lock_output();
-    if (session->is_running)
-        tprof_internal_drain(TPROF_DRAIN_ALL);
+    tprof_internal_drain_and_dump_if_slow(TPROF_DRAIN_ALL);
     int error = session->is_running ? session->tally.error : ESRCH;
     unlock_output(caller);
     return error;

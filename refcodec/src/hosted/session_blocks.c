@@ -86,7 +86,7 @@ static uint64_t drain_for_room(tprof_session_state *session)
     uint64_t before =
         tprof_internal_read_ns(CLOCK_MONOTONIC) - tprof_internal_read_ns(CLOCK_THREAD_CPUTIME_ID);
     pthread_mutex_lock(&session->output_lock);
-    tprof_internal_drain(TPROF_DRAIN_FULL_BLOCKS);
+    tprof_internal_drain_and_dump_if_slow(TPROF_DRAIN_FULL_BLOCKS);
     pthread_mutex_unlock(&session->output_lock);
     uint64_t waited =
         tprof_internal_read_ns(CLOCK_MONOTONIC) - tprof_internal_read_ns(CLOCK_THREAD_CPUTIME_ID) - before;

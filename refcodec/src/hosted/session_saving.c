@@ -36,7 +36,9 @@ void tprof_internal_save_events(unsigned index, const uint8_t *events, size_t si
     tprof_session_state *session = &tprof_internal_session;
     tprof_outgoing_chunk chunk = tprof_internal_make_chunk(index, session->saved_times[index], events, size);
     if (session->flight) {
-        session->tally.has_slow_frame |= tprof_internal_keep_chunk(session->flight, &chunk);
+        /* What the threads record before the dump must not push the slow frame out. */
+        bool may_forget = !session->tally.has_slow_frame;
+        session->tally.has_slow_frame |= tprof_internal_keep_chunk(session->flight, &chunk, may_forget);
         return;
     }
     if (!session->tally.error &&
@@ -109,9 +111,8 @@ int tprof_internal_dump(const char *path)
     return error;
 }
 
-void tprof_internal_dump_if_slow(void)
+static void dump_if_slow(tprof_session_state *session)
 {
-    tprof_session_state *session = &tprof_internal_session;
     if (!session->tally.has_slow_frame)
         return;
     if (session->tally.slow_dump_count < session->options.max_dumps)
@@ -121,6 +122,14 @@ void tprof_internal_dump_if_slow(void)
                             session->tally.slow_dump_count);
     session->tally.slow_dump_count += session->tally.slow_dump_count <= session->options.max_dumps;
     session->tally.has_slow_frame = false; /* any that came meanwhile is in this dump */
+}
+
+void tprof_internal_drain_and_dump_if_slow(tprof_drain_kind kind)
+{
+    if (!tprof_internal_session.is_running)
+        return;
+    tprof_internal_drain(kind);
+    dump_if_slow(&tprof_internal_session);
 }
 
 /* A few bytes often fit where a block did not. */
@@ -138,7 +147,7 @@ tprof_session_result tprof_internal_finish_output(void)
 {
     tprof_session_state *session = &tprof_internal_session;
     if (session->flight) {
-        tprof_internal_dump_if_slow();
+        dump_if_slow(session);
         if (!session->tally.has_dumped && session->options.slow_frame_ns == 0)
             tprof_internal_dump(NULL); /* or the run would leave nothing */
         tprof_internal_free_flight(session->flight);

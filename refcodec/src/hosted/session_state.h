@@ -116,7 +116,7 @@ void tprof_internal_drain(tprof_drain_kind kind);
 void tprof_internal_save_events(unsigned index, const uint8_t *events, size_t size);
 void tprof_internal_save_drops(unsigned index, uint64_t count);
 int tprof_internal_dump(const char *path);
-void tprof_internal_dump_if_slow(void);
+void tprof_internal_drain_and_dump_if_slow(tprof_drain_kind kind); /* if the session is running */
 tprof_session_result tprof_internal_finish_output(void);
 
 /* Writes a TPROF_META_ZONE with gap 0, in at most TPROF_TOTAL_ROOM bytes. Takes what it holds off `*amount`.

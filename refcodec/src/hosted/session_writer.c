@@ -42,10 +42,7 @@ static void *run_writer(void *state)
         if (is_due)
             deadline_ns = now_ns + FLUSH_PERIOD_NS;
         pthread_mutex_lock(&session->output_lock);
-        if (session->is_running) {
-            tprof_internal_drain(is_due ? TPROF_DRAIN_ALL : TPROF_DRAIN_FULL_BLOCKS);
-            tprof_internal_dump_if_slow();
-        }
+        tprof_internal_drain_and_dump_if_slow(is_due ? TPROF_DRAIN_ALL : TPROF_DRAIN_FULL_BLOCKS);
         pthread_mutex_unlock(&session->output_lock);
     }
     tprof_internal_leave_session(caller);

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 #include <stdatomic.h>
-#include <unistd.h>
+#include <string.h>
 
 static atomic_ullong now_ms;
 static pthread_barrier_t barrier;
@@ -78,9 +78,26 @@ static void dump_slow_frames(void)
     run_frame_for(23);
 }
 
+/* Several times the window follows the slow frame before anything is drained. */
+static void bury_a_slow_frame(void)
+{
+    start_with((tprof_session_options){.thread_buffer_size = 8 << 20,
+                                       .flight_mib = 1,
+                                       .clock = {read_set_clock, NULL, 1000},
+                                       .slow_frame_ns = 1,
+                                       .frame_name = "tick"});
+    char name[TPROF_MAX_NAME] = "";
+    memset(name, 'n', sizeof name - 1);
+    run_frame_for(1);
+    for (int i = 0; i < 12000; i++) {
+        TPROF_ZONE(tprof_thread(), name);
+    }
+}
+
 const scenario flight_scenarios[] = {
     {"flight", dump_on_demand},
     {"flight-deep", dump_deep_nesting},
     {"flight-slow", dump_slow_frames},
+    {"flight-buried", bury_a_slow_frame},
     {NULL, NULL},
 };

@@ -262,3 +262,8 @@ def test_slow_frames_are_dumped_up_to_a_limit(scenarios):
     assert scenarios.files() == ["out", "out.2"]
     durations = [zone["duration_ns"] // 10**6 for zone in scenarios.zones("out.2") if zone["name"] == "tick"]
     assert durations == [20, 20, 21, 22]
+
+
+def test_what_follows_a_slow_frame_does_not_push_it_out(scenarios):
+    scenarios.run("flight-buried")
+    assert scenarios.names()[0] == "tick"
