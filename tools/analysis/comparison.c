@@ -87,28 +87,29 @@ static bool costs(double grown, const subject *after, double share)
 
 static bool is_slower(const subject *before, const subject *after, const comparison_limits *limits)
 {
-    series old = {&before->pool->durations, before->pool->durations.count};
-    series new = {&after->pool->durations, after->pool->durations.count};
+    series earlier = {&before->pool->durations, before->pool->durations.count};
+    series later = {&after->pool->durations, after->pool->durations.count};
     double threshold = limits->threshold_percent / 100, share = limits->least_share_percent / 100;
     double strict_factor = 1 + fmax(threshold, fmin(strictness * threshold, strictest));
-    if (old.count == 0 || new.count == 0)
+    if (earlier.count == 0 || later.count == 0)
         return false;
-    if (old.count < ENOUGH_VALUES || new.count < ENOUGH_VALUES)
-        return costs(sure_growth(old, 0.5, new, 0.5, strict_factor), after, share);
-    return costs(growth(old, new, 1 + threshold), after, share) ||
-           costs(growth(old, new, strict_factor), after, share / small_share_divisor);
+    if (earlier.count < ENOUGH_VALUES || later.count < ENOUGH_VALUES)
+        return costs(sure_growth(earlier, 0.5, later, 0.5, strict_factor), after, share);
+    return costs(growth(earlier, later, 1 + threshold), after, share) ||
+           costs(growth(earlier, later, strict_factor), after, share / small_share_divisor);
 }
 
 /* Outside frames we only have sums. Work done once at the start seems to grow for each frame of a shorter
  * run, and steady work grows with a longer one, so both measures must agree. */
 static double sum_ratio(const subject *before, const subject *after, double factor)
 {
-    double old = (double)before->pool->calls, new = (double)after->pool->calls;
+    double earlier = (double)before->pool->calls, later = (double)after->pool->calls;
     if (before->run_length == 0 || after->run_length == 0)
         return 0;
-    double expected = old * fmax(1, after->run_length / before->run_length);
-    return new - confidence *sqrt(new) > (expected + confidence * sqrt(expected)) * factor ? new / expected
-                                                                                           : 0;
+    double expected = earlier * fmax(1, after->run_length / before->run_length);
+    return later - confidence * sqrt(later) > (expected + confidence * sqrt(expected)) * factor
+               ? later / expected
+               : 0;
 }
 
 static double median_ratio(series before, series after, double factor)
@@ -122,29 +123,31 @@ static double median_ratio(series before, series after, double factor)
 /* How many times more often it is called, or 0 if not clearly more. */
 static double calls_ratio(const subject *before, const subject *after, double factor)
 {
-    histogram *old = before->calls_in_frames, *new = after->calls_in_frames;
+    histogram *earlier = before->calls_in_frames, *later = after->calls_in_frames;
     factor *= calls_factor;
-    if (old->count == 0 || new->count == 0)
+    if (earlier->count == 0 || later->count == 0)
         return sum_ratio(before, after, factor);
     /* In all frames, or else in those that have it at all. */
-    return fmax(median_ratio((series){old, before->frame_count}, (series){new, after->frame_count}, factor),
-                median_ratio((series){old, old->count}, (series){new, new->count}, factor));
+    return fmax(
+        median_ratio((series){earlier, before->frame_count}, (series){later, after->frame_count}, factor),
+        median_ratio((series){earlier, earlier->count}, (series){later, later->count}, factor));
 }
 
 /* Whether `after` is worse, and how. Work that is only split into more or fewer calls is not. */
 static verdict judge_one_way(const subject *before, const subject *after, const comparison_limits *limits)
 {
     double factor = 1 + limits->threshold_percent / 100;
-    double old = (double)pool_percentile(before->pool, 50), new = (double)pool_percentile(after->pool, 50);
+    double earlier = (double)pool_percentile(before->pool, 50),
+           later = (double)pool_percentile(after->pool, 50);
     if (is_slower(before, after, limits)) {
         if (before->pool->durations.count < FEWEST_VALUES || after->pool->durations.count < FEWEST_VALUES)
             return VERDICT_UNSURE;
         double fewer = calls_ratio(after, before, factor);
-        if (fewer == 0 || new > old * fewer *factor)
+        if (fewer == 0 || later > earlier * fewer * factor)
             return VERDICT_SLOWER;
     }
     double more = calls_ratio(before, after, factor);
-    return more > 0 && new *more >= old *factor ? VERDICT_MORE_CALLS : VERDICT_SAME;
+    return more > 0 && later * more >= earlier * factor ? VERDICT_MORE_CALLS : VERDICT_SAME;
 }
 
 static verdict judge(const subject *base, const subject *next, const comparison_limits *limits)
@@ -179,13 +182,14 @@ static void measure_runs(compared_run *base, compared_run *next, subject *in_bas
         return;
     }
     uint64_t most = 0;
-    for (size_t i = 0; i < base->stats.pool_count; i++) {
-        const zone_pool *old = &base->stats.pools[i];
-        const zone_pool *new = pool_named(next, name_of(&base->stats.names, old->name));
-        if (new != NULL && old->calls >= ENOUGH_VALUES &&new->calls >= ENOUGH_VALUES && old->covered > most) {
-            most = old->covered;
-            in_base->run_length = (double)old->calls;
-            in_next->run_length = (double)new->calls;
+    for (uint32_t i = 0; i < base->stats.pool_count; i++) {
+        const zone_pool *earlier = &base->stats.pools[i];
+        const zone_pool *later = pool_named(next, name_of(&base->stats.names, i));
+        if (later != NULL && earlier->calls >= ENOUGH_VALUES && later->calls >= ENOUGH_VALUES &&
+            earlier->covered > most) {
+            most = earlier->covered;
+            in_base->run_length = (double)earlier->calls;
+            in_next->run_length = (double)later->calls;
         }
     }
 }
@@ -220,7 +224,7 @@ name_change *compare_runs(compared_run *base, compared_run *next, const comparis
     for (uint32_t i = 0; i < old_names->count; i++)
         changes[(*count)++].name = name_of(old_names, i);
     for (uint32_t i = 0; i < new_names->count; i++)
-        if (pool_named(base, name_of(new_names, i)) == NULL)
+        if (name_find(old_names, name_of(new_names, i).bytes, name_of(new_names, i).size) == NO_NAME)
             changes[(*count)++].name = name_of(new_names, i);
     subject in_base, in_next;
     measure_runs(base, next, &in_base, &in_next);

@@ -76,9 +76,9 @@ static void print_node(tree_run *run, const tree_node *root, const tree_node *no
 static void begin_tree_table(tree_run *run, table_format format)
 {
     bool has_cuts = false, is_deep = false;
-    for (const tree_node *node = run->tree.nodes; node < run->tree.nodes + run->tree.node_count; node++) {
-        has_cuts |= node->cut_calls > 0;
-        is_deep |= node->level > DEEPEST_INDENT;
+    for (size_t i = 0; i < run->tree.node_count; i++) {
+        has_cuts |= run->tree.nodes[i].cut_calls > 0;
+        is_deep |= run->tree.nodes[i].level > DEEPEST_INDENT;
     }
     const table_column chosen[] = {
         {"thread", NULL, 0},

@@ -94,12 +94,13 @@ NAMES = ["frame", "a", "b", "c", "update physics", "x" * 32, "x" * 33, "é" * 60
 def random_zones(rng, count):
     top, stack, time = [], [], rng.randrange(1000)
     deepest = rng.choice([2, 6, 40])
+    names = NAMES * 20 + [f"rare {number}" for number in range(rng.choice([0, 100]))]
     while count or stack:
         time += rng.choice([0, 1, rng.randrange(100), rng.randrange(10**5)])
         if stack and (not count or len(stack) == deepest or rng.random() < 0.5):
             stack.pop().end = time
             continue
-        zone = Zone(rng.choice(NAMES), time, time)
+        zone = Zone(rng.choice(names), time, time)
         zone.values = [(rng.choice("ab"), rng.randrange(-99, 99)) for _ in range(rng.choice([0, 0, 1, 2]))]
         (stack[-1].children if stack else top).append(zone)
         stack.append(zone)

@@ -69,7 +69,7 @@ def test_frames_match_the_model(tprof, tmp_path, seed, rule):
     threads, data = random_capture(seed)
     (tmp_path / "capture").write_bytes(data)
     command = ["frames", *rule.split(), "--format=jsonl", tmp_path / "capture"]
-    found = grouped(records(tprof(*command, "--worst=3", "--zones=99")), lambda row: row["kind"])
+    found = grouped(records(tprof(*command, "--worst=3", "--zones=999")), lambda row: row["kind"])
     zones = all_zones(threads)
     frames = frames_of(zones, RULES[rule])
     whole = [frame for frame in frames.values() if not frame.is_cut]

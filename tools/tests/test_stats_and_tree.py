@@ -244,3 +244,14 @@ def test_an_empty_capture_has_no_rows(rows, command):
 )
 def test_wrong_usage(tprof, command):
     assert b"--" in tprof(*command.split(), "-", status=2).stderr
+
+
+@pytest.mark.parametrize("sample", ["bookmarks", "cswitch", "nested", "values"])
+def test_threads_match_easy_profilers_own_reader(rows, root, sample):
+    folder = root / "tools/formats/tests/easy_profiler"
+    keys = ["os_id", "name", "node_depth", "top_level_zones", "nodes", "active_ns", "wait_ns"]
+    expected = dict(zip(keys, (folder / f"{sample}.threads.tsv").read_text().split()))
+    if sample == "values":
+        del expected["nodes"]  # an array is one node there, and a variable for each element here
+    (row,) = rows((folder / f"{sample}.prof").read_bytes(), "stats", "--table=threads")
+    assert {key: str(row[key]) for key in expected} == expected
