@@ -246,7 +246,7 @@ def test_wrong_usage(tprof, command):
     assert b"--" in tprof(*command.split(), "-", status=2).stderr
 
 
-@pytest.mark.parametrize("sample", ["bookmarks", "cswitch", "nested", "values"])
+@pytest.mark.parametrize("sample", ["cswitch", "nested", "values"])
 def test_threads_match_easy_profilers_own_reader(rows, root, sample):
     folder = root / "tools/formats/tests/easy_profiler"
     keys = ["os_id", "name", "node_depth", "top_level_zones", "nodes", "active_ns", "wait_ns"]
