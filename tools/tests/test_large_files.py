@@ -1,7 +1,10 @@
 """A large file is read ahead on a second thread, and gives what the same bytes give on a pipe."""
 
+import os
 import random
 import struct
+import subprocess
+from subprocess import PIPE
 
 import pytest
 
@@ -68,3 +71,13 @@ def test_an_info_that_spans_pieces_after_an_unnamed_zone_keeps_its_text(tprof, t
 def test_one_byte_events_fill_a_piece(tprof, tmp_path):
     (tmp_path / "in").write_bytes(b"\x01\x02" * (SIZE // 2))
     assert b'"calls":%d,' % (SIZE // 2) in tprof("stats", "--format=jsonl", tmp_path / "in").stdout
+
+
+def test_a_file_that_shrinks_gives_a_message(build, tmp_path, inputs):
+    path = tmp_path / "in"
+    path.write_bytes(inputs["canonical"])
+    with subprocess.Popen([build / "tprof", "dump", path], stdout=PIPE, stderr=PIPE) as process:
+        process.stdout.read(1)  # The full pipe now holds it back.
+        os.truncate(path, PIECE)
+        errors = process.communicate()[1]
+    assert process.returncode == 2 and b"shrank" in errors
