@@ -12,8 +12,9 @@ PACKAGES_conformance-examples += python3 $(call unless_on_path,rustc,rustc) $(ca
 
 test-programs: $(RUST_ADAPTER)
 
+# rustc warns if it is told of a job server that make does not share with it.
 $(RUST_ADAPTER): $(RUST_ADAPTER_SOURCE) | $(AFTER_SETUP)
-	$(call quietly,RUSTC) rustc --edition 2021 -O -D warnings $< -o $@
+	$(call quietly,RUSTC) env -u MAKEFLAGS -u MFLAGS rustc --edition 2021 -O -D warnings $< -o $@
 
 .PHONY: rust-lint conformance-examples $(EXAMPLE_REPORTS)
 lint: rust-lint
