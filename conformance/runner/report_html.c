@@ -26,21 +26,22 @@ static const char page_start[] =
     "it, so one mistake can show in several rows.</p>\n<table>\n";
 
 typedef struct columns {
-    yajl_val *reports;
+    json_t **reports;
     size_t count;
 } columns;
 
-static yajl_val parse_report(const char *name, output *text)
+static json_t *parse_report(const char *name, output *text)
 {
     bool has_mark = view_starts_with(view_of(text), (view){(const uint8_t *)"\xef\xbb\xbf", 3});
-    yajl_val report = yajl_tree_parse(as_string(text) + (has_mark ? 3 : 0), NULL, 0);
-    if (json_text(report, "implementation") == NULL || json_member(report, "levels", yajl_t_object) == NULL)
+    size_t skipped = has_mark ? 3 : 0;
+    json_t *report = parse_json((view){(const uint8_t *)as_string(text) + skipped, text->used - skipped});
+    if (json_text(report, "implementation") == NULL || !json_is_object(json_object_get(report, "levels")))
         die("%s: this is not a report from 'tprof conform --format=json', in UTF-8", name);
     free(text->buffer);
     return report;
 }
 
-static yajl_val read_report(const char *path)
+static json_t *read_report(const char *path)
 {
     input in;
     output text = {0};
@@ -51,18 +52,17 @@ static yajl_val read_report(const char *path)
     return parse_report(path, &text);
 }
 
-static yajl_val entry_in(yajl_val report, const char *section, const char *key)
+static json_t *entry_in(json_t *report, const char *section, const char *key)
 {
-    return yajl_tree_get(report, (const char *[]){section, key, NULL}, yajl_t_object);
+    return json_object_get(json_object_get(report, section), key);
 }
 
-static unsigned long long count_in(yajl_val entry, const char *key)
+static unsigned long long count_in(json_t *entry, const char *key)
 {
-    yajl_val number = json_member(entry, key, yajl_t_number);
-    return YAJL_IS_INTEGER(number) ? (unsigned long long)number->u.number.i : 0;
+    return (unsigned long long)json_integer_value(json_object_get(entry, key));
 }
 
-static void level_cell(output *out, yajl_val entry)
+static void level_cell(output *out, json_t *entry)
 {
     const char *standing = json_text(entry, "verdict");
     const char *style = count_in(entry, "failed") > 0                          ? "fail"
@@ -74,7 +74,7 @@ static void level_cell(output *out, yajl_val entry)
     output_text(out, "</td>");
 }
 
-static void requirement_cell(output *out, yajl_val entry)
+static void requirement_cell(output *out, json_t *entry)
 {
     unsigned long long passed = count_in(entry, "passed"), failed = count_in(entry, "failed");
     unsigned long long known = count_in(entry, "known"), skipped = count_in(entry, "skipped");
@@ -137,6 +137,6 @@ void report_html(output *out, const suite_run *run, const word_list *others)
     body_rows(out, table);
     output_text(out, "</tbody>\n</table>\n</html>\n");
     for (size_t i = 0; i < table.count; i++)
-        yajl_tree_free(table.reports[i]);
+        json_decref(table.reports[i]);
     free(table.reports);
 }

@@ -43,15 +43,20 @@ static view content_of(const char *path)
     return file->content;
 }
 
-yajl_val json_member(yajl_val object, const char *key, yajl_type type)
+static void *allocate_for_json(size_t size)
 {
-    return yajl_tree_get(object, (const char *[]){key, NULL}, type);
+    return allocated(malloc(size));
 }
 
-const char *json_text(yajl_val object, const char *key)
+json_t *parse_json(view text)
 {
-    yajl_val member = json_member(object, key, yajl_t_string);
-    return member != NULL ? member->u.string : NULL;
+    json_set_alloc_funcs(allocate_for_json, free);
+    return json_loadb((const char *)text.bytes, text.size, 0, NULL);
+}
+
+const char *json_text(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
 }
 
 static input_class class_named(const char *name)
@@ -61,13 +66,13 @@ static input_class class_named(const char *name)
                                           : CLASS_TOLERATED;
 }
 
-static void add_cases(yajl_val vector)
+static void add_cases(const json_t *vector)
 {
-    yajl_val error = json_member(vector, "error", yajl_t_object);
-    yajl_val cited = json_member(vector, "requirements", yajl_t_array);
+    const json_t *error = json_object_get(vector, "error");
+    const json_t *cited = json_object_get(vector, "requirements");
     bool is_stream = strcmp(json_text(vector, "kind"), "stream") == 0;
     for (adapter_mode mode = 0; mode < MODE_COUNT; mode++) {
-        const char *expected = json_text(json_member(vector, "expected", yajl_t_object), mode_names[mode]);
+        const char *expected = json_text(json_object_get(vector, "expected"), mode_names[mode]);
         if (expected == NULL && !(is_stream && reads_stream(mode)))
             continue;
         test_case *added = &vectors.cases[vectors.case_count++];
@@ -76,15 +81,14 @@ static void add_cases(yajl_val vector)
         added->class = class_named(json_text(vector, "class"));
         added->input = content_of(json_text(vector, "input"));
         added->expected = expected != NULL ? content_of(expected) : (view){added->input.bytes, 0};
-        added->may_refuse =
-            mode == MODE_ZONES && json_member(vector, "may_refuse_zones", yajl_t_true) != NULL;
+        added->may_refuse = mode == MODE_ZONES && json_is_true(json_object_get(vector, "may_refuse_zones"));
         added->may_skip = json_text(vector, "may_skip") != NULL;
         if (error != NULL) {
             added->error_class = json_text(error, "class");
-            added->error_offset = (uint64_t)json_member(error, "offset", yajl_t_number)->u.number.i;
+            added->error_offset = (uint64_t)json_integer_value(json_object_get(error, "offset"));
         }
-        for (size_t i = 0; i < cited->u.array.len; i++)
-            cite(added, cited->u.array.values[i]->u.string);
+        for (size_t i = 0; i < json_array_size(cited); i++)
+            cite(added, json_string_value(json_array_get(cited, i)));
         cite_level(added);
     }
 }
@@ -94,22 +98,19 @@ const vector_set *golden_vectors(void)
     if (vectors.manifest != NULL)
         return &vectors;
     index_files();
-    view manifest = content_of("manifest.json");
-    char *text = allocated(strndup((const char *)manifest.bytes, manifest.size));
-    vectors.manifest = allocated(yajl_tree_parse(text, NULL, 0));
-    free(text);
+    vectors.manifest = parse_json(content_of("manifest.json"));
 
-    yajl_val requirements = json_member(vectors.manifest, "requirements", yajl_t_array);
-    vectors.requirement_count = requirements->u.array.len;
+    const json_t *requirements = json_object_get(vectors.manifest, "requirements");
+    vectors.requirement_count = json_array_size(requirements);
     vectors.requirements = allocate(vectors.requirement_count, sizeof *vectors.requirements);
     for (size_t i = 0; i < vectors.requirement_count; i++) {
-        yajl_val entry = requirements->u.array.values[i];
+        const json_t *entry = json_array_get(requirements, i);
         vectors.requirements[i] = (requirement){json_text(entry, "id"), json_text(entry, "text")};
     }
-    yajl_val cases = json_member(vectors.manifest, "cases", yajl_t_array);
-    vectors.cases = allocate(cases->u.array.len * (MODE_VARS + 1), sizeof *vectors.cases);
-    for (size_t i = 0; i < cases->u.array.len; i++)
-        add_cases(cases->u.array.values[i]);
+    const json_t *cases = json_object_get(vectors.manifest, "cases");
+    vectors.cases = allocate(json_array_size(cases) * (MODE_VARS + 1), sizeof *vectors.cases);
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        add_cases(json_array_get(cases, i));
     return &vectors;
 }
 
@@ -123,9 +124,9 @@ const requirement *find_requirement(const char *id)
 
 bool is_fixed_variable_name(view name)
 {
-    yajl_val names = json_member(golden_vectors()->manifest, "variable_names", yajl_t_array);
-    for (size_t i = 0; i < names->u.array.len; i++) {
-        const char *fixed = names->u.array.values[i]->u.string;
+    const json_t *names = json_object_get(golden_vectors()->manifest, "variable_names");
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *fixed = json_string_value(json_array_get(names, i));
         if (strlen(fixed) == name.size && memcmp(fixed, name.bytes, name.size) == 0)
             return true;
     }

@@ -4,7 +4,7 @@
 
 #include "case.h"
 
-#include <yajl/yajl_tree.h>
+#include <jansson.h>
 
 typedef struct requirement {
     const char *id;
@@ -16,7 +16,7 @@ typedef struct vector_set {
     size_t requirement_count;
     test_case *cases; /* one for each vector in each mode that it applies to */
     size_t case_count;
-    yajl_val manifest;
+    json_t *manifest;
 } vector_set;
 
 /* The first call loads them, and must not race with another. */
@@ -28,8 +28,10 @@ const requirement *find_requirement(const char *id);
 /* Whether it is among the names that every writer must be able to give a variable. */
 bool is_fixed_variable_name(view name);
 
-/* Each answers NULL if the member is missing or of another type. */
-yajl_val json_member(yajl_val object, const char *key, yajl_type type);
-const char *json_text(yajl_val object, const char *key);
+/* NULL if the text is not JSON. */
+json_t *parse_json(view text);
+
+/* NULL if the member is missing or no string. */
+const char *json_text(const json_t *object, const char *key);
 
 #endif
