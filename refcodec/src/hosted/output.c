@@ -68,9 +68,9 @@ void tprof_internal_warn(const char *format, ...)
     write_without_signals(STDERR_FILENO, parts, 3);
 }
 
-bool tprof_internal_number_path(char numbered[TPROF_MAX_PATH], const char *path, long number)
+bool tprof_internal_number_path(char numbered[TPROF_MAX_PATH], const char *path, long long number)
 {
-    return snprintf(numbered, TPROF_MAX_PATH, "%s.%ld", path, number) < TPROF_MAX_PATH;
+    return snprintf(numbered, TPROF_MAX_PATH, "%s.%lld", path, number) < TPROF_MAX_PATH;
 }
 
 /* The descriptor stays clear of 0 to 2, where a program that has closed one would print into it. */

@@ -35,7 +35,7 @@ int tprof_internal_write_chunk(tprof_output *output, const tprof_outgoing_chunk 
 int tprof_internal_close_output(tprof_output *output);
 
 /* Writes PATH.NUMBER, and answers whether it fits. */
-bool tprof_internal_number_path(char numbered[TPROF_MAX_PATH], const char *path, long number);
+bool tprof_internal_number_path(char numbered[TPROF_MAX_PATH], const char *path, long long number);
 
 /* One line on standard error. */
 __attribute__((format(printf, 1, 2))) void tprof_internal_warn(const char *format, ...);
