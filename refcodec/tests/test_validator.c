@@ -86,3 +86,18 @@ Test(validator, finds_the_same_first_fault_on_several_threads)
         free_random_stream(&stream);
     }
 }
+
+Test(validator, sums_long_runs_of_the_largest_gaps)
+{
+    static uint8_t bytes[40000 + TPROF_WRITE_SLACK];
+    for (unsigned groups = 1; groups <= TPROF_MAX_GAP_GROUPS; groups++) {
+        uint8_t *at = bytes;
+        while (at + 2 * TPROF_MAX_HEAD_SIZE + TPROF_INFO_SIZE(1) < bytes + 40000) {
+            at = tprof_write_head(at, TPROF_ZONE_START, (UINT64_C(1) << 7 * groups) - 1);
+            at = tprof_write_name(at, (const uint8_t *)"z", 1);
+            at = tprof_write_head(at, TPROF_ZONE_END, (UINT64_C(1) << 7 * groups) - 1);
+        }
+        cr_assert_eq(expect_plain_outcome(bytes, (size_t)(at - bytes), 0, SIZE_MAX, 1),
+                     groups < TPROF_MAX_GAP_GROUPS ? TPROF_DONE : TPROF_TIME_OVERFLOW);
+    }
+}
