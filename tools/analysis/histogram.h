@@ -42,13 +42,6 @@ static inline void histogram_add(histogram *values, uint64_t sample, unsigned bi
     values->count++;
 }
 
-static inline void histogram_prefetch(const histogram *values, uint64_t sample, unsigned bits)
-{
-    unsigned cell = histogram_bucket(sample, bits) - values->first;
-    if (cell < values->width)
-        __builtin_prefetch(&values->low_bytes[cell], 1);
-}
-
 /* Rank 1 is the least value and `count` the greatest. */
 uint64_t histogram_at_rank(histogram *values, uint64_t rank);
 

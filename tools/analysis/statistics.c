@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { STEP_SIZE = 256 };
+enum { STEP_SIZE = 512 };
 
 /* Inlined into one function, these loops run out of registers. */
 #define SEPARATE __attribute__((noinline))
@@ -217,8 +217,6 @@ SEPARATE static void end_zones(statistics *stats, const step *work, open_level *
             *next++ = (struct sample){&pool->durations, duration};
     }
     /* Apart from the rest, so that many cache misses overlap. */
-    for (const struct sample *sample = samples; sample < next; sample++)
-        histogram_prefetch(sample->durations, sample->duration, COARSE_BITS);
     for (const struct sample *sample = samples; sample < next; sample++)
         histogram_add(sample->durations, sample->duration, COARSE_BITS);
 }
