@@ -1,6 +1,7 @@
 # Formatters, linters and the type checker.
 
 PACKAGES_lint += $(PACKAGES_test) clang-format clang-tidy flake8 mypy shellcheck
+NODE_MODULES_lint := 1
 
 sources_named = $(shell find * .ci -type d \( -name node_modules -o -path build -o -path '$(BUILD)' \) -prune \
 	-o -type f \( $1 \) -print | sort)
@@ -10,8 +11,8 @@ TYPED_PYTHON_FILES = $(call sources_named,-name '*.py' ! -path '*/tests/*' ! -pa
 SHELL_FILES = $(call sources_named,-name '*.sh' -o -path .ci/run)
 TIDY_SOURCES ?= $(filter-out %.h,$(C_FILES))
 
-.PHONY: lint format format-check tidy tidy-inputs python-lint shell-lint
-lint: format-check tidy python-lint shell-lint ## run the linters and the type checker
+.PHONY: lint format format-check tidy tidy-inputs python-lint javascript-lint shell-lint
+lint: format-check tidy python-lint javascript-lint shell-lint ## run the linters and the type checker
 
 format: ## rewrite all C in the project's style
 	@clang-format -i $(C_FILES)
@@ -28,6 +29,9 @@ tidy/%: tidy-inputs | $(AFTER_SETUP)
 python-lint: | $(AFTER_SETUP)
 	$(PYTHON) -m flake8 $(PYTHON_FILES)
 	$(PYTHON) -m mypy --strict --explicit-package-bases --cache-dir=$(BUILD)/mypy $(TYPED_PYTHON_FILES)
+
+javascript-lint: | $(AFTER_SETUP)
+	node_modules/.bin/eslint .
 
 shell-lint: | $(AFTER_SETUP)
 	shellcheck $(SHELL_FILES)

@@ -1,4 +1,7 @@
-"""Installs the last commit, from the source archive and from a git URL, and uses it. Run by `make install-test`."""
+"""Installs the last commit, from the source archive and from a git URL, and uses it.
+
+`make install-test` runs this, as it takes two more builds.
+"""
 
 import re
 import shlex

@@ -104,7 +104,8 @@ def test_cut_and_flipped_files_of_every_format(tprof, tmp_path, samples, command
     for name, sample in samples.items():
         for attempt in range(6):
             place = chance.randrange(len(sample))
-            flipped = sample[:place] + bytes([sample[place] ^ 1 << chance.randrange(8)]) + sample[place + 1 :]
+            flipped = bytearray(sample)
+            flipped[place] ^= 1 << chance.randrange(8)
             source.write_bytes(sample[:place] if attempt % 2 else flipped)
             result = tprof(*arguments(command, source, tmp_path / "out"), status=None)
             if result.returncode == 2:
@@ -221,7 +222,7 @@ def test_the_input_is_never_overwritten(tprof, build, tmp_path, command):
 
 
 def fail_allocations_in_turn(tprof, line, environment, folder):
-    """Fails each of the first allocations, then ever sparser ones. The run says so, or its result is whole."""
+    """Fails each early allocation, then ever sparser ones. The run says so, or its result is whole."""
     whole = tprof(*line).stdout
     marker = folder / "failed"
     number = 1

@@ -1,6 +1,6 @@
 /* Preloaded into the command by the fault tests, to make the system fail on cue.
  *
- * FAIL_ALLOCATION=N  fails the Nth allocation, and creates the file FAILED_MARKER to show that it came to that.
+ * FAIL_ALLOCATION=N  fails the Nth allocation, and then creates the file FAILED_MARKER.
  * SHRINK_FILE=PATH   cuts that file to a quarter just before the command first reads from any file. */
 #include <errno.h>
 #include <fcntl.h>
