@@ -12,7 +12,7 @@ PACKAGES_lint += libclang-rt-dev
 
 FUZZ_BUILD := $(BUILD)/fuzz
 # $(call fuzz_make,ENGINES) builds $(FUZZ_BUILD)/ENGINE/NAME for each harness.
-fuzz_make = $(MAKE) BUILD=$(FUZZ_BUILD) CC=clang SANITIZE=address,undefined LDFLAGS=-fuse-ld=lld \
+fuzz_make = $(MAKE) -s BUILD=$(FUZZ_BUILD) CC=clang SANITIZE=address,undefined LDFLAGS=-fuse-ld=lld \
 	CFLAGS='-O1 -gline-tables-only -fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth' \
 	$(foreach engine,$1,$(addprefix $(FUZZ_BUILD)/$(engine)/,$(HARNESS)))
 fuzz_run = $(PYTHON) -m fuzz.engines --build $(BUILD)

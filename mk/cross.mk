@@ -20,12 +20,14 @@ cross: $(CROSS_GOALS) ## test on s390x, AArch64 and 32-bit Arm under qemu; build
 cross_build = $(BUILD)/cross/$*
 cross_make = $(MAKE) -s BUILD=$(cross_build) CC=$(toolchain_$*)-gcc AR=$(toolchain_$*)-ar WERROR=1
 emulator = qemu-$(subst armhf,arm,$*)
-cross_conform = $(TPROF) conform --serve --timeout=60s --name=$* --failures=$(cross_build)/failures
+cross_conform = $(TPROF) conform --timeout=60s --name=$* --failures=$(cross_build)/failures
 in_cross_build = $(patsubst $(BUILD)/%,$(cross_build)/%,$1)
 
 $(addprefix cross-,$(EMULATED)): cross-%: $(TPROF)
-	+@$(cross_make) LDFLAGS=-static $(call in_cross_build,$(REFERENCE_ADAPTER) $(PORTABLE_TESTS))
-	$(cross_conform) -- $(emulator) $(call in_cross_build,$(REFERENCE_ADAPTER))
+	+@$(cross_make) LDFLAGS=-static $(call in_cross_build,$(REFERENCE_ADAPTER) $(RECORDER_ADAPTER) \
+		$(PORTABLE_TESTS))
+	$(cross_conform) --serve -- $(emulator) $(call in_cross_build,$(REFERENCE_ADAPTER))
+	$(cross_conform) --mode=write -- $(emulator) $(call in_cross_build,$(RECORDER_ADAPTER))
 	$(emulator) $(call in_cross_build,$(PORTABLE_TESTS))
 
 cross-cortex-m0 cross-cortex-m4: cross-%: | $(AFTER_SETUP)
@@ -40,7 +42,7 @@ cross-windows: cross-%: | $(AFTER_SETUP)
 
 PORTABLE_TEST_SOURCES := refcodec/assurance/criterion/criterion.c $(addprefix refcodec/tests/,pieces.c spell.c \
 	random_stream.c $(patsubst %,test_%.c,chunks classifier decoder encoder event_writer framing listing named \
-	properties seek status validator zones))
+	properties recorder seek status validator zones))
 portable_test_objects = $(patsubst %.c,$(BUILD)/obj/portable/%.o,$(PORTABLE_TEST_SOURCES))
 
 # The stand-in for Criterion drops messages, which leaves some variables unused and some macros no arguments.

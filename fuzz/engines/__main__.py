@@ -37,9 +37,10 @@ def main() -> int:
     parser.add_argument("--seed", type=int, help="of the engine's random choices")
     parser.add_argument("--longest", type=int, help="bytes of input, in place of each harness's own limit")
     parser.add_argument("--fresh", action="store_true", help="ignore what earlier runs found")
+    parser.add_argument("--flag", action="append", default=[], help="passed on to the engine")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     options = parser.parse_args()
-    budget = Budget(options.time, options.runs, options.seed, options.fresh)
+    budget = Budget(options.time, options.runs, options.seed, options.fresh, options.flag)
     harnesses = [Harness(name, options.build) for name in options.harnesses]
     for harness in harnesses:
         harness.longest = options.longest or harness.longest

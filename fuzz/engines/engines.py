@@ -28,6 +28,7 @@ class Budget:
     runs: Optional[int]
     seed: Optional[int]
     fresh: bool  # ignore what earlier runs found
+    flags: list[str]  # the engine's own
 
 
 @dataclass
@@ -65,7 +66,8 @@ def libfuzzer(harness: Harness, budget: Budget) -> Outcome:
         harness.program("libfuzzer"), f"-max_total_time={budget.seconds}", f"-runs={budget.runs or -1}",
         f"-seed={budget.seed or 0}", f"-max_len={harness.longest}", f"-dict={harness.dictionary}",
         f"-timeout={HANG_SECONDS}", f"-artifact_prefix={harness.findings}/", "-close_fd_mask=3",
-        "-print_final_stats=1", "-print_funcs=0", "-reload=0", str(found), str(harness.seed_folder()),
+        "-print_final_stats=1", "-print_funcs=0", "-reload=0", *budget.flags,
+        str(found), str(harness.seed_folder()),
     ], LIBFUZZER_ENVIRONMENT)
     executions = last_number(r"number_of_executed_units: (\d+)", log)
     edges = last_number(r" cov: (\d+)", log)
@@ -78,6 +80,7 @@ def afl(harness: Harness, budget: Budget) -> Outcome:
     options = ["-V", str(budget.seconds), "-G", str(harness.longest), "-t", str(HANG_SECONDS * 1000)]
     options += ["-E", str(budget.runs)] if budget.runs else []
     options += ["-s", str(budget.seed)] if budget.seed else []
+    options += budget.flags
     passed, log = run(["afl-fuzz", *options, "-x", str(harness.dictionary), "-i", str(harness.seed_folder()),
                        "-o", str(output), "--", harness.program("afl")], AFL_ENVIRONMENT)
     statistics = "".join(path.read_text() for path in output.glob("*/fuzzer_stats"))

@@ -45,14 +45,17 @@ static void *must_allocate(size_t size)
 /* Shallow, so that a refusal of too deep a zone is compared too. */
 enum { LEVELS = 24 };
 
+/* The whole read is the standard, so it does without what only pieces need: copied names and asking. */
+static const size_t everything = SIZE_MAX;
+
 static void open_reader(any_reader *reader, reader_kind kind, const uint8_t *bytes, size_t size,
                         piece_plan plan)
 {
     *reader = (any_reader){.kind = kind, .rest = bytes, .left = size, .plan = plan};
-    if (kind == READ_ZONES) {
+    if (kind == READ_ZONES)
         reader->stack = must_allocate(LEVELS * sizeof *reader->stack);
+    if (kind == READ_ZONES && plan.sizes != &everything)
         reader->names = must_allocate(LEVELS * sizeof *reader->names);
-    }
     if (kind == READ_THREADS)
         reader->threads = must_allocate(size / TPROF_CHUNK_HEADER_SIZE * sizeof *reader->threads);
     tprof_zone_reader_init(&reader->zones, reader->stack, reader->names, LEVELS);
@@ -185,9 +188,9 @@ static bool same_record(const record *left, const record *right)
 
 bool reads_alike_in_pieces(reader_kind kind, const uint8_t *bytes, size_t size, piece_plan plan)
 {
-    static const size_t all = SIZE_MAX;
     any_reader whole, split;
-    open_reader(&whole, kind, bytes, size, (piece_plan){&all, 1, false});
+    open_reader(&whole, kind, bytes, size, (piece_plan){&everything, 1, false});
+    feed_next_piece(&whole);
     open_reader(&split, kind, bytes, size, plan);
     tprof_status status;
     bool is_alike;

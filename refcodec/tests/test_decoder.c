@@ -189,3 +189,15 @@ Test(decoder, goes_on_from_a_copy_taken_inside_an_event)
     cr_assert_eq(tprof_decode(&copy, &event), TPROF_OK);
     cr_assert_eq(event.time, 295);
 }
+
+Test(decoder, starts_afresh_when_initialised_again)
+{
+    spelled input = spell("22 81 22");
+    tprof_decoder decoder = decoder_of(&input);
+    tprof_event event;
+    tprof_decode(&decoder, &event);
+    tprof_decoder_init(&decoder);
+    tprof_decoder_feed(&decoder, "\x22\x82", 2, TPROF_LAST_PIECE);
+    cr_assert_eq(tprof_decode(&decoder, &event), TPROF_OK);
+    cr_assert(event.time == 2 && event.offset == 0);
+}

@@ -87,3 +87,14 @@ Test(variables, can_be_read_as_their_type)
     tprof_next_variable(&reader, &variable);
     cr_assert_eq(variable.value.as_float, (float)3.14);
 }
+
+Test(named, fast_step_takes_a_start_with_its_name_and_an_end_alone)
+{
+    spelled input = spell("21 85 03 02 'ab' 22 81" PADDING);
+    tprof_event event = {0};
+    cr_assert(tprof_read_zone_event(input.bytes, 0, &event));
+    cr_assert(event.id == TPROF_ZONE_START && event.time == 5 && event.size == 6);
+    expect_bytes(event.text, event.text_size, "'ab'");
+    cr_assert(tprof_read_zone_event(input.bytes + 6, 5, &event));
+    cr_assert(event.id == TPROF_ZONE_END && event.time == 6 && event.size == 2 && event.text_size == 0);
+}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..case import Case, both, stream
+from ..model import MAX_GAP
 from .pieces import end, leaf, text, var, zone
 
 # Requirement, reason and names. Each name is tried on a zone and on a variable.
@@ -94,6 +95,13 @@ def cases() -> Iterator[Case]:
         "INFO-4",
         "Each awkward zone name, on a variable.",
         [var(number, gap=1, name=name) for number, name in enumerate(everything)],
+    )
+    yield from both(
+        "name/largest-request",
+        "INFO-4 VAR-1",
+        "INFO-4",
+        "The greatest gap, a value and the longest name: the most that one request can write.",
+        var(gap=MAX_GAP, name=text(255)),
     )
     yield from both(
         "name/long-nested",

@@ -1,0 +1,1 @@
+"""Scores the golden vectors against mechanical mutants of the reference codec."""

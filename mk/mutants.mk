@@ -1,0 +1,16 @@
+# `make mutants`; see docs/assurance.md.
+
+PACKAGES_mutants += python3 lld libcriterion-dev
+MUTANT_ARCHIVE := $(BUILD)/mutants/libunmutated.a
+
+.PHONY: mutants
+mutants: $(TPROF) ## score the golden vectors against mutants of the reference codec (slow); ONLY=REGEX picks some
+	+@$(MAKE) -s BUILD=$(BUILD)/mutants CC=gcc SANITIZE=address,undefined \
+		CFLAGS='-O1 -ftrivial-auto-var-init=pattern' $(MUTANT_ARCHIVE)
+	@$(PYTHON) -m conformance.mutants --tprof $(TPROF) --archive $(MUTANT_ARCHIVE) --only '$(value ONLY)' \
+		$(REFERENCE_FILES)
+
+$(BUILD)/libunmutated.a: $(call objects,$(filter-out $(REFERENCE_FILES),$(LIBRARY_SOURCES)) \
+		conformance/adapters/reference.c conformance/adapters/modes.c conformance/mutants/adapter_wrappers.c \
+		refcodec/tests/pieces.c refcodec/tests/spell.c)
+	$(archive)
