@@ -1,5 +1,6 @@
 # `make bench` builds every benchmark program and then runs them one at a time.
 # BENCH_ARGS goes to each, as in BENCH_ARGS=--json; BENCH=NAME runs only that one.
+# Those in LONG_BENCHMARKS run only when they are named.
 
 PACKAGES_bench += libjansson-dev
 PACKAGES_test += $(PACKAGES_bench)
@@ -18,7 +19,7 @@ endef
 test-programs: bench-programs
 
 bench: all bench-programs ## run the benchmarks; BENCH_ARGS=--json gives JSON
-	@status=0; for name in $(or $(BENCH),$(BENCHMARKS)); do \
+	@status=0; for name in $(or $(BENCH),$(filter-out $(LONG_BENCHMARKS),$(BENCHMARKS))); do \
 		$(BUILD)/bench/$$name $(BENCH_ARGS) || status=$$?; done; exit $$status
 
 include $(sort $(wildcard bench/*/benchmark.mk))

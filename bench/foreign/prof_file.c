@@ -1,6 +1,7 @@
 #include "prof_file.h"
 
 #include "bench/measure.h"
+#include "tools/base/memory.h"
 #include "tools/base/names.h"
 #include "tools/formats/little_endian.h"
 
@@ -17,9 +18,10 @@ static void add_thread(output *out, name_table *names, const workload *stream, s
     output_number(out, 0, 2); /* no name */
     output_number(out, 0, 4); /* no context switches */
     output blocks = {0};
-    tprof_open_zone stack[TPROF_REQUIRED_DEPTH];
+    size_t deepest = stream->only_deepens ? (size_t)stream->zone_count : TPROF_REQUIRED_DEPTH;
+    tprof_open_zone *stack = allocate(deepest, sizeof *stack);
     tprof_zone_reader reader;
-    tprof_zone_reader_init(&reader, stack, NULL, TPROF_REQUIRED_DEPTH);
+    tprof_zone_reader_init(&reader, stack, NULL, deepest);
     size_t offset = stream->part_offsets[part];
     tprof_decoder_feed(&reader.events.decoder, stream->bytes + offset,
                        stream->part_offsets[part + 1] - offset, TPROF_LAST_PIECE);
@@ -33,6 +35,7 @@ static void add_thread(output *out, name_table *names, const workload *stream, s
     output_number(out, blocks.used / (2 + BLOCK_SIZE), 4);
     output_bytes(out, blocks.buffer, blocks.used);
     free(blocks.buffer);
+    free(stack);
 }
 
 static void add_descriptor(output *out, uint32_t id, name_text name)

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -34,7 +35,7 @@ static char *command_path(void)
 }
 
 /* A child of this large process would count our memory as its own, so GNU time starts the command. */
-static pid_t start_command(const invocation *run, int input)
+static pid_t start_command(const invocation *run, int input, int messages)
 {
     char *words[MOST_WORDS] = {"time", "--format=%M", "--output=/dev/fd/3", command_path()};
     char arguments[256];
@@ -47,6 +48,7 @@ static pid_t start_command(const invocation *run, int input)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, run->output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, messages, STDERR_FILENO);
     if (run->peak_file > 0)
         posix_spawn_file_actions_adddup2(&actions, run->peak_file, 3);
     char **first = run->peak_file > 0 ? words : words + 3;
@@ -62,7 +64,8 @@ static void run_command(const invocation *run)
     int ends[2] = {run->input, -1};
     bench_require(lseek(run->input, 0, SEEK_SET) == 0 && (!run->is_piped || pipe2(ends, O_CLOEXEC) == 0),
                   "cannot prepare the input");
-    pid_t child = start_command(run, ends[0]);
+    int messages = memfd_create("messages", MFD_CLOEXEC); /* shown only on failure */
+    pid_t child = start_command(run, ends[0], messages);
     if (run->is_piped) {
         close(ends[0]);
         while (sendfile(ends[1], run->input, NULL, INT_MAX) > 0) {
@@ -70,7 +73,12 @@ static void run_command(const invocation *run)
         close(ends[1]);
     }
     int status = 0;
-    bench_require(waitpid(child, &status, 0) == child && status == 0, "the command failed");
+    bool has_succeeded = waitpid(child, &status, 0) == child && status == 0;
+    char complaint[512] = "the command failed: ";
+    size_t used = strlen(complaint);
+    bench_require(pread(messages, complaint + used, sizeof complaint - used - 1, 0) >= 0 && has_succeeded,
+                  complaint);
+    close(messages);
 }
 
 static void time_command(bench_trial *trial, invocation run, uint64_t units)
@@ -85,6 +93,13 @@ static void time_command(bench_trial *trial, invocation run, uint64_t units)
 static invocation invocation_of(const command_case *of)
 {
     return (invocation){.arguments = of->arguments, .input = prepare_input(of->input)};
+}
+
+void run_command_into(int output, const command_case *of)
+{
+    invocation run = invocation_of(of);
+    run.output = output;
+    run_command(&run);
 }
 
 void time_per_event(bench_trial *trial, void *context)

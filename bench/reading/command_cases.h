@@ -10,6 +10,9 @@ typedef struct command_case {
     input_file *input;
 } command_case;
 
+/* Untimed, with standard output going to a descriptor. */
+void run_command_into(int output, const command_case *of);
+
 /* The context of each is a command_case. */
 
 void time_per_event(bench_trial *trial, void *context);

@@ -13,11 +13,18 @@ typedef struct workload {
     unsigned zones_per_checkpoint; /* 0 for no checkpoints */
     unsigned zones_per_variable;   /* on average; 0 for no variables */
 
+    /* Departures from the usual shape; each is 0 for none. */
+    unsigned name_prefix_size; /* bytes that open every name alike; at most 200 */
+    unsigned zones_per_frame;  /* zones lie in frames, five levels deep at most, with four names a level */
+    bool has_distinct_names;   /* no two zones share one */
+    bool only_deepens;         /* no zone ends before the last has started */
+    bool has_only_variables;   /* of every type */
+
     /* Set by prepare_workload. */
     uint8_t *bytes;
     size_t size;
     size_t part_offsets[WORKLOAD_MOST_PARTS + 1];
-    uint64_t event_count, zone_count, last_time;
+    uint64_t event_count, zone_count, variable_count, last_time;
 } workload;
 
 /* Makes the stream on first use: 200 names, irregular nesting and gaps, and every zone closed. */
