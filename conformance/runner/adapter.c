@@ -88,7 +88,23 @@ static void ask_server(connection *line, const test_case *test, exchange *reques
     if (answer->ending == ENDED_ANSWERED)
         unpack_reply(line);
     else if (answer->ending == ENDED_EXITED)
-        answer->ending = ENDED_GARBLED; /* whatever its status, that was no reply */
+        answer->ending = ENDED_QUIT; /* whatever its status, that was no reply */
+    else if (answer->ending == ENDED_TIMED_OUT)
+        answer->ending = ENDED_SILENT;
+}
+
+static void end_input(connection *line, double seconds)
+{
+    exchange farewell = {.input = {(const uint8_t *)"", 0}, .seconds = seconds, .output_limit = SPARE_OUTPUT};
+    exchange_with(&line->child, &farewell, &line->answer);
+}
+
+/* No request is sent, since an adapter may read all its input before it looks at the mode. */
+bool declines_to_serve(connection *line)
+{
+    start_in_mode(line, "serve");
+    end_input(line, line->program.seconds);
+    return line->answer.ending == ENDED_EXITED && line->answer.status == ADAPTER_SKIPPED;
 }
 
 void ask_adapter(connection *line, const test_case *test)
@@ -111,9 +127,8 @@ void ask_adapter(connection *line, const test_case *test)
 void close_connection(connection *line)
 {
     /* A server gets the end of its input and a moment to tidy up, or to write its coverage data. */
-    exchange farewell = {.input = {(const uint8_t *)"", 0}, .seconds = 2, .output_limit = SPARE_OUTPUT};
     if (line->child.id != 0)
-        exchange_with(&line->child, &farewell, &line->answer);
+        end_input(line, 2);
     free(line->answer.out.buffer);
     free(line->answer.errors.buffer);
     free(line->request.buffer);

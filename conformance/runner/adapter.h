@@ -22,6 +22,9 @@ typedef struct connection {
     output request;
 } connection;
 
+/* Whether it exits 77 in the mode serve. Call it before any case. */
+bool declines_to_serve(connection *line);
+
 void ask_adapter(connection *line, const test_case *test);
 void close_connection(connection *line);
 

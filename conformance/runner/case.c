@@ -77,14 +77,12 @@ void cite(test_case *test, const char *id)
         test->requirements[test->requirement_count++] = id;
 }
 
-void cite_level(test_case *test)
+const char *level_requirement(const test_case *test)
 {
     static const char *const by_class[] = {"CLASS-1", "CLASS-2", "CLASS-3"};
     static const char *const by_mode[MODE_COUNT] = {NULL, "ZONE-3", "VAR-1", "WRITE-1", "MT-8", "SEEK-1"};
     if (test->class == CLASS_INVALID && test->mode == MODE_WRITE)
-        cite(test, "WRITE-2");
-    else if (test->class == CLASS_INVALID || test->mode == MODE_EVENTS)
-        cite(test, by_class[test->class]);
-    else
-        cite(test, by_mode[test->mode]);
+        return "WRITE-2";
+    return test->class == CLASS_INVALID || test->mode == MODE_EVENTS ? by_class[test->class]
+                                                                     : by_mode[test->mode];
 }

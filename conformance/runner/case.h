@@ -70,8 +70,8 @@ adapter_mode mode_of_level(conformance_level level);
 /* Adds a requirement, unless the case's mode cannot show whether it is met. */
 void cite(test_case *test, const char *id);
 
-/* Adds the requirement that every case of that mode and class tests. */
-void cite_level(test_case *test);
+/* The one that every case of that mode and class tests. */
+const char *level_requirement(const test_case *test);
 
 bool cites(const test_case *test, const char *id);
 

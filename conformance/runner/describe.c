@@ -151,7 +151,8 @@ static void show_reading(output *out, const test_case *test, const verdict *made
 void describe_failure(output *out, const test_case *test, const reply *answer, const verdict *made)
 {
     output_format(out, "  Outcome: %s\n", made->summary);
-    show_requirements(out, test, made->requirement);
+    if (!made->is_about_form)
+        show_requirements(out, test, made->requirement);
     output_format(out, "  Found by: %s\n", test->reason);
     if (test->piece_size > 0)
         output_format(out, "  No read of the input gets more than %zu byte%s.\n", test->piece_size,

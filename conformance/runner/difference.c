@@ -44,6 +44,23 @@ difference compare_listings(view expected, view actual, unsigned first_field)
     return (difference){0};
 }
 
+unsigned fields_in_listing(adapter_mode mode)
+{
+    static const uint8_t counts[MODE_COUNT] = {
+        [MODE_EVENTS] = 3, [MODE_ZONES] = 6, [MODE_VARS] = 4, [MODE_THREADS] = 4, [MODE_SEEK] = 5};
+    return counts[mode];
+}
+
+bool is_malformed(adapter_mode mode, view line)
+{
+    size_t fields = 1;
+    for (size_t i = 0; i < line.size; i++)
+        fields += line.bytes[i] == '\t';
+    /* The tab before an empty last field may be missing. */
+    return fields > fields_in_listing(mode) || fields + 1 < fields_in_listing(mode) ||
+           memchr(line.bytes, ' ', line.size) != NULL;
+}
+
 static view field_of(view line, unsigned index)
 {
     for (; index > 0; index--)
@@ -63,20 +80,33 @@ static const char *blame_time(view line, unsigned index, const char *otherwise)
     return strtoull((const char *)field_of(line, index).bytes, NULL, 10) > INT32_MAX ? "TIME-2" : otherwise;
 }
 
-static const char *blame_payload(view line, unsigned kind_index)
+static uint32_t bits_in(view field, int base)
 {
-    if (field_is(line, kind_index, "float"))
-        return "VAL-5";
-    if (field_is(line, kind_index, "int") || field_is(line, kind_index, "uint"))
-        return "VAL-4";
-    return field_is(line, kind_index, "info") ? "INFO-4" : NULL;
+    char text[24] = "";
+    memcpy(text, field.bytes, field.size < sizeof text ? field.size : sizeof text - 1);
+    return (uint32_t)strtoll(text, NULL, base);
 }
 
-static const char *blame_event(view line, unsigned field)
+static const char *blame_payload(const difference *found, unsigned kind_index)
 {
-    if (field == 0)
-        return blame_time(line, 0, field_is(line, 1, "checkpoint") ? "CKPT-3" : "GAP-3");
-    return field == 2 ? blame_payload(line, 1) : NULL;
+    view line = found->expected;
+    bool is_float = field_is(line, kind_index, "float");
+    if (!is_float && !field_is(line, kind_index, "int") && !field_is(line, kind_index, "uint"))
+        return field_is(line, kind_index, "info") ? "INFO-4" : NULL;
+    uint32_t expected = bits_in(field_of(line, kind_index + 1), is_float ? 16 : 10);
+    uint32_t actual = bits_in(field_of(found->actual, kind_index + 1), is_float ? 16 : 10);
+    if (actual != expected && actual == __builtin_bswap32(expected))
+        return "VAL-3";
+    return is_float ? "VAL-5" : "VAL-4";
+}
+
+static const char *blame_event(const difference *found, unsigned time_index)
+{
+    view line = found->expected;
+    if (found->field == time_index)
+        return blame_time(line, time_index,
+                          field_is(line, time_index + 1, "checkpoint") ? "CKPT-3" : "GAP-3");
+    return found->field == time_index + 2 ? blame_payload(found, time_index + 1) : NULL;
 }
 
 static const char *blame_zone(const difference *found)
@@ -98,14 +128,13 @@ const char *blame_difference(adapter_mode mode, const difference *found)
     case MODE_ZONES:
         return blame_zone(found);
     case MODE_VARS:
-        return found->field >= 2 ? blame_payload(line, 2) : NULL;
+        return found->field >= 2 ? blame_payload(found, 2) : NULL;
     case MODE_THREADS:
-        take_until(&line, '\t');
-        return found->field == 0 ? "MT-7" : found->field == 1 ? "MT-8" : blame_event(line, found->field - 1);
+        return found->field == 0 ? "MT-7" : found->field == 1 ? "MT-8" : blame_event(found, 1);
     case MODE_WRITE:
-        return found->field == 0 ? blame_time(line, 0, NULL) : blame_event(line, found->field);
+        return found->field == 0 ? blame_time(line, 0, NULL) : blame_event(found, 0);
     case MODE_EVENTS:
-        return blame_event(line, found->field);
+        return blame_event(found, 0);
     default:
         return NULL;
     }

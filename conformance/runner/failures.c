@@ -2,9 +2,8 @@
 
 #include "describe.h"
 #include "guard.h"
+#include "heartbeat.h"
 #include "shrink.h"
-
-#include "tools/base/progress.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -175,7 +174,7 @@ void follow_up_failures(suite_run *run, connection *line)
     size_t count = choose_failures(run, chosen);
     double deadline = seconds_now() + run->options->shrink_seconds;
     for (size_t i = 0; i < count && !was_interrupted(); i++) {
-        progress_show("shrinking", i, count, "failures");
+        note_progress("shrinking", i, count, "failures");
         run->results[chosen[i]].is_shown = true;
         if (run->options->replay == NULL)
             follow_up(run, line, chosen[i], (deadline - seconds_now()) / (double)(count - i));

@@ -3,6 +3,7 @@
 #include "difference.h"
 #include "oracle.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -71,6 +72,14 @@ static verdict judge_listing(const test_case *test, view out)
     bool is_rejection = test->class == CLASS_INVALID;
     if (found.line == 0 || (is_rejection && found.actual.bytes == NULL))
         return pass;
+    if (found.actual.bytes != NULL && is_malformed(test->mode, found.actual)) {
+        verdict made = fail(OUTCOME_WRONG_RESULT, level_requirement(test),
+                            "line %zu of the output is malformed: annex A asks for %u fields, with one tab "
+                            "between them and no spaces",
+                            found.line, fields_in_listing(test->mode));
+        made.is_about_form = true;
+        return with_lines(made, &found);
+    }
     const char *problem = found.actual.bytes == NULL     ? "is missing"
                           : found.expected.bytes != NULL ? "differs"
                           : is_rejection                 ? "comes from the faulty event or after it"
@@ -79,6 +88,15 @@ static verdict judge_listing(const test_case *test, view out)
         is_rejection && found.expected.bytes == NULL ? "CLASS-3" : blame_difference(test->mode, &found);
     return with_lines(fail(OUTCOME_WRONG_RESULT, blamed, "line %zu of the output %s", found.line, problem),
                       &found);
+}
+
+/* `rest` follows the colon: a space, a word, a space and a number. */
+static bool has_error_form(view rest)
+{
+    bool is_formed = take_until(&rest, ' ').size == 0 && take_until(&rest, ' ').size > 0 && rest.size > 0;
+    for (size_t i = 0; i < rest.size; i++)
+        is_formed &= isdigit(rest.bytes[i]) != 0;
+    return is_formed;
 }
 
 static verdict judge_error_line(const test_case *test, view errors)
@@ -92,6 +110,14 @@ static verdict judge_error_line(const test_case *test, view errors)
         if (!view_starts_with(line, (view){(const uint8_t *)prefix, strlen(prefix)}) ||
             (line.size == size && memcmp(line.bytes, expected, size) == 0))
             continue;
+        if (!has_error_form(view_from(line, strlen(prefix)))) {
+            verdict made =
+                fail(OUTCOME_WRONG_RESULT, "CLASS-4",
+                     "its error line has the wrong form: annex B.1 asks for \"%s CLASS OFFSET\", here \"%s\"",
+                     prefix, expected);
+            made.is_about_form = true;
+            return made;
+        }
         return fail(OUTCOME_WRONG_RESULT, "CLASS-4", "it reported another error than %s at byte %" PRIu64,
                     test->error_class, test->error_offset);
     }
@@ -170,6 +196,8 @@ static verdict judge_writer(const test_case *test, const reply *answer, bool ign
 static verdict judge_ending(const test_case *test, const reply *answer)
 {
     const char *safety = test->mode == MODE_WRITE ? NULL : "SAFE-1";
+    char sent[100];
+    quote_line(sent, sizeof sent, view_of(&answer->out), 0);
     switch (answer->ending) {
     case ENDED_SIGNALLED:
         return fail(OUTCOME_CRASH, safety, "signal %d ended it (%s)", answer->status,
@@ -179,7 +207,14 @@ static verdict judge_ending(const test_case *test, const reply *answer)
     case ENDED_FLOODED:
         return fail(OUTCOME_FLOOD, NULL, "it printed far more than any right answer holds, and was killed");
     case ENDED_GARBLED:
-        return fail(OUTCOME_CRASH, NULL, "it gave no reply of the form that annex B.4 describes");
+        return fail(OUTCOME_CRASH, NULL, "its reply is not of the form in annex B.4; it sent \"%s\"", sent);
+    case ENDED_SILENT:
+        return answer->out.used == 0
+                   ? fail(OUTCOME_TIME_OUT, safety, "no reply came in time: does it flush after each one?")
+                   : fail(OUTCOME_TIME_OUT, safety,
+                          "only part of a reply came in time: does it flush? It sent \"%s\"", sent);
+    case ENDED_QUIT:
+        return fail(OUTCOME_CRASH, safety, "it exited %d while serving, with no reply", answer->status);
     case ENDED_INTERRUPTED:
         return (verdict){.outcome = OUTCOME_NOT_RUN};
     default:
@@ -199,6 +234,7 @@ verdict judge(const test_case *test, const reply *answer, bool ignores_times)
         made = judge_writer(test, answer, ignores_times);
     else
         made = judge_reader(test, answer);
+    made.is_about_form |= answer->ending == ENDED_GARBLED;
     size_t used = strlen(made.summary);
     if (is_failure(made.outcome) && answer->ignored_input)
         snprintf(made.summary + used, sizeof made.summary - used, "; it read none of its input");

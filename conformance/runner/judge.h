@@ -32,6 +32,7 @@ typedef struct verdict {
     outcome outcome;
     const char *requirement; /* the one that the reply points to; NULL leaves it to the case */
     char summary[200];
+    bool is_about_form; /* the adapter broke the annex, so a requirement's text would mislead */
 
     /* The first line that differs, escaped, with `line` counting from 1; 0 if there is none. */
     size_t line;

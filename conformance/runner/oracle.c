@@ -107,7 +107,7 @@ bool derive_expectation(test_case *test, case_store *store)
     }
     if (reads_stream(test->mode))
         derive_for_stream(test);
-    cite_level(test);
+    cite(test, level_requirement(test));
     if (test->mode == MODE_WRITE)
         return derive_for_requests(test);
     view stream = test->input;

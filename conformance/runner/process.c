@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/ioctl.h>
@@ -56,15 +57,27 @@ static int spawn(pid_t *id, char *const *arguments, const int standard[3])
     return error;
 }
 
+/* Every worker meets the same trouble at once. The first reports it, and the rest wait here for the exit. */
+static _Noreturn void die_unstarted(const char *program, int error)
+{
+    static pthread_mutex_t first = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&first);
+    bool is_command_line = error == ENOENT && strchr(program, ' ') != NULL;
+    die("%s: cannot start the adapter: %s%s", program, strerror(error),
+        is_command_line
+            ? "; after --, give the program and its arguments as separate words, not in one pair of quotes"
+            : "");
+}
+
 void start_process(process *child, char *const *arguments)
 {
     int in[2], out[2], errors[2];
     if (pipe2(in, O_CLOEXEC) != 0 || pipe2(out, O_CLOEXEC) != 0 || pipe2(errors, O_CLOEXEC) != 0)
-        die_with_cause("cannot make a pipe for the adapter");
+        die_unstarted(arguments[0], errno);
     *child = (process){.input = in[1], .input_watch = in[0], .output = out[0], .errors = errors[0]};
-    errno = spawn(&child->id, arguments, (int[]){in[0], out[1], errors[1]});
-    if (errno != 0)
-        die_with_cause("%s: cannot start the adapter", arguments[0]);
+    int error = spawn(&child->id, arguments, (int[]){in[0], out[1], errors[1]});
+    if (error != 0)
+        die_unstarted(arguments[0], error);
     close(out[1]);
     close(errors[1]);
     fcntl(child->input, F_SETFL, O_NONBLOCK);

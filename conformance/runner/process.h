@@ -19,7 +19,9 @@ typedef enum ending {
     ENDED_SIGNALLED,
     ENDED_TIMED_OUT,
     ENDED_FLOODED,
-    ENDED_GARBLED, /* it broke the persistent protocol */
+    ENDED_GARBLED, /* what it sent is no reply of the persistent protocol */
+    ENDED_SILENT,  /* it timed out while a reply of that protocol was due */
+    ENDED_QUIT,    /* it exited while one was due */
     ENDED_INTERRUPTED
 } ending;
 

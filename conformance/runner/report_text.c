@@ -30,23 +30,40 @@ static void show_failures(output *out, const suite_run *run)
     output_text(out, others > 0 ? "\n" : "");
 }
 
+static const char *what_left_cases_out(const run_options *options)
+{
+    if (options->only_vectors)
+        return "--vectors-only";
+    if (options->filters.count > 0)
+        return "--filter";
+    return options->requirements.count > 0 ? "--requirement" : "the early stop";
+}
+
 static void show_levels(output *out, const suite_run *run)
 {
+    bool is_any_incomplete = false;
     output_format(out, "%-17s%7s%8s%7s%9s  %s\n", "level", "passed", "failed", "known", "skipped", "verdict");
     for (conformance_level level = 0; level < LEVEL_COUNT; level++) {
         tally counts = tally_level(run, level);
         output_format(out, "%-17s%7zu%8zu%7zu%9zu  %s\n", level_names[level], counts.passed, counts.failed,
                       counts.known, counts.skipped, level_standing(run, level));
+        is_any_incomplete |= strcmp(level_standing(run, level), "incomplete") == 0;
     }
     output_text(out, "\n");
+    if (is_any_incomplete)
+        output_format(
+            out, "An incomplete level has no failure, but %s left out cases; only a full run can meet it.\n",
+            what_left_cases_out(run->options));
 }
 
 static void show_totals(output *out, const suite_run *run)
 {
     const char *why_failed = why_run_failed(run);
     tally counts = tally_run(run);
-    output_format(out, "%s%s: %zu passed", why_failed != NULL ? "FAILED, as " : "PASSED",
-                  why_failed != NULL ? why_failed : "", counts.passed);
+    output_text(out, why_failed != NULL ? "FAILED: " : "PASSED: ");
+    if (why_failed != NULL && counts.failed == 0)
+        output_format(out, "%s; ", why_failed);
+    output_format(out, "%zu passed", counts.passed);
     for (outcome kind = OUTCOME_WRONG_RESULT; kind < OUTCOME_COUNT; kind++) {
         size_t count = 0;
         for (size_t i = 0; i < run->plan.count; i++)

@@ -2,6 +2,7 @@
 
 #include "failures.h"
 #include "guard.h"
+#include "heartbeat.h"
 #include "oracle.h"
 #include "workers.h"
 
@@ -74,8 +75,7 @@ static adapter settle_protocol(suite_run *run)
     connection line = {.program = run->options->program};
     if (!line.program.serves)
         return line.program;
-    ask_adapter(&line, &(test_case){.mode = MODE_EVENTS, .input = {(const uint8_t *)"", 0}});
-    line.program.serves = line.answer.ending == ENDED_EXITED;
+    line.program.serves = !declines_to_serve(&line);
     if (!line.program.serves)
         output_text(&run->notes, "The adapter does not serve, so it was started once for each case.\n");
     close_connection(&line);
@@ -117,6 +117,8 @@ static void run_plan(suite_run *run, size_t fixed_count)
 {
     crew team;
     hire_crew(&team, run, settle_protocol(run));
+    if (team.workers->line.program.serves)
+        check_serving(&team);
     run_cases_until(&team, fixed_count);
     find_absent_modes(&team);
     run_cases_until(&team, run->plan.count);
@@ -139,12 +141,14 @@ void run_suite(suite_run *run, const run_options *options)
         plan_modes(&run->plan, IN_READERS | IN_WRITE);
     size_t fixed_count = run->plan.count;
     plan_modes(&run->plan, options->replay != NULL ? 0 : IN_THREADS | IN_SEEK);
-    run->results = allocate(run->plan.count, sizeof *run->results);
+    run->results = allocate(run->plan.count + 1, sizeof *run->results); /* check_serving may add a case */
     if (options->known_failures != NULL)
         run->known = read_known_failures(options->known_failures);
 
     begin_guard();
+    start_heartbeat(options->progress_seconds);
     run_plan(run, fixed_count);
+    stop_heartbeat();
     end_guard();
 
     bool has_run_any = false;

@@ -19,6 +19,7 @@ typedef struct run_options {
     size_t jobs;
     bool fails_fast;
     bool ignores_times;
+    double progress_seconds; /* between lines of progress in a log */
 
     /* A case runs if it meets each of these that is set. */
     unsigned modes; /* a bit for each. An optional mode named here binds the adapter */

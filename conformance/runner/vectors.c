@@ -89,7 +89,7 @@ static void add_cases(const json_t *vector)
         }
         for (size_t i = 0; i < json_array_size(cited); i++)
             cite(added, json_string_value(json_array_get(cited, i)));
-        cite_level(added);
+        cite(added, level_requirement(added));
     }
 }
 

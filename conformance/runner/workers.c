@@ -2,9 +2,9 @@
 
 #include "describe.h"
 #include "guard.h"
+#include "heartbeat.h"
 
 #include "tools/base/memory.h"
-#include "tools/base/progress.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -91,9 +91,7 @@ static void *work(void *argument)
          team->stop_reason == NULL && !was_interrupted() && (index = team->next++) < team->end;) {
         if (!is_selected(run->options, &run->plan.cases[index]))
             continue;
-        size_t started = team->started++;
-        if (self == team->workers)
-            progress_show("testing", started, team->selected, "cases");
+        note_progress("testing", team->started++, team->selected, "cases");
         run_case(self, &run->plan.cases[index], &run->results[index]);
     }
     return NULL;
@@ -106,6 +104,29 @@ void hire_crew(crew *team, suite_run *run, adapter program)
         team->workers[i] = (worker){.crew = team, .line = {.program = program}};
     for (size_t i = 0; i < run->plan.count; i++)
         team->selected += is_selected(run->options, &run->plan.cases[i]);
+}
+
+void check_serving(crew *team)
+{
+    suite_run *run = team->run;
+    worker *first = team->workers;
+    test_case probe;
+    name_case(&probe, MODE_EVENTS, "serve/first-request");
+    probe.reason = "The first request of the persistent protocol, \"events 0\".";
+    probe.input = probe.expected = (view){(const uint8_t *)"", 0};
+    cite(&probe, level_requirement(&probe));
+    ask_adapter(&first->line, &probe);
+    ending how = first->line.answer.ending;
+    if (how == ENDED_EXITED || how == ENDED_INTERRUPTED)
+        return;
+    verdict made = judge(&probe, &first->line.answer, false);
+    made.is_about_form = true;
+    case_result *result = &run->results[run->plan.count];
+    result->outcome = made.outcome;
+    record_failure(first, &probe, &made, result);
+    result->is_known = false; /* no case can run, so no entry can excuse it */
+    plan_case(&run->plan)->test = probe;
+    team->stop_reason = "because the adapter's serve mode is broken; without --serve it is not used";
 }
 
 void run_cases_until(crew *team, size_t end)

@@ -27,6 +27,9 @@ typedef struct crew {
 
 void hire_crew(crew *team, suite_run *run, adapter program);
 
+/* If the simplest request gets no proper reply, adds it to the plan as a failure and stops the run. */
+void check_serving(crew *team);
+
 /* Goes on from the last call, up to but not including case `end`. */
 void run_cases_until(crew *team, size_t end);
 

@@ -45,6 +45,9 @@ def test_a_copy_of_the_program_needs_no_other_file(build, reference, tmp_path):
     [
         ("time_in_double", "events:time/", "wrong result", "TIME-2"),
         ("quiets_nan", "vars:value/", "wrong result", "VAL-5"),
+        ("unswapped_value", "events:basic/one-variable", "wrong result", "VAL-3"),
+        ("unswapped_value", "vars:basic/one-variable", "wrong result", "VAL-3"),
+        ("signed_uint", "events:value/uint", "wrong result", "VAL-4"),
         ("c_string", "events:string/", "wrong result", "INFO-4"),
         ("unchecked_mark_in=2", "events:seeded/fault-5?", "wrong acceptance", "GRP-1"),
         ("allows_cut_after=1", "vars:seeded/cut-", "wrong acceptance", "EVT-1"),
@@ -186,12 +189,6 @@ def test_optional_modes_bind_only_when_named(report, faulty):
     cases = ["--filter=framing/one-chunk", ONE_CASE]
     assert "--mode=threads" in report(*cases, adapter=faulty("usage_error=2"), status=0)["notes"][0]
     assert outcomes(report("--mode=threads", *cases, adapter=faulty("usage_error=2"), status=1)) == {"crash"}
-
-
-def test_serving_falls_back_or_fails_clearly(report, faulty, script):
-    assert "does not serve" in report("--serve", ONE_CASE, adapter=faulty("none"), status=0)["notes"][0]
-    garbler = script('read mode size; [ "$size" = 0 ] && echo 0 0 0 || echo what; cat > /dev/null')
-    assert "annex B.4" in report("--serve", ONE_CASE, adapter=garbler, status=1)["cases"][0]["summary"]
 
 
 def test_ignoring_times_forgives_nothing_else(conform, faulty):

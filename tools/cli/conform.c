@@ -15,6 +15,7 @@ enum {
     DEFAULT_SEED = 1,
     DEFAULT_SECONDS = 10,
     DEFAULT_SHRINK_SECONDS = 10,
+    DEFAULT_PROGRESS_SECONDS = 15,
     MOST_JOBS = 128,
     LARGEST_PIECE = 4096
 };
@@ -30,6 +31,7 @@ enum {
     KEY_TIMEOUT,
     KEY_SERVE,
     KEY_IGNORE_TIMES,
+    KEY_PROGRESS,
     KEY_KNOWN,
     KEY_FAILURES,
     KEY_SHRINK_TIME,
@@ -65,6 +67,7 @@ static const struct argp_option option_table[] = {
     {"fail-fast", KEY_FAIL_FAST, NULL, 0, "Stop at the first failure", 0},
     {"serve", KEY_SERVE, NULL, 0, "Use the persistent protocol, for a runtime that starts slowly", 0},
     {"ignore-times", KEY_IGNORE_TIMES, NULL, 0, "Judge a writer by everything but its times", 0},
+    {"progress", KEY_PROGRESS, "TIME", 0, "Between progress lines in a log (default 15s; 0 for none)", 0},
     {NULL, 0, NULL, 0, "Failures and reports:", 3},
     {"known-failures", KEY_KNOWN, "FILE", 0, "Expect these to fail; a stale entry fails the run", 0},
     {"failures", KEY_FAILURES, "FOLDER", 0, "Save failing inputs here (default tprof-failures)", 0},
@@ -161,6 +164,9 @@ static error_t parse_running(int key, char *argument, run_options *run)
     case KEY_IGNORE_TIMES:
         run->ignores_times = true;
         return 0;
+    case KEY_PROGRESS:
+        run->progress_seconds = seconds_argument("--progress", argument);
+        return 0;
     case KEY_KNOWN:
         run->known_failures = argument;
         return 0;
@@ -247,6 +253,7 @@ int run_conform(int argc, char **argv)
     conform_options options = {.run = {.program = {.seconds = DEFAULT_SECONDS},
                                        .seed = DEFAULT_SEED,
                                        .jobs = usable_cpus(),
+                                       .progress_seconds = DEFAULT_PROGRESS_SECONDS,
                                        .failures_folder = "tprof-failures",
                                        .shrink_seconds = DEFAULT_SHRINK_SECONDS}};
     output *out = output_open(parse_command_line(&own, &options, TAKES_OUTPUT, argc, argv).output);
