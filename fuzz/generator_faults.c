@@ -6,6 +6,7 @@
 #include "generator.h"
 
 #define GAP_PLACES (TPROF_MAX_GAP_GROUPS * (TPROF_MAX_GAP_GROUPS + 1) / 2)
+#define LONG_AFTERMATH 10000 /* bytes after a fault, so that it lies where a fast path runs */
 #define RESERVED_IDS (31 - TPROF_VARIABLE)
 
 /* Appends an event with exactly `groups` groups in its gap, if it has one, and returns its ID byte.
@@ -80,6 +81,15 @@ static void unmarked_checkpoint(author *writer, page *out, unsigned variant)
 {
     append_good_event(writer, out, TPROF_CHECKPOINT, variant % 3)[1 + variant % TPROF_CHECKPOINT_GROUPS] &=
         0x7f;
+}
+
+/* Most groups of a usual time are 0, and a reader may reject 00 for another reason than its mark. */
+static void unmarked_busy_checkpoint(author *writer, page *out, unsigned variant)
+{
+    const uint64_t bit_of_each_group = UINT64_C(0x2040810204081);
+    uint8_t *id_byte = out->bytes + out->size;
+    write_checkpoint(writer, out, writer->time | bit_of_each_group);
+    id_byte[1 + variant] &= 0x7f;
 }
 
 static void unmarked_value(author *writer, page *out, unsigned variant)
@@ -188,6 +198,72 @@ size_t generate_fault(choices *source, size_t fault, uint8_t *out, size_t capaci
     page whole = {out, before.size, capacity, false};
     faults[kind].plant(&writer, &whole, (unsigned)fault);
     if (!is_last)
+        write_steps(&writer, &whole);
+    return whole.size;
+}
+
+/* One row for each path that a reader may take to a fault. Any of `count` variants from `first` will do. */
+static const struct {
+    void (*plant)(author *writer, page *out, unsigned variant);
+    unsigned first, count;
+} placed_faults[] = {
+    {checkpoint_count, 0, 2 * TPROF_MAX_GAP_GROUPS},
+    {unmarked_gap, 0, GAP_PLACES},
+    {unmarked_gap, GAP_PLACES, GAP_PLACES},
+    {unmarked_gap, 2 * GAP_PLACES, GAP_PLACES},
+    {unmarked_gap, 3 * GAP_PLACES, GAP_PLACES},
+    {unmarked_busy_checkpoint, 0, TPROF_CHECKPOINT_GROUPS},
+    {unmarked_value, 0, 3 * TPROF_VALUE_GROUPS},
+    {spare_bits, 0, 3 * 7},
+    {zeros, 0, 8},
+    {zeros, 8, 8},
+    {reserved_id, 0, 3},
+    {reserved_id, 8 + TPROF_INFO - (TPROF_VARIABLE + 1), 1},  /* an Info under a mask of 3 bits */
+    {reserved_id, 16 + TPROF_INFO - (TPROF_VARIABLE + 1), 1}, /* and of 4 */
+    {unknown_type, 0, 256 - 3},
+};
+
+/* The lower places are straight after an event with that ID. */
+enum { FIRST_IN_STREAM = TPROF_VARIABLE + 1, ACROSS_BLOCKS, PLACES };
+
+/* Long Infos, which cost an adapter little, up to the last byte of the first block. */
+static void fill_block(page *out)
+{
+    enum { INFO_SIZE = 255 };
+    _Static_assert((FAULT_BLOCK - 1) % INFO_SIZE == 0, "the Infos must fit exactly");
+    for (; out->size < FAULT_BLOCK - 1; out->size += INFO_SIZE) {
+        memset(out->bytes + out->size, INFO_SIZE - 2, INFO_SIZE);
+        out->bytes[out->size] = TPROF_INFO;
+    }
+}
+
+size_t count_placed_faults(void)
+{
+    return COUNT_OF(placed_faults) * PLACES;
+}
+
+size_t generate_placed_fault(choices *source, size_t number, uint8_t *out, size_t capacity)
+{
+    if (capacity < FAULT_ROOM)
+        return 0;
+    size_t place = number % PLACES, row = number / PLACES % COUNT_OF(placed_faults);
+    author writer = new_author(source);
+    page whole = {out, 0, capacity, false};
+    if (place == ACROSS_BLOCKS && capacity >= FAULT_BLOCK + FAULT_ROOM) {
+        fill_block(&whole);
+    } else if (place < FIRST_IN_STREAM) {
+        append_good_event(&writer, &whole, TPROF_ZONE_START, 1);
+        tprof_event before = {.id = (tprof_event_id)place,
+                              .time = writer.time,
+                              .type = TPROF_INT,
+                              .text = (const uint8_t *)"i",
+                              .text_size = 1};
+        whole.size = (size_t)(put_event(out + whole.size, &before) - out);
+    }
+    placed_faults[row].plant(
+        &writer, &whole, placed_faults[row].first + (unsigned)choose_below(source, placed_faults[row].count));
+    whole.capacity = capacity - whole.size > LONG_AFTERMATH ? whole.size + LONG_AFTERMATH : capacity;
+    if (!choose_one_in(source, 3))
         write_steps(&writer, &whole);
     return whole.size;
 }

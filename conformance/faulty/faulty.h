@@ -49,6 +49,7 @@ typedef struct reader {
     text input;
     int mode;
     size_t at, start; /* of the next byte, and of the event that it is in */
+    unsigned last_id;
     uint64_t time, checkpoint_time;
     const char *error;
 } reader;
@@ -56,12 +57,15 @@ typedef struct reader {
 /* False at the end of the input, or with `error` set. */
 bool read_event(reader *self, event *next);
 
+void print_event(FILE *out, const event *next);
 void list_events(reader *self, FILE *out);
 void list_zones(reader *self, FILE *out);
 void list_variables(reader *self, FILE *out);
 
-/* `listing` ends in a NUL. Returns the exit status. */
+/* The input of each ends in a NUL. They return the exit status. */
 int write_stream(char *listing, FILE *out);
+int list_threads(text input, FILE *out);
+int list_seeks(text input, FILE *out);
 
 uint32_t quieted(uint32_t float_bits);
 void *resized(void *memory, size_t size);

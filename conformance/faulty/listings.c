@@ -30,7 +30,7 @@ static void print_value(FILE *out, const event *variable)
         fprintf(out, "%" PRId64 "\n", is_signed ? (int64_t)(int32_t)variable->bits : (int64_t)variable->bits);
 }
 
-static void print_event(FILE *out, const event *next)
+void print_event(FILE *out, const event *next)
 {
     static const char *const kinds[] = {"checkpoint", "zone_start", "zone_end", "info"};
     fprintf(out, "%" PRIu64, next->time);
@@ -145,8 +145,31 @@ static uint64_t count_distinct(text name)
     return count;
 }
 
+/* The first name that had the same FNV-1a hash, while the table has room. */
+static text first_with_hash(text name)
+{
+    enum { SLOTS = 1 << 20 };
+    static struct {
+        uint32_t hash;
+        text name;
+    } table[SLOTS];
+    static size_t used;
+    uint32_t hash = 2166136261U;
+    for (size_t i = 0; i < name.size; i++)
+        hash = (hash ^ name.bytes[i]) * 16777619U;
+    size_t slot = hash % SLOTS;
+    while (table[slot].name.bytes != NULL && table[slot].hash != hash)
+        slot = (slot + 1) % SLOTS;
+    if (table[slot].name.bytes == NULL && ++used < SLOTS / 2) {
+        table[slot].hash = hash;
+        table[slot].name = name;
+    }
+    return table[slot].name.bytes != NULL ? table[slot].name : name;
+}
+
 static void name_zone(zone_stack *stack, text name)
 {
+    name = HAS(trusts_name_hash) ? first_with_hash(name) : name;
     if (PAST(name_arena, stack->name_bytes + name.size) || PAST(name_table, count_distinct(name)))
         name.size = 0;
     stack->name_bytes += name.size;

@@ -76,10 +76,15 @@ static int answer(const char *mode, FILE *out)
     int found = EVENTS_MODE;
     while (found <= VARS_MODE && strcmp(mode, reading_modes[found]) != 0)
         found++;
-    if (found > VARS_MODE && strcmp(mode, "write") != 0)
+    bool is_threads = strcmp(mode, "threads") == 0, is_seek = strcmp(mode, "seek") == 0;
+    if (found > VARS_MODE && strcmp(mode, "write") != 0 &&
+        !((is_threads || is_seek) && chosen >= ODD_optional_modes))
         return HAS(usage_error) ? (int)chosen_value : SKIPPED;
     text input = read_input();
-    int status = found > VARS_MODE ? write_stream((char *)input.bytes, out) : read_stream(input, found, out);
+    int status = is_threads          ? list_threads(input, out)
+                 : is_seek           ? list_seeks(input, out)
+                 : found > VARS_MODE ? write_stream((char *)input.bytes, out)
+                                     : read_stream(input, found, out);
     free(input.bytes);
     return status;
 }

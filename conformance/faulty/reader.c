@@ -25,6 +25,11 @@ static bool is_mark_checked(const reader *self, const event *next, field kind, u
     size_t left = self->input.size - self->at;
     if (PAST(unchecked_fast_path, left) || (HAS(unchecked_slow_path) && left < 8))
         return false;
+    if (HAS(unchecked_at_refill) &&
+        self->start / (size_t)chosen_value != (self->at - 1) / (size_t)chosen_value)
+        return false;
+    if (HAS(unchecked_opening_checkpoint) && kind == ABSOLUTE_TIME && self->start == 0)
+        return self->input.bytes[self->at - 1] == 0;
     if (kind == GAP)
         return !HAS_AT(unchecked_gap_mark, index) &&
                !(HAS_AT(unchecked_mark_in, next->id) && next->count == 6 && index == 1);
@@ -182,7 +187,8 @@ static bool read_head(reader *self, event *next)
                     .count = id_byte >> 5,
                     .time = self->time,
                     .offset = self->start};
-    bool is_skipped = HAS_AT(skips_reserved_id, next->id) || HAS_AT(skips_id_byte, id_byte);
+    bool is_skipped = HAS_AT(skips_reserved_id, next->id) || HAS_AT(skips_id_byte, id_byte) ||
+                      (HAS_AT(skips_reserved_id_after, self->last_id) && self->mode == ZONES_MODE);
     if ((next->id > VARIABLE && !is_skipped) || (HAS(signed_id_byte) && id_byte > 127))
         return fail(self, "reserved-id");
     if (next->id != CHECKPOINT)
@@ -202,6 +208,7 @@ bool read_event(reader *self, event *next)
     if (PAST(event_buffer, self->at - self->start) ||
         (HAS(split_at_block) && self->start / (size_t)chosen_value != (self->at - 1) / (size_t)chosen_value))
         return fail(self, "truncated");
+    self->last_id = next->id;
     if (!(HAS(ignores_jump) && next->id == CHECKPOINT))
         self->time = next->time;
     next->time = HAS(time_in_double) ? (uint64_t)(double)next->time : NARROWED(time_bits, next->time);

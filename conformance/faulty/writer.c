@@ -151,6 +151,10 @@ static text repaired_name(text name)
     if (name.size > 255 && HAS(repair_cut_keeps_nul))
         return (text){name.bytes, 255};
     size_t size = strnlen((char *)name.bytes, name.size < 255 ? name.size : 255);
+    if (HAS(repair_replaces_one_nul) && size < name.size && name.size <= 255) {
+        name.bytes[size] = '_';
+        return name;
+    }
     if (size == 0 && !(HAS(repair_cuts_to_empty) && name.size > 0))
         return (text){placeholder, 1};
     return (text){name.bytes, size};

@@ -55,7 +55,7 @@ static void add_start(builder *self, size_t number, size_t name_size, uint64_t g
     add_info(self, number, name_size);
 }
 
-static void add_variable(builder *self, uint64_t gap)
+static void add_value(builder *self, uint64_t gap)
 {
     choices *source = &self->wanted->source;
     tprof_type type = (tprof_type)(TPROF_INT + choose_below(source, 3));
@@ -63,6 +63,11 @@ static void add_variable(builder *self, uint64_t gap)
                             .gap = gap,
                             .type = type,
                             .bits = (uint32_t)choose_below(source, UINT64_C(1) << 32)});
+}
+
+static void add_variable(builder *self, uint64_t gap)
+{
+    add_value(self, gap);
     add_text(self, "v", 1);
 }
 
@@ -120,17 +125,27 @@ static void make_many(order *wanted)
     finish(&self);
 }
 
+static void add_random_name(builder *self, size_t size)
+{
+    uint8_t name[TPROF_MAX_NAME];
+    for (size_t i = 0; i < size; i++)
+        name[i] = (uint8_t)(1 + choose_below(&self->wanted->source, 255));
+    add_text(self, name, size);
+}
+
 static void make_million(order *wanted)
 {
+    enum { COLLIDING_NAMES = 1 << 18 }; /* any hash of 32 bits can expect eight pairs to collide */
     builder self = {wanted, 0};
     size_t count = wanted->mode == MODE_ZONES || wanted->mode == MODE_VARS ? PAST_20_BITS : PAST_20_BITS / 3;
     for (size_t i = 0; i < count; i++) {
-        if (wanted->mode == MODE_VARS) {
-            add_variable(&self, 0);
-            continue;
-        }
-        add_start(&self, i, 1, 0);
-        add_plain(&self, TPROF_ZONE_END, 0);
+        if (wanted->mode == MODE_VARS)
+            add_value(&self, 0);
+        else
+            add_plain(&self, TPROF_ZONE_START, 0);
+        add_random_name(&self, i < COLLIDING_NAMES ? 6 : 1);
+        if (wanted->mode != MODE_VARS)
+            add_plain(&self, TPROF_ZONE_END, 0);
     }
     finish(&self);
 }
@@ -250,6 +265,18 @@ static void make_sweep(order *wanted)
     finish(&self);
 }
 
+static void make_far_checkpoints(order *wanted)
+{
+    enum { APART = 2 * PAST_20_BITS };
+    builder self = {wanted, 0};
+    output_format(wanted->input, "0\t100\t%d\t%d\t%d\t%d\n", APART / 2, APART - 1, APART + 100, 2 * APART);
+    size_t start = size_of(&self);
+    for (size_t stretch = 1; stretch <= 2; stretch++) {
+        add_every_kind(&self);
+        fill_to(&self, start + stretch * APART);
+    }
+}
+
 const family *large_families(void)
 {
     static const family families[] = {
@@ -263,7 +290,9 @@ const family *large_families(void)
          "Each field of each event lies across a multiple of 4 KiB, and of 64 KiB."},
         {"runs", make_runs, IN_READERS, 1, "Long runs of stray ends, stray Infos and events of 264 bytes."},
         {"zeros", make_zeros, IN_READERS, 2, "A mebibyte of zeros, as a tail and with events after it."},
-        {"million", make_million, IN_READERS | IN_WRITE, 1, "Over 2^20 events, zones or variables."},
+        {"far", make_far_checkpoints, IN_SEEK, 1, "The nearest checkpoint is mebibytes away."},
+        {"million", make_million, IN_READERS | IN_WRITE, 1,
+         "Over 2^20 events, zones or variables, and enough names for any 32-bit hash to collide."},
         {"16-mib", make_sixteen_mebibytes, IN_READERS | IN_WRITE, 1, "A stream of over 16 MiB."},
         {0}};
     return families;

@@ -76,6 +76,13 @@ static void make_sampled_fault(order *wanted)
     make_fault(wanted);
 }
 
+static void make_placed_fault(order *wanted)
+{
+    size_t capacity = FAULT_BLOCK + FAULT_ROOM;
+    wanted->input->used =
+        generate_placed_fault(&wanted->source, wanted->number, room(wanted, capacity), capacity);
+}
+
 /* Every kind of event and field in CUT_STREAM_SIZE bytes, so that the cuts fall in all of them. */
 static void make_cut(order *wanted)
 {
@@ -124,6 +131,8 @@ const family *seeded_families(void)
          "One fault among random events: zone and variable readers must reject it too."},
         {"bad-request", make_bad_request, IN_WRITE, 0,
          "One request with no canonical encoding: refuse, or repair properly."},
+        {"placed-fault", make_placed_fault, IN_READERS, 0,
+         "One fault, first in the stream, straight after one kind of event, or across byte 65,536."},
         {"pieces", make_pieces, IN_READERS | IN_WRITE | IN_THREADS | IN_SEEK, 9,
          "The input arrives a few bytes at a time, as it may from a pipe."},
         {"canonical", make_canonical, IN_READERS | IN_WRITE | IN_THREADS | IN_SEEK, 26,
@@ -140,5 +149,6 @@ const family *seeded_families(void)
     families[0].count = count_faults();
     families[1].count = count_faults() / FAULT_SAMPLE_STEP;
     families[2].count = count_bad_requests() * COUNT_OF(bad_request_rounds);
+    families[3].count = count_placed_faults();
     return families;
 }

@@ -6,7 +6,7 @@
 
 enum { TRIALS = 300, CAPACITY = 2000 };
 
-static uint8_t bytes[CAPACITY];
+static uint8_t bytes[FAULT_BLOCK + CAPACITY];
 
 static tprof_status status_of(adapter_mode mode, const uint8_t *input, size_t size)
 {
@@ -82,6 +82,17 @@ Test(generator, every_numbered_fault_is_invalid)
         size_t size = generate_fault(&source, trial, bytes, FAULT_ROOM);
         cr_assert_leq(size, FAULT_ROOM);
         cr_assert_neq(status_in(MODE_EVENTS, size), TPROF_DONE, "fault %zu", trial % count_faults());
+    }
+}
+
+Test(generator, every_placed_fault_is_invalid)
+{
+    for (size_t trial = 0; trial < 40 * count_placed_faults(); trial++) {
+        choices source = choices_from_seed(trial);
+        size_t capacity = FAULT_ROOM + (trial < count_placed_faults() ? FAULT_BLOCK : 0);
+        size_t size = generate_placed_fault(&source, trial, bytes, capacity);
+        cr_assert_leq(size, capacity);
+        cr_assert_neq(status_in(MODE_EVENTS, size), TPROF_DONE, "fault %zu", trial % count_placed_faults());
     }
 }
 

@@ -36,6 +36,8 @@ BAD_NAMES = {
     "nul-first": ("INFO-2", "starts with 00", b"\0ab"),
     "nul-inside": ("INFO-2", "has 00 inside", b"a\0b"),
     "nul-last": ("INFO-2", "ends in 00", b"ab\0"),
+    "nul-twice": ("INFO-2", "has 00 twice, so replacing the first is not enough", b"a\0b\0c"),
+    "nul-run": ("INFO-2 INFO-1", "is all 00, so removing each leaves it empty", b"\0\0\0"),
     "nul-at-255": ("INFO-2", "has 00 as its 255th byte", text(254) + b"\0"),
     "long-with-nul": ("INFO-2", "is too long and still has 00 once shortened", text(99) + b"\0" + text(200)),
 }
@@ -56,7 +58,7 @@ def _names() -> Iterator[Case]:
             leaf(),
             _zone(9, name) + _zone(20),
         )
-        if label in ("empty", "256", "nul-inside", "nul-last"):
+        if label in ("empty", "256", "nul-inside", "nul-last", "nul-twice"):
             yield bad_write(
                 f"bad-variable-name-{label}",
                 f"{requirements} NAME-1 INFO-3",
@@ -83,6 +85,13 @@ def _times() -> Iterator[Case]:
             LEAD + climb(MAX_TIME - 5),
             request(2**56),
         )
+    yield bad_write(
+        "bad-overflow-start-last",
+        "",
+        "The start is at 2^56, and no later request can be refused in its place.",
+        LEAD + climb(MAX_TIME - 5),
+        _zone(2**56)[:-1],
+    )
     for kind, request in GAPPED_REQUESTS.items():
         yield bad_write(
             f"bad-gap-{kind}",

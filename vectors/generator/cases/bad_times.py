@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..case import Case, invalid
 from ..model import MAX_GAP, MAX_TIME
-from .pieces import GAPPED, LEAD, PADDING, checkpoint, climb, end, head, info, leaf, patch, value, var
+from .pieces import GAPPED, LEAD, PADDING, checkpoint, climb, end, head, info, leaf, patch, start, value, var
 
 
 def cases() -> Iterator[Case]:
@@ -33,6 +33,10 @@ def _overflows() -> Iterator[Case]:
             after,
             PADDING,
         )
+    for label, before, gap in (("", top, 1), ("-greatest-gap", LEAD + checkpoint(2**56 - MAX_GAP), MAX_GAP)):
+        for kind, bare in {"start": start(gap), "variable": value(gap=gap)}.items():
+            reason = f"The {kind} event overflows, and has no name whose own check could catch that."
+            yield invalid(f"overflow/{kind}{label}-unnamed", reason, before, "time-overflow", bare)
     yield invalid(
         "overflow/gaps-alone", "No checkpoint is needed.", LEAD, climb(MAX_TIME - 5), "time-overflow", end(1)
     )
