@@ -93,7 +93,9 @@ static verdict judge_listing(const test_case *test, view out)
 /* `rest` follows the colon: a space, a word, a space and a number. */
 static bool has_error_form(view rest)
 {
-    bool is_formed = take_until(&rest, ' ').size == 0 && take_until(&rest, ' ').size > 0 && rest.size > 0;
+    view before_space = take_until(&rest, ' ');
+    view word = take_until(&rest, ' ');
+    bool is_formed = before_space.size == 0 && word.size > 0 && rest.size > 0;
     for (size_t i = 0; i < rest.size; i++)
         is_formed &= isdigit(rest.bytes[i]) != 0;
     return is_formed;

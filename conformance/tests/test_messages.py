@@ -32,7 +32,9 @@ def test_a_broken_serve_fails_before_any_case(report, script, serving, timeout, 
 
 
 def test_an_exception_while_serving_shows_its_status_and_message(conform, script):
-    adapter = script('while read mode size; do [ "$size" = 0 ] || { echo Oops >&2; exit 1; }; echo 0 0 0; done')
+    adapter = script(
+        'while read mode size; do [ "$size" = 0 ] || { echo Oops >&2; exit 1; }; echo 0 0 0; done'
+    )
     text = conform("--serve", ONE_CASE, adapter=adapter, status=1)
     assert "it exited 1 while serving" in text and "      Oops\n" in text
 
