@@ -30,27 +30,37 @@ static bool is_printable_ascii(uint8_t byte)
     return byte >= ' ' && byte <= '~';
 }
 
-/* Nearly every name needs no change. Compilers vectorize the test of eight bytes. */
-static bool is_plain_block(const uint8_t *bytes)
+static bool is_special(uint8_t byte)
 {
-    uint8_t is_special[8];
-    for (size_t i = 0; i < sizeof is_special; i++)
-        is_special[i] = !is_printable_ascii(bytes[i]) | (bytes[i] == '\\');
-    return memcmp(is_special, (const uint8_t[8]){0}, sizeof is_special) == 0;
+    return !is_printable_ascii(byte) | (byte == '\\') | (byte == '"');
 }
 
-static bool is_plain(const uint8_t *bytes, size_t size)
+/* Compilers vectorize the test of eight bytes. */
+static inline uint64_t specials_in_block(const uint8_t *bytes)
 {
-    bool holds = size >= 8 && is_plain_block(bytes + size - 8);
-    for (size_t done = 0; holds && done + 8 < size; done += 8)
-        holds = is_plain_block(bytes + done);
-    return holds;
+    uint8_t marks[8];
+    for (size_t i = 0; i < sizeof marks; i++)
+        marks[i] = is_special(bytes[i]);
+    uint64_t word;
+    memcpy(&word, marks, sizeof word);
+    return word;
+}
+
+bool is_plain_text(const void *bytes, size_t size)
+{
+    const uint8_t *text = bytes;
+    uint64_t specials = size >= 8 ? specials_in_block(text + size - 8) : 0;
+    for (size_t done = 0; done + 8 < size; done += 8)
+        specials |= specials_in_block(text + done);
+    for (size_t i = 0; size < 8 && i < size; i++)
+        specials |= is_special(text[i]);
+    return specials == 0;
 }
 
 char *escape(char *at, const void *bytes, size_t size, escape_rule rule)
 {
     static const char digits[] = "0123456789abcdef";
-    if (is_plain(bytes, size))
+    if (size > 0 && is_plain_text(bytes, size))
         return mempcpy(at, bytes, size);
     const uint8_t *next = bytes;
     for (const uint8_t *end = next + size; next < end;) {

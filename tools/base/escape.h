@@ -2,6 +2,7 @@
 #ifndef TOOLS_BASE_ESCAPE_H
 #define TOOLS_BASE_ESCAPE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #define ESCAPED_SIZE(size) (4 * (size))
@@ -12,6 +13,10 @@ typedef enum escape_rule {
     ESCAPE_MESSAGE, /* also those, and the characters that reorder a line */
     ESCAPE_NAME     /* also the backslash, so that two names never look alike */
 } escape_rule;
+
+/* Printable ASCII without a quote or a backslash, as nearly every name is. No rule changes it, nor does JSON.
+ */
+bool is_plain_text(const void *bytes, size_t size);
 
 /* `at` has room for ESCAPED_SIZE(size) bytes. Returns the end. */
 char *escape(char *at, const void *bytes, size_t size, escape_rule rule);

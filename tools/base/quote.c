@@ -24,6 +24,12 @@ static void print_json(void *context, const char *text, size_t size)
 
 void output_json_string(output *out, const void *bytes, size_t size)
 {
+    if (is_plain_text(bytes, size)) {
+        output_text(out, "\"");
+        output_bytes(out, bytes, size);
+        output_text(out, "\"");
+        return;
+    }
     static yajl_gen generator;
     static output *target;
     if (generator == NULL) {

@@ -3,30 +3,37 @@
 #include "quote.h"
 #include "units.h"
 
+#include <tprof/listing.h>
+
+#include <assert.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { COLUMN_GAP = 2 };
 
-static void open_cell(table *rows)
+/* In CSV and JSON: writes what precedes the cell, and gives room for a number. */
+static inline char *open_cell(table *rows)
 {
-    if (rows->format == FORMAT_JSONL) {
-        output_bytes(rows->out, rows->column == 0 ? "{\"" : ",\"", 2);
-        output_text(rows->out, rows->columns[rows->column].key);
-        output_text(rows->out, "\":");
-    } else if (rows->column > 0) {
-        output_text(rows->out, ",");
-    }
+    const table_opening *opening = &rows->openings[rows->column];
+    char *at = output_reserve(rows->out, sizeof *opening + TPROF_MAX_DECIMAL);
+    memcpy(at, opening, sizeof *opening);
+    output_commit(rows->out, at + opening->size);
+    return at + opening->size;
 }
 
-static void close_cell(table *rows)
+static void end_row(table *rows)
 {
-    if (++rows->column < rows->column_count)
-        return;
     if (rows->format == FORMAT_JSONL)
         output_text(rows->out, "}");
     output_text(rows->out, "\n");
     rows->column = 0;
     rows->owed_spaces = 0;
+}
+
+static inline void close_cell(table *rows)
+{
+    if (++rows->column == rows->column_count)
+        end_row(rows);
 }
 
 /* Spaces are owed until text follows them, so that no line ends in any. */
@@ -38,8 +45,9 @@ static void put_aligned(table *rows, const char *text, size_t size, size_t width
         size_t padding = room > width ? room - width : 0;
         rows->owed_spaces += column->width > 0 ? padding : 0;
         if (size > 0) {
-            output_spaces(rows->out, rows->owed_spaces);
-            output_bytes(rows->out, text, size);
+            char *at = output_reserve(rows->out, rows->owed_spaces + size);
+            memset(at, ' ', rows->owed_spaces);
+            output_commit(rows->out, mempcpy(at + rows->owed_spaces, text, size));
             rows->owed_spaces = 0;
         }
         rows->owed_spaces += (column->width < 0 ? padding : 0) + COLUMN_GAP;
@@ -47,7 +55,7 @@ static void put_aligned(table *rows, const char *text, size_t size, size_t width
     close_cell(rows);
 }
 
-static void put_plain(table *rows, const char *text)
+static inline void put_plain(table *rows, const char *text)
 {
     size_t size = strlen(text);
     if (rows->format == FORMAT_TEXT) {
@@ -59,9 +67,22 @@ static void put_plain(table *rows, const char *text)
     close_cell(rows);
 }
 
+static table_opening opening_of(table_format format, const char *key, bool is_first)
+{
+    table_opening opening = {",", !is_first};
+    if (format == FORMAT_JSONL)
+        opening.size =
+            (uint8_t)snprintf(opening.text, sizeof opening.text, "%c\"%s\":", is_first ? '{' : ',', key);
+    assert(opening.size < sizeof opening.text);
+    return opening;
+}
+
 void table_begin(table *rows, output *out, table_format format, const table_column *columns, size_t count)
 {
+    assert(count <= TABLE_MOST_COLUMNS);
     *rows = (table){.out = out, .format = format, .columns = columns, .column_count = count};
+    for (size_t i = 0; i < count; i++)
+        rows->openings[i] = opening_of(format, columns[i].key, i == 0);
     for (size_t i = 0; i < count && format != FORMAT_JSONL; i++)
         put_plain(rows,
                   format == FORMAT_TEXT && columns[i].heading != NULL ? columns[i].heading : columns[i].key);
@@ -72,31 +93,34 @@ void table_number(table *rows, const char *exact, const char *readable)
     put_plain(rows, rows->format == FORMAT_TEXT ? readable : exact);
 }
 
+static inline void put_integer(table *rows, uint64_t number,
+                               char *(*print_readably)(char *at, uint64_t number))
+{
+    if (rows->format != FORMAT_TEXT) {
+        output_commit(rows->out, tprof_list_decimal(open_cell(rows), number));
+        close_cell(rows);
+    } else if (rows->columns[rows->column].heading == NULL) {
+        close_cell(rows);
+    } else {
+        time_text printed;
+        size_t size = (size_t)(print_readably(printed.text, number) - printed.text);
+        put_aligned(rows, printed.text, size, size);
+    }
+}
+
 void table_count(table *rows, uint64_t number)
 {
-    if (rows->format == FORMAT_TEXT) {
-        table_value(rows, VALUE_UINT, (value){.as_uint = number});
-        return;
-    }
-    open_cell(rows);
-    output_decimal(rows->out, number);
-    close_cell(rows);
+    put_integer(rows, number, tprof_list_decimal);
 }
 
 void table_time(table *rows, uint64_t ns)
 {
-    if (rows->format == FORMAT_TEXT)
-        put_plain(rows, format_time(ns).text);
-    else
-        table_count(rows, ns);
+    put_integer(rows, ns, print_time);
 }
 
 void table_duration(table *rows, uint64_t ns)
 {
-    if (rows->format == FORMAT_TEXT)
-        put_plain(rows, format_duration(ns).text);
-    else
-        table_count(rows, ns);
+    put_integer(rows, ns, print_duration);
 }
 
 void table_value(table *rows, value_type type, value number)
@@ -123,7 +147,10 @@ void table_word(table *rows, const char *word)
 
 void table_blank(table *rows)
 {
-    put_plain(rows, rows->format == FORMAT_JSONL ? "null" : "");
+    if (rows->format == FORMAT_JSONL)
+        put_plain(rows, "null");
+    else
+        put_plain(rows, "");
 }
 
 void table_name(table *rows, const void *bytes, size_t size, size_t indent)

@@ -14,6 +14,14 @@ typedef struct table_column {
     int width;           /* in text; negative aligns left. A longer cell is never cut */
 } table_column;
 
+enum { TABLE_MOST_COLUMNS = 32 };
+
+/* What precedes a cell in CSV or JSON. It has room for a key of 26 bytes. */
+typedef struct table_opening {
+    char text[31];
+    uint8_t size;
+} table_opening;
+
 typedef struct table {
     output *out;
     table_format format;
@@ -23,6 +31,7 @@ typedef struct table {
     /* Private. */
     size_t column;
     size_t owed_spaces;
+    table_opening openings[TABLE_MOST_COLUMNS];
 } table;
 
 /* Prints the heading row. A table has no FORMAT_LISTING. */

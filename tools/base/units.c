@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct unit {
-    const char *word;
+    char word[8];
     uint64_t ns;
 } unit;
 
@@ -35,38 +35,51 @@ static const unit *unit_for(uint64_t ns)
 }
 
 /* `fraction` is in parts of `scale`, a power of ten, and has one decimal for each of its zeros. */
-static time_text print_time(uint64_t whole, uint64_t fraction, uint64_t scale, const unit *in)
+static char *print_in_unit(char *at, uint64_t whole, uint64_t fraction, uint64_t scale, const unit *in)
 {
-    time_text printed;
-    char *at = tprof_list_decimal(printed.text, whole);
+    at = tprof_list_decimal(at, whole);
     if (scale > 1) {
         char *point = at;
         at = tprof_list_decimal(at, scale + fraction);
         *point = '.';
     }
     *at++ = ' ';
-    memcpy(at, in->word, strlen(in->word) + 1);
-    return printed;
+    memcpy(at, in->word, 3);
+    return at + 1 + (in->word[1] != '\0');
 }
 
-time_text format_time(uint64_t ns)
+char *print_time(char *at, uint64_t ns)
 {
     const unit *in = unit_for(ns);
     uint64_t fraction = ns % in->ns;
     uint64_t scale = in->ns;
     for (; scale > 1 && fraction % 10 == 0; scale /= 10)
         fraction /= 10;
-    return print_time(ns / in->ns, fraction, scale, in);
+    return print_in_unit(at, ns / in->ns, fraction, scale, in);
+}
+
+char *print_duration(char *at, uint64_t ns)
+{
+    const unit *in = unit_for(ns);
+    if (in->ns == 1)
+        return print_in_unit(at, ns, 0, 1, in);
+    uint64_t hundredth = in->ns / 100;
+    uint64_t hundredths = ns / hundredth + (ns % hundredth >= hundredth / 2);
+    return print_in_unit(at, hundredths / 100, hundredths % 100, 100, in);
+}
+
+time_text format_time(uint64_t ns)
+{
+    time_text printed;
+    print_time(printed.text, ns);
+    return printed;
 }
 
 time_text format_duration(uint64_t ns)
 {
-    const unit *in = unit_for(ns);
-    if (in->ns == 1)
-        return format_time(ns);
-    uint64_t hundredth = in->ns / 100;
-    uint64_t hundredths = ns / hundredth + (ns % hundredth >= hundredth / 2);
-    return print_time(hundredths / 100, hundredths % 100, 100, in);
+    time_text printed;
+    print_duration(printed.text, ns);
+    return printed;
 }
 
 static const unit *find_unit(const char *word)

@@ -15,6 +15,10 @@ time_text format_time(uint64_t ns);
 /* Rounded to two decimals, such as "1.23 ms". */
 time_text format_duration(uint64_t ns);
 
+/* The same, where `at` has the room of a time_text. They return the end. */
+char *print_time(char *at, uint64_t ns);
+char *print_duration(char *at, uint64_t ns);
+
 #define TIME_SYNTAX "a number with ns, us, ms, s, min, h or ticks"
 
 /* Takes TIME_SYNTAX, or 0 alone. */

@@ -76,16 +76,6 @@ static inline void begin_event(output *out, const chrome_thread *own, char phase
     output_commit(out, PUT(at + name_size, "\""));
 }
 
-static inline bool is_plain(const capture_event *event)
-{
-    bool needs_care = false;
-    for (uint32_t i = 0; i < event->name_size; i++) {
-        uint8_t byte = event->name[i];
-        needs_care |= (byte < ' ') | (byte > '~') | (byte == '"') | (byte == '\\');
-    }
-    return !needs_care;
-}
-
 /* Gives the event a name that can stand between quotes. For one that is not UTF-8 or holds a NUL, that is two
  * strings with a key between them: the name as it is shown, and its bytes. */
 static void quote_name(output *quoted, capture_event *event)
@@ -183,7 +173,7 @@ static inline void write_event(output *out, chrome_state *state, chrome_thread *
     if (event.kind == EVENT_ZONE_END) {
         write_end(out, own);
     } else {
-        if (!is_plain(&event))
+        if (!is_plain_text(event.name, event.name_size))
             quote_name(&state->quoted, &event);
         if (event.kind == EVENT_ZONE_START)
             write_start(out, own, &event);
