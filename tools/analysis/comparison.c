@@ -17,6 +17,11 @@ static const double strictness = 4, strictest = 0.8, small_share_divisor = 20;
 /* Calls must grow by this much beyond the threshold, as they follow the scene more than the code. */
 static const double calls_factor = 1.25;
 
+compared_run compared_run_new(name_table *names, frame_rule rule)
+{
+    return (compared_run){.stats.names = names, .frames = {.names = names, .rule = rule}};
+}
+
 void compared_run_take(compared_run *run, unsigned thread, const capture_event *events, size_t count)
 {
     statistics_take(&run->stats, thread, events, count);
@@ -163,10 +168,9 @@ static verdict judge(const subject *base, const subject *next, const comparison_
     return better == VERDICT_MORE_CALLS ? VERDICT_FEWER_CALLS : better;
 }
 
-static zone_pool *pool_named(compared_run *run, name_text name)
+static zone_pool *pool_named(compared_run *run, uint32_t name)
 {
-    uint32_t id = name_find(&run->stats.names, name.bytes, name.size);
-    return id != NO_NAME ? &run->stats.pools[id] : NULL;
+    return name < run->stats.pool_count && run->stats.pools[name].calls > 0 ? &run->stats.pools[name] : NULL;
 }
 
 /* In frames, or else in calls of the repeated zone that takes the most time. */
@@ -184,7 +188,7 @@ static void measure_runs(compared_run *base, compared_run *next, subject *in_bas
     uint64_t most = 0;
     for (uint32_t i = 0; i < base->stats.pool_count; i++) {
         const zone_pool *earlier = &base->stats.pools[i];
-        const zone_pool *later = pool_named(next, name_of(&base->stats.names, i));
+        const zone_pool *later = pool_named(next, i);
         if (later != NULL && earlier->calls >= ENOUGH_VALUES && later->calls >= ENOUGH_VALUES &&
             earlier->covered > most) {
             most = earlier->covered;
@@ -194,45 +198,37 @@ static void measure_runs(compared_run *base, compared_run *next, subject *in_bas
     }
 }
 
-static compared_side look_up(compared_run *run, name_text name, subject *found)
+static void look_up(compared_run *run, uint32_t name, subject *found)
 {
-    zone_pool *pool = found->pool = pool_named(run, name);
+    found->pool = pool_named(run, name);
+    found->calls_in_frames = found->pool != NULL ? &run->frames.history[name].calls : NULL;
+}
+
+compared_side compared_side_of(compared_run *run, uint32_t name)
+{
+    zone_pool *pool = pool_named(run, name);
+    uint64_t frame_count = run->frames.durations.count;
     if (pool == NULL)
-        return (compared_side){.frame_count = found->frame_count};
-    found->calls_in_frames = &run->frames.history[name_find(&run->frames.names, name.bytes, name.size)].calls;
+        return (compared_side){.frame_count = frame_count};
     return (compared_side){
-        pool->calls,       pool->total, pool->self, pool->durations.count, pool_percentile(pool, 50),
-        found->frame_count};
+        pool->calls, pool->total, pool->self, pool->durations.count, pool_percentile(pool, 50), frame_count};
 }
 
-static int by_verdict(const void *left, const void *right)
+ranked *compare_runs(compared_run *base, compared_run *next, const comparison_limits *limits, size_t *count)
 {
-    const name_change *a = left, *b = right;
-    if (a->verdict != b->verdict)
-        return COMPARE(a->verdict, b->verdict);
-    uint64_t first = a->next.calls > 0 ? a->next.total : a->base.total;
-    uint64_t second = b->next.calls > 0 ? b->next.total : b->base.total;
-    return first != second ? COMPARE(second, first) : name_compare(a->name, b->name);
-}
-
-name_change *compare_runs(compared_run *base, compared_run *next, const comparison_limits *limits,
-                          size_t *count)
-{
-    const name_table *old_names = &base->stats.names, *new_names = &next->stats.names;
-    name_change *changes = allocate(old_names->count + new_names->count, sizeof *changes);
+    name_table *names = base->stats.names;
+    ranked *changes = allocate(names->count, sizeof *changes);
     *count = 0;
-    for (uint32_t i = 0; i < old_names->count; i++)
-        changes[(*count)++].name = name_of(old_names, i);
-    for (uint32_t i = 0; i < new_names->count; i++)
-        if (name_find(old_names, name_of(new_names, i).bytes, name_of(new_names, i).size) == NO_NAME)
-            changes[(*count)++].name = name_of(new_names, i);
     subject in_base, in_next;
     measure_runs(base, next, &in_base, &in_next);
-    for (name_change *change = changes; change < changes + *count; change++) {
-        change->base = look_up(base, change->name, &in_base);
-        change->next = look_up(next, change->name, &in_next);
-        change->verdict = judge(&in_base, &in_next, limits);
+    for (uint32_t name = 0; name < names->count; name++) {
+        look_up(base, name, &in_base);
+        look_up(next, name, &in_next);
+        const zone_pool *latest = in_next.pool != NULL ? in_next.pool : in_base.pool;
+        if (latest != NULL)
+            changes[(*count)++] =
+                (ranked){judge(&in_base, &in_next, limits), name, latest->total, name_of(names, name)};
     }
-    qsort(changes, *count, sizeof *changes, by_verdict);
+    sort_ranked(changes, *count);
     return changes;
 }

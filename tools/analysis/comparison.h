@@ -4,14 +4,16 @@
 #define TOOLS_ANALYSIS_COMPARISON_H
 
 #include "frames.h"
+#include "ranking.h"
 #include "statistics.h"
 
-/* Zero it, and set `frames.rule`. */
 typedef struct compared_run {
     statistics stats;
     frame_analysis frames;
 } compared_run;
 
+/* Runs that are to be compared share one table of names, which the caller frees. */
+compared_run compared_run_new(name_table *names, frame_rule rule);
 void compared_run_take(compared_run *run, unsigned thread, const capture_event *events, size_t count);
 void compared_run_free(compared_run *run);
 
@@ -46,14 +48,10 @@ typedef struct compared_side {
     uint64_t frame_count;         /* in the run */
 } compared_side;
 
-typedef struct name_change {
-    name_text name;
-    compared_side base, next;
-    verdict verdict;
-} name_change;
+compared_side compared_side_of(compared_run *run, uint32_t name);
 
-/* By verdict, then by falling total, then by name. The caller frees the array. */
-name_change *compare_runs(compared_run *base, compared_run *next, const comparison_limits *limits,
-                          size_t *count);
+/* One entry for each name: its group is the verdict, its index the name, and its figure the total in the new
+ * run, or else in the base. They are sorted. The caller frees the array. */
+ranked *compare_runs(compared_run *base, compared_run *next, const comparison_limits *limits, size_t *count);
 
 #endif

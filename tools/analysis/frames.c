@@ -14,7 +14,7 @@ typedef enum item_kind { ITEM_ZONE, ITEM_VARIABLE, ITEM_MARK, ITEM_KINDS } item_
 
 static uint32_t known_name(frame_analysis *frames, const capture_event *event)
 {
-    uint32_t name = name_id(&frames->names, event->name, event->name_size);
+    uint32_t name = name_id(frames->names, event->name, event->name_size);
     EXTEND(frames->history, frames->history_count, frames->history_capacity, name + (size_t)1);
     return name;
 }
@@ -200,7 +200,6 @@ void frames_free(frame_analysis *frames)
     frame_list_clear(&frames->unfinished);
     frame_list_clear(&frames->recent);
     histogram_free(&frames->durations);
-    name_table_free(&frames->names);
     pair_table_free(&frames->item_ids);
     free(frames->history);
     free(frames->threads);

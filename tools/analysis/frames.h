@@ -1,6 +1,6 @@
 /* Which frames were slow, and why: in one pass, and in memory that does not grow with the frames.
  *
- *     frame_analysis frames = {.worst.limit = 5, .logs_zones = true};
+ *     frame_analysis frames = {.names = &names, .worst.limit = 5, .logs_zones = true};
  *     ... frames_take(&frames, thread->index, events, count) for each batch of VIEW_ANALYSIS ...
  *     ... for each of frames.worst.frames: frame_growth, frame_timeline, frame_other_work ...
  *     frames_free(&frames);
@@ -32,8 +32,9 @@ typedef struct name_history {
     uint64_t typical_self, typical_calls, typical_as_of;
 } name_history;
 
-/* Zero it, and set what you need of the first group. */
+/* Zero it, and set `names` and what else you need of the first group. */
 typedef struct frame_analysis {
+    name_table *names; /* of zones, variables and marks; the caller's, which other analyses may share */
     frame_rule rule;
     frame_list worst;      /* with a limit of at most MAX_WORST_FRAMES */
     frame_list unfinished; /* frames still open when their thread ended, however short */
@@ -42,7 +43,6 @@ typedef struct frame_analysis {
     void (*on_frame)(void *context, const frame *ended);
     void *context;
 
-    name_table names;         /* of zones, variables and marks */
     name_history *history;    /* by name */
     histogram durations;      /* of the whole frames, which `durations.count` counts */
     uint64_t total, min, max; /* likewise */

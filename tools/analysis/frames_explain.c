@@ -60,7 +60,7 @@ zone_growth *frame_growth(frame_analysis *frames, const frame *slow, size_t *cou
             grown[(*count)++] = (zone_growth){zone, usual->typical_self, usual->typical_calls,
                                               zone->self - usual->typical_self};
     }
-    qsort_r(grown, *count, sizeof *grown, by_growth, &frames->names);
+    qsort_r(grown, *count, sizeof *grown, by_growth, frames->names);
     return grown;
 }
 
@@ -130,7 +130,7 @@ other_work *frame_other_work(const frame_analysis *frames, const frame *slow, si
         *sum = (other_work){zone.thread, zone.name, sum->calls + 1, sum->self + self};
     }
     *count = ids.count;
-    qsort_r(work, *count, sizeof *work, by_self, (void *)&frames->names);
+    qsort_r(work, *count, sizeof *work, by_self, frames->names);
     while (*count > 0 && work[*count - 1].self == 0)
         --*count;
     pair_table_free(&ids);

@@ -7,11 +7,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { FIRST_ROOM = 4 };
+
 static void keep_value(histogram *values, uint64_t sample)
 {
     size_t count = (size_t)values->count;
-    if ((count & (count - 1)) == 0)
-        values->kept = allocated(reallocarray(values->kept, count > 0 ? 2 * count : 1, sizeof sample));
+    if (count == 0) {
+        values->only = sample;
+        return;
+    }
+    if (count == 1) {
+        uint64_t first = values->only;
+        values->kept = allocate(FIRST_ROOM, sizeof sample);
+        values->kept[0] = first;
+    } else if (count >= FIRST_ROOM && (count & (count - 1)) == 0) {
+        values->kept = allocated(reallocarray(values->kept, 2 * count, sizeof sample));
+    }
     values->kept[count] = sample;
     values->is_sorted = false;
 }
@@ -89,6 +100,8 @@ static int by_value(const void *left, const void *right)
 
 uint64_t histogram_at_rank(histogram *values, uint64_t rank)
 {
+    if (values->count == 1)
+        return values->only;
     if (values->width == 0) {
         if (!values->is_sorted)
             qsort(values->kept, (size_t)values->count, sizeof *values->kept, by_value);
@@ -111,6 +124,7 @@ uint64_t histogram_percentile(histogram *values, unsigned percent, uint64_t leas
 
 void histogram_free(histogram *values)
 {
-    free(values->kept);
+    if (values->count > 1)
+        free(values->kept);
     *values = (histogram){0};
 }

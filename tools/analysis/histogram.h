@@ -15,6 +15,7 @@ typedef struct histogram {
 
     /* Private. */
     union {
+        uint64_t only; /* while the count is 1 */
         uint64_t *kept;
         uint8_t *low_bytes; /* of each bucket's count, close together for the cache; the rest follow */
     };

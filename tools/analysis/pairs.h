@@ -1,4 +1,5 @@
-/* Gives each distinct pair of numbers, such as a thread and a name, a number of its own, counting from 0. */
+/* Gives each distinct pair of numbers, such as a thread and a name, a number of its own, counting from 0.
+ * Groups index an array, so they are numbers that count from 0 themselves, or UINT32_MAX. */
 #ifndef TOOLS_ANALYSIS_PAIRS_H
 #define TOOLS_ANALYSIS_PAIRS_H
 
@@ -22,7 +23,9 @@ typedef struct pair_table {
     pair *pairs; /* by number */
 
     /* Private. */
-    size_t capacity;
+    uint32_t *newest_plus_one; /* of each group's list */
+    uint32_t *older_plus_one;  /* by number: the next in its list */
+    size_t capacity, older_capacity, list_count, list_capacity;
     struct pair_entry *index;
     struct pair_block *blocks;
     pair_line *cache; /* of recent pairs; those that collide only cost a look in the index */

@@ -113,7 +113,7 @@ SEPARATE static void find_names(statistics *stats, step *work)
     const capture_event *events = work->events;
     for (size_t i = 0, count = work->start_count; i < count; i++) {
         const capture_event *start = &events[(uint16_t)work->starts[i]];
-        work->names[i] = name_id(&stats->names, start->name, start->name_size);
+        work->names[i] = name_id(stats->names, start->name, start->name_size);
     }
 }
 
@@ -127,7 +127,7 @@ static const uint32_t *find_pools(statistics *stats, step *work, open_level *lev
         work->pools[i] = pair_id(&stats->pool_ids, group, work->names[i]);
         parent[1].name = work->names[i];
     }
-    size_t needed = is_by_name ? stats->names.count : stats->pool_ids.count;
+    size_t needed = is_by_name ? stats->names->count : stats->pool_ids.count;
     RESERVE(stats->pools, stats->pool_capacity, needed);
     for (; stats->pool_count < needed; stats->pool_count++) {
         size_t id = stats->pool_count;
@@ -144,7 +144,7 @@ static const uint32_t *find_keys(statistics *stats, step *work, uint32_t **outer
     for (size_t i = 0; !is_first && i < work->start_count; i++)
         work->keys[i] = pair_place(&stats->other_keys, work->thread, work->names[i]);
     struct outermost_levels *known = &stats->outermost[!is_first];
-    size_t needed = is_first ? stats->names.count : pair_place_count(&stats->other_keys);
+    size_t needed = is_first ? stats->names->count : pair_place_count(&stats->other_keys);
     EXTEND(known->by_key, known->count, known->capacity, needed);
     *outermost = known->by_key;
     return is_first ? work->names : work->keys;

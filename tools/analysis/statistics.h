@@ -1,10 +1,10 @@
 /* Figures for each zone name, each thread and each variable.
  *
- *     statistics stats = {.scope = SCOPE_CAPTURE};
+ *     statistics stats = {.names = &names, .scope = SCOPE_CAPTURE};
  *     ... statistics_take(&stats, thread->index, events, count) for each batch of VIEW_ANALYSIS ...
- *     zone_pool **pools = statistics_sorted_pools(&stats, BY_TOTAL, &count);
- *     ... name_of(&stats.names, pools[i]->name) ...
- *     free(pools);
+ *     ranked *order = statistics_sorted_pools(&stats, BY_TOTAL, &count);
+ *     ... order[i].name and stats.pools[order[i].index] ...
+ *     free(order);
  *     statistics_free(&stats);
  *
  * Times are in nanoseconds. */
@@ -14,6 +14,7 @@
 #include "common.h"
 #include "histogram.h"
 #include "pairs.h"
+#include "ranking.h"
 #include "variable.h"
 
 /* Which zones of one name are pooled. */
@@ -56,12 +57,13 @@ typedef struct thread_summary {
     size_t pool_count, pool_capacity;
 } thread_summary;
 
-/* Zero it, and set the scope. */
+/* Zero it, and set the first group. */
 typedef struct statistics {
+    name_table *names; /* the caller's, which other analyses may share */
     statistics_scope scope;
 
-    name_table names, variable_names;
-    zone_pool *pools; /* in SCOPE_CAPTURE, by name */
+    name_table variable_names;
+    zone_pool *pools; /* in SCOPE_CAPTURE, by name; one that only others have seen has no calls */
     size_t pool_count;
     variable_pool *variables;
     size_t variable_count;
@@ -98,15 +100,14 @@ static inline uint64_t pool_cut_calls(const zone_pool *pool)
 
 typedef enum pool_order { BY_TOTAL, BY_SELF, BY_CALLS, BY_MAX, BY_MEAN, BY_NAME } pool_order;
 
-/* By group, then greatest first, then by name. The caller frees the array. */
-zone_pool **statistics_sorted_pools(statistics *stats, pool_order order, size_t *count);
+/* The pools that have calls, by their indices. Parents are ordered by name. The caller frees the array. */
+ranked *statistics_sorted_pools(statistics *stats, pool_order order, size_t *count);
 
-/* By group, then by name: `variable_count` of them. The caller frees the array. */
-variable_pool **statistics_sorted_variables(statistics *stats);
+/* All `variable_count` of them, by their indices. The caller frees the array. */
+ranked *statistics_sorted_variables(statistics *stats);
 
 /* In SCOPE_THREAD, between two top-level zones: one thread's pools, and then a fresh start for them. */
-zone_pool **statistics_sorted_thread_pools(statistics *stats, unsigned thread, pool_order order,
-                                           size_t *count);
+ranked *statistics_sorted_thread_pools(statistics *stats, unsigned thread, pool_order order, size_t *count);
 void statistics_empty_thread_pools(statistics *stats, unsigned thread);
 
 void statistics_free(statistics *stats);

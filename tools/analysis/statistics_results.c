@@ -10,11 +10,6 @@ uint64_t statistics_active_time(const statistics *stats)
     return active;
 }
 
-typedef struct sorting {
-    const statistics *stats;
-    pool_order order;
-} sorting;
-
 static uint64_t figure_of(const zone_pool *pool, pool_order order)
 {
     if (order == BY_MEAN)
@@ -26,49 +21,49 @@ static uint64_t figure_of(const zone_pool *pool, pool_order order)
                         [BY_NAME] = 0}[order];
 }
 
-static int by_name(const name_table *names, uint32_t left, uint32_t right)
+/* For each name, its place in their order, from 1. */
+static uint32_t *places_of_names(const name_table *names)
 {
-    if (left == NO_NAME || right == NO_NAME)
-        return COMPARE(right, left);
-    return name_compare(name_of(names, left), name_of(names, right));
+    ranked *order = allocate(names->count, sizeof *order);
+    for (uint32_t i = 0; i < names->count; i++)
+        order[i] = (ranked){.index = i, .name = name_of(names, i)};
+    sort_ranked(order, names->count);
+    uint32_t *places = allocate(names->count, sizeof *places);
+    for (uint32_t i = 0; i < names->count; i++)
+        places[order[i].index] = i + 1;
+    free(order);
+    return places;
 }
 
-static int by_group_and_figure(const void *left, const void *right, void *context)
+/* Sorts those of the candidates that have calls. Without `ids` they are the first pools. */
+static ranked *sorted_pools(statistics *stats, const uint32_t *ids, size_t candidates, pool_order order,
+                            size_t *count)
 {
-    const zone_pool *a = *(zone_pool *const *)left, *b = *(zone_pool *const *)right;
-    const sorting *by = context;
-    if (a->group != b->group)
-        return by->stats->scope == SCOPE_PARENT ? by_name(&by->stats->names, a->group, b->group)
-                                                : COMPARE(a->group, b->group);
-    uint64_t first = figure_of(a, by->order), second = figure_of(b, by->order);
-    return first != second ? COMPARE(second, first) : by_name(&by->stats->names, a->name, b->name);
-}
-
-static zone_pool **sorted(zone_pool **pools, size_t count, sorting by)
-{
-    qsort_r(pools, count, sizeof *pools, by_group_and_figure, &by);
-    return pools;
-}
-
-zone_pool **statistics_sorted_pools(statistics *stats, pool_order order, size_t *count)
-{
-    zone_pool **pools = allocate(stats->pool_count, sizeof *pools);
+    uint32_t *places = stats->scope == SCOPE_PARENT ? places_of_names(stats->names) : NULL;
+    ranked *items = allocate(candidates, sizeof *items);
     *count = 0;
-    for (size_t i = 0; i < stats->pool_count; i++)
-        if (stats->pools[i].calls > 0)
-            pools[(*count)++] = &stats->pools[i];
-    return sorted(pools, *count, (sorting){stats, order});
+    for (uint32_t i = 0; i < candidates; i++) {
+        uint32_t id = ids != NULL ? ids[i] : i;
+        const zone_pool *pool = &stats->pools[id];
+        uint32_t group = places == NULL ? pool->group : pool->group == NO_NAME ? 0 : places[pool->group];
+        if (pool->calls > 0)
+            items[(*count)++] =
+                (ranked){group, id, figure_of(pool, order), name_of(stats->names, pool->name)};
+    }
+    free(places);
+    sort_ranked(items, *count);
+    return items;
 }
 
-zone_pool **statistics_sorted_thread_pools(statistics *stats, unsigned thread, pool_order order,
-                                           size_t *count)
+ranked *statistics_sorted_pools(statistics *stats, pool_order order, size_t *count)
+{
+    return sorted_pools(stats, NULL, stats->pool_count, order, count);
+}
+
+ranked *statistics_sorted_thread_pools(statistics *stats, unsigned thread, pool_order order, size_t *count)
 {
     const thread_summary *summary = &stats->threads[thread];
-    *count = summary->pool_count;
-    zone_pool **pools = allocate(*count, sizeof *pools);
-    for (size_t i = 0; i < *count; i++)
-        pools[i] = &stats->pools[summary->pools[i]];
-    return sorted(pools, *count, (sorting){stats, order});
+    return sorted_pools(stats, summary->pools, summary->pool_count, order, count);
 }
 
 void statistics_empty_thread_pools(statistics *stats, unsigned thread)
@@ -81,19 +76,15 @@ void statistics_empty_thread_pools(statistics *stats, unsigned thread)
     }
 }
 
-static int by_group_and_name(const void *left, const void *right, void *names)
+ranked *statistics_sorted_variables(statistics *stats)
 {
-    const variable_pool *a = *(variable_pool *const *)left, *b = *(variable_pool *const *)right;
-    return a->group != b->group ? COMPARE(a->group, b->group) : by_name(names, a->name, b->name);
-}
-
-variable_pool **statistics_sorted_variables(statistics *stats)
-{
-    variable_pool **pools = allocate(stats->variable_count, sizeof *pools);
-    for (size_t i = 0; i < stats->variable_count; i++)
-        pools[i] = &stats->variables[i];
-    qsort_r(pools, stats->variable_count, sizeof *pools, by_group_and_name, &stats->variable_names);
-    return pools;
+    ranked *items = allocate(stats->variable_count, sizeof *items);
+    for (uint32_t i = 0; i < stats->variable_count; i++) {
+        const variable_pool *pool = &stats->variables[i];
+        items[i] = (ranked){pool->group, i, .name = name_of(&stats->variable_names, pool->name)};
+    }
+    sort_ranked(items, stats->variable_count);
+    return items;
 }
 
 void statistics_free(statistics *stats)
@@ -104,7 +95,6 @@ void statistics_free(statistics *stats)
         free(stats->threads[i].levels);
         free(stats->threads[i].pools);
     }
-    name_table_free(&stats->names);
     name_table_free(&stats->variable_names);
     pair_table_free(&stats->pool_ids);
     pair_table_free(&stats->variable_ids);

@@ -1,5 +1,7 @@
 #include "tree.h"
 
+#include "ranking.h"
+
 #include <stdlib.h>
 
 static uint32_t node_for(path_tree *tree, uint32_t parent, uint32_t name)
@@ -18,8 +20,7 @@ static void open_node(path_tree *tree, unsigned thread, const capture_event *sta
     zone_stack *open = &tree->threads[thread];
     uint32_t parent = open->depth > 0 ? open->zones[open->depth].key
                                       : node_for(tree, NO_NODE, tree->merges_threads ? 0 : thread);
-    zone_stack_push(open, start,
-                    node_for(tree, parent, name_id(&tree->names, start->name, start->name_size)));
+    zone_stack_push(open, start, node_for(tree, parent, name_id(tree->names, start->name, start->name_size)));
 }
 
 static void close_node(path_tree *tree, closed_zone zone)
@@ -53,28 +54,25 @@ uint64_t tree_total(const path_tree *tree)
     return total;
 }
 
-static int by_place_among_siblings(const void *left, const void *right, void *context)
+static ranked rank_among_siblings(const path_tree *tree, uint32_t id)
 {
-    const path_tree *tree = context;
-    const tree_node *a = &tree->nodes[*(const uint32_t *)left], *b = &tree->nodes[*(const uint32_t *)right];
-    if (a->level == 0)
-        return COMPARE(a->name, b->name);
-    if (a->total != b->total)
-        return COMPARE(b->total, a->total);
-    return name_compare(name_of(&tree->names, a->name), name_of(&tree->names, b->name));
+    const tree_node *node = &tree->nodes[id];
+    if (node->level == 0)
+        return (ranked){.group = node->name, .index = id};
+    return (ranked){0, id, node->total, name_of(tree->names, node->name)};
 }
 
 /* `scratch` has room for every node. */
-static void sort_siblings(path_tree *tree, uint32_t *link, uint32_t *scratch)
+static void sort_siblings(path_tree *tree, uint32_t *link, ranked *scratch)
 {
+    if (*link == NO_NODE || tree->nodes[*link].next_sibling == NO_NODE)
+        return;
     size_t count = 0;
     for (uint32_t id = *link; id != NO_NODE; id = tree->nodes[id].next_sibling)
-        scratch[count++] = id;
-    if (count < 2)
-        return;
-    qsort_r(scratch, count, sizeof *scratch, by_place_among_siblings, tree);
+        scratch[count++] = rank_among_siblings(tree, id);
+    sort_ranked(scratch, count);
     for (size_t i = 0; i < count; i++) {
-        *link = scratch[i];
+        *link = scratch[i].index;
         link = &tree->nodes[*link].next_sibling;
     }
     *link = NO_NODE;
@@ -95,7 +93,7 @@ void tree_finish(path_tree *tree, uint64_t least_total)
         node->next_sibling = *first;
         *first = (uint32_t)i;
     }
-    uint32_t *scratch = allocate(tree->node_count, sizeof *scratch);
+    ranked *scratch = allocate(tree->node_count, sizeof *scratch);
     sort_siblings(tree, &tree->first_root, scratch);
     for (size_t i = 0; i < tree->node_count; i++)
         sort_siblings(tree, &tree->nodes[i].first_child, scratch);
@@ -120,7 +118,6 @@ void tree_free(path_tree *tree)
 {
     for (size_t i = 0; i < tree->thread_count; i++)
         free(tree->threads[i].zones);
-    name_table_free(&tree->names);
     pair_table_free(&tree->paths);
     free(tree->threads);
     free(tree->nodes);

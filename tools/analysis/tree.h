@@ -1,10 +1,10 @@
 /* Zones merged by their path of names from the top level.
  *
- *     path_tree tree = {.merges_threads = false};
+ *     path_tree tree = {.names = &names, .merges_threads = false};
  *     ... tree_take(&tree, thread->index, events, count) for each batch of VIEW_ANALYSIS ...
  *     tree_finish(&tree, 0);
  *     for (const tree_node *node = tree_first(&tree); node != NULL; node = tree_next(&tree, node))
- *         ... a root if node->level is 0, or else name_of(&tree.names, node->name) ...
+ *         ... a root if node->level is 0, or else name_of(tree.names, node->name) ...
  *     tree_free(&tree);
  *
  * Times are in nanoseconds. */
@@ -28,11 +28,11 @@ typedef struct tree_node {
     uint32_t first_child, next_sibling;
 } tree_node;
 
-/* Zero it, and set `merges_threads`. */
+/* Zero it, and set the first group. */
 typedef struct path_tree {
+    name_table *names; /* the caller's, which other analyses may share */
     bool merges_threads;
 
-    name_table names;
     tree_node *nodes; /* all, hidden or not */
     size_t node_count;
 

@@ -13,24 +13,12 @@ typedef struct name_entry {
 #define EIGHT_ONES 255, 255, 255, 255, 255, 255, 255, 255
 const uint8_t name_masks[2 * NAME_PADDING] = {EIGHT_ONES, EIGHT_ONES, EIGHT_ONES, EIGHT_ONES};
 
-static name_entry *find_entry(const name_table *names, const void *name, uint32_t size, unsigned hash)
-{
-    name_entry *entry;
-    HASH_FIND_BYHASHVALUE(hh, names->index, name, size, hash, entry);
-    return entry;
-}
-
-uint32_t name_find(const name_table *names, const void *name, uint32_t size)
-{
-    const name_entry *entry = find_entry(names, name, size, (unsigned)hash_bytes(name, size));
-    return entry != NULL ? entry->id : NO_NAME;
-}
-
 uint32_t name_id_unpadded(name_table *names, const void *name, uint32_t size)
 {
     name = size > 0 ? name : "";
     unsigned hash = (unsigned)hash_bytes(name, size);
-    name_entry *entry = find_entry(names, name, size, hash);
+    name_entry *entry;
+    HASH_FIND_BYHASHVALUE(hh, names->index, name, size, hash, entry);
     if (entry != NULL)
         return entry->id;
     if (names->count == NO_NAME)

@@ -40,9 +40,6 @@ static inline uint32_t name_id(name_table *names, const uint8_t *name, uint32_t 
 /* For any bytes. */
 uint32_t name_id_unpadded(name_table *names, const void *name, uint32_t size);
 
-/* Adds nothing: NO_NAME if the table lacks it. */
-uint32_t name_find(const name_table *names, const void *name, uint32_t size);
-
 name_text name_of(const name_table *names, uint32_t id);
 
 /* Orders by bytes, as memcmp does. */

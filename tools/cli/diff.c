@@ -60,15 +60,18 @@ static void print_side(table *rows, const compared_side *side)
         table_blank(rows);
 }
 
-static void print_change(table *rows, const name_change *change)
+/* Returns whether both runs have the name. */
+static bool print_change(table *rows, const ranked *change, compared_run *base, compared_run *next)
 {
-    table_word(rows, verdict_word(change->verdict));
-    table_flag(rows, is_regression(change->verdict), "");
-    print_side(rows, &change->base);
-    print_side(rows, &change->next);
-    if (change->base.median > 0 && change->next.whole_calls > 0) {
+    compared_side before = compared_side_of(base, change->index),
+                  after = compared_side_of(next, change->index);
+    table_word(rows, verdict_word((verdict)change->group));
+    table_flag(rows, is_regression((verdict)change->group), "");
+    print_side(rows, &before);
+    print_side(rows, &after);
+    if (before.median > 0 && after.whole_calls > 0) {
         char exact[40], readable[40];
-        double percent = percent_of(change->next.median, change->base.median) - 100;
+        double percent = percent_of(after.median, before.median) - 100;
         snprintf(exact, sizeof exact, "%.3f", percent);
         snprintf(readable, sizeof readable, "%+.1f%%", percent);
         table_number(rows, exact, readable);
@@ -76,10 +79,10 @@ static void print_change(table *rows, const name_change *change)
         table_blank(rows);
     }
     table_name(rows, change->name.bytes, change->name.size, 0);
+    return before.calls > 0 && after.calls > 0;
 }
 
-/* Returns how many regressions there are. */
-static size_t print_changes(const name_change *changes, size_t count, table_format format)
+static void begin_changes(table *rows, table_format format)
 {
     static const table_column columns[] = {
         {"verdict", "verdict", -11},
@@ -97,23 +100,27 @@ static size_t print_changes(const name_change *changes, size_t count, table_form
         {"p50_change_percent", "change", 8},
         {"name", "name", 0},
     };
-    table rows;
-    table_begin(&rows, standard_output(), format, columns, COUNT_OF(columns));
-    size_t regressions = 0;
-    for (size_t i = 0; i < count; i++) {
-        print_change(&rows, &changes[i]);
-        regressions += is_regression(changes[i].verdict);
-    }
-    return regressions;
+    table_begin(rows, standard_output(), format, columns, COUNT_OF(columns));
+}
+
+static bool has_zones(const statistics *stats)
+{
+    bool has_any = false;
+    for (size_t i = 0; i < stats->thread_count; i++)
+        has_any |= stats->threads[i].zones > 0;
+    return has_any;
 }
 
 static int compare(compared_run *base, compared_run *next, const diff_options *options, table_format format)
 {
-    size_t count, shared = 0;
-    name_change *changes = compare_runs(base, next, &options->limits, &count);
-    size_t regressions = print_changes(changes, count, format);
-    for (size_t i = 0; i < count; i++)
-        shared += changes[i].base.calls > 0 && changes[i].next.calls > 0;
+    size_t count, shared = 0, regressions = 0;
+    ranked *changes = compare_runs(base, next, &options->limits, &count);
+    table rows;
+    begin_changes(&rows, format);
+    for (size_t i = 0; i < count; i++) {
+        shared += print_change(&rows, &changes[i], base, next);
+        regressions += is_regression((verdict)changes[i].group);
+    }
     free(changes);
     if (format == FORMAT_TEXT)
         output_format(standard_output(), "\n%zu regression%s past %g%%, among %zu name%s in both captures.\n",
@@ -123,7 +130,7 @@ static int compare(compared_run *base, compared_run *next, const diff_options *o
     if (was_chosen && (base->frames.durations.count == 0 || next->frames.durations.count == 0))
         report_no_frames(&options->rule, NULL, 0);
     /* A run that recorded nothing must not pass for one that is as fast. */
-    if (base->stats.names.count > 0 && next->stats.names.count == 0) {
+    if (has_zones(&base->stats) && !has_zones(&next->stats)) {
         message("the new capture has no zones, so nothing could be compared");
         return EXIT_AT_FAULT;
     }
@@ -157,11 +164,13 @@ int run_diff(int argc, char **argv)
         die("only one of BASE and NEW can be standard input");
     if (options.limits.least_share_percent < 0)
         options.limits.least_share_percent = fmin(options.limits.threshold_percent / 10, 2);
-    compared_run base = {.frames.rule = options.rule}, next = base;
+    name_table names = {0};
+    compared_run base = compared_run_new(&names, options.rule), next = base;
     int base_status = read_run(&base, shared.capture, 0);
     int next_status = read_run(&next, shared.capture, 1);
     int status = compare(&base, &next, &options, shared.format);
     compared_run_free(&base);
     compared_run_free(&next);
+    name_table_free(&names);
     return base_status != EXIT_FINE ? base_status : next_status != EXIT_FINE ? next_status : status;
 }

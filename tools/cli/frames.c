@@ -64,15 +64,15 @@ static int by_top_level_calls(const void *left, const void *right, void *context
 
 static void suggest_frames(const frame_analysis *frames)
 {
-    uint32_t *ids = allocate(frames->names.count, sizeof *ids);
+    uint32_t *ids = allocate(frames->names->count, sizeof *ids);
     size_t count = 0;
-    for (uint32_t i = 0; i < frames->names.count; i++)
+    for (uint32_t i = 0; i < frames->names->count; i++)
         if (frames->history[i].top_level_calls > 0)
             ids[count++] = i;
     qsort_r(ids, count, sizeof *ids, by_top_level_calls, frames->history);
     name_text *names = allocate(count, sizeof *names);
     for (size_t i = 0; i < count; i++)
-        names[i] = name_of(&frames->names, ids[i]);
+        names[i] = name_of(frames->names, ids[i]);
     report_no_frames(&frames->rule, names, count);
     free(names);
     free(ids);
@@ -116,11 +116,14 @@ int run_frames(int argc, char **argv)
             "Show which frames were slow, and the zones whose self time grew most against the median frame's."
             "\vOn a pipe, slow frames are also reported as they happen, and Ctrl-C gives the result so far. "
             "Percentiles are exact up to 4096 frames, and within 0.4% beyond."};
-    frames_run run = {
-        .frames = {.worst.limit = DEFAULT_WORST, .unfinished.limit = MAX_WORST_FRAMES, .context = &run},
-        .view = {.frames = &run.frames, .zone_limit = DEFAULT_ZONES},
-        .chosen = NO_TABLE,
-        .live.view = &run.view};
+    name_table names = {0};
+    frames_run run = {.frames = {.names = &names,
+                                 .worst.limit = DEFAULT_WORST,
+                                 .unfinished.limit = MAX_WORST_FRAMES,
+                                 .context = &run},
+                      .view = {.frames = &run.frames, .zone_limit = DEFAULT_ZONES},
+                      .chosen = NO_TABLE,
+                      .live.view = &run.view};
     shared_options shared =
         parse_command_line(&own, &run, TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, argc, argv);
     capture whole = {.options = &shared.capture, .view = VIEW_ANALYSIS, .receive = take, .context = &run};
@@ -131,6 +134,7 @@ int run_frames(int argc, char **argv)
     live_end(&run.live);
     print_result(&run);
     frames_free(&run.frames);
+    name_table_free(&names);
     capture_free(&whole);
     return status;
 }

@@ -92,14 +92,14 @@ static void print_worst(table *rows, const char *kind, const frames_view *view, 
     else
         table_blank(rows);
     table_duration(rows, count > 0 ? grown->growth : 0);
-    table_known_name(rows, &view->frames->names, count > 0 ? grown->zone->name : NO_NAME);
+    table_known_name(rows, view->frames->names, count > 0 ? grown->zone->name : NO_NAME);
     free(grown);
 }
 
 static void print_unfinished(table *rows, const char *kind, const frames_view *view, const frame *open)
 {
     print_times(rows, kind, open);
-    table_known_name(rows, &view->frames->names, open->stopped_in);
+    table_known_name(rows, view->frames->names, open->stopped_in);
 }
 
 static void print_zones(table *rows, const char *kind, const frames_view *view, const frame *slow)
@@ -113,8 +113,8 @@ static void print_zones(table *rows, const char *kind, const frames_view *view, 
         table_duration(rows, grown[i].typical_self);
         table_count(rows, grown[i].zone->calls);
         table_count(rows, grown[i].typical_calls);
-        table_known_name(rows, &view->frames->names, grown[i].zone->parent);
-        table_known_name(rows, &view->frames->names, grown[i].zone->name);
+        table_known_name(rows, view->frames->names, grown[i].zone->parent);
+        table_known_name(rows, view->frames->names, grown[i].zone->name);
     }
     free(grown);
 }
@@ -124,7 +124,7 @@ static void print_variables(table *rows, const char *kind, const frames_view *vi
     for (size_t i = 0; i < slow->variable_count; i++) {
         begin_row(rows, kind, slow);
         table_variable(rows, &slow->variables[i].values);
-        table_known_name(rows, &view->frames->names, slow->variables[i].name);
+        table_known_name(rows, view->frames->names, slow->variables[i].name);
     }
 }
 
@@ -133,7 +133,7 @@ static void print_marks(table *rows, const char *kind, const frames_view *view, 
     for (size_t i = 0; i < slow->mark_count; i++) {
         begin_row(rows, kind, slow);
         table_count(rows, slow->marks[i].count);
-        table_known_name(rows, &view->frames->names, slow->marks[i].name);
+        table_known_name(rows, view->frames->names, slow->marks[i].name);
     }
 }
 
@@ -147,7 +147,7 @@ static void print_other_work(table *rows, const char *kind, const frames_view *v
         table_count(rows, work[i].calls);
         table_duration(rows, work[i].self);
         table_duration(rows, slow->unlogged_below);
-        table_known_name(rows, &view->frames->names, work[i].name);
+        table_known_name(rows, view->frames->names, work[i].name);
     }
     free(work);
 }

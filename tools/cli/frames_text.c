@@ -10,7 +10,7 @@ enum { NOISE_DIVISOR = 50, MOST_IN_A_LINE = 12 };
 
 static void put_name(output *out, const frame_analysis *frames, uint32_t name)
 {
-    output_name(out, name_of(&frames->names, name));
+    output_name(out, name_of(frames->names, name));
 }
 
 void describe_frame_times(output *out, frame_analysis *frames)
@@ -107,7 +107,7 @@ static void print_growth(output *out, const frames_view *view, const frame *slow
         table_duration(&rows, grown[i].typical_self);
         table_count(&rows, grown[i].zone->calls);
         table_count(&rows, grown[i].typical_calls);
-        table_known_name(&rows, &view->frames->names, grown[i].zone->name);
+        table_known_name(&rows, view->frames->names, grown[i].zone->name);
     }
     free(grown);
 }

@@ -61,7 +61,7 @@ static void print_frame(stats_run *run, unsigned thread, uint64_t number, uint64
     if (run->zones.rows.out == NULL)
         begin_zone_table(&run->zones);
     size_t count;
-    zone_pool **pools = statistics_sorted_thread_pools(&run->stats, thread, run->order, &count);
+    ranked *pools = statistics_sorted_thread_pools(&run->stats, thread, run->order, &count);
     print_zone_rows(&run->zones, pools, count, duration, number);
     free(pools);
     statistics_empty_thread_pools(&run->stats, thread);
@@ -94,9 +94,9 @@ static void take_frames(capture *whole, capture_thread *thread, const capture_ev
 static void print_zones(stats_run *run)
 {
     size_t count;
-    zone_pool **pools = statistics_sorted_pools(&run->stats, run->order, &count);
-    for (size_t i = 0; i < count; i++)
-        run->zones.shows_cuts |= pool_cut_calls(pools[i]) > 0;
+    ranked *pools = statistics_sorted_pools(&run->stats, run->order, &count);
+    for (size_t i = 0; i < run->stats.pool_count; i++)
+        run->zones.shows_cuts |= pool_cut_calls(&run->stats.pools[i]) > 0;
     begin_zone_table(&run->zones);
     print_zone_rows(&run->zones, pools, count, statistics_active_time(&run->stats), 0);
     free(pools);
@@ -151,7 +151,9 @@ int run_stats(int argc, char **argv)
             "Sum up each zone name, thread and variable.\vA total counts every level of recursion. A share, "
             "which is of the active time, counts only the outermost. Percentiles are exact up to 128 calls, "
             "and within 1.6% beyond."};
-    stats_run run = {.chosen = TABLE_DEFAULT, .zones = {.stats = &run.stats, .top = UINT64_MAX}};
+    name_table names = {0};
+    stats_run run = {
+        .stats.names = &names, .chosen = TABLE_DEFAULT, .zones = {.stats = &run.stats, .top = UINT64_MAX}};
     shared_options shared =
         parse_command_line(&own, &run, TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, argc, argv);
     check_options(&run);
@@ -170,6 +172,7 @@ int run_stats(int argc, char **argv)
         report_no_frames(&run.rule, NULL, 0);
     }
     statistics_free(&run.stats);
+    name_table_free(&names);
     free(run.positions);
     capture_free(&whole);
     return status;

@@ -55,11 +55,11 @@ void begin_zone_table(zone_table *zones)
                 (size_t)(at - zones->columns));
 }
 
-static void print_names(zone_table *zones, const zone_pool *pool)
+static void print_names(zone_table *zones, const zone_pool *pool, name_text name)
 {
     if (zones->stats->scope == SCOPE_PARENT)
-        table_known_name(&zones->rows, &zones->stats->names, pool->group);
-    table_known_name(&zones->rows, &zones->stats->names, pool->name);
+        table_known_name(&zones->rows, zones->stats->names, pool->group);
+    table_name(&zones->rows, name.bytes, name.size, 0);
 }
 
 static void print_figures(table *rows, zone_pool *pool, uint64_t active)
@@ -88,13 +88,15 @@ static void print_figures(table *rows, zone_pool *pool, uint64_t active)
         table_blank(rows);
 }
 
-void print_zone_rows(zone_table *zones, zone_pool **pools, size_t count, uint64_t active,
+void print_zone_rows(zone_table *zones, const ranked *pools, size_t count, uint64_t active,
                      uint64_t frame_number)
 {
     uint64_t rank = 0;
     for (size_t i = 0; i < count; i++) {
-        zone_pool *pool = pools[i];
-        rank = i > 0 && pool->group == pools[i - 1]->group ? rank + 1 : 1;
+        if (i + RANKED_LOOKAHEAD < count)
+            prefetch_ranked(&pools[i + RANKED_LOOKAHEAD], zones->stats->pools, sizeof(zone_pool));
+        zone_pool *pool = &zones->stats->pools[pools[i].index];
+        rank = i > 0 && pools[i].group == pools[i - 1].group ? rank + 1 : 1;
         if (rank > zones->top)
             continue;
         if (zones->is_per_frame) {
@@ -106,10 +108,10 @@ void print_zone_rows(zone_table *zones, zone_pool **pools, size_t count, uint64_
             active = zones->stats->threads[pool->group].active;
         }
         if (!names_come_last(zones))
-            print_names(zones, pool);
+            print_names(zones, pool, pools[i].name);
         print_figures(&zones->rows, pool, active);
         if (names_come_last(zones))
-            print_names(zones, pool);
+            print_names(zones, pool, pools[i].name);
     }
 }
 
@@ -167,12 +169,12 @@ void print_variable_table(statistics *stats, table_format format)
     size_t skipped = stats->scope != SCOPE_THREAD;
     table rows;
     table_begin(&rows, standard_output(), format, columns + skipped, COUNT_OF(columns) - skipped);
-    variable_pool **pools = statistics_sorted_variables(stats);
+    ranked *pools = statistics_sorted_variables(stats);
     for (size_t i = 0; i < stats->variable_count; i++) {
         if (!skipped)
-            table_count(&rows, pools[i]->group);
-        table_variable(&rows, &pools[i]->values);
-        table_known_name(&rows, &stats->variable_names, pools[i]->name);
+            table_count(&rows, pools[i].group);
+        table_variable(&rows, &stats->variables[pools[i].index].values);
+        table_name(&rows, pools[i].name.bytes, pools[i].name.size, 0);
     }
     free(pools);
 }

@@ -25,7 +25,7 @@ typedef struct zone_table {
 void begin_zone_table(zone_table *zones);
 
 /* Shares are of `active`. `frame_number` matters only per frame. */
-void print_zone_rows(zone_table *zones, zone_pool **pools, size_t count, uint64_t active,
+void print_zone_rows(zone_table *zones, const ranked *pools, size_t count, uint64_t active,
                      uint64_t frame_number);
 
 void print_thread_table(const capture *whole, const statistics *stats, table_format format);

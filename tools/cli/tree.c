@@ -68,7 +68,7 @@ static void print_node(tree_run *run, const tree_node *root, const tree_node *no
         table_count(rows, node->cut_calls);
     else
         table_blank(rows);
-    name_text name = name_of(&run->tree.names, node->name);
+    name_text name = name_of(run->tree.names, node->name);
     table_name(rows, name.bytes, name.size,
                2 * (size_t)(node->level <= DEEPEST_INDENT ? node->level - 1 : DEEPEST_INDENT));
 }
@@ -142,7 +142,8 @@ int run_tree(int argc, char **argv)
         .doc =
             "Merge the zones that have the same path of names, and show them as a tree, the longest first. "
             "Shares are of all threads' active time."};
-    tree_run run = {.depth = MAX_DEPTH};
+    name_table names = {0};
+    tree_run run = {.tree.names = &names, .depth = MAX_DEPTH};
     shared_options shared =
         parse_command_line(&own, &run, TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, argc, argv);
     capture whole = {.options = &shared.capture, .view = VIEW_ANALYSIS, .receive = take, .context = &run};
@@ -150,6 +151,7 @@ int run_tree(int argc, char **argv)
     int status = capture_read(&whole);
     print_tree(&run, shared.format);
     tree_free(&run.tree);
+    name_table_free(&names);
     free(run.row_ids);
     capture_free(&whole);
     return status;

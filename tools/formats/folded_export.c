@@ -10,6 +10,7 @@
 enum { DEEPEST_LEVEL = 1024, LONGEST_PATH = 64 * 1024 };
 
 typedef struct folded_state {
+    name_table names;
     path_tree tree;
     output path;
     size_t ends[DEEPEST_LEVEL + 1]; /* of the path at each level */
@@ -18,6 +19,7 @@ typedef struct folded_state {
 static void receive(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
     folded_state *state = ((export_job *)whole->context)->state;
+    state->tree.names = &state->names;
     state->tree.merges_threads = true;
     tree_take(&state->tree, thread->index, events, count);
     size_t others = 0;
@@ -70,7 +72,7 @@ static bool write_node(output *out, folded_state *state, const tree_node *node)
     path->used = state->ends[node->level - 1];
     if (node->level > 1)
         output_text(path, ";");
-    name_text name = name_of(&state->tree.names, node->name);
+    name_text name = name_of(state->tree.names, node->name);
     bool fits = node->level <= DEEPEST_LEVEL && path->used + name.size <= LONGEST_PATH;
     if (fits) {
         add_frame(path, name);
@@ -96,6 +98,7 @@ static void finish(capture *whole)
             count_loss("zones past 1024 levels or 64 KiB of path, merged as (deeper)", node->calls);
     }
     tree_free(tree);
+    name_table_free(&state->names);
     free(state->path.buffer);
 }
 

@@ -36,7 +36,7 @@ static void put_growth(document *data, frame_analysis *frames, const frame *slow
     put_list(data, "grown");
     for (size_t i = 0; i < count && i < MOST_GROWN_ZONES && within(data, budget); i++) {
         put_object(data, NULL);
-        put_name(data, "name", name_of(&frames->names, grown[i].zone->name));
+        put_name(data, "name", name_of(frames->names, grown[i].zone->name));
         put_count(data, "growth", grown[i].growth);
         put_count(data, "self", grown[i].zone->self);
         put_count(data, "typicalSelf", grown[i].typical_self);
@@ -57,7 +57,7 @@ static void put_frame_variables(document *data, const frame_analysis *frames, co
         const frame_variable *variable = &slow->variables[i];
         const name_history *history = &frames->history[variable->name];
         put_object(data, NULL);
-        put_name(data, "name", name_of(&frames->names, variable->name));
+        put_name(data, "name", name_of(frames->names, variable->name));
         put_value(data, "last", variable->values.last);
         if (history->value_count > 0)
             put_real(data, "mean", history->value_sum / (double)history->value_count);
@@ -73,7 +73,7 @@ static void put_marks(document *data, const frame_analysis *frames, const frame 
     put_list(data, "marks");
     for (size_t i = 0; i < slow->mark_count && within(data, budget); i++) {
         put_object(data, NULL);
-        put_name(data, "name", name_of(&frames->names, slow->marks[i].name));
+        put_name(data, "name", name_of(frames->names, slow->marks[i].name));
         put_count(data, "count", slow->marks[i].count);
         end_object(data);
     }

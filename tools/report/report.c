@@ -21,6 +21,7 @@ void report_init(report *page)
                                 .context = page},
                      .frame_times.limit = FRAME_POINTS,
                      .first_time = UINT64_MAX};
+    page->frames.names = page->stats.names = page->tree.names = &page->names;
     for (size_t i = 0; i < REPORT_VARIABLES; i++)
         page->variables[i].limit = VARIABLE_POINTS;
 }
@@ -59,6 +60,7 @@ void report_free(report *page)
     frames_free(&page->frames);
     statistics_free(&page->stats);
     tree_free(&page->tree);
+    name_table_free(&page->names);
     free(page->frame_times.points);
     for (size_t i = 0; i < REPORT_VARIABLES; i++)
         free(page->variables[i].points);

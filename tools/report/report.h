@@ -20,6 +20,7 @@
 enum { REPORT_WORST_FRAMES = 20, REPORT_VARIABLES = 48 };
 
 typedef struct report {
+    name_table names;
     frame_analysis frames; /* its rule may be set before the first batch */
     statistics stats;
     path_tree tree;

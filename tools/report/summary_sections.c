@@ -36,11 +36,11 @@ void put_threads(document *data, const report *page, const capture *whole)
 void put_statistics(document *data, statistics *stats)
 {
     size_t budget = budget_of(data, STATISTICS_BUDGET), count, shown = 0;
-    zone_pool **pools = statistics_sorted_pools(stats, BY_TOTAL, &count);
+    ranked *pools = statistics_sorted_pools(stats, BY_TOTAL, &count);
     put_count(data, "activeTime", statistics_active_time(stats));
     put_list(data, "statistics");
     for (; shown < count && within(data, budget); shown++) {
-        zone_pool *pool = pools[shown];
+        zone_pool *pool = &stats->pools[pools[shown].index];
         const uint64_t figures[] = {pool->calls,
                                     pool->total,
                                     pool->self,
@@ -50,7 +50,7 @@ void put_statistics(document *data, statistics *stats)
                                     pool_percentile(pool, 99),
                                     pool->max};
         put_list(data, NULL);
-        put_name(data, NULL, name_of(&stats->names, pool->name));
+        put_name(data, NULL, pools[shown].name);
         for (size_t i = 0; i < COUNT_OF(figures); i++)
             put_count(data, NULL, figures[i]);
         end_list(data);
@@ -72,10 +72,19 @@ static uint64_t tree_threshold(const path_tree *tree)
 {
     if (tree->node_count <= MOST_TREE_NODES)
         return 0;
-    uint64_t *totals = allocate(tree->node_count, sizeof *totals);
-    for (size_t i = 0; i < tree->node_count; i++)
-        totals[i] = tree->nodes[i].level > 0 ? tree->nodes[i].total : 0;
-    qsort(totals, tree->node_count, sizeof *totals, by_falling_number);
+    /* The greatest totals collect at the front. Sorting them all would take longer than building the tree. */
+    enum { KEPT = MOST_TREE_NODES + 1, ROOM = 2 * KEPT };
+    uint64_t *totals = allocate(ROOM, sizeof *totals), least = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < tree->node_count; i++) {
+        if (tree->nodes[i].level > 0 && tree->nodes[i].total > least)
+            totals[count++] = tree->nodes[i].total;
+        if (count == ROOM || i + 1 == tree->node_count) {
+            qsort(totals, count, sizeof *totals, by_falling_number);
+            count = KEPT;
+            least = totals[MOST_TREE_NODES];
+        }
+    }
     uint64_t threshold = totals[MOST_TREE_NODES] + (totals[0] > totals[MOST_TREE_NODES]);
     free(totals);
     return threshold;
@@ -94,7 +103,7 @@ void put_tree(document *data, path_tree *tree)
         if (node->level == 0)
             put_count(data, NULL, node->name);
         else
-            put_name(data, NULL, name_of(&tree->names, node->name));
+            put_name(data, NULL, name_of(tree->names, node->name));
         put_count(data, NULL, node->calls);
         put_count(data, NULL, node->total);
         put_count(data, NULL, node->self);

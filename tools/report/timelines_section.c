@@ -22,7 +22,7 @@ static void put_zone(document *data, const frame_analysis *frames, const logged_
     uint32_t place = pair_id(spelled, 0, zone->name);
     put_list(data, NULL);
     if (place == known)
-        put_name(data, NULL, name_of(&frames->names, zone->name));
+        put_name(data, NULL, name_of(frames->names, zone->name));
     else
         put_count(data, NULL, place);
     put_count(data, NULL, zone->thread);

@@ -39,12 +39,11 @@ Test(names, ids_outlast_the_cache)
         for (uint32_t i = 0; i < 10 * NAME_LINES; i++) {
             uint32_t size = (uint32_t)snprintf(name, sizeof name, "zone %u", i);
             wrong += name_id(&names, (const uint8_t *)name, size) != i;
-            wrong += name_find(&names, name, size) != i;
+            wrong += name_id_unpadded(&names, name, size) != i;
             wrong += strcmp((const char *)name_of(&names, i).bytes, name) != 0;
         }
     }
     cr_assert_eq(wrong, 0);
-    cr_assert_eq(name_find(&names, "other", 5), NO_NAME);
     cr_assert_eq(names.count, 10 * NAME_LINES);
     name_table_free(&names);
 }
