@@ -10,7 +10,7 @@ from pathlib import Path
 
 from .mutations import Mutant, mutants_of
 from .survivors import Entry, read_entries
-from .trial import Trial
+from .trial import SANITIZERS, Trial
 
 NOT_C, CAUGHT, EQUIVALENT, BEYOND, UNEXPLAINED = COLUMNS = (
     "not valid C", "caught", "equivalent", "beyond vectors", "unexplained")
@@ -19,10 +19,12 @@ NOT_C, CAUGHT, EQUIVALENT, BEYOND, UNEXPLAINED = COLUMNS = (
 def judge(mutant: Mutant, entries: list[Entry], options: argparse.Namespace) -> str:
     with tempfile.TemporaryDirectory(dir=options.archive.parent) as folder:
         trial = Trial(Path(folder), options.tprof, options.archive)
-        if not trial.compile(mutant, [path for path in options.files if path.suffix == ".c"]):
-            return NOT_C
-        if not trial.passes_vectors():
-            return CAUGHT
+        trial.write(mutant, [path for path in options.files if path.suffix == ".c"])
+        for flags in (list[str](), SANITIZERS):  # most are caught without the slower compilation
+            if not trial.compile(flags):
+                return NOT_C
+            if not trial.passes_vectors():
+                return CAUGHT
         entry = next((entry for entry in entries if entry.covers(mutant)), None)
         if entry is None:
             return UNEXPLAINED

@@ -9,8 +9,8 @@ from .mutations import Mutant
 
 # Memory errors and variables with no value must show every time, and not by luck.
 COMPILER = ["gcc", "-std=c11", "-w", "-D_GNU_SOURCE", "-Dalways_inline=unused", "-pipe",
-            "-fsanitize=address,undefined,bounds-strict", "-fno-sanitize-recover=all",
             "-ftrivial-auto-var-init=pattern"]
+SANITIZERS = ["-fsanitize=address,undefined,bounds-strict", "-fno-sanitize-recover=all"]
 ENVIRONMENT = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0:symbolize=0:malloc_context_size=0"}
 # A limit on CPU time ends an endless loop; one on real time would also end a sound mutant on a busy machine.
 LIMITED = ["prlimit", "--cpu=2", "--core=0"]
@@ -31,18 +31,21 @@ class Trial:
     tprof: Path
     archive: Path  # the adapter, the tests' helpers and the rest of the library, unchanged
 
-    def compile(self, mutant: Mutant, sources: list[Path]) -> bool:
+    def write(self, mutant: Mutant, sources: list[Path]) -> None:
         shutil.copytree(HEADERS, self.folder / HEADERS)
         (self.folder / mutant.path).parent.mkdir(exist_ok=True)
         (self.folder / mutant.path).write_text(mutant.source)
         (self.folder / "all.c").write_text("".join(f'#include "{path}"\n' for path in sources))
-        return succeeds(*COMPILER, "-I", self.folder / HEADERS, "-I.", "-c", self.folder / "all.c",
+
+    def compile(self, flags: list[str]) -> bool:
+        return succeeds(*COMPILER, *flags, "-I", self.folder / HEADERS, "-I.", "-c", self.folder / "all.c",
                         "-o", self.folder / "all.o")
 
     def link(self, *arguments: object) -> Path:
         program = self.folder / "program"
-        subprocess.run(list(map(str, [*COMPILER, "-I", self.folder / HEADERS, "-fuse-ld=lld", *arguments,
-                                      self.folder / "all.o", self.archive, "-o", program])), check=True)
+        command = [*COMPILER, *SANITIZERS, "-I", self.folder / HEADERS, "-fuse-ld=lld", *arguments,
+                   self.folder / "all.o", self.archive, "-o", program]
+        subprocess.run(list(map(str, command)), check=True)
         return program
 
     def passes_vectors(self) -> bool:

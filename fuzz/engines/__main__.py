@@ -16,7 +16,7 @@ def run_harness(harness: Harness, engines: list[str], budget: Budget) -> bool:
     for engine in engines:
         start = time.monotonic()
         outcome = ENGINES[engine](harness, budget)
-        lines = [f"{'ok' if outcome.passed else 'FAILED':6} {harness.name:18} {engine:9} "
+        lines = [f"{'ok' if outcome.passed else 'FAILED':6} {harness.name:20} {engine:9} "
                  f"{time.monotonic() - start:6.1f} s  {outcome.summary}"]
         if not outcome.passed:
             lines += outcome.log.splitlines()[-LOG_LINES_SHOWN:]
