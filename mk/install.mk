@@ -12,11 +12,12 @@ MAN_PAGE := $(BUILD)/tprof.1
 
 PACKAGES_single-header += python3
 PACKAGES_dist += git
-PACKAGES_install-test += $(PACKAGES_test) clang cmake git man-db pkgconf
+PACKAGES_test += cmake pkgconf
+PACKAGES_install-test += $(PACKAGES_test) clang git man-db
 
 .PHONY: single-header install uninstall dist install-test
 single-header: $(SINGLE_HEADER) ## generate the library as one header, build/single/tprof.h
-test-programs: $(SINGLE_HEADER)
+test-programs: $(SINGLE_HEADER) $(MAN_PAGE)
 
 $(SINGLE_HEADER): install/single_header.py LICENSE $(PUBLIC_HEADERS) $(LIBRARY_SOURCES) \
 		$(wildcard refcodec/src/*.h refcodec/src/*/*.h) | $(AFTER_SETUP)
