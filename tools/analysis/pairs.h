@@ -10,7 +10,7 @@ typedef struct pair {
     uint32_t group, member;
 } pair;
 
-enum { PAIR_CACHE_BITS = 14 };
+enum { PAIR_CACHE_BITS = 16 };
 
 typedef struct pair_line {
     pair key;
