@@ -38,7 +38,7 @@ typedef struct step {
     size_t first_zone; /* that they start */
     size_t depth;      /* above the floor */
     size_t start_count, end_count;
-    placed_event starts[STEP_SIZE], ends[STEP_SIZE];
+    placed_event starts[STEP_SIZE], ends[STEP_SIZE], others[STEP_SIZE];
     uint16_t ended_zones[STEP_SIZE];
     uint16_t zone_at_level[2 * STEP_SIZE + 2];
     uint32_t names[STEP_SIZE], keys[STEP_SIZE], pools[STEP_SIZE]; /* of the starts */
@@ -84,28 +84,31 @@ static void begin_step(step *work, const thread_summary *summary)
     }
 }
 
-/* Writes each event down as both a start and an end, and then counts the one that is true. */
-SEPARATE static void pair_events(statistics *stats, step *work)
+/* Writes each event down as a start, an end and another kind, and then counts the one that is true. */
+SEPARATE static void pair_events(step *work)
 {
-    _Static_assert(EVENT_CHECKPOINT == 0 && EVENT_ZONE_START == 1 && EVENT_ZONE_END == 2, "one bit each");
     size_t starts = 0, ends = 0, depth = work->depth, first_zone = work->first_zone;
     const capture_event *event = work->events;
     for (size_t i = 0, count = work->count; i < count; i++, event++) {
         size_t kind = event->kind;
-        if (TPROF_UNLIKELY(kind > EVENT_ZONE_END)) {
-            add_other(stats, work->thread, event, work->floor + depth);
-            continue;
-        }
-        work->starts[starts] = work->ends[ends] = (placed_event)(depth << 16 | i);
+        work->starts[starts] = work->ends[ends] = work->others[i - starts - ends] =
+            (placed_event)(depth << 16 | i);
         work->ended_zones[ends] = work->zone_at_level[depth];
         work->zone_at_level[depth + 1] = (uint16_t)(first_zone + starts);
-        starts += kind & 1;
-        ends += kind >> 1;
+        starts += kind == EVENT_ZONE_START;
+        ends += kind == EVENT_ZONE_END;
         depth = first_zone - 1 + starts - ends;
     }
     work->start_count = starts;
     work->end_count = ends;
     work->depth = depth;
+}
+
+SEPARATE static void add_others(statistics *stats, const step *work)
+{
+    for (size_t i = 0, count = work->count - work->start_count - work->end_count; i < count; i++)
+        add_other(stats, work->thread, &work->events[(uint16_t)work->others[i]],
+                  work->floor + (work->others[i] >> 16));
 }
 
 SEPARATE static void find_names(statistics *stats, step *work)
@@ -257,7 +260,8 @@ void statistics_take(statistics *stats, unsigned thread, const capture_event *ev
         work.events = events + done;
         work.count = count - done < STEP_SIZE ? count - done : STEP_SIZE;
         begin_step(&work, summary);
-        pair_events(stats, &work);
+        pair_events(&work);
+        add_others(stats, &work);
         make_levels(&work, summary);
         find_names(stats, &work);
         begin_zones(stats, &work, summary);

@@ -8,18 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-double value_as_double(value_type type, value number)
-{
-    if (type == VALUE_FLOAT) {
-        float real;
-        memcpy(&real, &number.float_bits, sizeof real);
-        return real;
-    }
-    if (type == VALUE_DOUBLE)
-        return number.as_double;
-    return type == VALUE_INT ? (double)number.as_int : (double)number.as_uint;
-}
-
 bool value_to_bits(value_type type, value number, tprof_type *narrow_type, uint32_t *bits)
 {
     bool is_integer = type == VALUE_INT || type == VALUE_UINT;

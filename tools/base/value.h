@@ -4,6 +4,8 @@
 
 #include <tprof/format.h>
 
+#include <string.h>
+
 /* The first three are numbered as tprof_type is. */
 typedef enum value_type { VALUE_INT = TPROF_INT, VALUE_UINT, VALUE_FLOAT, VALUE_DOUBLE } value_type;
 
@@ -29,7 +31,17 @@ static inline value value_from_bits(tprof_type type, uint32_t bits)
 /* The nearest that a stream can hold. False if that is another number. */
 bool value_to_bits(value_type type, value number, tprof_type *narrow_type, uint32_t *bits);
 
-double value_as_double(value_type type, value number);
+static inline double value_as_double(value_type type, value number)
+{
+    if (type == VALUE_FLOAT) {
+        float real;
+        memcpy(&real, &number.float_bits, sizeof real);
+        return real;
+    }
+    if (type == VALUE_DOUBLE)
+        return number.as_double;
+    return type == VALUE_INT ? (double)number.as_int : (double)number.as_uint;
+}
 
 /* In decimal, with enough digits to read back exactly. */
 value_text format_value(value_type type, value number);
