@@ -12,7 +12,7 @@ static tprof_named_reader reader_of(const spelled *input, tprof_piece piece)
 /* A NULL name is none at all. */
 static void expect_named(tprof_named_reader *reader, tprof_event_id id, const char *name)
 {
-    tprof_event event;
+    tprof_event event = {.text_size = 1};
     cr_assert_eq(tprof_next_named(reader, &event), TPROF_OK);
     cr_assert_eq(event.id, id);
     if (name != NULL)
@@ -23,7 +23,8 @@ static void expect_named(tprof_named_reader *reader, tprof_event_id id, const ch
 
 Test(named, joins_only_an_info_that_follows_at_once)
 {
-    spelled input = spell("01 03 01 'a' 03 01 'b'  01 23 80 00  01 23 81 01 'c'  01  02 03 01 'd'  01 05");
+    spelled input =
+        spell("01 03 01 'a' 03 01 'b'  01 23 80 00  01 23 81 01 'c'  01  02 03 01 'd'  04 01 80*5  01 05");
     tprof_named_reader reader = reader_of(&input, TPROF_LAST_PIECE);
     expect_named(&reader, TPROF_ZONE_START, "'a'");
     expect_named(&reader, TPROF_INFO, "'b'");
@@ -33,6 +34,7 @@ Test(named, joins_only_an_info_that_follows_at_once)
     expect_named(&reader, TPROF_ZONE_START, NULL);
     expect_named(&reader, TPROF_ZONE_END, NULL);
     expect_named(&reader, TPROF_INFO, "'d'");
+    expect_named(&reader, TPROF_VARIABLE, NULL);
     expect_named(&reader, TPROF_ZONE_START, NULL);
     cr_assert_eq(tprof_next_named(&reader, &(tprof_event){0}), TPROF_RESERVED_ID);
 }

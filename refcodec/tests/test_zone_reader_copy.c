@@ -60,3 +60,19 @@ Test(zone_reader_copy, moves_a_reader_unless_the_new_memory_will_not_do)
     memset(names, 0, sizeof names);
     expect_other_zones(&reader);
 }
+
+Test(zone_reader_copy, keeps_to_the_memory_that_it_was_given)
+{
+    tprof_open_zone stack[3], exact_stack[2], other_stack[3];
+    tprof_name_copy names[3], exact_names[2], other_names[3];
+    tprof_zone_reader reader, copy;
+    read_first_zone(&reader, stack, names);
+    cr_assert_eq(tprof_zone_reader_copy(&copy, &reader, exact_stack, exact_names, 2), TPROF_OK);
+    expect_zone(&copy, 2, "a");
+    cr_assert_eq(copy.events.decoder.status, TPROF_TOO_DEEP);
+
+    tprof_zone zone = {0};
+    cr_assert_eq(tprof_zone_reader_copy(&copy, &reader, other_stack, other_names, 3), TPROF_OK);
+    tprof_next_zone(&copy, &zone);
+    cr_assert_eq(zone.name, other_names[2].bytes);
+}
