@@ -143,13 +143,23 @@ static void try_to_note_unwritten_events(tprof_session_state *session)
     tprof_internal_write_chunk(&session->output, &chunk);
 }
 
+/* A run never leaves nothing in silence: an older run's file would pass for its own. */
+static void finish_flight_without_dumps(const tprof_session_state *session)
+{
+    if (session->options.slow_frame_ns == 0)
+        tprof_internal_dump(NULL);
+    else
+        tprof_internal_warn("no zone named \"%s\" took over %g ms, so nothing was written to %s",
+                            session->frame_name, (double)session->options.slow_frame_ns / 1e6, session->path);
+}
+
 tprof_session_result tprof_internal_finish_output(void)
 {
     tprof_session_state *session = &tprof_internal_session;
     if (session->flight) {
         dump_if_slow(session);
-        if (!session->tally.has_dumped && session->options.slow_frame_ns == 0)
-            tprof_internal_dump(NULL); /* or the run would leave nothing */
+        if (!session->tally.has_dumped)
+            finish_flight_without_dumps(session);
         tprof_internal_free_flight(session->flight);
         session->flight = NULL;
     } else {

@@ -99,7 +99,7 @@ def test_the_environment_starts_a_session(scenarios, settings):
     ({"TPROF_FLIGHT_MIB": "1.5"}, "TPROF_FLIGHT_MIB must be a whole number"),
     ({"TPROF_FLIGHT_MIB": "1", "TPROF_SLOW_FRAME_MS": "5ms"}, "TPROF_SLOW_FRAME_MS must be a number"),
     ({"TPROF_SLOW_FRAME_MS": "5"}, "needs TPROF_FLIGHT_MIB"),
-    ({"TPROF_FLIGHT_MIB": "1", "TPROF_SLOW_FRAME_MS": "16.7"}, "^$"),
+    ({"TPROF_FLIGHT_MIB": "1", "TPROF_SLOW_FRAME_MS": "16.7"}, '"frame" took over 16.7 ms, so nothing was'),
 ])
 def test_settings_that_write_nothing(scenarios, settings, message):
     assert re.search(message, scenarios.run("few", **settings))
