@@ -9,13 +9,15 @@
 
 #include <inttypes.h>
 
-enum { LONGEST_LINE = 4096 };
+enum { LONGEST_LINE = 4096, LONGEST_QUOTE = 60 };
 
 typedef struct listing_encoder {
     input in;
     output *out;
     tprof_event_writer writer;
     uint64_t line, line_offset;
+    char line_start[LONGEST_QUOTE]; /* a copy, since parsing overwrites the line */
+    size_t line_size;
     bool has_written;
 } listing_encoder;
 
@@ -59,6 +61,30 @@ static const char *encode_line(listing_encoder *self, char *line, size_t size)
     return status == TPROF_OK ? NULL : tprof_describe_status(status)->advice;
 }
 
+static void remember_line(listing_encoder *self, uint64_t line, size_t size)
+{
+    const uint8_t *bytes = self->in.bytes;
+    while (size > 0 && (bytes[size - 1] == '\n' || bytes[size - 1] == '\r'))
+        size--;
+    self->line = line;
+    self->line_offset = self->in.offset;
+    self->line_size = size;
+    memcpy(self->line_start, bytes, size < LONGEST_QUOTE ? size : LONGEST_QUOTE);
+}
+
+/* The quote shows what an editor hides: spaces for tabs, a stray tab, a character that only looks right. */
+static void complain(const listing_encoder *self, const char *problem)
+{
+    message("%s: line %" PRIu64 " (byte %" PRIu64 "): %s", self->in.name, self->line, self->line_offset,
+            problem);
+    if (self->line_size == 0)
+        return;
+    bool is_cut = self->line_size > LONGEST_QUOTE;
+    char quote[ESCAPED_SIZE(LONGEST_QUOTE) + 1];
+    *escape(quote, self->line_start, is_cut ? LONGEST_QUOTE : self->line_size, ESCAPE_MESSAGE) = '\0';
+    message("that line %s \"%s\"", is_cut ? "begins" : "is", quote);
+}
+
 /* Returns what is wrong with the line that it stopped at, or NULL. */
 static const char *encode_listing(listing_encoder *self)
 {
@@ -71,8 +97,7 @@ static const char *encode_listing(listing_encoder *self)
     for (size_t size; (size = next_line_size(in)) > 0; input_skip(in, size), line++) {
         if (is_blank((char *)in->bytes, size))
             continue;
-        self->line = line;
-        self->line_offset = in->offset;
+        remember_line(self, line, size);
         const char *problem = encode_line(self, (char *)in->bytes, size);
         if (problem != NULL)
             return problem;
@@ -107,8 +132,7 @@ int run_encode(int argc, char **argv)
     const char *problem = encode_listing(&self);
     int status = problem == NULL ? EXIT_FINE : EXIT_AT_FAULT;
     if (problem != NULL)
-        message("%s: line %" PRIu64 " (byte %" PRIu64 "): %s", self.in.name, self.line, self.line_offset,
-                problem);
+        complain(&self, problem);
     if (status == EXIT_FINE || self.has_written)
         output_close(self.out, status);
     else

@@ -193,8 +193,10 @@ def test_encode_takes_a_listing_as_people_save_it(stream, save):
         (b"1\tint\t2147483648\n", b"an int is"),
         (b"x" * 100000, b"longer than any"),
         (b"1\tinfo\t61\n", b"must directly follow"),
+        (b"1\tinfo\t616\0\t\r\n", rb'is "1\x09info\x09616\x00\x09"'),
+        (b"1,info," + b"61" * 40, b'begins "1,info,' + b"61" * 26 + b'6"'),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_encode_names_the_cause(tprof, listing, cause):
     assert cause in tprof("encode", "-", stdin=listing, status=1).stderr
