@@ -3,6 +3,7 @@
 #include "trials.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -124,11 +125,19 @@ static void load_plugin(const char *path)
         bench_require(false, dlerror());
 }
 
+/* Given a bare name, the loader would search its own folders and not the current one. */
+static void load_plugin_file(const char *path)
+{
+    char file[PATH_MAX];
+    snprintf(file, sizeof file, "%s%s", strchr(path, '/') ? "" : "./", path);
+    load_plugin(file);
+}
+
 int main(int argc, char **argv)
 {
     load_plugin("$ORIGIN/recording-shared.so");
     for (char *paths = getenv("BENCH_PLUGINS"); paths && *paths;)
-        load_plugin(strsep(&paths, ":"));
+        load_plugin_file(strsep(&paths, ":"));
     bench_make_inputs();
     const bench_recorder *floor = find_recorder("floor");
     for (const bench_workload *workload = find_recorder("census")->workloads; workload->name; workload++) {

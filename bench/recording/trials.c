@@ -3,7 +3,9 @@
 #include "inputs.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -36,6 +38,14 @@ static void add_tally(bench_tally *sum, bench_tally part)
                          sum->variables + part.variables, sum->checkpoints + part.checkpoints};
 }
 
+static void check_count(const char *what, uint64_t found, uint64_t expected)
+{
+    char complaint[128];
+    snprintf(complaint, sizeof complaint, "the recording holds %" PRIu64 " %s, but %" PRIu64 " were recorded",
+             found, what, expected);
+    bench_require(found == expected, complaint);
+}
+
 static void check_tally(const recording_case *of, size_t rounds, bench_tally found)
 {
     bench_tally expected = {0};
@@ -44,9 +54,10 @@ static void check_tally(const recording_case *of, size_t rounds, bench_tally fou
         of->count(state, rounds, NULL);
         add_tally(&expected, of->census->close(state));
     }
-    bench_require(found.zones == expected.zones && found.name_bytes == expected.name_bytes &&
-                      found.variables == expected.variables && found.checkpoints == expected.checkpoints,
-                  "the recording does not hold what was recorded");
+    check_count("zones", found.zones, expected.zones);
+    check_count("bytes of zone names", found.name_bytes, expected.name_bytes);
+    check_count("variables", found.variables, expected.variables);
+    check_count("checkpoints", found.checkpoints, expected.checkpoints);
 }
 
 /* Records, then decodes and checks. Times the whole if there is a trial, and the first thread's events

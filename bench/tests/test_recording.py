@@ -24,6 +24,7 @@ def test_a_plugin_that_loses_zones_is_caught(root, build, tmp_path):
         includes = [f"-I{root}", f"-I{root}/refcodec/include"]
         subprocess.run(["cc", "-shared", "-fPIC", *includes, "mine.c", "-omine.so"], cwd=tmp_path, check=True)
         result = subprocess.run([build / "bench/recording", "--quick", "--filter=mine/literal"],
-                                capture_output=True, env={"BENCH_PLUGINS": str(tmp_path / "mine.so")})
+                                capture_output=True, cwd=tmp_path, env={"BENCH_PLUGINS": "mine.so"})
         assert result.returncode == status
-        assert (b"does not hold what was recorded" in result.stderr) == (status == 2)
+    found, expected = re.search(rb"holds (\d+) zones, but (\d+) were recorded", result.stderr).groups()
+    assert int(found) == int(expected) - 1
