@@ -52,7 +52,10 @@ function timeline(canvas) {
             pen.fillStyle = themeColour("line");
             pen.fillRect(x, 0, 1, height);
             pen.fillStyle = themeColour("quiet");
-            pen.fillText(moment(ns, step), x + 4, AXIS / 2);
+            const label = moment(ns, step);
+            if (x + 4 + pen.measureText(label).width <= width) {
+                pen.fillText(label, x + 4, AXIS / 2);
+            }
         }
     }
 
