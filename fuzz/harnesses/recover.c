@@ -1,6 +1,6 @@
 /* On any bytes, raw or framed, recover writes a valid stream that opens with every event before the
- * first fault, or before a time that it reports as damaged. It reports a loss exactly if the input is
- * invalid, and copies a valid one.
+ * first fault. It reports a loss exactly if the input is invalid, and copies a valid one. Asked to drop
+ * early leaps, it keeps every event before the first time that it reports as damaged.
  *
  * Seeds: vectors/golden .tprof .despiker
  */
@@ -62,25 +62,34 @@ static uint64_t read_plainly(output *list, const uint8_t *bytes, size_t size, bo
     return framing.status == TPROF_DONE ? UINT64_MAX : framing.offset;
 }
 
-static void check_recovery(subject damaged, bool is_framed)
+/* Answers whether a leap was kept. */
+static bool recover_once(subject damaged, bool is_framed, bool drops_early_leaps)
 {
     input in;
     input_open(&in, fuzz_file(damaged.bytes, damaged.size));
     output saved = {0}, prefix = {0}, kept = {0};
     losses seen = {0, damaged.size, UINT64_MAX, UINT64_MAX};
-    recover(&(recovery){&in, is_framed, &saved, note_loss, &seen});
+    recovered result = recover(&(recovery){&in, is_framed, &saved, note_loss, &seen, drops_early_leaps});
     input_close(&in);
 
-    uint64_t fault = read_plainly(&prefix, damaged.bytes, damaged.size, is_framed, seen.first_damaged_time);
+    uint64_t kept_until = drops_early_leaps ? seen.first_damaged_time : UINT64_MAX;
+    uint64_t fault = read_plainly(&prefix, damaged.bytes, damaged.size, is_framed, kept_until);
     REQUIRE(read_plainly(&kept, (const uint8_t *)saved.buffer, saved.used, is_framed, UINT64_MAX) ==
             UINT64_MAX);
     REQUIRE(kept.used >= prefix.used && same_bytes(kept.buffer, prefix.used, prefix.buffer, prefix.used));
     REQUIRE((seen.count > 0) == (fault != UINT64_MAX));
-    REQUIRE(seen.first_offset == (seen.first_damaged_time < fault ? seen.first_damaged_time : fault));
+    REQUIRE(seen.first_offset == (kept_until < fault ? kept_until : fault));
     REQUIRE(seen.count > 0 || same_bytes(saved.buffer, saved.used, damaged.bytes, damaged.size));
     free(saved.buffer);
     free(prefix.buffer);
     free(kept.buffer);
+    return result.kept_leap;
+}
+
+static void check_recovery(subject damaged, bool is_framed)
+{
+    if (recover_once(damaged, is_framed, false))
+        REQUIRE(!recover_once(damaged, is_framed, true));
     free(damaged.bytes);
 }
 

@@ -65,18 +65,10 @@ tprof_status tprof_peek_at_edge(tprof_decoder *decoder, tprof_event *event)
     return TPROF_NEED_INPUT;
 }
 
-TPROF_NOINLINE static tprof_status decode_at_edge(tprof_decoder *decoder, tprof_event *event)
+tprof_status(tprof_decode)(tprof_decoder *decoder, tprof_event *event)
 {
-    tprof_status status = tprof_peek_at_edge(decoder, event);
+    tprof_status status = tprof_peek(decoder, event);
     if (status == TPROF_OK)
         tprof_accept(decoder, event);
     return status;
-}
-
-tprof_status tprof_decode(tprof_decoder *TPROF_RESTRICT decoder, tprof_event *TPROF_RESTRICT event)
-{
-    if (!tprof_peek_within(decoder, event))
-        return decode_at_edge(decoder, event);
-    tprof_accept(decoder, event);
-    return TPROF_OK;
 }

@@ -37,23 +37,24 @@ tprof_status tprof_zone_reader_copy(tprof_zone_reader *copy, const tprof_zone_re
     return TPROF_OK;
 }
 
-static bool spans_pieces(const tprof_decoder *decoder, const uint8_t *name)
+static void refuse_zone(tprof_decoder *decoder, uint64_t offset, tprof_status reason)
 {
-    return (uintptr_t)name - (uintptr_t)decoder->carry <= sizeof decoder->carry;
+    tprof_decoder_stop(decoder, reason);
+    decoder->status = reason; /* the look for its name may have met the end, or a later fault */
+    decoder->offset = offset;
 }
 
-TPROF_INLINE tprof_status open_zone(tprof_zone_reader *reader, const tprof_event *start)
+TPROF_INLINE void open_zone(tprof_zone_reader *reader, const tprof_event *start)
 {
-    if (reader->depth == reader->capacity)
-        return TPROF_TOO_DEEP;
+    if (TPROF_UNLIKELY(reader->depth == reader->capacity)) {
+        refuse_zone(&reader->events.decoder, start->offset, TPROF_TOO_DEEP);
+        return;
+    }
     const uint8_t *name = start->text;
-    if (reader->names != NULL && name != NULL)
+    if (TPROF_UNLIKELY(reader->names != NULL) && name != NULL)
         name = copy_name(&reader->names[reader->depth], name, start->text_size);
-    else if (spans_pieces(&reader->events.decoder, name))
-        return TPROF_MISUSE;
     reader->stack[reader->depth++] =
         (tprof_open_zone){start->offset, start->text_size, name, start->time, ++reader->last_id};
-    return TPROF_OK;
 }
 
 TPROF_INLINE tprof_status close_zone(tprof_zone_reader *reader, tprof_zone *zone)
@@ -71,18 +72,12 @@ TPROF_INLINE tprof_status close_zone(tprof_zone_reader *reader, tprof_zone *zone
     return TPROF_OK;
 }
 
-static void refuse_zone(tprof_decoder *decoder, uint64_t offset, tprof_status reason)
+/* A name that spans pieces lies in the decoder, which the next such event overwrites. */
+static bool would_lose_name(const tprof_zone_reader *reader, const tprof_event *start)
 {
-    tprof_decoder_stop(decoder, reason);
-    decoder->status = reason; /* the look for its name may have met the end, or a later fault */
-    decoder->offset = offset;
-}
-
-TPROF_INLINE void open_zone_or_refuse(tprof_zone_reader *reader, const tprof_event *start)
-{
-    tprof_status opened = open_zone(reader, start);
-    if (TPROF_UNLIKELY(opened != TPROF_OK))
-        refuse_zone(&reader->events.decoder, start->offset, opened);
+    const tprof_decoder *decoder = &reader->events.decoder;
+    return reader->names == NULL &&
+           (uintptr_t)start->text - (uintptr_t)decoder->carry <= sizeof decoder->carry;
 }
 
 TPROF_NOINLINE static tprof_status next_zone_in_general(tprof_zone_reader *reader, tprof_zone *zone)
@@ -90,11 +85,12 @@ TPROF_NOINLINE static tprof_status next_zone_in_general(tprof_zone_reader *reade
     tprof_event event;
     tprof_status status;
     while ((status = tprof_next_named(&reader->events, &event)) == TPROF_OK) {
-        if (event.id == TPROF_ZONE_START) {
-            open_zone_or_refuse(reader, &event);
-        } else if (event.id == TPROF_ZONE_END && reader->depth > 0) {
+        if (event.id == TPROF_ZONE_START && would_lose_name(reader, &event))
+            refuse_zone(&reader->events.decoder, event.offset, TPROF_MISUSE);
+        else if (event.id == TPROF_ZONE_START)
+            open_zone(reader, &event);
+        else if (event.id == TPROF_ZONE_END && reader->depth > 0)
             return close_zone(reader, zone);
-        }
     }
     if (status != TPROF_NEED_INPUT && reader->depth > 0)
         return close_zone(reader, zone);
@@ -107,12 +103,11 @@ tprof_status tprof_next_zone(tprof_zone_reader *TPROF_RESTRICT reader, tprof_zon
     tprof_event event;
     while (tprof_may_step_fast(&reader->events) &&
            tprof_read_zone_event(decoder->at, decoder->time, &event)) {
-        /* The step comes before the choice, which no processor predicts, so that a wrong guess does not undo
-         * it. */
+        /* The step comes first, so that a wrong guess at the unpredictable choice does not undo it. */
         event.offset = decoder->offset;
         tprof_accept(decoder, &event);
         if (event.id == TPROF_ZONE_START)
-            open_zone_or_refuse(reader, &event);
+            open_zone(reader, &event);
         else if (TPROF_LIKELY(reader->depth > 0))
             return close_zone(reader, zone);
     }

@@ -58,7 +58,8 @@ Test(properties, pieces_change_nothing_of_a_sound_cut_flipped_or_zeroed_stream)
         expect_alike_in_pieces(stream.bytes, stream.size, seed);
         stream.bytes[stream.size - 1] = 1;
         expect_alike_in_pieces(stream.bytes, stream.size, seed);
-        stream.bytes[stream.events[random_below(&state, stream.event_count)].offset] ^= (uint8_t)(1U << seed % 8);
+        stream.bytes[stream.events[random_below(&state, stream.event_count)].offset] ^=
+            (uint8_t)(1U << seed % 8);
         expect_alike_in_pieces(stream.bytes, stream.size, seed);
         free_random_stream(&stream);
     }

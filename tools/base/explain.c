@@ -155,7 +155,7 @@ static void show_fault(explainer *self, tprof_status status, uint64_t offset)
     self->offset = offset;
     if (rest > 0) {
         show_field(self, rest < FAULT_BYTES_SHOWN ? rest : FAULT_BYTES_SHOWN);
-        output_format(self->out, "%zu byte%s from here to the end\n", rest, rest == 1 ? "" : "s");
+        output_format(self->out, "%zu byte%s from here to the end\n", rest, plural(rest));
     }
     show_rule(self, "invalid", tprof_describe_status(status), offset);
 }

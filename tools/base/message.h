@@ -2,6 +2,8 @@
 #ifndef TOOLS_BASE_MESSAGE_H
 #define TOOLS_BASE_MESSAGE_H
 
+#include <stdint.h>
+
 enum {
     EXIT_FINE = 0,
     EXIT_AT_FAULT = 1, /* the input, or the implementation under test */
@@ -16,5 +18,10 @@ void message(const char *format, ...) PRINTF_LIKE(1);
 /* A message, then EXIT_TROUBLE. The second adds the cause that errno gives. */
 _Noreturn void die(const char *format, ...) PRINTF_LIKE(1);
 _Noreturn void die_with_cause(const char *format, ...) PRINTF_LIKE(1);
+
+static inline const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
 
 #endif

@@ -118,23 +118,24 @@ static void release(output_file *file)
     free(file);
 }
 
-/* Never replaces anything, an earlier partial result included. */
+char *unused_path(const char *path, const char *suffix)
+{
+    char *unused = with_suffix(path, suffix);
+    for (unsigned number = 2; access(unused, F_OK) == 0; number++) {
+        free(unused);
+        if (asprintf(&unused, "%s%s%u", path, suffix, number) < 0)
+            out_of_memory();
+    }
+    return unused;
+}
+
 static void keep_as_partial(const output_file *file)
 {
-    for (unsigned attempt = 1;; attempt++) {
-        char suffix[32] = ".partial";
-        if (attempt > 1)
-            snprintf(suffix, sizeof suffix, ".partial%u", attempt);
-        char *partial = with_suffix(file->path, suffix);
-        bool is_free = access(partial, F_OK) != 0;
-        if (is_free && rename(file->temporary, partial) != 0)
-            die_with_cause("%s: cannot create", partial);
-        if (is_free)
-            message("%s is unchanged; the result for the intact part is in %s", file->out.name, partial);
-        free(partial);
-        if (is_free)
-            return;
-    }
+    char *partial = unused_path(file->path, ".partial");
+    if (rename(file->temporary, partial) != 0)
+        die_with_cause("%s: cannot create", partial);
+    message("%s is unchanged; the result for the intact part is in %s", file->out.name, partial);
+    free(partial);
 }
 
 void output_close(output *out, int status)

@@ -17,4 +17,7 @@ void output_close(output *out, int status);
 /* Closes it and leaves no file, for a run that has no result. */
 void output_discard(output *out);
 
+/* The two joined, with a number after them if a file has that name. The caller frees it. */
+char *unused_path(const char *path, const char *suffix);
+
 #endif

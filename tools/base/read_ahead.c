@@ -45,7 +45,8 @@ static void *prepare_pieces(void *argument)
     for (ahead_piece *piece; (piece = wait_for_room(ring)) != NULL;) {
         off_t offset = (off_t)(ring->in->origin + ring->offset + ring->prepared * AHEAD_PIECE_SIZE);
         pthread_mutex_unlock(&ring->lock);
-        bool is_whole = pread(ring->in->descriptor, piece->bytes, AHEAD_PIECE_SIZE, offset) == AHEAD_PIECE_SIZE;
+        bool is_whole =
+            pread(ring->in->descriptor, piece->bytes, AHEAD_PIECE_SIZE, offset) == AHEAD_PIECE_SIZE;
         bool goes_on = is_whole && ring->plan->prepare(ring->plan->context, piece);
         pthread_mutex_lock(&ring->lock);
         ring->prepared += is_whole;
@@ -86,9 +87,11 @@ static bool has_second_processor(void)
 
 void read_ahead(input *in, const ahead_plan *plan)
 {
-    if (!in->is_file || in->offset + LEAST_PIECES * AHEAD_PIECE_SIZE > in->file_size || !has_second_processor())
+    if (!in->is_file || in->offset + LEAST_PIECES * AHEAD_PIECE_SIZE > in->file_size ||
+        !has_second_processor())
         return;
-    piece_ring ring = {in, in->offset, plan, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+    piece_ring ring = {in, in->offset, plan, .lock = PTHREAD_MUTEX_INITIALIZER,
+                       .changed = PTHREAD_COND_INITIALIZER};
     for (size_t i = 0; i < RING_SIZE; i++) {
         ring.pieces[i].bytes = allocate(1, AHEAD_PIECE_SIZE + INPUT_PADDING);
         ring.pieces[i].work = allocate(1, plan->work_size);

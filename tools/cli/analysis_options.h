@@ -40,9 +40,4 @@ void output_name(output *out, name_text name);
 
 bool has_several_threads(const capture *whole);
 
-static inline const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 #endif

@@ -14,6 +14,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct loss_report {
@@ -80,6 +81,41 @@ static bool is_framed(const capture_options *options, const input_format *format
     return false;
 }
 
+/* Closes the output, and returns the exit status. */
+static int save(recovery request, bool *kept_leap)
+{
+    loss_report report = {&request, 0};
+    request.report = report_range;
+    request.context = &report;
+    recovered saved = recover(&request);
+    *kept_leap = saved.kept_leap;
+    if (report.range_count > 0)
+        message("%s: saved %" PRIu64 " event%s to %s; lost %" PRIu64 " range%s", request.in->name,
+                saved.event_count, plural(saved.event_count), request.out->name, report.range_count,
+                plural(report.range_count));
+    /* The result is whole, whatever was lost. But one with nothing in it must not replace a file. */
+    output_close(request.out, saved.event_count == 0 && report.range_count > 0 ? EXIT_AT_FAULT : EXIT_FINE);
+    return report.range_count > 0 ? EXIT_AT_FAULT : EXIT_FINE;
+}
+
+/* No one stream can hold both a time that leapt ahead and the true, earlier ones that follow it. */
+static void save_without_leaps(recovery request, const char *first_path)
+{
+    struct stat first;
+    bool is_file = first_path != NULL && strcmp(first_path, "-") != 0 && stat(first_path, &first) == 0 &&
+                   S_ISREG(first.st_mode);
+    message("%s: a time before the first fault is too late, and hides the events that it leaps over; %s",
+            request.in->name, is_file ? "recovering again without it" : "-o FILE saves those too");
+    if (!is_file)
+        return;
+    char *path = unused_path(first_path, ".without-leap");
+    request.out = output_open(path);
+    request.drops_early_leaps = true;
+    bool kept_leap;
+    save(request, &kept_leap);
+    free(path);
+}
+
 int run_recover(int argc, char **argv)
 {
     static const struct argp own = {.args_doc = "FILE",
@@ -95,19 +131,14 @@ int run_recover(int argc, char **argv)
     if (format != &raw_format && format != &framing_format)
         die("%s: recover is for raw streams and the framing, and this is %s; convert saves its intact part",
             in.name, format->description);
-    loss_report report;
-    recovery request = {&in, false, output_open_binary(shared.output), report_range, &report};
-    report = (loss_report){&request, 0};
+    output *out = output_open_binary(shared.output);
     if (!in.is_file)
         spool_to_file(&in);
-    request.is_framed = is_framed(&shared.capture, format, &in);
-
-    uint64_t saved = recover(&request);
-    if (report.range_count > 0)
-        message("%s: saved %" PRIu64 " event%s; lost %" PRIu64 " range%s", in.name, saved,
-                saved == 1 ? "" : "s", report.range_count, report.range_count == 1 ? "" : "s");
-    /* The result is whole, whatever was lost. But one with nothing in it must not replace a file. */
-    output_close(request.out, saved == 0 && report.range_count > 0 ? EXIT_AT_FAULT : EXIT_FINE);
+    recovery request = {.in = &in, .is_framed = is_framed(&shared.capture, format, &in), .out = out};
+    bool kept_leap;
+    int status = save(request, &kept_leap);
+    if (kept_leap)
+        save_without_leaps(request, shared.output);
     input_close(&in);
-    return report.range_count > 0 ? EXIT_AT_FAULT : EXIT_FINE;
+    return status;
 }

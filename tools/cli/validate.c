@@ -49,7 +49,7 @@ static int validate_native(input *in, const input_format *format, bool is_strict
         return EXIT_FINE;
     }
     output_format(out, "tolerated %s, with %" PRIu64 " finding%s\n", format->description, findings,
-                  findings == 1 ? "" : "s");
+                  plural(findings));
     return is_strict ? EXIT_AT_FAULT : EXIT_FINE;
 }
 

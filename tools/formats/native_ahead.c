@@ -34,7 +34,8 @@ static size_t decode_run(decoded_piece *decoded, tprof_named_reader *events, cap
             return count;
         spanning->name = memcpy(decoded->spanning_name, spanning->name, spanning->name_size);
     }
-    return count + decode_batch(events, first + count, (size_t)(decoded->events + MOST_EVENTS - first) - count);
+    return count +
+           decode_batch(events, first + count, (size_t)(decoded->events + MOST_EVENTS - first) - count);
 }
 
 static bool decode_piece(void *context, ahead_piece *piece)
@@ -69,5 +70,6 @@ static bool send_decoded(void *context, ahead_piece *piece)
 
 void decode_ahead(source *from, native_reader *native)
 {
-    read_ahead(from->in, &(ahead_plan){decode_piece, send_decoded, &(decoding){from, native}, sizeof(decoded_piece)});
+    read_ahead(from->in,
+               &(ahead_plan){decode_piece, send_decoded, &(decoding){from, native}, sizeof(decoded_piece)});
 }

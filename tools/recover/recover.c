@@ -31,7 +31,8 @@ typedef struct salvage {
     tprof_status gap_cause;
     output chunk;
     unsigned chunk_thread;
-    uint64_t event_count;
+    bool has_met_fault;
+    recovered result;
 } salvage;
 
 static void finish_chunk(salvage *self)
@@ -103,7 +104,7 @@ static void keep_event(salvage *self, const scan_item *item, uint64_t time, bool
     thread->depth -= (item->event.id == TPROF_ZONE_END) & (thread->depth > 0);
     thread->has_events = true;
     thread->is_lost = false;
-    self->event_count++;
+    self->result.event_count++;
 }
 
 static void take_event(salvage *self, const scan_item *item)
@@ -118,9 +119,12 @@ static void take_event(salvage *self, const scan_item *item)
                               (tprof_checkpoint){item->offset, time}))
         thread->time = time;
 
+    bool is_leap = time > latest_true_time(self, item);
+    bool is_promised = !self->has_met_fault && !self->request->drops_early_leaps;
+    self->result.kept_leap |= is_leap && is_promised;
     if (!is_checkpoint && (thread->is_lost || may_follow_loss))
         lose(thread, item, self->gap_cause);
-    else if (time > latest_true_time(self, item))
+    else if (is_leap && !is_promised)
         lose(thread, item, TPROF_OK);
     else if (time < thread->time || time > TPROF_MAX_TIME)
         lose(thread, item, is_checkpoint ? TPROF_TIME_BACKWARD : TPROF_TIME_OVERFLOW);
@@ -142,12 +146,14 @@ static void take_item(salvage *self, const scan_item *item)
         self->gap_cause = item->cause;
         report_loss(self, &(lost_range){item->offset, item->end_offset, UNKNOWN_THREAD, item->cause, 0});
     }
+    self->has_met_fault = self->has_met_fault || self->gap_count > 0 || self->threads[item->thread].is_lost;
 }
 
 static void make_pass(salvage *self, bool is_writing)
 {
     self->is_writing = is_writing;
-    self->event_count = 0;
+    self->has_met_fault = false;
+    self->result = (recovered){0};
     memset(self->threads, 0, sizeof self->threads);
     scanner scan;
     scan_begin(&scan, self->request->in, self->request->is_framed);
@@ -162,16 +168,16 @@ static void make_pass(salvage *self, bool is_writing)
     }
 }
 
-uint64_t recover(const recovery *request)
+recovered recover(const recovery *request)
 {
     salvage *self = allocate(1, sizeof *self);
     self->request = request;
     make_pass(self, false);
     make_pass(self, true);
-    uint64_t event_count = self->event_count;
+    recovered result = self->result;
     for (size_t i = 0; i < TPROF_MAX_THREADS; i++)
         free(self->leaps[i].bounds);
     free(self->chunk.buffer);
     free(self);
-    return event_count;
+    return result;
 }

@@ -1,8 +1,7 @@
 /* Saves what is intact in a damaged raw stream or framing, as a valid one.
  *
  * Events are copied as they are. After a fault, a thread resumes at its next good checkpoint, and the
- * zones that were open end at its last good event. All before the first fault is kept, unless later
- * checkpoints show that a time there is damaged (see leaps.h): then all before that time is. */
+ * zones that were open end at its last good event. All before the first fault is kept. */
 #ifndef TOOLS_RECOVER_RECOVER_H
 #define TOOLS_RECOVER_RECOVER_H
 
@@ -26,9 +25,14 @@ typedef struct recovery {
     output *out;
     void (*report)(void *context, const lost_range *range);
     void *context;
+    bool drops_early_leaps; /* gives up that promise, to drop a damaged time before the first fault too */
 } recovery;
 
-/* Returns how many events it saved. */
-uint64_t recover(const recovery *request);
+typedef struct recovered {
+    uint64_t event_count;
+    bool kept_leap; /* later checkpoints contradict a time before the first fault: see leaps.h */
+} recovered;
+
+recovered recover(const recovery *request);
 
 #endif

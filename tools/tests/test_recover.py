@@ -44,11 +44,19 @@ def frames(first, end=FRAMES):
 
 @pytest.fixture
 def recover(tprof, tmp_path):
+    """Checks that OUT has the intact prefix. Gives the file without the leap, where there is one."""
+
     def run(data, *options, status=1):
         source, target = tmp_path / "in", tmp_path / "out"
         source.write_bytes(data)
         target.unlink(missing_ok=True)
         errors = tprof("recover", *options, "-o", target, source, status=status).stderr.decode()
+        assert tprof("dump", "--format=listing", *options, target).stdout.startswith(
+            tprof("dump", "--format=listing", *options, source, status=None).stdout
+        )
+        if "recovering again" in errors:
+            errors = errors.split("recovering again")[1]
+            target.with_suffix(".without-leap").replace(target)
         tprof("validate", *options, target)
         ranges = [tuple(map(int, found)) for found in re.findall(r"lost bytes (\d+) to (\d+)", errors)]
         return target.read_bytes(), ranges, errors
@@ -87,6 +95,12 @@ def test_a_damaged_gap_costs_the_rest_of_its_frame(recover):
     saved, ranges, errors = recover(changed(STREAM, fault + 2, b"\xff"))
     assert saved == STREAM[:fault] + b"\x02\x02" + frames(6) and ranges == [(fault, 6 * SIZE)]
     assert "time is damaged" in errors
+
+
+def test_a_leap_in_the_intact_prefix_stays_in_the_output(tprof):
+    data = changed(STREAM, 5 * SIZE, checkpoint(2**40))
+    result = tprof("recover", "-o", "-", "-", stdin=data, status=1)
+    assert result.stdout == data[: 6 * SIZE] and b"-o FILE saves those too" in result.stderr
 
 
 def test_damaged_times_in_a_row_do_not_derail_it(recover):

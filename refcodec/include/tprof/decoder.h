@@ -80,6 +80,24 @@ TPROF_INLINE void tprof_accept(tprof_decoder *decoder, const tprof_event *event)
     decoder->time = event->time;
 }
 
+/* Inlined, the fields that a caller does not use cost nothing. The function remains, for other languages. */
+#define tprof_decode(decoder, event) tprof_decode_inline(decoder, event)
+
+TPROF_INLINE tprof_status tprof_decode_inline(tprof_decoder *decoder, tprof_event *event)
+{
+    /* Or a compiler would warn the caller of the fields that this event lacks. */
+    static const tprof_event blank = {0, 0, 0, NULL, 0, 0, 0, TPROF_INT, TPROF_CHECKPOINT, 0};
+    *event = blank;
+    if (tprof_peek_within(decoder, event)) {
+        tprof_accept(decoder, event);
+        return TPROF_OK;
+    }
+    tprof_event at_edge; /* so that the caller's can stay in registers */
+    tprof_status status = (tprof_decode)(decoder, &at_edge);
+    *event = at_edge;
+    return status;
+}
+
 /* Ends the reading with `status`, unless it has ended already. Answers the status that holds. */
 tprof_status tprof_decoder_stop(tprof_decoder *decoder, tprof_status status);
 
