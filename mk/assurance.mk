@@ -1,7 +1,7 @@
 # Evidence beyond the tests: coverage and exhaustive checks. See docs/assurance.md.
 
 # The reference proper: the encoder, the decoder, and the zone and variable readers.
-REFERENCE_FILES := $(addprefix refcodec/include/tprof/,groups.h encode_steps.h decode_steps.h decoder.h named.h) \
+REFERENCE_FILES := $(addprefix refcodec/include/tprof/,groups.h encode_steps.h decode_steps.h decoder.h named.h zones.h) \
 	$(addprefix refcodec/src/,encoder.c decoder.c zones.c variables.c)
 
 PACKAGES_coverage += clang libclang-rt-dev llvm g++ libcriterion-dev python3

@@ -44,32 +44,15 @@ static void refuse_zone(tprof_decoder *decoder, uint64_t offset, tprof_status re
     decoder->offset = offset;
 }
 
-TPROF_INLINE void open_zone(tprof_zone_reader *reader, const tprof_event *start)
+void tprof_push_zone_with_care(tprof_zone_reader *reader, tprof_open_zone open)
 {
-    if (TPROF_UNLIKELY(reader->depth == reader->capacity)) {
-        refuse_zone(&reader->events.decoder, start->offset, TPROF_TOO_DEEP);
+    if (reader->depth == reader->capacity) {
+        refuse_zone(&reader->events.decoder, open.offset, TPROF_TOO_DEEP);
         return;
     }
-    const uint8_t *name = start->text;
-    if (TPROF_UNLIKELY(reader->names != NULL) && name != NULL)
-        name = copy_name(&reader->names[reader->depth], name, start->text_size);
-    reader->stack[reader->depth++] =
-        (tprof_open_zone){start->offset, start->text_size, name, start->time, ++reader->last_id};
-}
-
-TPROF_INLINE tprof_status close_zone(tprof_zone_reader *reader, tprof_zone *zone)
-{
-    zone->level = reader->depth--;
-    const tprof_open_zone *open = &reader->stack[reader->depth];
-    zone->id = open->id;
-    zone->parent = reader->depth > 0 ? open[-1].id : 0;
-    zone->start = open->start;
-    zone->duration = reader->events.decoder.time - open->start;
-    zone->name = open->name;
-    zone->name_size = open->name_size;
-    zone->offset = open->offset;
-    zone->end_offset = reader->events.decoder.offset;
-    return TPROF_OK;
+    if (open.name != NULL)
+        open.name = copy_name(&reader->names[reader->depth], open.name, open.name_size);
+    reader->stack[reader->depth++] = open;
 }
 
 /* A name that spans pieces lies in the decoder, which the next such event overwrites. */
@@ -80,7 +63,7 @@ static bool would_lose_name(const tprof_zone_reader *reader, const tprof_event *
            (uintptr_t)start->text - (uintptr_t)decoder->carry <= sizeof decoder->carry;
 }
 
-TPROF_NOINLINE static tprof_status next_zone_in_general(tprof_zone_reader *reader, tprof_zone *zone)
+tprof_status tprof_next_zone_in_general(tprof_zone_reader *reader, tprof_zone *zone)
 {
     tprof_event event;
     tprof_status status;
@@ -88,28 +71,16 @@ TPROF_NOINLINE static tprof_status next_zone_in_general(tprof_zone_reader *reade
         if (event.id == TPROF_ZONE_START && would_lose_name(reader, &event))
             refuse_zone(&reader->events.decoder, event.offset, TPROF_MISUSE);
         else if (event.id == TPROF_ZONE_START)
-            open_zone(reader, &event);
+            tprof_push_zone(reader, &event);
         else if (event.id == TPROF_ZONE_END && reader->depth > 0)
-            return close_zone(reader, zone);
+            return tprof_pop_zone(reader, zone);
     }
     if (status != TPROF_NEED_INPUT && reader->depth > 0)
-        return close_zone(reader, zone);
+        return tprof_pop_zone(reader, zone);
     return status;
 }
 
-tprof_status tprof_next_zone(tprof_zone_reader *TPROF_RESTRICT reader, tprof_zone *TPROF_RESTRICT zone)
+tprof_status(tprof_next_zone)(tprof_zone_reader *reader, tprof_zone *zone)
 {
-    tprof_decoder *decoder = &reader->events.decoder;
-    tprof_event event;
-    while (tprof_may_step_fast(&reader->events) &&
-           tprof_read_zone_event(decoder->at, decoder->time, &event)) {
-        /* The step comes first, so that a wrong guess at the unpredictable choice does not undo it. */
-        event.offset = decoder->offset;
-        tprof_accept(decoder, &event);
-        if (event.id == TPROF_ZONE_START)
-            open_zone(reader, &event);
-        else if (TPROF_LIKELY(reader->depth > 0))
-            return close_zone(reader, zone);
-    }
-    return next_zone_in_general(reader, zone);
+    return tprof_next_zone(reader, zone);
 }
