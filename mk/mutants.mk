@@ -3,10 +3,11 @@
 PACKAGES_mutants += python3 lld libcriterion-dev
 MUTANT_ARCHIVE := $(BUILD)/mutants/libunmutated.a
 
+# TPROF_SMALL_CODE makes the adapter call the mutated functions, in place of inlining the true ones.
 .PHONY: mutants
 mutants: $(TPROF) ## score the golden vectors against mutants of the reference codec (slow); ONLY=REGEX picks some
 	+@$(MAKE) -s BUILD=$(BUILD)/mutants CC=gcc SANITIZE=address,undefined \
-		CFLAGS='-O1 -ftrivial-auto-var-init=pattern' $(MUTANT_ARCHIVE)
+		CPPFLAGS=-DTPROF_SMALL_CODE CFLAGS='-O1 -ftrivial-auto-var-init=pattern' $(MUTANT_ARCHIVE)
 	@$(PYTHON) -m conformance.mutants --tprof $(TPROF) --archive $(MUTANT_ARCHIVE) --only '$(value ONLY)' \
 		$(REFERENCE_FILES)
 

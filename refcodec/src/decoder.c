@@ -65,10 +65,16 @@ tprof_status tprof_peek_at_edge(tprof_decoder *decoder, tprof_event *event)
     return TPROF_NEED_INPUT;
 }
 
-tprof_status(tprof_decode)(tprof_decoder *decoder, tprof_event *event)
+tprof_status tprof_decode_at_edge(tprof_decoder *decoder, tprof_event *event)
 {
-    tprof_status status = tprof_peek(decoder, event);
+    event->offset = decoder->offset;
+    tprof_status status = tprof_peek_at_edge(decoder, event);
     if (status == TPROF_OK)
         tprof_accept(decoder, event);
     return status;
+}
+
+tprof_status(tprof_decode)(tprof_decoder *decoder, tprof_event *event)
+{
+    return tprof_decode_inline(decoder, event);
 }

@@ -82,5 +82,5 @@ tprof_status tprof_next_zone_in_general(tprof_zone_reader *reader, tprof_zone *z
 
 tprof_status(tprof_next_zone)(tprof_zone_reader *reader, tprof_zone *zone)
 {
-    return tprof_next_zone(reader, zone);
+    return tprof_next_zone_inline(reader, zone);
 }

@@ -80,8 +80,13 @@ TPROF_INLINE void tprof_accept(tprof_decoder *decoder, const tprof_event *event)
     decoder->time = event->time;
 }
 
-/* Inlined, the fields that a caller does not use cost nothing. The function remains, for other languages. */
+/* Inlined, the fields that a caller does not use cost nothing. The function remains for other languages,
+ * and for a program that defines TPROF_SMALL_CODE. */
+#ifndef TPROF_SMALL_CODE
 #define tprof_decode(decoder, event) tprof_decode_inline(decoder, event)
+#endif
+
+tprof_status tprof_decode_at_edge(tprof_decoder *decoder, tprof_event *event);
 
 TPROF_INLINE tprof_status tprof_decode_inline(tprof_decoder *decoder, tprof_event *event)
 {
@@ -93,7 +98,7 @@ TPROF_INLINE tprof_status tprof_decode_inline(tprof_decoder *decoder, tprof_even
         return TPROF_OK;
     }
     tprof_event at_edge; /* so that the caller's can stay in registers */
-    tprof_status status = (tprof_decode)(decoder, &at_edge);
+    tprof_status status = tprof_decode_at_edge(decoder, &at_edge);
     *event = at_edge;
     return status;
 }

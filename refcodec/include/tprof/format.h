@@ -17,13 +17,11 @@
 #ifdef __GNUC__
 #define TPROF_INLINE static inline __attribute__((always_inline))
 #define TPROF_RESTRICT __restrict
-#define TPROF_NOINLINE __attribute__((noinline))
 #define TPROF_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define TPROF_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #else
 #define TPROF_INLINE static inline
 #define TPROF_RESTRICT
-#define TPROF_NOINLINE
 #define TPROF_LIKELY(condition) (condition)
 #define TPROF_UNLIKELY(condition) (condition)
 #endif

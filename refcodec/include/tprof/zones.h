@@ -73,7 +73,9 @@ tprof_status tprof_zone_reader_copy(tprof_zone_reader *copy, const tprof_zone_re
                                     tprof_open_zone *stack, tprof_name_copy *names, size_t capacity);
 
 /* The rest is private: the usual case of tprof_next_zone, which is inlined as tprof_decode's is. */
+#ifndef TPROF_SMALL_CODE
 #define tprof_next_zone(reader, zone) tprof_next_zone_inline(reader, zone)
+#endif
 
 tprof_status tprof_next_zone_in_general(tprof_zone_reader *reader, tprof_zone *zone);
 void tprof_push_zone_with_care(tprof_zone_reader *reader, tprof_open_zone open);
