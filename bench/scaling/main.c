@@ -37,13 +37,13 @@ static const shape shapes[] = {
 typedef struct job {
     const char *name;
     const char *arguments; /* of the command */
+    library_job *call;     /* in place of a command */
     form reads;
-    library_job *call; /* in place of a command */
     bool needs_one_thread, is_framing_reader;
 } job;
 
 #define IN_EACH_FORMAT(command)                                                                              \
-    {command "-text", .arguments = command}, {command "-csv", .arguments = command " --format=csv"},         \
+    {command "-text", .arguments = (command)}, {command "-csv", .arguments = command " --format=csv"},       \
     {                                                                                                        \
         command "-jsonl", .arguments = command " --format=jsonl"                                             \
     }
@@ -61,7 +61,7 @@ static const job jobs[] = {
     LISTED("dump"),
     LISTED("zones"),
     LISTED("vars"),
-    {"encode", "encode", LISTING, .needs_one_thread = true},
+    {"encode", "encode", .reads = LISTING, .needs_one_thread = true},
     {"validate", .arguments = "validate"},
     IN_EACH_FORMAT("stats"),
     {"stats-thread", .arguments = "stats --scope=thread"},
@@ -80,7 +80,7 @@ static const job jobs[] = {
     {"from-chrome", "stats", .reads = CHROME},
     {"from-utrace", "stats", .reads = UTRACE},
     {"from-prof", "stats", .reads = EASY_PROFILER},
-    {"from-csv", "stats", CSV, .needs_one_thread = true},
+    {"from-csv", "stats", .reads = CSV, .needs_one_thread = true},
     LIBRARY("decoder", time_decoding),
     LIBRARY("zones", time_zones),
     LIBRARY("variables", time_variables),

@@ -93,6 +93,7 @@ SEPARATE static void pair_events(step *work)
         size_t kind = event->kind;
         work->starts[starts] = work->ends[ends] = work->others[i - starts - ends] =
             (placed_event)(depth << 16 | i);
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): no end comes without its start */
         work->ended_zones[ends] = work->zone_at_level[depth];
         work->zone_at_level[depth + 1] = (uint16_t)(first_zone + starts);
         starts += kind == EVENT_ZONE_START;
