@@ -12,6 +12,15 @@ LONG_PADDING = leaf(text(255)) * 2 + leaf(text(40))
 
 def cases() -> Iterator[Case]:
     yield from _unnamed()
+    yield stream(
+        "stray/far-from-end",
+        "ZONE-1",
+        "A ZoneEnd with nothing open is skipped, however far off the end is.",
+        leaf(),
+        "stray-end",
+        end(1),
+        LONG_PADDING,
+    )
     yield from _faults()
 
 
