@@ -28,4 +28,5 @@ def test_a_wrong_decoder_is_found_and_can_be_replayed(engine, root, tmp_path):
     replay = subprocess.run([program, finding], cwd=root, capture_output=True, text=True)
     (root / finding).unlink()
     assert replay.returncode != 0
-    assert "fuzz/harnesses/differential.c" in replay.stderr and "property failed" in replay.stderr
+    assert "your decoder delivers another event" in replay.stderr
+    assert replay.stderr.index("length 18") < replay.stderr.index("ours") < replay.stderr.rindex("length 19")

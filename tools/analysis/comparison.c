@@ -138,6 +138,11 @@ static double calls_ratio(const subject *before, const subject *after, double fa
         median_ratio((series){earlier, earlier->count}, (series){later, later->count}, factor));
 }
 
+static double mean(const zone_pool *pool)
+{
+    return (double)pool->total / (double)pool->calls;
+}
+
 /* Whether `after` is worse, and how. Work that is only split into more or fewer calls is not. */
 static verdict judge_one_way(const subject *before, const subject *after, const comparison_limits *limits)
 {
@@ -145,14 +150,22 @@ static verdict judge_one_way(const subject *before, const subject *after, const 
     double earlier = (double)pool_percentile(before->pool, 50),
            later = (double)pool_percentile(after->pool, 50);
     if (is_slower(before, after, limits)) {
-        if (before->pool->durations.count < FEWEST_VALUES || after->pool->durations.count < FEWEST_VALUES)
-            return VERDICT_UNSURE;
+        if (before->pool->durations.count < FEWEST_VALUES || after->pool->durations.count < FEWEST_VALUES) {
+            /* Where nothing repeats there is no better evidence, and no run is merely longer. */
+            bool decides_run = after->run_length == 0 && costs(later - earlier, after, factor - 1);
+            return decides_run ? VERDICT_SLOWER : VERDICT_UNSURE;
+        }
         double fewer = calls_ratio(after, before, factor);
         if (fewer == 0 || later > earlier * fewer * factor)
             return VERDICT_SLOWER;
     }
     double more = calls_ratio(before, after, factor);
-    return more > 0 && later * more >= earlier * factor ? VERDICT_MORE_CALLS : VERDICT_SAME;
+    if (more > 0 && later * more >= earlier * factor)
+        return VERDICT_MORE_CALLS;
+    double wide = fmax(factor, 1 + strictest);
+    bool looks_slower = later > earlier * wide && mean(after->pool) > mean(before->pool) * wide &&
+                        costs(later - earlier, after, limits->least_share_percent / 100);
+    return looks_slower && calls_ratio(after, before, factor) == 0 ? VERDICT_UNSURE : VERDICT_SAME;
 }
 
 static verdict judge(const subject *base, const subject *next, const comparison_limits *limits)

@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -54,6 +55,12 @@ static void make_room(input *in)
 
 static void (*idle_callback)(void *context);
 static void *idle_context;
+static volatile sig_atomic_t are_pipes_ended;
+
+void input_end_pipes(void)
+{
+    are_pipes_ended = true;
+}
 
 void input_when_idle(void (*callback)(void *context), void *context)
 {
@@ -67,7 +74,8 @@ static void wait_for_pipe(const input *in)
     struct pollfd source = {.fd = in->descriptor, .events = POLLIN};
     if (poll(&source, 1, 0) == 0) {
         output_flush(standard_output());
-        while (poll(&source, 1, idle_callback != NULL ? IDLE_MILLISECONDS : -1) == 0 && idle_callback != NULL)
+        while (!are_pipes_ended && poll(&source, 1, idle_callback != NULL ? IDLE_MILLISECONDS : -1) == 0 &&
+               idle_callback != NULL)
             idle_callback(idle_context);
     }
 }
@@ -81,7 +89,7 @@ bool input_more(input *in)
     do {
         if (!in->is_file)
             wait_for_pipe(in);
-        got = read(in->descriptor, in->bytes + in->size, READ_SIZE);
+        got = !in->is_file && are_pipes_ended ? 0 : read(in->descriptor, in->bytes + in->size, READ_SIZE);
     } while (got < 0 && (errno == EINTR || errno == EAGAIN));
     if (got < 0)
         die_with_cause("%s: cannot read", in->name);

@@ -46,6 +46,9 @@ static inline void input_skip(input *in, size_t size)
 /* Has `callback` called a few times a second while any pipe is silent. NULL stops that. */
 void input_when_idle(void (*callback)(void *context), void *context);
 
+/* Makes every pipe end where it stands. A signal handler may call it. */
+void input_end_pipes(void);
+
 /* Empties the window and moves it. Only where `is_file`. */
 void input_seek(input *in, uint64_t offset);
 

@@ -3,6 +3,8 @@
 
 #include "tools/formats/export.h"
 
+#define FORMAT_NAMES "tprof, despiker, chrome, folded or utrace"
+
 enum { KEY_TO = FIRST_OWN_KEY };
 
 static const export_format *export_format_argument(const char *text)
@@ -17,7 +19,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
     const export_format **format = state->input;
     if (key == ARGP_KEY_END && *format == NULL)
-        argp_error(state, "--to=FORMAT is needed");
+        argp_error(state, "--to=FORMAT is needed: " FORMAT_NAMES);
     if (key != KEY_TO)
         return ARGP_ERR_UNKNOWN;
     *format = export_format_argument(argument);
@@ -26,8 +28,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 
 int run_convert(int argc, char **argv)
 {
-    static const struct argp_option options[] = {
-        {"to", KEY_TO, "FORMAT", 0, "tprof, despiker, chrome, folded or utrace", 0}, {0}};
+    static const struct argp_option options[] = {{"to", KEY_TO, "FORMAT", 0, FORMAT_NAMES, 0}, {0}};
     static const struct argp own = {
         .options = options,
         .parser = parse_option,

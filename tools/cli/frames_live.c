@@ -2,7 +2,6 @@
 
 #include "tools/base/input.h"
 
-#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <time.h>
@@ -74,12 +73,10 @@ static void report(void *context)
 }
 
 /* Ctrl-C is how a live run is ended, and must not lose its result. A second one ends the command. */
-static void end_standard_input(int signal_number)
+static void end_input(int signal_number)
 {
     (void)signal_number;
-    int nothing = open("/dev/null", O_RDONLY);
-    dup2(nothing, STDIN_FILENO);
-    close(nothing);
+    input_end_pipes();
 }
 
 void live_begin(live_report *live)
@@ -87,10 +84,8 @@ void live_begin(live_report *live)
     live->view->frames->recent.limit = SPIKES_PER_REPORT;
     live->next_report = now() + first_delay;
     input_when_idle(report, live);
-    const capture_options *options = live->view->whole->options;
-    struct sigaction before, ending = {.sa_handler = end_standard_input, .sa_flags = (int)SA_RESETHAND};
-    if (strcmp(options->files[options->file_count - 1], "-") == 0 && sigaction(SIGINT, NULL, &before) == 0 &&
-        before.sa_handler == SIG_DFL)
+    struct sigaction before, ending = {.sa_handler = end_input, .sa_flags = (int)SA_RESETHAND};
+    if (sigaction(SIGINT, NULL, &before) == 0 && before.sa_handler == SIG_DFL)
         sigaction(SIGINT, &ending, NULL);
 }
 

@@ -57,6 +57,14 @@ def test_a_change_is_found_in_both_directions(verdicts, frames, change, name, wo
     assert verdicts(new, base, status=0) == {name: better}
 
 
+def test_a_run_with_nothing_repeated_can_be_slower(verdicts):
+    def batch(parse, tidy):
+        return raw(lay_out([("parse", parse), ("link", 5000), ("tidy", tidy)]))
+
+    assert verdicts(batch(9000, 100), batch(9900, 900), status=0) == {"tidy": "unsure"}
+    assert verdicts(batch(9000, 100), batch(20000, 100), status=1) == {"parse": "slower"}
+
+
 def test_only_the_heavy_calls_get_slower(verdicts):
     assert verdicts(run(1, 400), run(2, 400, heavy=4), status=1)["stream"] == "slower"
 
@@ -73,7 +81,7 @@ def test_a_few_calls_must_all_grow_a_lot(verdicts):
     def loads(*times):
         return raw(lay_out([("load", time) for time in times]))
 
-    assert verdicts(loads(100, 110, 120), loads(150, 900, 900), status=0) == {}
+    assert verdicts(loads(100, 110, 120), loads(150, 900, 900), status=0) == {"load": "unsure"}
     assert verdicts(loads(100, 110, 120), loads(250, 300, 350), status=1) == {"load": "slower"}
 
 

@@ -175,8 +175,8 @@ def test_other_threads_outlast_a_full_log(tprof, tmp_path, order):
         assert NS < rows[0]["missing_below_ns"] < 2 * NS
 
 
-def start_live(build, *options):
-    command = [build / "tprof", "frames", *options, "-"]
+def start_live(build, *options, pipe="-"):
+    command = [build / "tprof", "frames", *options, pipe]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     process = subprocess.Popen(
         command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), **pipes
@@ -203,8 +203,9 @@ def test_a_pipe_reports_before_it_ends_and_ends_as_a_file_does(tprof, build, tmp
     assert rest == expected if form == "csv" else rest.endswith(expected)
 
 
-def test_an_interrupt_gives_the_result_so_far(build):
-    with start_live(build) as process:
+@pytest.mark.parametrize("pipe", ["-", "/dev/stdin"])
+def test_an_interrupt_gives_the_result_so_far(build, pipe):
+    with start_live(build, pipe=pipe) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         assert b"Culprit: path" in process.stdout.read()

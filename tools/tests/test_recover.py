@@ -100,7 +100,7 @@ def test_a_damaged_gap_costs_the_rest_of_its_frame(recover):
 def test_a_leap_in_the_intact_prefix_stays_in_the_output(tprof):
     data = changed(STREAM, 5 * SIZE, checkpoint(2**40))
     result = tprof("recover", "-o", "-", "-", stdin=data, status=1)
-    assert result.stdout == data[: 6 * SIZE] and b"-o FILE saves those too" in result.stderr
+    assert result.stdout == data[:SIZE * 6] and b"-o FILE saves those too" in result.stderr
 
 
 def test_damaged_times_in_a_row_do_not_derail_it(recover):
