@@ -85,6 +85,11 @@ typedef struct subject {
     double active;
 } subject;
 
+static series durations_of(const subject *of)
+{
+    return (series){&of->pool->durations, of->pool->durations.count};
+}
+
 static bool costs(double grown, const subject *after, double share)
 {
     return grown > TPROF_NS_PER_TICK && grown * (double)after->pool->durations.count >= share * after->active;
@@ -92,8 +97,7 @@ static bool costs(double grown, const subject *after, double share)
 
 static bool is_slower(const subject *before, const subject *after, const comparison_limits *limits)
 {
-    series earlier = {&before->pool->durations, before->pool->durations.count};
-    series later = {&after->pool->durations, after->pool->durations.count};
+    series earlier = durations_of(before), later = durations_of(after);
     double threshold = limits->threshold_percent / 100, share = limits->least_share_percent / 100;
     double strict_factor = 1 + fmax(threshold, fmin(strictness * threshold, strictest));
     if (earlier.count == 0 || later.count == 0)
@@ -138,9 +142,12 @@ static double calls_ratio(const subject *before, const subject *after, double fa
         median_ratio((series){earlier, earlier->count}, (series){later, later->count}, factor));
 }
 
-static double mean(const zone_pool *pool)
+/* Its median has surely grown a lot, though its fastest calls have not. */
+static bool looks_slower(const subject *before, const subject *after, const comparison_limits *limits)
 {
-    return (double)pool->total / (double)pool->calls;
+    double factor = 1 + fmax(limits->threshold_percent / 100, strictest);
+    double grown = sure_growth(durations_of(before), 0.5, durations_of(after), 0.5, factor);
+    return costs(grown, after, limits->least_share_percent / 100);
 }
 
 /* Whether `after` is worse, and how. Work that is only split into more or fewer calls is not. */
@@ -162,10 +169,8 @@ static verdict judge_one_way(const subject *before, const subject *after, const 
     double more = calls_ratio(before, after, factor);
     if (more > 0 && later * more >= earlier * factor)
         return VERDICT_MORE_CALLS;
-    double wide = fmax(factor, 1 + strictest);
-    bool looks_slower = later > earlier * wide && mean(after->pool) > mean(before->pool) * wide &&
-                        costs(later - earlier, after, limits->least_share_percent / 100);
-    return looks_slower && calls_ratio(after, before, factor) == 0 ? VERDICT_UNSURE : VERDICT_SAME;
+    return looks_slower(before, after, limits) && calls_ratio(after, before, factor) == 0 ? VERDICT_UNSURE
+                                                                                          : VERDICT_SAME;
 }
 
 static verdict judge(const subject *base, const subject *next, const comparison_limits *limits)

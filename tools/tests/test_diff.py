@@ -65,6 +65,14 @@ def test_a_run_with_nothing_repeated_can_be_slower(verdicts):
     assert verdicts(batch(9000, 100), batch(20000, 100), status=1) == {"parse": "slower"}
 
 
+def test_a_median_that_moves_without_the_fastest_calls_is_unsure(verdicts):
+    def jobs(*ticks):
+        return raw(lay_out([("job", time) for time in ticks]))
+
+    base, new = jobs(*[1000] * 200), jobs(*[1000] * 40, *[2000] * 160)
+    assert verdicts(base, new, status=0) == {"job": "unsure"}
+
+
 def test_only_the_heavy_calls_get_slower(verdicts):
     assert verdicts(run(1, 400), run(2, 400, heavy=4), status=1)["stream"] == "slower"
 
@@ -81,7 +89,7 @@ def test_a_few_calls_must_all_grow_a_lot(verdicts):
     def loads(*times):
         return raw(lay_out([("load", time) for time in times]))
 
-    assert verdicts(loads(100, 110, 120), loads(150, 900, 900), status=0) == {"load": "unsure"}
+    assert verdicts(loads(100, 110, 120), loads(150, 900, 900), status=0) == {}
     assert verdicts(loads(100, 110, 120), loads(250, 300, 350), status=1) == {"load": "slower"}
 
 
