@@ -27,3 +27,9 @@ SANITIZED_MAKE = $(MAKE) BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFL
 
 sanitized-tests: | $(AFTER_SETUP) ## run the Criterion tests under ASan and UBSan
 	+$(SANITIZED_MAKE) unit-tests
+
+PACKAGES_clang-build += clang
+
+.PHONY: clang-build
+clang-build: | $(AFTER_SETUP) ## build with clang, and run the conformance suite on that
+	+$(MAKE) BUILD=$(BUILD)/clang CC=clang CXX=clang++ all conformance
