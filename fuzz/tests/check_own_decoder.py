@@ -29,4 +29,5 @@ def test_a_wrong_decoder_is_found_and_can_be_replayed(engine, root, tmp_path):
     (root / finding).unlink()
     assert replay.returncode != 0
     assert "your decoder delivers another event" in replay.stderr
-    assert replay.stderr.index("length 18") < replay.stderr.index("ours") < replay.stderr.rindex("length 19")
+    theirs, ours = replay.stderr.split("ours, up to there")
+    assert "length 18" in theirs and "length 19" in ours
