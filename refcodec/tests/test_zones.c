@@ -106,3 +106,16 @@ Test(zones, are_closed_when_their_decoder_is_stopped)
     tprof_decoder_stop(&reader.events.decoder, TPROF_DONE);
     expect_zones("2 1 2 2 0 |1 0 1 0 2 61|", TPROF_DONE);
 }
+
+Test(zones, and_events_come_alike_from_the_functions_that_other_languages_call)
+{
+    spelled input = spell("21 81 03 01 'a' 22 84" PADDING);
+    start_reading(&input, NULL, TPROF_LAST_PIECE);
+    tprof_decoder decoder = reader.events.decoder;
+    tprof_event event;
+    cr_assert_eq((tprof_decode)(&decoder, &event), TPROF_OK);
+    cr_assert(event.id == TPROF_ZONE_START && event.time == 1);
+    tprof_zone zone;
+    cr_assert_eq((tprof_next_zone)(&reader, &zone), TPROF_OK);
+    cr_assert(zone.start == 1 && zone.duration == 4 && zone.name[0] == 'a');
+}
