@@ -32,8 +32,6 @@ static const struct command {
     {"conform", run_conform, "test a reader or a writer against the specification"},
 };
 
-static int print_help(int argc, char **argv);
-
 static int print_version(void)
 {
     output_text(standard_output(), "tprof " TPROF_VERSION "\n");
@@ -42,8 +40,6 @@ static int print_version(void)
 
 static int run_command(int argc, char **argv)
 {
-    if (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0 || strcmp(argv[0], "help") == 0)
-        return print_help(argc, argv);
     if (strcmp(argv[0], "--version") == 0)
         return print_version();
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
@@ -57,9 +53,14 @@ static int run_command(int argc, char **argv)
     die("there is no command '%s'; 'tprof --help' lists them", argv[0]);
 }
 
+static bool asks_for_help(const char *word)
+{
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
+}
+
 static int print_help(int argc, char **argv)
 {
-    if (argc > 1)
+    if (argc > 1 && !asks_for_help(argv[1]))
         return run_command(2, (char *[]){argv[1], "--help", NULL});
     output *out = standard_output();
     output_text(out, "Usage: tprof COMMAND [OPTION...] FILE...\n"
@@ -81,7 +82,7 @@ int main(int argc, char **argv)
     if (argc < 2)
         die("a command is needed; 'tprof --help' lists them");
     output *out = standard_output();
-    int status = run_command(argc - 1, argv + 1);
+    int status = (asks_for_help(argv[1]) ? print_help : run_command)(argc - 1, argv + 1);
     output_flush(out);
     report_losses();
     return status;

@@ -78,6 +78,12 @@ def failing_system(build):
     }
 
 
+@pytest.mark.parametrize("first", ["help", "--help", "-h"])
+@pytest.mark.parametrize("second", ["help", "--help", "-h"])
+def test_help_on_help_is_the_help(tprof, first, second):
+    assert tprof(first, second).stdout == tprof("--help").stdout
+
+
 def test_every_command_is_listed_here(tprof):
     commands = re.findall(r"^  (\w+)  ", tprof("--help").stdout.decode(), re.MULTILINE)
     assert set(commands) == {command.split()[0] for command in PRINTERS + WRITERS + OTHERS}
