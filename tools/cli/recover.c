@@ -1,8 +1,8 @@
 #include "commands.h"
 #include "options.h"
 
-#include "tools/base/memory.h"
 #include "tools/base/output_file.h"
+#include "tools/base/scratch.h"
 #include "tools/base/units.h"
 #include "tools/formats/formats.h"
 #include "tools/formats/native_reader.h"
@@ -15,7 +15,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct loss_report {
     const recovery *request;
@@ -42,30 +41,6 @@ static void report_range(void *context, const lost_range *range)
         snprintf(cause, sizeof cause, "%s (%s)", fault->name, fault->requirement);
     message("%s: byte %" PRIu64 ": %s: lost bytes %" PRIu64 " to %" PRIu64 "%s%s", file, range->offset, cause,
             range->offset, range->end_offset, owner, when);
-}
-
-/* A pipe can be read only once, so its bytes go to a file that has no name. */
-static void spool_to_file(input *in)
-{
-    const char *folder = getenv("TMPDIR");
-    char *path;
-    if (asprintf(&path, "%s/tprof-XXXXXX", folder != NULL && *folder != '\0' ? folder : P_tmpdir) < 0)
-        out_of_memory();
-    output spool = {.name = path, .descriptor = mkstemp(path)};
-    if (spool.descriptor < 0)
-        die_with_cause("%s: cannot create", path);
-    input copy;
-    input_open(&copy, path);
-    unlink(path);
-    for (; input_need(in, 1); input_skip(in, in->size))
-        output_bytes(&spool, in->bytes, in->size);
-    output_flush(&spool);
-    close(spool.descriptor);
-    free(spool.buffer);
-    free(path);
-    copy.name = in->name;
-    input_close(in);
-    *in = copy;
 }
 
 /* A file that nothing recognises is taken for raw, but it may be a framing whose first header is damaged. */
@@ -118,10 +93,10 @@ static void save_without_leaps(recovery request, const char *first_path)
 
 int run_recover(int argc, char **argv)
 {
-    static const struct argp own = {.args_doc = "FILE",
-                                    .doc = "Save all that is intact in a damaged raw stream or framing as a "
-                                           "valid one, and report each range "
-                                           "that is lost. The exit status is 1 if any was."};
+    static const struct argp own = {
+        .args_doc = "FILE",
+        .doc = "Save all that is intact in a damaged raw stream or framing as a valid one, and report each "
+               "range that is lost. The exit status is 1 if any was."};
     shared_options shared = parse_command_line(&own, NULL, TAKES_FILES | TAKES_OUTPUT, argc, argv);
     if (shared.capture.file_count > 1)
         die("recover takes one file at a time");
@@ -132,8 +107,7 @@ int run_recover(int argc, char **argv)
         die("%s: recover is for raw streams and the framing, and this is %s; convert saves its intact part",
             in.name, format->description);
     output *out = output_open_binary(shared.output);
-    if (!in.is_file)
-        spool_to_file(&in);
+    make_seekable(&in);
     recovery request = {.in = &in, .is_framed = is_framed(&shared.capture, format, &in), .out = out};
     bool kept_leap;
     int status = save(request, &kept_leap);

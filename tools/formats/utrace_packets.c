@@ -1,10 +1,9 @@
 #include "utrace_packets.h"
 
 #include "little_endian.h"
+#include "tools/base/scratch.h"
 
 #include <lz4.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 static bool starts_with(const uint8_t *bytes, size_t size, const char *signature)
 {
@@ -30,7 +29,7 @@ static bool refuse(utrace_file *file, uint64_t offset, const char *cause)
 
 static bool read_header(utrace_file *file)
 {
-    input *in = file->in;
+    input *in = file->from->in;
     size_t at = UTRACE_SIGNATURE_SIZE;
     bool is_whole = input_need(in, at + 2);
     if (!utrace_matches(in->bytes, in->size))
@@ -51,53 +50,24 @@ static bool read_header(utrace_file *file)
     return !file->from->has_failed;
 }
 
-static void copy_to_scratch_file(input *in, input *copy)
-{
-    const char *folder = getenv("TMPDIR");
-    output path = {0};
-    output_format(&path, "%s/tprof-XXXXXX", folder != NULL && *folder != 0 ? folder : "/tmp");
-    output scratch = {.name = path.buffer, .descriptor = mkstemp(path.buffer)};
-    if (scratch.descriptor < 0)
-        die_with_cause("%s: cannot create a scratch file", path.buffer);
-    input_open(copy, path.buffer);
-    copy->name = in->name;
-    unlink(path.buffer);
-    for (; input_need(in, 1); input_skip(in, in->size))
-        output_bytes(&scratch, in->bytes, in->size);
-    output_flush(&scratch);
-    close(scratch.descriptor);
-    free(scratch.buffer);
-    free(path.buffer);
-}
-
 bool utrace_open(utrace_file *file, source *from)
 {
     file->from = from;
-    file->in = from->in;
     if (!read_header(file))
         return false;
-    if (!from->in->is_file) {
-        copy_to_scratch_file(from->in, &file->copy);
-        file->in = &file->copy;
-    }
+    make_seekable(from->in);
     return true;
-}
-
-void utrace_close(utrace_file *file)
-{
-    if (file->in == &file->copy)
-        input_close(&file->copy);
 }
 
 void utrace_rewind(utrace_file *file)
 {
-    input_seek(file->in, file->first_packet);
+    input_seek(file->from->in, file->first_packet);
 }
 
 bool utrace_next_packet(utrace_file *file)
 {
     static const char cut[] = "the file ends inside a packet";
-    input *in = file->in;
+    input *in = file->from->in;
     file->offset = in->offset;
     if (!input_need(in, UTRACE_PACKET_HEADER))
         return in->size > 0 && refuse(file, file->offset, cut);

@@ -14,8 +14,6 @@ typedef struct utrace_file {
     unsigned stream;
 
     /* Private. */
-    input *in; /* the source's, or `copy` */
-    input copy;
     uint64_t first_packet;
     const uint8_t *body;
     size_t body_size;
@@ -26,10 +24,9 @@ typedef struct utrace_file {
 
 bool utrace_matches(const uint8_t *bytes, size_t size);
 
-/* Reads the header. A pipe is copied to a temporary file, as the packets are read more than once. False
- * after a fault. Close it either way. */
+/* Reads the header. A pipe is copied to a scratch file, as the packets are read more than once. False
+ * after a fault. */
 bool utrace_open(utrace_file *file, source *from);
-void utrace_close(utrace_file *file);
 
 void utrace_rewind(utrace_file *file);
 

@@ -80,7 +80,6 @@ static void read_utrace(source *from)
     }
     utrace_free_survey(&trace->survey);
     utrace_free_types(&trace->types);
-    utrace_close(&trace->file);
     free(trace);
 }
 
