@@ -3,8 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* With fewer values than the first, we know little about their noise; and with fewer than the second,
- * nothing. */
+/* With fewer values than the first we know little of their noise, and below the second nothing. */
 enum { ENOUGH_VALUES = 8, FEWEST_VALUES = 3 };
 
 /* The width of a confidence interval to each side, in standard deviations. */

@@ -28,8 +28,7 @@ typedef struct open_level {
 /* An event's index, and in the upper half the depth before it, counted from the step's floor. */
 typedef uint32_t placed_event;
 
-/* Some events of one thread. Their zones are numbered: from 1 those already open, and then those they start.
- */
+/* Some events of one thread. Zones are numbered from 1: those already open, and then those they start. */
 typedef struct step {
     unsigned thread;
     const capture_event *events;

@@ -14,8 +14,7 @@ typedef enum escape_rule {
     ESCAPE_NAME     /* also the backslash, so that two names never look alike */
 } escape_rule;
 
-/* Printable ASCII without a quote or a backslash, as nearly every name is. No rule changes it, nor does JSON.
- */
+/* Printable ASCII without a quote or a backslash, as most names are. No rule changes it, nor does JSON. */
 bool is_plain_text(const void *bytes, size_t size);
 
 /* `at` has room for ESCAPED_SIZE(size) bytes. Returns the end. */

@@ -34,8 +34,7 @@ static inline void name_stack_push(name_stack *stack, const capture_event *start
     stack->ends[stack->depth++] = at + start->name_size;
 }
 
-/* Index 0 is the outermost. The name has NAME_PADDING, and lasts until the next push. To pop, lower `depth`.
- */
+/* Index 0 is the outermost. The name is padded, and lasts until the next push. To pop, lower `depth`. */
 static inline const uint8_t *name_stack_at(const name_stack *stack, size_t index, uint32_t *size)
 {
     size_t at = name_stack_start(stack, index);

@@ -245,11 +245,10 @@ int run_conform(int argc, char **argv)
         .options = option_table,
         .parser = parse_option,
         .args_doc = "-- ADAPTER [ARG...]",
-        .doc =
-            "Test a reader or a writer against the specification.\vADAPTER is started with one more "
-            "argument, the "
-            "mode. It reads standard input, writes standard output, and exits 0 (done), 65 (rejected) or 77 "
-            "(skipped). With -o, the text report still goes to standard output."};
+        .doc = "Test a reader or a writer against the specification.\v"
+               "ADAPTER is started with one more argument, the mode. It reads standard input, writes "
+               "standard output, and exits 0 (done), 65 (rejected) or 77 (skipped). With -o, the text "
+               "report still goes to standard output."};
     conform_options options = {.run = {.program = {.seconds = DEFAULT_SECONDS},
                                        .seed = DEFAULT_SEED,
                                        .jobs = usable_cpus(),

@@ -17,12 +17,12 @@ static void take(capture *whole, capture_thread *thread, const capture_event *ev
 int run_report(int argc, char **argv)
 {
     static const struct argp_option options[] = {FRAME_OPTIONS, {0}};
-    static const struct argp own = {.options = options,
-                                    .parser = parse_option,
-                                    .args_doc = "-o OUT.html FILE...",
-                                    .doc = "Write one HTML page, under 5 MB and needing no network, with the "
-                                           "frame times, the slowest frames "
-                                           "as timelines, the statistics, the tree and the variables."};
+    static const struct argp own = {
+        .options = options,
+        .parser = parse_option,
+        .args_doc = "-o OUT.html FILE...",
+        .doc = "Write one HTML page, under 5 MB and needing no network, with the frame times, the slowest "
+               "frames as timelines, the statistics, the tree and the variables."};
     report page;
     report_init(&page);
     shared_options shared =

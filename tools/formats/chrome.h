@@ -11,8 +11,7 @@
 /* Gives in hex a name that is not UTF-8, or holds a NUL. */
 #define CHROME_NAME_BYTES_KEY "tprof_name"
 
-/* A float that is no number keeps its bits in a string: this, hex digits and a parenthesis, as C writes one.
- */
+/* A NaN keeps its bits in a string: this, hex digits and a parenthesis, as C writes one. */
 #define CHROME_NAN_PREFIX "nan(0x"
 
 /* The one series of a variable's counter. */

@@ -70,8 +70,7 @@ TPROF_INLINE bool read_records(reader *prof, uint64_t count, const char *what, r
     return true;
 }
 
-/* In doubles, as easy_profiler does it, so that our figures are its figures. Above MAX_TIME_NS if too late.
- */
+/* In doubles, as easy_profiler does it, so that our figures match. Above MAX_TIME_NS if too late. */
 static inline uint64_t to_ns(const reader *prof, uint64_t ticks)
 {
     if (prof->header.ns_per_tick == 0)

@@ -48,8 +48,7 @@ typedef struct timeline_context {
 /* At most UINT32_MAX times. The caller sets the end or the value. */
 timeline_item *timeline_add(timeline *line, unsigned kind, int64_t time, uint32_t name);
 
-/* Sends the events, after the thread's name unless that is NO_NAME. The items are then only good for freeing.
- */
+/* Sends the events, after the thread's name unless that is NO_NAME. That uses the items up. */
 void timeline_send(timeline *line, uint32_t thread_name, timeline_context *context, source *from,
                    capture_thread *thread);
 
