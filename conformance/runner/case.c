@@ -1,5 +1,7 @@
 #include "case.h"
 
+#include "tools/base/memory.h"
+
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -57,7 +59,7 @@ static bool can_show(adapter_mode mode, const char *id)
         {"MT-5", 0},
         {"MT-6", 0},
     };
-    for (size_t i = 0; i < sizeof limits / sizeof *limits; i++)
+    for (size_t i = 0; i < COUNT_OF(limits); i++)
         if (strncmp(id, limits[i].prefix, strlen(limits[i].prefix)) == 0)
             return limits[i].modes >> mode & 1;
     return true;

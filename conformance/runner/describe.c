@@ -3,6 +3,7 @@
 #include "vectors.h"
 
 #include "tools/base/explain.h"
+#include "tools/base/message.h"
 
 #include <stdlib.h>
 
@@ -112,7 +113,7 @@ static bool is_near(const void *context, unsigned thread, uint64_t offset, const
 static void show_bytes(output *out, const char *title, view bytes, bool is_framed, uint64_t focus)
 {
     bool is_short = bytes.size <= SHORT_INPUT;
-    output_format(out, "  %s, %zu byte%s", title, bytes.size, bytes.size == 1 ? "" : "s");
+    output_format(out, "  %s, %zu byte%s", title, bytes.size, plural(bytes.size));
     if (!is_short)
         output_format(out, ", around byte %zu", (size_t)focus);
     output_text(out, bytes.size > 0 ? ":\n" : ".\n");
@@ -126,7 +127,7 @@ static void show_writing(output *out, const test_case *test, const reply *answer
     size_t lines = count_lines(test->input);
     size_t focus = made->line > 0 ? made->line : lines;
     size_t first = lines > 2 * LINES_AROUND && focus > LINES_AROUND ? focus - LINES_AROUND : 1;
-    output_format(out, "  Requests, %zu line%s%s\n", lines, lines == 1 ? "" : "s", lines > 0 ? ":" : ".");
+    output_format(out, "  Requests, %zu line%s%s\n", lines, plural(lines), lines > 0 ? ":" : ".");
     show_lines(out, test->input, first, first + 2 * LINES_AROUND);
     if (test->class == CLASS_CANONICAL)
         show_bytes(out, "Expected", test->expected, false, made->written_offset);
@@ -156,7 +157,7 @@ void describe_failure(output *out, const test_case *test, const reply *answer, c
     output_format(out, "  Found by: %s\n", test->reason);
     if (test->piece_size > 0)
         output_format(out, "  No read of the input gets more than %zu byte%s.\n", test->piece_size,
-                      test->piece_size == 1 ? "" : "s");
+                      plural(test->piece_size));
     if (test->mode == MODE_WRITE)
         show_writing(out, test, answer, made);
     else

@@ -37,11 +37,9 @@ known_failures read_known_failures(const char *path)
     input in;
     input_open(&in, path);
     input_need(&in, SIZE_MAX);
-    view rest = {in.bytes, in.size};
+    view rest = without_byte_order_mark((view){in.bytes, in.size});
     if (memchr(rest.bytes, '\0', rest.size) != NULL)
         die("%s: the file is UTF-16 or binary; save it as UTF-8", path);
-    if (view_starts_with(rest, (view){(const uint8_t *)"\xef\xbb\xbf", 3}))
-        rest = view_from(rest, 3);
     char line_end = memchr(rest.bytes, '\n', rest.size) != NULL ? '\n' : '\r';
     for (size_t number = 1; rest.size > 0; number++) {
         view line = take_until(&rest, line_end);

@@ -2,6 +2,8 @@
 
 #include "guard.h"
 
+#include "tools/base/memory.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -105,7 +107,7 @@ static void close_pipes(process *child)
 {
     int *descriptors[] = {&child->input, &child->output, &child->errors, &child->input_watch,
                           &child->exit_watch};
-    for (size_t i = 0; i < sizeof descriptors / sizeof *descriptors; i++)
+    for (size_t i = 0; i < COUNT_OF(descriptors); i++)
         close_end(descriptors[i]);
 }
 

@@ -88,8 +88,7 @@ void report_junit(output *out, const suite_run *run)
 
 static void tap_comments(output *out, const char *text)
 {
-    for (view rest = {(const uint8_t *)text, text != NULL ? strlen(text) : 0};
-         text != NULL && rest.size > 0;) {
+    for (view rest = {(const uint8_t *)text, strlen(text)}; rest.size > 0;) {
         view line = take_line(&rest);
         output_format(out, "# %.*s\n", (int)line.size, line.bytes);
     }
@@ -114,9 +113,10 @@ void report_tap(output *out, const suite_run *run)
             tap_comments(out, result->detail != NULL ? result->detail : result->summary);
         }
     }
-    if (failure != NULL)
+    if (failure != NULL) {
         output_format(out, "not ok %zu - run\n", ++number);
-    tap_comments(out, failure);
+        tap_comments(out, failure);
+    }
     free(failure);
 }
 

@@ -22,8 +22,7 @@ static const char page_start[] =
     ".known { background: #fa04 } .none { color: GrayText }\n"
     "</style>\n<h1>Tharsis.prof conformance</h1>\n"
     "<p>An implementation may claim each level that it has met. A requirement's cell counts the cases that "
-    "cite "
-    "it, so one mistake can show in several rows.</p>\n<table>\n";
+    "cite it, so one mistake can show in several rows.</p>\n<table>\n";
 
 typedef struct columns {
     json_t **reports;
@@ -32,9 +31,7 @@ typedef struct columns {
 
 static json_t *parse_report(const char *name, output *text)
 {
-    bool has_mark = view_starts_with(view_of(text), (view){(const uint8_t *)"\xef\xbb\xbf", 3});
-    size_t skipped = has_mark ? 3 : 0;
-    json_t *report = parse_json((view){(const uint8_t *)as_string(text) + skipped, text->used - skipped});
+    json_t *report = parse_json(without_byte_order_mark(view_of(text)));
     if (json_text(report, "implementation") == NULL || !json_is_object(json_object_get(report, "levels")))
         die("%s: this is not a report from 'tprof conform --format=json', in UTF-8", name);
     free(text->buffer);

@@ -55,7 +55,7 @@ const char *level_standing(const suite_run *run, conformance_level level)
     return level == LEVEL_WRITES && run->options->ignores_times ? "met but for times" : "met";
 }
 
-size_t count_stale_entries(const suite_run *run)
+static size_t count_stale_entries(const suite_run *run)
 {
     size_t stale = 0;
     for (size_t i = 0; i < run->known.count; i++)

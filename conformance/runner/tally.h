@@ -20,8 +20,6 @@ tally tally_requirement(const suite_run *run, const char *id);
 /* "met", "met but for times", "failed", "forfeited", "skipped", "incomplete" or "not run". */
 const char *level_standing(const suite_run *run, conformance_level level);
 
-size_t count_stale_entries(const suite_run *run);
-
 /* NULL if the run passed; otherwise why not, in a few words. */
 const char *why_run_failed(const suite_run *run);
 

@@ -24,6 +24,12 @@ static inline bool view_starts_with(view whole, view start)
     return whole.size >= start.size && memcmp(whole.bytes, start.bytes, start.size) == 0;
 }
 
+static inline view without_byte_order_mark(view text)
+{
+    const view mark = {(const uint8_t *)"\xef\xbb\xbf", 3};
+    return view_starts_with(text, mark) ? view_from(text, mark.size) : text;
+}
+
 /* Takes what comes before the next `separator` off the front of `rest`, and drops the separator. */
 static inline view take_until(view *rest, char separator)
 {
