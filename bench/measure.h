@@ -53,8 +53,7 @@ void bench_require(bool condition, const char *complaint);
 /* An amount of work, cut to a hundredth (but at least 1) by --quick. For use inside a trial. */
 size_t bench_scaled(size_t amount);
 
-/* Parses the options (see --help), runs and reports. Returns the exit status: 1 if a threshold is exceeded.
- */
+/* Parses the options, runs and reports. Returns the exit status: 1 if a threshold is exceeded. */
 int bench_main(int argc, char **argv, const char *title, const bench_case *cases, size_t count);
 
 TPROF_END_DECLS

@@ -39,7 +39,7 @@ Fine.
 The input, or the implementation under test, is at fault.
 .TP
 2
-Wrong usage, or an I/O error.
+Wrong usage, an I/O error or no memory.
 .SH FILES
 The specification and the golden vectors are in
 .I share/tprof

@@ -18,8 +18,7 @@ static sample one_thread = {
 static sample many_threads = {
     .stream = {.part_size = STREAM_SIZE / 16, .part_count = 16, .zones_per_checkpoint = 2000}};
 
-/* A line for the shell, in which `tprof` also reports its peak memory, and $PROF and $UTRACE are the files.
- */
+/* A shell line, in which `tprof` also reports its peak memory, and $PROF and $UTRACE are the files. */
 typedef struct command {
     sample *files;
     const char *line;
@@ -73,7 +72,7 @@ static void time_command(bench_trial *trial, void *context)
     bench_require(strstr(timed->line, "stats") == NULL || result.calls == stream->zone_count,
                   "the statistics differ from what was written");
     bench_figure(trial, "zones", (double)stream->zone_count);
-    bench_figure(trial, "peak_mib", (double)result.peak_kib / 1024);
+    bench_figure(trial, "peak_MiB", (double)result.peak_kib / 1024);
 }
 
 #define BASELINE(files)                                                                                      \

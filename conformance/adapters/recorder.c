@@ -76,8 +76,8 @@ int main(int argc, char **argv)
         return ADAPTER_SKIPPED;
     char *listing = NULL;
     size_t capacity = 0;
-    ssize_t size =
-        getdelim(&listing, &capacity, '\0', stdin); /* a listing holds no NUL, so this is all of it */
+    /* A listing holds no NUL, so this is all of it. */
+    ssize_t size = getdelim(&listing, &capacity, '\0', stdin);
     int status = ferror(stdin) ? EX_IOERR : size > 0 ? record_listing(listing, (size_t)size) : ADAPTER_DONE;
     free(listing);
     return status;

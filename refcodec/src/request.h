@@ -24,8 +24,8 @@
 #define TPROF_LARGE_STEP TPROF_INLINE
 #endif
 
-/* The lowest byte of `what`. The name's size follows it, then a variable's type; its bits are the top half.
- */
+/* The lowest byte of `what`. The name's size follows it, then a variable's type. The variable's bits are
+ * the top half. */
 enum {
     TPROF_ASK_BEGIN = TPROF_ZONE_START,
     TPROF_ASK_END = TPROF_ZONE_END,

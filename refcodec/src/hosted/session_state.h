@@ -119,8 +119,8 @@ int tprof_internal_dump(const char *path);
 void tprof_internal_drain_and_dump_if_slow(tprof_drain_kind kind); /* if the session is running */
 tprof_session_result tprof_internal_finish_output(void);
 
-/* Writes a TPROF_META_ZONE with gap 0, in at most TPROF_TOTAL_ROOM bytes. Takes what it holds off `*amount`.
- */
+/* Writes a TPROF_META_ZONE with gap 0, in at most TPROF_TOTAL_ROOM bytes, and lowers `*amount` by what
+ * it holds. */
 #define TPROF_TOTAL_ROOM 1024
 uint8_t *tprof_internal_write_total(uint8_t *at, const char *variable, uint64_t *amount);
 
