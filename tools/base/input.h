@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* This many bytes after the window can be read, so that its last bytes may be loaded as words. */
 #define INPUT_PADDING 64
@@ -24,6 +25,11 @@ typedef struct input {
     uint8_t *buffer;
     size_t capacity;
 } input;
+
+static inline bool starts_with(const uint8_t *bytes, size_t size, const char *signature)
+{
+    return size >= strlen(signature) && memcmp(bytes, signature, strlen(signature)) == 0;
+}
 
 /* "-" is standard input. */
 void input_open(input *in, const char *path);

@@ -65,6 +65,8 @@ char *print_duration(char *at, uint64_t ns)
         return print_in_unit(at, ns, 0, 1, in);
     uint64_t hundredth = in->ns / 100;
     uint64_t hundredths = ns / hundredth + (ns % hundredth >= hundredth / 2);
+    if (hundredths == 100000 && in > units) /* it has been rounded up to the next unit */
+        return print_in_unit(at, 1, 0, 100, in - 1);
     return print_in_unit(at, hundredths / 100, hundredths % 100, 100, in);
 }
 

@@ -21,11 +21,6 @@ typedef struct listing_encoder {
     bool has_written;
 } listing_encoder;
 
-static bool starts_with(input *in, const char *bytes)
-{
-    return input_need(in, strlen(bytes)) && memcmp(in->bytes, bytes, strlen(bytes)) == 0;
-}
-
 /* The size of the next line with its end: 0 when none is left, over LONGEST_LINE when it is too long. */
 static size_t next_line_size(input *in)
 {
@@ -89,9 +84,10 @@ static void complain(const listing_encoder *self, const char *problem)
 static const char *encode_listing(listing_encoder *self)
 {
     input *in = &self->in;
-    if (starts_with(in, "\xff\xfe") || starts_with(in, "\xfe\xff"))
+    input_need(in, 3);
+    if (starts_with(in->bytes, in->size, "\xff\xfe") || starts_with(in->bytes, in->size, "\xfe\xff"))
         return "the file is UTF-16; save it as UTF-8";
-    if (starts_with(in, "\xef\xbb\xbf"))
+    if (starts_with(in->bytes, in->size, "\xef\xbb\xbf"))
         input_skip(in, 3);
     uint64_t line = 1;
     for (size_t size; (size = next_line_size(in)) > 0; input_skip(in, size), line++) {

@@ -1,4 +1,5 @@
 #include "frames_output.h"
+#include "result_cells.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,7 @@
 #include "stats_tables.h"
 
+#include "result_cells.h"
+
 #include <stdlib.h>
 
 typedef enum text_use { ALWAYS, IF_WIDE, IF_THREADS, IF_CUTS } text_use;

@@ -1,5 +1,6 @@
 #include "analysis_options.h"
 #include "commands.h"
+#include "result_cells.h"
 
 #include "tools/analysis/tree.h"
 #include "tools/base/units.h"

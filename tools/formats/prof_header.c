@@ -6,11 +6,6 @@
 
 enum { AFTER_VERSION = 8, FIELDS_AFTER_PID = 48, FIELDS_ADDED_IN_2_1 = 8 };
 
-static bool starts_with(const uint8_t *bytes, size_t size, const char *signature)
-{
-    return size >= PROF_SIGNATURE_SIZE && memcmp(bytes, signature, PROF_SIGNATURE_SIZE) == 0;
-}
-
 bool prof_matches(const uint8_t *bytes, size_t size)
 {
     return starts_with(bytes, size, PROF_SIGNATURE) || starts_with(bytes, size, BIG_ENDIAN_SIGNATURE);

@@ -2,11 +2,6 @@
 
 #define UTF8_MARK "\xef\xbb\xbf"
 
-static bool starts_with(const uint8_t *bytes, size_t size, const char *prefix)
-{
-    return size >= strlen(prefix) && memcmp(bytes, prefix, strlen(prefix)) == 0;
-}
-
 static bool is_utf16(const uint8_t *bytes, size_t size)
 {
     return starts_with(bytes, size, "\xff\xfe") || starts_with(bytes, size, "\xfe\xff");

@@ -5,11 +5,6 @@
 
 #include <lz4.h>
 
-static bool starts_with(const uint8_t *bytes, size_t size, const char *signature)
-{
-    return size >= UTRACE_SIGNATURE_SIZE && memcmp(bytes, signature, UTRACE_SIGNATURE_SIZE) == 0;
-}
-
 static bool is_big_endian(const uint8_t *bytes, size_t size)
 {
     return starts_with(bytes, size, "TRC2") || starts_with(bytes, size, "TRCE");

@@ -106,6 +106,13 @@ def test_zones_overlap_a_half_open_range(tprof, stream, first, last, names):
     assert part == [zone for zone in whole if zone["name"] in names]
 
 
+@pytest.mark.parametrize(
+    "ticks, shown", [(9_999_949, b" 999.99 ms"), (9_999_950, b" 1.00 s"), (9, b" 900 ns")]
+)
+def test_a_duration_is_rounded_into_its_unit(tprof, stream, ticks, shown):
+    assert shown in tprof("zones", "-", stdin=stream(start(0, b"a") + end(ticks))).stdout
+
+
 def test_dump_takes_a_half_open_range(tprof, stream):
     result = tprof("dump", "--format=listing", "--start=2us", "--end=6us", "-", stdin=stream(NESTED))
     assert result.stdout.decode() == start(20, b"b") + end(30) + start(30, b"c") + end(30) + start(30, b"d")
