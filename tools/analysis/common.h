@@ -10,9 +10,6 @@
 /* A zone with either flag lasted longer than the part of it that we see. */
 #define EVENT_CUT (EVENT_UNFINISHED | EVENT_CLIPPED)
 
-/* -1, 0 or 1, for qsort. */
-#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
-
 /* Lengthens an array to at least `needed` elements, with zeroed ones. */
 #define EXTEND(array, count, capacity, needed)                                                               \
     do {                                                                                                     \

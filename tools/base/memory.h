@@ -6,6 +6,9 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
+/* -1, 0 or 1, for qsort. */
+#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
+
 _Noreturn void out_of_memory(void);
 
 /* Returns what a library allocated, unless that is NULL. */

@@ -47,6 +47,9 @@ void table_blank(table *rows);                  /* null in JSON */
 /* A number as `exact` in CSV and JSON, and as `readable` in text. */
 void table_number(table *rows, const char *exact, const char *readable);
 
+/* Deeper zones are indented no further, or the text would grow with the square of the depth. */
+enum { DEEPEST_INDENT = 32 };
+
 /* Any bytes. In text it is moved right by `indent` spaces. */
 void table_name(table *rows, const void *bytes, size_t size, size_t indent);
 

@@ -3,6 +3,7 @@
 
 #include "tools/base/input.h"
 #include "tools/base/output_file.h"
+#include "tools/formats/text_file.h"
 
 #include <tprof/event_writer.h>
 #include <tprof/listing.h>
@@ -84,11 +85,10 @@ static void complain(const listing_encoder *self, const char *problem)
 static const char *encode_listing(listing_encoder *self)
 {
     input *in = &self->in;
-    input_need(in, 3);
-    if (starts_with(in->bytes, in->size, "\xff\xfe") || starts_with(in->bytes, in->size, "\xfe\xff"))
+    input_need(in, LONGEST_MARK);
+    if (is_utf16(in->bytes, in->size))
         return "the file is UTF-16; save it as UTF-8";
-    if (starts_with(in->bytes, in->size, "\xef\xbb\xbf"))
-        input_skip(in, 3);
+    input_skip(in, utf8_mark_size(in->bytes, in->size));
     uint64_t line = 1;
     for (size_t size; (size = next_line_size(in)) > 0; input_skip(in, size), line++) {
         if (is_blank((char *)in->bytes, size))

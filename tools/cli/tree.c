@@ -10,9 +10,6 @@
 
 enum { KEY_MERGE_THREADS = FIRST_OWN_KEY, KEY_THRESHOLD, KEY_DEPTH };
 
-/* Deeper nodes are indented no further, or the text would grow with the square of the depth. */
-enum { DEEPEST_INDENT = 32 };
-
 typedef struct tree_run {
     path_tree tree;
     double least_percent;

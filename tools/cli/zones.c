@@ -4,9 +4,6 @@
 #include "tools/capture/name_stack.h"
 #include "tools/capture/narrow.h"
 
-/* Deeper zones are indented no further, or the text would grow with the square of the depth. */
-enum { DEEPEST_INDENT = 32 };
-
 static const table_column columns[] = {
     THREAD_COLUMN,         {"id", "id", 7},           {"parent", "parent", 7},
     {"level", "level", 5}, {"start_ns", "start", 15}, {"duration_ns", "duration", 10},

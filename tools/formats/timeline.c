@@ -20,8 +20,6 @@ void timeline_context_free(timeline_context *context)
     free(context->places);
 }
 
-#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
-
 static int by_time(const void *left_item, const void *right_item)
 {
     const timeline_item *left = left_item, *right = right_item;
