@@ -1,5 +1,5 @@
 REFERENCE_ADAPTER := $(BUILD)/tprof-adapter
-GENERATOR_SOURCES := fuzz/choices.c fuzz/author.c $(wildcard fuzz/generator*.c)
+GENERATOR_SOURCES := $(wildcard conformance/generator/*.c)
 TPROF_SOURCES += $(wildcard conformance/runner/*.c) conformance/adapters/modes.c $(GENERATOR_SOURCES)
 TPROF_LIBS += -ljansson
 PACKAGES_all += libjansson-dev

@@ -7,7 +7,8 @@ from typing import Iterator
 
 ROOT = Path(__file__).resolve().parents[1]
 INCLUDE = ROOT / "refcodec/include"
-SOURCES = ROOT / "refcodec/src"
+FREESTANDING_FOLDERS = ["codec", "read", "record"]
+HOSTED_FOLDERS = ["platform", "parallel", "session"]
 OWN_INCLUDE = re.compile(r'#\s*include (?:<(tprof/.+)>|"(.+)")')
 RECORDING_SOURCE = re.compile(r"record|session|system_clock|time_scale")
 
@@ -51,16 +52,20 @@ def implementation(source: Path, seen: set[Path]) -> Iterator[str]:
     yield from ["#ifndef TPROF_DISABLE", *lines, "#endif"] if RECORDING_SOURCE.match(source.name) else lines
 
 
+def sources(folders: list[str]) -> list[Path]:
+    return [source for folder in folders for source in sorted((ROOT / "refcodec" / folder).glob("*.c"))]
+
+
 def single_header() -> Iterator[str]:
     licence = (ROOT / "LICENSE").read_text(encoding="utf-8").splitlines()
     yield OPENING.format(licence="\n".join(f" * {line}".rstrip() for line in licence))
     seen: set[Path] = set()
     yield from inlined(INCLUDE / "tprof/tprof.h", seen)
     yield "\n#if defined(TPROF_IMPLEMENTATION) && !defined(TPROF_IMPLEMENTED)\n#define TPROF_IMPLEMENTED"
-    for source in sorted(SOURCES.glob("*.c")):
+    for source in sources(FREESTANDING_FOLDERS):
         yield from implementation(source, seen)
     yield "\n#ifndef TPROF_FREESTANDING"
-    for source in sorted(SOURCES.glob("hosted/*.c")):
+    for source in sources(HOSTED_FOLDERS):
         yield from implementation(source, seen)
     yield "#endif\n#endif"
 

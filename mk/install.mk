@@ -7,6 +7,7 @@ INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 
 PUBLIC_HEADERS := $(wildcard refcodec/include/tprof/*.h)
+INTERNAL_HEADERS := $(wildcard refcodec/include/tprof/internal/*.h)
 SINGLE_HEADER := $(BUILD)/single/tprof.h
 MAN_PAGE := $(BUILD)/tprof.1
 
@@ -19,8 +20,8 @@ PACKAGES_install-test += $(PACKAGES_test) clang git man-db
 single-header: $(SINGLE_HEADER) ## generate the library as one header, build/single/tprof.h
 test-programs: $(SINGLE_HEADER) $(MAN_PAGE)
 
-$(SINGLE_HEADER): install/single_header.py LICENSE $(PUBLIC_HEADERS) $(LIBRARY_SOURCES) \
-		$(wildcard refcodec/src/*.h refcodec/src/*/*.h) | $(AFTER_SETUP)
+$(SINGLE_HEADER): install/single_header.py LICENSE $(PUBLIC_HEADERS) $(INTERNAL_HEADERS) $(LIBRARY_SOURCES) \
+		$(wildcard refcodec/*/*.h) | $(AFTER_SETUP)
 	$(call quietly,GEN) $(PYTHON) $< >$@
 
 $(MAN_PAGE): install/man_page.sh $(TPROF)
@@ -35,7 +36,8 @@ install: all $(SHARED_LIBRARY) $(MAN_PAGE) ## install under PREFIX, staged in DE
 	install -D -m 755 -t '$(DESTDIR)$(BINDIR)' $(TPROF)
 	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(LIBRARY) $(BUILD)/shared/$(SONAME)
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libtprof.so'
-	install -D -m 644 -t '$(DESTDIR)$(INCLUDEDIR)/tprof' refcodec/include/tprof/*.h
+	install -D -m 644 -t '$(DESTDIR)$(INCLUDEDIR)/tprof' $(PUBLIC_HEADERS)
+	install -D -m 644 -t '$(DESTDIR)$(INCLUDEDIR)/tprof/internal' $(INTERNAL_HEADERS)
 	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/man/man1' $(MAN_PAGE)
 	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/tprof' LICENSE
 	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/tprof/spec' spec/*.md spec/*.ksy
@@ -53,7 +55,7 @@ refresh_loader = $(if $(DESTDIR),,$(if $(filter /usr/%,$(LIBDIR)),-ldconfig))
 uninstall: ## remove what install put there
 	rm -f '$(DESTDIR)$(BINDIR)/tprof' '$(DESTDIR)$(DATADIR)/man/man1/tprof.1' \
 		$(foreach file,libtprof.a libtprof.so $(SONAME) pkgconfig/tprof.pc,'$(DESTDIR)$(LIBDIR)/$(file)')
-	rm -rf '$(DESTDIR)$(LIBDIR)/cmake/tprof' \
+	rm -rf '$(DESTDIR)$(LIBDIR)/cmake/tprof' '$(DESTDIR)$(INCLUDEDIR)/tprof/internal' \
 		$(foreach part,LICENSE spec vectors,'$(DESTDIR)$(DATADIR)/tprof/$(part)')
 	@rm -f $(foreach header,$(notdir $(PUBLIC_HEADERS)),'$(DESTDIR)$(INCLUDEDIR)/tprof/$(header)')
 	@rmdir '$(DESTDIR)$(INCLUDEDIR)/tprof' '$(DESTDIR)$(DATADIR)/tprof' 2>/dev/null || true

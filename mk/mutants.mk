@@ -8,10 +8,10 @@ MUTANT_ARCHIVE := $(BUILD)/mutants/libunmutated.a
 mutants: $(TPROF) ## score the golden vectors against mutants of the reference codec (slow); ONLY=REGEX picks some
 	+@$(MAKE) -s BUILD=$(BUILD)/mutants CC=gcc SANITIZE=address,undefined \
 		CPPFLAGS=-DTPROF_SMALL_CODE CFLAGS='-O1 -ftrivial-auto-var-init=pattern' $(MUTANT_ARCHIVE)
-	@$(PYTHON) -m conformance.mutants --tprof $(TPROF) --archive $(MUTANT_ARCHIVE) --only '$(value ONLY)' \
+	@$(PYTHON) -m conformance.selftest.mutants --tprof $(TPROF) --archive $(MUTANT_ARCHIVE) --only '$(value ONLY)' \
 		$(REFERENCE_FILES)
 
 $(BUILD)/libunmutated.a: $(call objects,$(filter-out $(REFERENCE_FILES),$(LIBRARY_SOURCES)) \
-		conformance/adapters/reference.c conformance/adapters/modes.c conformance/mutants/adapter_wrappers.c \
+		conformance/adapters/reference.c conformance/adapters/modes.c conformance/selftest/mutants/adapter_wrappers.c \
 		refcodec/tests/pieces.c refcodec/tests/spell.c)
 	$(archive)

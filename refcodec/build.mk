@@ -1,6 +1,6 @@
-# src/ is freestanding; src/hosted/ may use libc and pthreads.
-FREESTANDING_SOURCES := $(wildcard refcodec/src/*.c)
-LIBRARY_SOURCES := $(FREESTANDING_SOURCES) $(wildcard refcodec/src/hosted/*.c)
+# The first three folders are freestanding; the others may use libc and threads.
+FREESTANDING_SOURCES := $(wildcard $(patsubst %,refcodec/%/*.c,codec read record))
+LIBRARY_SOURCES := $(FREESTANDING_SOURCES) $(wildcard $(patsubst %,refcodec/%/*.c,platform parallel session))
 
 all: $(LIBRARY)
 

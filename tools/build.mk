@@ -1,7 +1,7 @@
 PACKAGES_all += libcsv-dev liblz4-dev libutf8proc-dev libxxhash-dev libyajl-dev uthash-dev
 
 # Folders whose rules are read earlier add to these two.
-TPROF_SOURCES += $(filter-out tools/tests/%,$(wildcard tools/*/*.c))
+TPROF_SOURCES += $(filter-out tools/tests/%,$(wildcard tools/*/*.c tools/formats/*/*.c))
 TPROF_LIBS += -lcsv -llz4 -lutf8proc -lyajl -lm
 
 all: $(TPROF)

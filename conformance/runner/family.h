@@ -4,7 +4,7 @@
 
 #include "case.h"
 
-#include "fuzz/choices.h"
+#include "conformance/generator/choices.h"
 
 enum {
     IN_EVENTS = 1 << MODE_EVENTS,

@@ -3,7 +3,7 @@
 #include "family.h"
 #include "oracle.h"
 
-#include "fuzz/author.h"
+#include "conformance/generator/author.h"
 
 #include <tprof/framing.h>
 #include <tprof/zones.h>

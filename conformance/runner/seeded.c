@@ -1,8 +1,8 @@
 /* The families of small inputs, drawn from the shared generator. */
 #include "family.h"
 
-#include "fuzz/author.h"
-#include "fuzz/generator.h"
+#include "conformance/generator/author.h"
+#include "conformance/generator/generator.h"
 
 #include <tprof/framing.h>
 

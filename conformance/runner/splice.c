@@ -3,7 +3,7 @@
 #include "tools/base/memory.h"
 
 #include <tprof/framing.h>
-#include <tprof/named.h>
+#include <tprof/internal/named.h>
 
 #include <stdlib.h>
 

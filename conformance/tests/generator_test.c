@@ -2,7 +2,7 @@
 #include <tprof/classifier.h>
 
 #include "conformance/adapters/modes.h"
-#include "fuzz/generator.h"
+#include "conformance/generator/generator.h"
 
 enum { TRIALS = 300, CAPACITY = 2000 };
 

@@ -84,7 +84,7 @@ def test_a_harmless_habit_passes(conform, faulty, habit, cases):
 
 
 def test_the_score_counts_catches_and_survivors(root, build):
-    command = ["python3", root / "conformance/faulty/score.py", build / "tprof", build / "tprof-faulty"]
+    command = ["python3", root / "conformance/selftest/faulty/score.py", build / "tprof", build / "tprof-faulty"]
     result = subprocess.run(
         [*command, "--only=un*_int", "--filter=value/int-"], capture_output=True, text=True
     )

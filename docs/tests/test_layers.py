@@ -8,15 +8,11 @@ BASE = ["tools/base"]
 CAPTURE = ["tools/capture", *BASE]
 MAY_USE = {
     "tools/report": ["tools/analysis", *CAPTURE],
-    "tools/formats": ["tools/analysis", *CAPTURE, "refcodec/src"],
     "tools/analysis": CAPTURE,
     "tools/capture": BASE,
-    "tools/recover": BASE,
-    "conformance/runner": ["conformance/adapters", "fuzz", *BASE],
+    "conformance/runner": ["conformance/adapters", "conformance/generator", *BASE],
     "tools/base": [],
-    "refcodec/src/hosted": ["refcodec/src"],
-    "refcodec/src": [],
-    "refcodec/include/tprof": [],
+    "refcodec/session": ["refcodec/record", "refcodec/platform"],
 }
 FREESTANDING_HEADERS = {"stdatomic.h", "stdbool.h", "stddef.h", "stdint.h"}
 
@@ -39,6 +35,6 @@ def test_includes_point_downward(root, layer):
         )
 
 
-@pytest.mark.parametrize("layer", ["refcodec/src", "refcodec/include/tprof"])
+@pytest.mark.parametrize("layer", ["refcodec/codec", "refcodec/read", "refcodec/record", "refcodec/include/tprof"])
 def test_the_freestanding_layers_include_no_hosted_header(root, layer):
     assert {name for _, name in includes(root / layer, r"^#include <(?!tprof/)(.*)>")} <= FREESTANDING_HEADERS

@@ -4,7 +4,7 @@
  * Seeds: vectors/golden .tprof
  */
 #include "fuzz/support/subject.h"
-#include "refcodec/src/stretch.h"
+#include "refcodec/read/stretch.h"
 #include "refcodec/tests/plain_verdict.h"
 
 #include <stdlib.h>

@@ -3,13 +3,13 @@
  *
  * Longest: 256
  */
-#include "fuzz/choices.h"
+#include "conformance/generator/choices.h"
 #include "fuzz/harness.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <tprof/encoder.h>
-#include <tprof/named.h>
+#include <tprof/internal/named.h>
 
 typedef struct session {
     choices source;

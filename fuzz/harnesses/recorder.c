@@ -4,7 +4,7 @@
  *
  * Longest: 256
  */
-#include "fuzz/choices.h"
+#include "conformance/generator/choices.h"
 #include "fuzz/harness.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <tprof/encode_steps.h>
+#include <tprof/internal/encode_steps.h>
 
 enum { HIGHEST_ID = (1 << TPROF_ID_BITS) - 1, PADDED = 0x80, ROOM = 2048, PADDING_ZONES = 3 };
 

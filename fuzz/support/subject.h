@@ -2,7 +2,7 @@
 #ifndef FUZZ_SUPPORT_SUBJECT_H
 #define FUZZ_SUPPORT_SUBJECT_H
 
-#include "fuzz/generator.h"
+#include "conformance/generator/generator.h"
 #include "fuzz/harness.h"
 
 typedef struct subject {

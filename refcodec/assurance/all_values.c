@@ -2,8 +2,8 @@
  * give, and must read back as the value. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <tprof/decode_steps.h>
-#include <tprof/encode_steps.h>
+#include <tprof/internal/decode_steps.h>
+#include <tprof/internal/encode_steps.h>
 
 static bool is_encoding_of(const uint8_t *groups, uint32_t bits)
 {

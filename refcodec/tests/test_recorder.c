@@ -1,4 +1,4 @@
-#include "../src/time_scale.h"
+#include "refcodec/record/time_scale.h"
 #include "spell.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "../src/hosted/system_clock.h"
+#include "refcodec/platform/system_clock.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #include "tools/base/memory.h"
 #include "tools/capture/narrow.h"
 #include "tools/formats/formats.h"
-#include "tools/formats/native_reader.h"
+#include "tools/formats/version1/native_reader.h"
 
 enum { KEY_EXPLAIN = FIRST_OWN_KEY };
 

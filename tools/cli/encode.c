@@ -3,7 +3,7 @@
 
 #include "tools/base/input.h"
 #include "tools/base/output_file.h"
-#include "tools/formats/text_file.h"
+#include "tools/formats/common/text_file.h"
 
 #include <tprof/event_writer.h>
 #include <tprof/listing.h>

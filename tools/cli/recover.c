@@ -5,9 +5,9 @@
 #include "tools/base/scratch.h"
 #include "tools/base/units.h"
 #include "tools/formats/formats.h"
-#include "tools/formats/native_reader.h"
-#include "tools/recover/recover.h"
-#include "tools/recover/scan.h"
+#include "tools/formats/version1/native_reader.h"
+#include "tools/formats/version1/recover.h"
+#include "tools/formats/version1/scan.h"
 
 #include <tprof/decoder.h>
 

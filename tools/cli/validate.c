@@ -2,7 +2,7 @@
 #include "options.h"
 
 #include "tools/formats/formats.h"
-#include "tools/formats/native_validate.h"
+#include "tools/formats/version1/native_validate.h"
 
 #include <tprof/validator.h>
 

@@ -4,7 +4,7 @@
 
 #include <barectf/barectf.h>
 #include <string.h>
-#include <tprof/groups.h>
+#include <tprof/internal/groups.h>
 
 #define BENCH_RECORDER "barectf"
 #define BENCH_BEGIN(state, name) barectf_default_trace_begin((struct barectf_default_ctx *)(state), name)

@@ -3,7 +3,7 @@
 #ifndef TPROF_CLASSIFIER_H
 #define TPROF_CLASSIFIER_H
 
-#include "named.h"
+#include "internal/named.h"
 
 TPROF_BEGIN_DECLS
 

@@ -17,7 +17,7 @@
 #ifndef TPROF_DECODER_H
 #define TPROF_DECODER_H
 
-#include "decode_steps.h"
+#include "internal/decode_steps.h"
 
 TPROF_BEGIN_DECLS
 

@@ -12,7 +12,7 @@
 #ifndef TPROF_ENCODER_H
 #define TPROF_ENCODER_H
 
-#include "encode_steps.h"
+#include "internal/encode_steps.h"
 #include "status.h"
 
 TPROF_BEGIN_DECLS

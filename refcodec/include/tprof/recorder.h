@@ -26,7 +26,7 @@
 #ifndef TPROF_RECORDER_H
 #define TPROF_RECORDER_H
 
-#include "recorder_state.h"
+#include "internal/recorder_state.h"
 
 TPROF_BEGIN_DECLS
 
@@ -77,9 +77,9 @@ void tprof_record_thread_name(tprof_recorder *recorder, const char *name, size_t
 TPROF_END_DECLS
 
 #ifdef TPROF_DISABLE
-#include "recorder_disabled.h"
+#include "internal/recorder_disabled.h"
 #else
-#include "recorder_inline.h"
+#include "internal/recorder_inline.h"
 
 /* `name` is any C string, literal or not. Each argument is evaluated once. */
 #define TPROF_BEGIN(recorder, name) tprof_inline_begin(recorder, name)

@@ -11,7 +11,7 @@
 #ifndef TPROF_VARIABLES_H
 #define TPROF_VARIABLES_H
 
-#include "named.h"
+#include "internal/named.h"
 
 TPROF_BEGIN_DECLS
 

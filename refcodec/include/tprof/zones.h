@@ -13,7 +13,7 @@
 #ifndef TPROF_ZONES_H
 #define TPROF_ZONES_H
 
-#include "named.h"
+#include "internal/named.h"
 
 TPROF_BEGIN_DECLS
 

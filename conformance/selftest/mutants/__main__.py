@@ -1,0 +1,79 @@
+"""Fails unless each mutant is caught by the golden vectors or is listed, and each listed one survives."""
+import argparse
+import os
+import re
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from .mutations import Mutant, mutants_of
+from .survivors import Entry, read_entries
+from .trial import SANITIZERS, Trial
+
+NOT_C, CAUGHT, EQUIVALENT, BEYOND, UNEXPLAINED = COLUMNS = (
+    "not valid C", "caught", "equivalent", "beyond vectors", "unexplained")
+
+
+def judge(mutant: Mutant, entries: list[Entry], options: argparse.Namespace) -> str:
+    with tempfile.TemporaryDirectory(dir=options.archive.parent) as folder:
+        trial = Trial(Path(folder), options.tprof, options.archive)
+        trial.write(mutant, [path for path in options.files if path.suffix == ".c"])
+        for flags in (list[str](), SANITIZERS):  # most are caught without the slower compilation
+            if not trial.compile(flags):
+                return NOT_C
+            if not trial.passes_vectors():
+                return CAUGHT
+        entry = next((entry for entry in entries if entry.covers(mutant)), None)
+        if entry is None:
+            return UNEXPLAINED
+        if entry.test is None:
+            return EQUIVALENT
+        return UNEXPLAINED if trial.passes_test(entry.test) else BEYOND
+
+
+def print_score(verdicts: dict[Mutant, str]) -> None:
+    rows = {path.name: Counter(verdict for mutant, verdict in verdicts.items() if mutant.path == path)
+            for path in dict.fromkeys(mutant.path for mutant in verdicts)}
+    rows["all"] = Counter(verdicts.values())
+    print(" " * 16 + "".join(f"{column:>16}" for column in COLUMNS))
+    for name, counts in rows.items():
+        print(f"{name:16}" + "".join(f"{counts[column]:16}" for column in COLUMNS))
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python3 -m conformance.selftest.mutants", description=__doc__)
+    parser.add_argument("--tprof", type=Path, required=True)
+    parser.add_argument("--archive", type=Path, required=True)
+    parser.add_argument("--only", default="", help="a regular expression that a mutant's entry must hold")
+    parser.add_argument("files", type=Path, nargs="+")
+    return parser.parse_args()
+
+
+def main() -> int:
+    options = parse_options()
+    entries = read_entries()
+    original = Mutant(options.files[0], "", "", options.files[0].read_text())
+    if judge(original, [], options) != UNEXPLAINED:
+        raise SystemExit("the codec fails the vectors before any mutation")
+    mutants = [mutant for path in options.files for mutant in mutants_of(path)
+               if re.search(options.only, mutant.key)]
+    print(f"trying {len(mutants)} mutants", flush=True)
+    verdicts = {}
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        for mutant, verdict in zip(mutants, pool.map(lambda one: judge(one, entries, options), mutants)):
+            verdicts[mutant] = verdict
+            if verdict == UNEXPLAINED:
+                print(f"survives: {mutant.key}", flush=True)
+    survivors = [mutant for mutant, verdict in verdicts.items() if verdict not in (NOT_C, CAUGHT)]
+    stale = [entry for entry in entries
+             if re.search(options.only, entry.key) and not any(map(entry.covers, survivors))]
+    for entry in stale:
+        print(f"stale entry: {entry.key}")
+    print_score(verdicts)
+    return 1 if stale or UNEXPLAINED in verdicts.values() else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

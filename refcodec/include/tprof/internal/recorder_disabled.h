@@ -1,0 +1,75 @@
+/* recorder.h under TPROF_DISABLE. No argument is evaluated and nothing needs the library, yet a variable
+ * that only these calls mention still counts as used. Include recorder.h, not this. */
+#ifndef TPROF_RECORDER_DISABLED_H
+#define TPROF_RECORDER_DISABLED_H
+
+#include "../recorder.h"
+
+#define TPROF_IGNORE(argument) ((void)(0 && ((void)(argument), 0)))
+#define TPROF_IGNORE_2(a, b) (TPROF_IGNORE(a), TPROF_IGNORE(b))
+#define TPROF_IGNORE_3(a, b, c) (TPROF_IGNORE_2(a, b), TPROF_IGNORE(c))
+#define TPROF_IGNORE_4(a, b, c, d) (TPROF_IGNORE_3(a, b, c), TPROF_IGNORE(d))
+
+#define TPROF_BEGIN TPROF_IGNORE_2
+#define TPROF_END TPROF_IGNORE
+#define TPROF_NEXT TPROF_IGNORE_2
+#define TPROF_ZONE TPROF_IGNORE_2
+#define TPROF_INT_VALUE TPROF_IGNORE_3
+#define TPROF_UINT_VALUE TPROF_IGNORE_3
+#define TPROF_FLOAT_VALUE TPROF_IGNORE_3
+#define TPROF_ADD_CHECKPOINT TPROF_IGNORE
+#define TPROF_MARK TPROF_IGNORE_2
+#define TPROF_NAME_THREAD TPROF_IGNORE_2
+
+#define tprof_record_begin TPROF_IGNORE_3
+#define tprof_record_next TPROF_IGNORE_3
+#define tprof_record_end TPROF_IGNORE
+#define tprof_record_int TPROF_IGNORE_4
+#define tprof_record_uint TPROF_IGNORE_4
+#define tprof_record_float TPROF_IGNORE_4
+#define tprof_record_checkpoint TPROF_IGNORE
+#define tprof_record_mark TPROF_IGNORE_3
+#define tprof_record_thread_name TPROF_IGNORE_3
+#define tprof_recorder_reset TPROF_IGNORE
+
+/* Calls with an answer give the null recorder's. */
+
+TPROF_INLINE uint64_t tprof_disabled_read(void *context)
+{
+    (void)context;
+    return 0;
+}
+
+TPROF_INLINE tprof_clock tprof_disabled_clock(void)
+{
+    tprof_clock clock = {tprof_disabled_read, NULL, TPROF_TICKS_PER_SECOND};
+    return clock;
+}
+
+TPROF_INLINE const uint8_t *tprof_disabled_data(size_t *used)
+{
+    *used = 0;
+    return (const uint8_t *)"";
+}
+
+TPROF_INLINE tprof_counts tprof_disabled_counts(void)
+{
+    tprof_counts counts = {0, 0, 0, 0, 0, 0, 0, 0};
+    return counts;
+}
+
+TPROF_INLINE bool tprof_disabled_answer(bool answer)
+{
+    return answer;
+}
+
+#define tprof_system_clock tprof_disabled_clock
+#define tprof_recorder_init(recorder, buffer, size, ...) TPROF_IGNORE_4(recorder, buffer, size, (__VA_ARGS__))
+#define tprof_recorder_continue_in(recorder, buffer, size)                                                   \
+    (TPROF_IGNORE_3(recorder, buffer, size), tprof_disabled_answer(true))
+#define tprof_recorder_data(recorder, used) (TPROF_IGNORE(recorder), tprof_disabled_data(used))
+#define tprof_recorder_level(recorder) (TPROF_IGNORE(recorder), (size_t)0)
+#define tprof_recorder_is_full(recorder) (TPROF_IGNORE(recorder), tprof_disabled_answer(false))
+#define tprof_recorder_counts(recorder) (TPROF_IGNORE(recorder), tprof_disabled_counts())
+
+#endif

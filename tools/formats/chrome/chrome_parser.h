@@ -1,0 +1,37 @@
+/* Picks the trace events out of JSON, as YAJL's callbacks. */
+#ifndef TOOLS_FORMATS_CHROME_CHROME_PARSER_H
+#define TOOLS_FORMATS_CHROME_CHROME_PARSER_H
+
+#include "chrome_trace.h"
+
+#include <yajl/yajl_parse.h>
+
+typedef struct chrome_parser {
+    yajl_handle json;
+    uint64_t piece_offset; /* of the bytes that YAJL is being given */
+    uint8_t last_mark;     /* the last byte before those that is not white space */
+    chrome_trace trace;
+
+    size_t depth;          /* of the open arrays and objects */
+    size_t list_depth;     /* that of the open event list, or 0 */
+    uint64_t event_offset; /* of the latest element of that list */
+    uint64_t token_count;
+    uint64_t phaseless_count; /* objects in the list that have members, but no "ph" */
+    bool has_list, has_events;
+    const char *problem; /* why a callback stopped the parse */
+
+    /* Private. */
+    unsigned section, member;
+    bool argument_is_name_bytes;
+    size_t whole_arguments_size;
+    chrome_event event;
+} chrome_parser;
+
+/* Their context is a zeroed chrome_parser. */
+extern const yajl_callbacks chrome_callbacks;
+
+void chrome_parser_free(chrome_parser *parser);
+
+#define NO_TRACE "this JSON is no Chrome trace: "
+
+#endif

@@ -1,0 +1,82 @@
+/* Raw streams and the framing, as input formats. */
+#include "native_ahead.h"
+#include "native_batch.h"
+#include "native_reader.h"
+#include "native_seek.h"
+#include "tools/formats/formats.h"
+
+static void send_piece(source *from, unsigned number, tprof_named_reader *events)
+{
+    capture_thread *thread = source_thread(from, number);
+    capture_event batch[BATCH_SIZE];
+    for (;;) {
+        /* An event that began in the last piece lies in the decoder, where the end of this one will go. */
+        size_t room = events->decoder.carried > 0 ? 1 : BATCH_SIZE;
+        size_t count = decode_batch(events, batch, room);
+        source_send(from, thread, batch, count);
+        if (count < room)
+            return;
+    }
+}
+
+static bool is_past(const tprof_named_reader *events, uint64_t end)
+{
+    return events->decoder.status == TPROF_OK && events->decoder.time * TPROF_NS_PER_TICK >= end;
+}
+
+static void read_native(source *from, bool is_framed)
+{
+    /* Only the events as stored do without what lies outside the range. */
+    const capture_options *options = from->whole->options;
+    bool reads_only_range = !is_framed && from->in->is_file && from->whole->view == VIEW_STORED;
+    if (reads_only_range && options->start > 0)
+        seek_before_time(from->in, options->start);
+
+    native_reader native;
+    native_open(&native, from->in, is_framed);
+    if (!reads_only_range || options->end == NO_END)
+        decode_ahead(from, &native);
+    for (tprof_named_reader *events; !source_is_done(from) && (events = native_next(&native)) != NULL;) {
+        send_piece(from, native.thread, events);
+        if (reads_only_range && is_past(events, options->end))
+            break;
+    }
+    if (source_is_done(from))
+        native.status = TPROF_OK; /* what the second thread met beyond the last batch is not reported */
+    /* A thread's last event may have been waiting for a name. */
+    for (unsigned i = 0; i < TPROF_MAX_THREADS && native.status != TPROF_OK; i++)
+        if (native.threads[i] != NULL)
+            send_piece(from, i, native.threads[i]);
+    if (report_native_end(from->in->name, native.status, native.offset) != EXIT_FINE)
+        source_fail(from);
+    native_close(&native);
+}
+
+static void read_raw(source *from)
+{
+    read_native(from, false);
+}
+
+static void read_framing(source *from)
+{
+    source_expect_many_threads(from);
+    read_native(from, true);
+}
+
+/* A good header, and then no fault in the first event but that it is cut. */
+static bool matches_framing(const uint8_t *bytes, size_t size)
+{
+    tprof_framing framing;
+    tprof_framing_init(&framing);
+    tprof_framing_feed(&framing, bytes, size, TPROF_MORE_FOLLOWS);
+    tprof_span span;
+    tprof_status status = tprof_next_span(&framing, &span);
+    if (status != TPROF_OK)
+        return status == TPROF_NEED_INPUT && framing.body_left > 0;
+    tprof_event event;
+    status = tprof_read_event(span.bytes, span.size, 0, &event);
+    return status == TPROF_OK || status == TPROF_TRUNCATED;
+}
+
+const input_format raw_format = {"tprof", "raw stream", NULL, read_raw};
+const input_format framing_format = {"despiker", "multi-thread framing", matches_framing, read_framing};
