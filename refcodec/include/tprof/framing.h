@@ -19,20 +19,12 @@
 #define TPROF_FRAMING_H
 
 #include "decoder.h"
+#include "span.h"
 
 TPROF_BEGIN_DECLS
 
 #define TPROF_MAX_THREADS 1024
 #define TPROF_CHUNK_HEADER_SIZE 8
-
-/* As much of one chunk's body as lies in the current piece. */
-typedef struct tprof_span {
-    unsigned thread;
-    bool opens_chunk;
-    uint64_t offset;
-    const uint8_t *bytes;
-    size_t size;
-} tprof_span;
 
 typedef struct tprof_framing {
     tprof_status status; /* TPROF_OK until the end or a fault, which then sticks */
