@@ -5,13 +5,15 @@
 PACKAGES_bench += libjansson-dev
 PACKAGES_test += $(PACKAGES_bench)
 
+BENCH_HARNESS := $(wildcard bench/*.c)
+
 .PHONY: bench bench-programs
 
 # $(call benchmark,NAME,SOURCES,OBJECTS AND ARCHIVES,LIBS) adds the program $(BUILD)/bench/NAME.
 define benchmark
 BENCHMARKS += $1
 $(BUILD)/bench/$1: PROJECT_LIBS = $4 -ljansson -lm
-$(BUILD)/bench/$1: $(call objects,$2 bench/measure.c bench/results.c) $3
+$(BUILD)/bench/$1: $(call objects,$2 $(BENCH_HARNESS)) $3
 	$$(link)
 bench-programs: $(BUILD)/bench/$1
 endef

@@ -1,3 +1,5 @@
+#include "measure.h"
+
 #include "results.h"
 
 #include <argp.h>
@@ -5,8 +7,6 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <time.h>
 
 #define MAX_THRESHOLDS 256
 #define DEFAULT_TRIALS 15
@@ -24,59 +24,6 @@ typedef struct benchmark {
     threshold thresholds[MAX_THRESHOLDS];
     size_t threshold_count;
 } benchmark;
-
-static bool is_quick;
-static const char *running_case = "setup";
-
-void bench_require(bool condition, const char *complaint)
-{
-    if (!condition)
-        errx(2, "%s: %s", running_case, complaint);
-}
-
-size_t bench_scaled(size_t amount)
-{
-    return is_quick ? (amount + 99) / 100 : amount;
-}
-
-static double now_ns(bool counts_cpu_time)
-{
-    struct rusage children = {0};
-    if (counts_cpu_time)
-        getrusage(RUSAGE_CHILDREN, &children);
-    struct timespec now;
-    clock_gettime(counts_cpu_time ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC, &now);
-    return 1e9 * (double)(now.tv_sec + children.ru_utime.tv_sec + children.ru_stime.tv_sec) +
-           1e3 * (double)(children.ru_utime.tv_usec + children.ru_stime.tv_usec) + (double)now.tv_nsec;
-}
-
-void bench_start(bench_trial *trial)
-{
-    trial->started = now_ns(trial->counts_cpu_time);
-}
-
-void bench_stop(bench_trial *trial, double units)
-{
-    bench_add(trial, now_ns(trial->counts_cpu_time) - trial->started, units);
-}
-
-void bench_add(bench_trial *trial, double ns, double units)
-{
-    trial->ns += ns;
-    trial->units += units;
-}
-
-double bench_ns_per_unit(const bench_trial *trial)
-{
-    return trial->ns / trial->units;
-}
-
-void bench_figure(bench_trial *trial, const char *name, double value)
-{
-    bench_require(trial->figure_count < BENCH_MAX_FIGURES, "too many figures");
-    trial->figure_names[trial->figure_count] = name;
-    trial->figures[trial->figure_count++] = value;
-}
 
 static bench_result *find_case(benchmark *run, const char *name)
 {
@@ -150,7 +97,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         run->wants_list = true;
         return 0;
     case 'q':
-        is_quick = true;
+        bench_is_quick = true;
         return 0;
     case 'c':
         run->checks_targets = true;
@@ -189,7 +136,7 @@ static void parse_options(benchmark *run, int argc, char **argv)
     if (!run->has_filter)
         select_matching(run, "*");
     if (run->trials == 0)
-        run->trials = is_quick ? 1 : DEFAULT_TRIALS;
+        run->trials = bench_is_quick ? 1 : DEFAULT_TRIALS;
     for (size_t i = 0; run->checks_targets && i < run->count; i++) {
         const bench_case *of = run->results[i].of;
         if (run->results[i].is_selected && bench_target_of(of) > 0)
@@ -197,25 +144,16 @@ static void parse_options(benchmark *run, int argc, char **argv)
     }
 }
 
-static bench_trial run_trial(const bench_case *of)
-{
-    bench_trial trial = {.counts_cpu_time = of->counts_cpu_time};
-    running_case = of->name;
-    of->run(&trial, of->context);
-    bench_require(trial.units > 0, "nothing was timed");
-    return trial;
-}
-
 static void run_rounds(benchmark *run)
 {
-    for (size_t i = 0; i < run->count && !is_quick; i++)
+    for (size_t i = 0; i < run->count && !bench_is_quick; i++)
         if (run->results[i].is_selected && run->results[i].of->max_trials == 0)
-            run_trial(run->results[i].of);
+            bench_run_trial(run->results[i].of);
     for (unsigned round = 0; round < run->trials; round++) {
         for (size_t i = 0; i < run->count; i++) {
             bench_result *result = &run->results[i];
             if (result->is_selected && (result->of->max_trials == 0 || round < result->of->max_trials))
-                result->trials[result->trial_count++] = run_trial(result->of);
+                result->trials[result->trial_count++] = bench_run_trial(result->of);
         }
     }
 }
@@ -226,11 +164,10 @@ static int check_thresholds(const benchmark *run)
     for (size_t i = 0; i < run->threshold_count; i++) {
         const threshold *limit = &run->thresholds[i];
         double ratio = bench_ratio_of(limit->result, limit->baseline);
-        if (ratio > limit->max_ratio) {
-            warnx("%s takes %.3f times as long as %s, over the threshold of %g", limit->result->of->name,
-                  ratio, limit->baseline->of->name, limit->max_ratio);
-            status = 1;
-        }
+        bool is_over = ratio > limit->max_ratio;
+        warnx("%s takes %.3f times as long as %s, %s the threshold of %g", limit->result->of->name, ratio,
+              limit->baseline->of->name, is_over ? "over" : "within", limit->max_ratio);
+        status |= is_over;
     }
     return status;
 }

@@ -2,17 +2,9 @@
 #ifndef BENCH_RESULTS_H
 #define BENCH_RESULTS_H
 
-#include "measure.h"
+#include "trial.h"
 
 #define BENCH_MAX_TRIALS 1000
-
-struct bench_trial {
-    bool counts_cpu_time;
-    double started, ns, units;
-    size_t figure_count;
-    const char *figure_names[BENCH_MAX_FIGURES];
-    double figures[BENCH_MAX_FIGURES];
-};
 
 typedef struct bench_result {
     const bench_case *of;

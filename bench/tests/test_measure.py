@@ -40,4 +40,11 @@ def test_filter_keeps_the_baseline():
 def test_exit_status(arguments, status):
     result = run(*arguments.split())
     assert result.returncode == status
-    assert bool(result.stderr) == (status != 0)
+    assert result.stderr
+
+
+def test_every_threshold_is_shown_with_its_ratio():
+    lines = run("--threshold=rising=4.1", "--threshold=base:rising=0.2").stderr.splitlines()
+    assert [line.split(": ")[1] for line in lines] == [
+        "rising takes 4.000 times as long as base, within the threshold of 4.1",
+        "base takes 0.250 times as long as rising, over the threshold of 0.2"]
