@@ -1,3 +1,3 @@
-PACKAGES_bench += time
+PACKAGES_bench += time zstd
 
 $(eval $(call benchmark,reading,$(wildcard bench/reading/*.c),$(LIBRARY)))

@@ -23,7 +23,7 @@ typedef struct invocation {
 } invocation;
 
 /* The command lies one folder above this program. */
-static char *command_path(void)
+char *command_path(void)
 {
     static char path[PATH_MAX];
     if (path[0] == '\0') {

@@ -10,6 +10,8 @@ typedef struct command_case {
     input_file *input;
 } command_case;
 
+char *command_path(void);
+
 /* Untimed, with standard output going to a descriptor. */
 void run_command_into(int output, const command_case *of);
 

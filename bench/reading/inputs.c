@@ -38,7 +38,9 @@ static void write_stretch_later(int file, const uint8_t *bytes, size_t size, uin
     tprof_event first;
     if (tprof_read_event(bytes, size, 0, &first) == TPROF_OK && first.id == TPROF_CHECKPOINT) {
         uint8_t checkpoint[TPROF_CHECKPOINT_SIZE];
-        tprof_write_checkpoint(checkpoint, first.time + delay);
+        tprof_encoder encoder;
+        tprof_encoder_init(&encoder, checkpoint, sizeof checkpoint);
+        tprof_encode_checkpoint(&encoder, first.time + delay);
         write_whole(file, checkpoint, sizeof checkpoint);
         bytes += sizeof checkpoint;
         size -= sizeof checkpoint;

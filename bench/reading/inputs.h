@@ -8,6 +8,7 @@ typedef struct input_file {
     void (*write)(struct input_file *file);
     workload *stream; /* of one part */
     unsigned copies;
+    const char *format; /* for write_capture */
 
     /* Set by prepare_input. */
     int descriptor;

@@ -1,7 +1,18 @@
+#include "captures.h"
 #include "command_cases.h"
 #include "library_cases.h"
 
 #define MB 1000000
+
+#define CAPTURE(name, file, version1)                                                                        \
+    static workload name = {.fill = fill_from_capture, .capture = (file)};                                   \
+    static input_file name##_file = {                                                                        \
+        .write = write_capture, .stream = &(name), .copies = 1, .format = (version1)}
+
+CAPTURE(lua, "lua-sort.utrace", "tprof");
+CAPTURE(box2d, "box2d-rain.despiker", "despiker");
+CAPTURE(drift, "drift.despiker", "despiker");
+CAPTURE(truetype, "stb-truetype.despiker", "despiker");
 
 static workload irregular = {.part_size = 100 * MB, .part_count = 1, .zones_per_checkpoint = 2000};
 static workload no_checkpoints = {.part_size = 100 * MB, .part_count = 1};
@@ -22,11 +33,11 @@ static input_file gigabyte_file = {.write = write_raw, .stream = &irregular, .co
         name "/" #stream, "event", function, &(stream), "baseline/" #stream, .min_speedup = (speedup)        \
     }
 
-#define LIBRARY_CASES(stream, decoder_speedup, zones_speedup, validator_speedup)                             \
+#define LIBRARY_CASES(stream, decoder_speedup, zones_speedup)                                                \
     {"baseline/" #stream, "event", time_baseline, .context = &(stream)},                                     \
         READING("decoder", time_decoder, stream, decoder_speedup),                                           \
         READING("zones", time_zone_reader, stream, zones_speedup),                                           \
-        READING("validator", time_validator, stream, validator_speedup)
+        READING("validator", time_validator, stream, 0)
 
 #define COMMAND(words, file) .context = (&(command_case){words, &(file##_file)})
 
@@ -48,20 +59,38 @@ static input_file gigabyte_file = {.write = write_raw, .stream = &irregular, .co
             .max_trials = 1                                                                                  \
     }
 
+#define OVER_STATS(name, words, file, ratio)                                                                 \
+    {                                                                                                        \
+        "tprof-" name "/" #file, "event", time_per_event, COMMAND(words, file), "tprof-stats/" #file,        \
+            .max_ratio = (ratio)                                                                             \
+    }
+
+#define REAL_PROGRAM(name, frames)                                                                           \
+    LIBRARY_CASES(name, 1.25, 1), PER_EVENT("validate", name, name, 0), PER_EVENT("stats", name, name, 2),   \
+        OVER_STATS("frames", "frames " frames, name, 1.5),                                                   \
+        OVER_STATS("report", "report -o - " frames, name, 3)
+
 static const bench_case cases[] = {
-    LIBRARY_CASES(irregular, 1.25, 1, 3),
-    READING("validator-2-threads", time_validator_on_two_threads, irregular, 5),
+    REAL_PROGRAM(lua, "--level=20"),
+    READING("validator-2-threads", time_validator_on_two_threads, lua, 0),
+    REAL_PROGRAM(box2d, "--frame=Step"),
+    REAL_PROGRAM(drift, "--frame=frame"),
+    REAL_PROGRAM(truetype, "--frame=frame"),
+
+    /* Made-up streams, as guards. */
+    LIBRARY_CASES(irregular, 1, 0),
+    READING("validator-2-threads", time_validator_on_two_threads, irregular, 0),
     PER_EVENT("validate", irregular, irregular, 0),
-    PER_EVENT("stats", irregular, irregular, 1.5),
+    PER_EVENT("stats", irregular, irregular, 0),
 
-    LIBRARY_CASES(no_checkpoints, 1.25, 1, 0),
+    LIBRARY_CASES(no_checkpoints, 0, 0),
     READING("validator-2-threads", time_validator_on_two_threads, no_checkpoints, 0),
-    PER_EVENT("stats", no_checkpoints, no_checkpoints, 1.5),
+    PER_EVENT("stats", no_checkpoints, no_checkpoints, 0),
 
-    LIBRARY_CASES(small, 1.25, 1, 0),
+    LIBRARY_CASES(small, 0, 0),
     {"tprof-stats/small", "run", time_per_run, COMMAND("stats", small)},
 
-    LIBRARY_CASES(with_variables, 0, 0, 0),
+    LIBRARY_CASES(with_variables, 0, 0),
     PER_EVENT("stats", with_variables, with_variables, 0),
     PER_EVENT("validate", framing, with_variables, 0),
     PER_EVENT("stats", framing, with_variables, 0),

@@ -123,6 +123,8 @@ static void write_part(workload *stream, size_t size, const workload_name *names
 
 workload *prepare_workload(workload *stream)
 {
+    if (stream->bytes == NULL && stream->fill != NULL)
+        stream->fill(stream);
     if (stream->bytes != NULL)
         return stream;
     size_t part_size = bench_scaled(stream->part_size);

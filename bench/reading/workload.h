@@ -1,4 +1,4 @@
-/* The streams that the reading benchmarks read, made from a fixed seed. */
+/* The streams that the reading benchmarks read, made from a fixed seed unless they have a `fill`. */
 #ifndef BENCH_READING_WORKLOAD_H
 #define BENCH_READING_WORKLOAD_H
 
@@ -19,6 +19,10 @@ typedef struct workload {
     bool has_distinct_names;   /* no two zones share one */
     bool only_deepens;         /* no zone ends before the last has started */
     bool has_only_variables;   /* of every type */
+
+    /* For a stream that is not made up: sets all that follows, from `capture`. */
+    void (*fill)(struct workload *stream);
+    const char *capture;
 
     /* Set by prepare_workload. */
     uint8_t *bytes;
