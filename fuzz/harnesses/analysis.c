@@ -115,10 +115,9 @@ static void check_page(report *page, const capture *whole, bool is_damaged)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    name_table names = {0};
-    analyses all = {.by_thread = {.names = &names, .scope = SCOPE_THREAD},
-                    .by_parent = {.names = &names, .scope = SCOPE_PARENT},
-                    .run = compared_run_new(&names, (frame_rule){.level = size % 3})};
+    analyses all = {.by_thread = {.names = &all.page.names, .scope = SCOPE_THREAD},
+                    .by_parent = {.names = &all.page.names, .scope = SCOPE_PARENT},
+                    .run = compared_run_new(&all.page.names, (frame_rule){.level = size % 3})};
     report_init(&all.page);
     all.page.frames.rule = all.run.frames.rule;
     char *path = fuzz_file(data, size);
@@ -128,7 +127,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         options.start = size * TPROF_NS_PER_TICK / 8;
         options.end = options.start + size * TPROF_NS_PER_TICK + 1;
     }
-    capture whole = {.options = &options, .view = VIEW_ANALYSIS, .receive = take, .context = &all};
+    capture whole = {.options = &options,
+                     .view = VIEW_ANALYSIS,
+                     .names = &all.page.names,
+                     .receive = take,
+                     .context = &all};
     int status = capture_read(&whole);
 
     sums expected = check_tree(&all.page.tree);
@@ -145,7 +148,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     statistics_free(&all.by_thread);
     statistics_free(&all.by_parent);
     compared_run_free(&all.run);
-    name_table_free(&names);
     capture_free(&whole);
     return 0;
 }

@@ -37,16 +37,19 @@ typedef struct thread_state {
     size_t depth;
 } thread_state;
 
-static void check_event(const capture_event *event)
+static void check_event(const capture *whole, const capture_event *event)
 {
-    REQUIRE(event->kind <= EVENT_DROPPED);
+    REQUIRE(event->kind < EVENT_KIND_COUNT && !(event->flags & EVENT_RESERVED));
     REQUIRE(event->time <= MAX_TIME_NS);
-    REQUIRE(event->name != NULL);
-    size_t readable = event->name_size > NAME_PADDING ? event->name_size : NAME_PADDING;
-    REQUIRE(__asan_region_is_poisoned((void *)event->name, readable) == NULL);
+    REQUIRE(event->name < whole->names->count && event->site <= capture_site_count(whole));
+    name_text label = event_label(whole->names, event);
+    REQUIRE(label.bytes != NULL);
+    size_t readable = label.size > NAME_PADDING ? label.size : NAME_PADDING;
+    REQUIRE(__asan_region_is_poisoned((void *)label.bytes, readable) == NULL);
     if (event->kind == EVENT_CHECKPOINT || event->kind == EVENT_ZONE_END || event->kind == EVENT_WAIT ||
         event->kind == EVENT_DROPPED || (event->flags & EVENT_UNNAMED))
-        REQUIRE(event->name_size == 0);
+        REQUIRE(label.size == 0);
+    REQUIRE(event->kind != EVENT_SPAN || event->value.as_uint <= event->time);
     if (event->kind == EVENT_VARIABLE)
         REQUIRE(event->type >= VALUE_INT && event->type <= VALUE_DOUBLE);
 }
@@ -68,7 +71,7 @@ static void check_batch(capture *whole, capture_thread *thread, const capture_ev
         thread->state = allocate(1, sizeof(thread_state));
     thread_state *state = thread->state;
     for (size_t i = 0; i < count; i++) {
-        check_event(&events[i]);
+        check_event(whole, &events[i]);
         REQUIRE(events[i].time >= state->time);
         state->time = events[i].time;
         if (whole->view != VIEW_STORED)

@@ -5,20 +5,6 @@
 #include "tools/base/memory.h"
 
 #include <stdint.h>
-#include <string.h>
-
-/* A zone with either flag lasted longer than the part of it that we see. */
-#define EVENT_CUT (EVENT_UNFINISHED | EVENT_CLIPPED)
-
-/* Lengthens an array to at least `needed` elements, with zeroed ones. */
-#define EXTEND(array, count, capacity, needed)                                                               \
-    do {                                                                                                     \
-        if ((needed) > (count)) {                                                                            \
-            RESERVE(array, capacity, needed);                                                                \
-            memset((array) + (count), 0, ((needed) - (count)) * sizeof *(array));                            \
-            (count) = (needed);                                                                              \
-        }                                                                                                    \
-    } while (0)
 
 /* Counts the loss, and returns UINT64_MAX. */
 __attribute__((cold)) uint64_t overflowed_sum(void);

@@ -14,16 +14,14 @@ typedef struct frame_rule {
     size_t level;     /* 1 is the top; 0 is any */
 } frame_rule;
 
-static inline bool starts_frame(const frame_rule *rule, const capture_event *start, size_t level)
+static inline bool starts_frame(const frame_rule *rule, name_text name, size_t level)
 {
     if (rule->level != 0 && rule->level != level)
         return false;
     if (rule->name != NULL)
-        return start->name_size == strlen(rule->name) &&
-               memcmp(start->name, rule->name, start->name_size) == 0;
-    return rule->level != 0 ||
-           (start->name_size == strlen(DEFAULT_FRAME_NAME) &&
-            strncasecmp((const char *)start->name, DEFAULT_FRAME_NAME, start->name_size) == 0);
+        return name.size == strlen(rule->name) && memcmp(name.bytes, rule->name, name.size) == 0;
+    return rule->level != 0 || (name.size == strlen(DEFAULT_FRAME_NAME) &&
+                                strncasecmp((const char *)name.bytes, DEFAULT_FRAME_NAME, name.size) == 0);
 }
 
 #endif

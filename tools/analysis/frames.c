@@ -14,7 +14,8 @@ typedef enum item_kind { ITEM_ZONE, ITEM_VARIABLE, ITEM_MARK, ITEM_KINDS } item_
 
 static uint32_t known_name(frame_analysis *frames, const capture_event *event)
 {
-    uint32_t name = name_id(frames->names, event->name, event->name_size);
+    uint32_t name =
+        event->kind == EVENT_MARK ? name_id(frames->names, event->text, event->text_size) : event->name;
     EXTEND(frames->history, frames->history_count, frames->history_capacity, name + (size_t)1);
     return name;
 }
@@ -140,7 +141,7 @@ static void take_start(frame_analysis *frames, unsigned index, const capture_eve
     if (thread->frame_level != 0)
         return;
     frames->history[name].top_level_calls += thread->open.depth == 1;
-    if (!starts_frame(&frames->rule, start, thread->open.depth))
+    if (!starts_frame(&frames->rule, name_of(frames->names, name), thread->open.depth))
         return;
     thread->frame_level = thread->open.depth;
     const frame *last = &thread->current;

@@ -34,7 +34,7 @@ typedef struct name_history {
 
 /* Zero it, and set `names` and what else you need of the first group. */
 typedef struct frame_analysis {
-    name_table *names; /* of zones, variables and marks; the caller's, which other analyses may share */
+    name_table *names; /* the capture's; the text of marks is added */
     frame_rule rule;
     frame_list worst;      /* with a limit of at most MAX_WORST_FRAMES */
     frame_list unfinished; /* frames still open when their thread ended, however short */
@@ -43,14 +43,15 @@ typedef struct frame_analysis {
     void (*on_frame)(void *context, const frame *ended);
     void *context;
 
-    name_history *history;    /* by name */
+    name_history *history; /* by name, as far as the last that was taken */
+    size_t history_count;
     histogram durations;      /* of the whole frames, which `durations.count` counts */
     uint64_t total, min, max; /* likewise */
     uint64_t cut_count;
     uint64_t last_time; /* of any event */
 
     /* Private. */
-    size_t history_count, history_capacity;
+    size_t history_capacity;
     struct frame_thread *threads;
     size_t thread_count, thread_capacity;
     pair_table item_ids; /* of a thread's zone, variable or mark */

@@ -44,14 +44,18 @@ typedef struct step {
     begun_zone zones[2 * STEP_SIZE + 1];
 } step;
 
+uint32_t statistics_variable(statistics *stats, unsigned thread, uint32_t name)
+{
+    return pair_id(&stats->variable_ids, stats->scope == SCOPE_THREAD ? thread : 0, name);
+}
+
 static void add_variable(statistics *stats, unsigned thread, const capture_event *event)
 {
-    uint32_t name = name_id(&stats->variable_names, event->name, event->name_size);
-    uint32_t group = stats->scope == SCOPE_THREAD ? thread : 0;
-    size_t id = stats->scope == SCOPE_THREAD ? pair_id(&stats->variable_ids, group, name) : name;
+    size_t id = statistics_variable(stats, thread, event->name);
     if (id == stats->variable_count) {
         RESERVE(stats->variables, stats->variable_capacity, id + 1);
-        stats->variables[stats->variable_count++] = (variable_pool){.name = name, .group = group};
+        stats->variables[stats->variable_count++] =
+            (variable_pool){.name = event->name, .group = stats->variable_ids.pairs[id].group};
     }
     variable_add(&stats->variables[id].values, event);
 }
@@ -111,12 +115,12 @@ SEPARATE static void add_others(statistics *stats, const step *work)
                   work->floor + (work->others[i] >> 16));
 }
 
-SEPARATE static void find_names(statistics *stats, step *work)
+SEPARATE static void find_names(step *work)
 {
     const capture_event *events = work->events;
     for (size_t i = 0, count = work->start_count; i < count; i++) {
         const capture_event *start = &events[(uint16_t)work->starts[i]];
-        work->names[i] = name_id(stats->names, start->name, start->name_size);
+        work->names[i] = start->name;
     }
 }
 
@@ -263,7 +267,7 @@ void statistics_take(statistics *stats, unsigned thread, const capture_event *ev
         pair_events(&work);
         add_others(stats, &work);
         make_levels(&work, summary);
-        find_names(stats, &work);
+        find_names(&work);
         begin_zones(stats, &work, summary);
         end_zones(stats, &work, summary->levels + work.floor);
         end_step(&work, summary);

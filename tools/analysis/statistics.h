@@ -39,7 +39,7 @@ typedef struct zone_pool {
 
 typedef struct variable_pool {
     variable_summary values;
-    uint32_t name;  /* in `variable_names` */
+    uint32_t name;
     uint32_t group; /* the thread in SCOPE_THREAD, or else 0 */
 } variable_pool;
 
@@ -59,10 +59,9 @@ typedef struct thread_summary {
 
 /* Zero it, and set the first group. */
 typedef struct statistics {
-    name_table *names; /* the caller's, which other analyses may share */
+    name_table *names; /* the capture's */
     statistics_scope scope;
 
-    name_table variable_names;
     zone_pool *pools; /* in SCOPE_CAPTURE, by name; one that only others have seen has no calls */
     size_t pool_count;
     variable_pool *variables;
@@ -82,6 +81,9 @@ typedef struct statistics {
 } statistics;
 
 void statistics_take(statistics *stats, unsigned thread, const capture_event *events, size_t count);
+
+/* The index in `variables` of one that has been taken. They count from 0 as they first appear. */
+uint32_t statistics_variable(statistics *stats, unsigned thread, uint32_t name);
 
 /* All threads' active time, of which no pool's `covered` is more than 100%. */
 uint64_t statistics_active_time(const statistics *stats);

@@ -81,7 +81,7 @@ ranked *statistics_sorted_variables(statistics *stats)
     ranked *items = allocate(stats->variable_count, sizeof *items);
     for (uint32_t i = 0; i < stats->variable_count; i++) {
         const variable_pool *pool = &stats->variables[i];
-        items[i] = (ranked){pool->group, i, .name = name_of(&stats->variable_names, pool->name)};
+        items[i] = (ranked){pool->group, i, .name = name_of(stats->names, pool->name)};
     }
     sort_ranked(items, stats->variable_count);
     return items;
@@ -95,7 +95,6 @@ void statistics_free(statistics *stats)
         free(stats->threads[i].levels);
         free(stats->threads[i].pools);
     }
-    name_table_free(&stats->variable_names);
     pair_table_free(&stats->pool_ids);
     pair_table_free(&stats->variable_ids);
     pair_table_free(&stats->other_keys);

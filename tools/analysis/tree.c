@@ -20,7 +20,7 @@ static void open_node(path_tree *tree, unsigned thread, const capture_event *sta
     zone_stack *open = &tree->threads[thread];
     uint32_t parent = open->depth > 0 ? open->zones[open->depth].key
                                       : node_for(tree, NO_NODE, tree->merges_threads ? 0 : thread);
-    zone_stack_push(open, start, node_for(tree, parent, name_id(tree->names, start->name, start->name_size)));
+    zone_stack_push(open, start, node_for(tree, parent, start->name));
 }
 
 static void close_node(path_tree *tree, closed_zone zone)

@@ -11,8 +11,9 @@
 #ifndef TOOLS_ANALYSIS_TREE_H
 #define TOOLS_ANALYSIS_TREE_H
 
+#include "common.h"
 #include "pairs.h"
-#include "zone_stack.h"
+#include "tools/capture/zone_stack.h"
 
 #define NO_NODE UINT32_MAX
 
@@ -30,7 +31,7 @@ typedef struct tree_node {
 
 /* Zero it, and set the first group. */
 typedef struct path_tree {
-    name_table *names; /* the caller's, which other analyses may share */
+    name_table *names; /* the capture's */
     bool merges_threads;
 
     tree_node *nodes; /* all, hidden or not */

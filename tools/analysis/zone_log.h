@@ -3,7 +3,8 @@
 #ifndef TOOLS_ANALYSIS_ZONE_LOG_H
 #define TOOLS_ANALYSIS_ZONE_LOG_H
 
-#include "zone_stack.h"
+#include "common.h"
+#include "tools/capture/zone_stack.h"
 
 enum { ZONE_LOG_SIZE = 1 << 18 };
 

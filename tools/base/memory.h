@@ -3,6 +3,7 @@
 #define TOOLS_BASE_MEMORY_H
 
 #include <stddef.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
@@ -23,5 +24,15 @@ __attribute__((returns_nonnull)) void *grow_array(void *array, size_t *capacity,
 #define RESERVE(array, capacity, needed)                                                                     \
     ((needed) > (capacity) ? (void)((array) = grow_array(array, &(capacity), needed, sizeof *(array)))       \
                            : (void)0)
+
+/* Lengthens an array to at least `needed` elements, with zeroed ones. */
+#define EXTEND(array, count, capacity, needed)                                                               \
+    do {                                                                                                     \
+        if ((needed) > (count)) {                                                                            \
+            RESERVE(array, capacity, needed);                                                                \
+            memset((array) + (count), 0, ((needed) - (count)) * sizeof *(array));                            \
+            (count) = (needed);                                                                              \
+        }                                                                                                    \
+    } while (0)
 
 #endif

@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-const uint8_t no_name[NAME_PADDING];
-
 const input_format *capture_format(const capture_options *options, input *in)
 {
     return options->format != NULL ? options->format : options->detect(in);
@@ -37,9 +35,16 @@ void capture_stop(capture *whole, int status)
 void capture_free(capture *whole)
 {
     for (size_t i = 0; i < whole->thread_count; i++) {
-        if (whole->threads[i] != NULL)
-            free(whole->threads[i]->name);
-        free(whole->threads[i]);
+        capture_thread *thread = whole->threads[i];
+        if (thread == NULL)
+            continue;
+        free(thread->name);
+        free(thread->process_name);
+        free(thread->open.zones);
+        free(thread->before_range.zones);
+        free(thread);
     }
+    name_table_free(&whole->own_names);
+    name_table_free(&whole->sites);
     free(whole->threads);
 }

@@ -1,6 +1,6 @@
 /* Reads files of any format as one capture, and hands its events to a command in batches.
  *
- *     capture whole = {.options = &options, .view = VIEW_ANALYSIS, .receive = take, .context = &state};
+ *     capture whole = {.options = &options, .view = VIEW_ANALYSIS, .names = &names, .receive = take};
  *     int status = capture_read(&whole);
  *     ... print the result, which is that of the intact part if the status is not EXIT_FINE ...
  *     capture_free(&whole);
@@ -9,7 +9,7 @@
 #ifndef TOOLS_CAPTURE_CAPTURE_H
 #define TOOLS_CAPTURE_CAPTURE_H
 
-#include "event.h"
+#include "zone_stack.h"
 
 #define MAX_DEPTH 1000000
 #define MAX_THREADS 65536
@@ -32,7 +32,8 @@ typedef enum capture_view {
     /* The events as the input has them. Those outside the time range are left out. */
     VIEW_STORED,
     /* Every start has its end and every end its start, to at most MAX_DEPTH. There is no EVENT_INFO
-     * and no unnamed variable. Zones that cross an edge of the time range are clipped to it. */
+     * and no unnamed variable. Zones that cross an edge of the time range are clipped to it. A span
+     * belongs to the range in which it ends, and is clipped to its start. */
     VIEW_NESTED,
     /* The same, with the reserved zones of a stream turned into metadata events. */
     VIEW_ANALYSIS
@@ -43,15 +44,24 @@ typedef struct capture_thread {
     uint64_t os_id; /* as a foreign format gives it, or 0 */
     uint8_t *name;  /* the latest, or NULL; kept in VIEW_NESTED and VIEW_ANALYSIS */
     size_t name_size;
+    char *process_name;   /* or NULL */
     uint64_t stray_count; /* ends, Infos and unnamed variables that those two views leave out */
     void *state;          /* the receiver's own */
+    zone_stack open;      /* likewise, but the capture keeps its names and sites true, and frees it */
 
     /* Private. */
     uint64_t time;
     size_t depth;
     size_t metadata_depth; /* of the open reserved zone, or 0 */
-    struct clip_state *clip;
+    enum { BEFORE_RANGE, IN_RANGE, AFTER_RANGE } place;
+    zone_stack before_range; /* the zones open at its start */
+    size_t depth_in_range;
 } capture_thread;
+
+typedef struct capture_site {
+    uint32_t name, file; /* in the capture's `names` */
+    uint32_t line;
+} capture_site;
 
 typedef struct capture capture;
 typedef void capture_receiver(capture *whole, capture_thread *thread, const capture_event *events,
@@ -63,10 +73,18 @@ struct capture {
     capture_receiver *receive;
     void *context; /* the receiver's own */
 
+    /* A table of the caller's, empty or used by other captures, keeps every number for good. NULL is replaced
+     * by one of the capture's own, whose memory is bounded: its numbers may change between batches. */
+    name_table *names;
+
     /* Known by the first batch. */
     bool has_many_threads;             /* there are several, or may yet be, and --thread chose none */
     bool is_live;                      /* the input is a pipe, which a running program may be writing */
     const struct input_format *format; /* of the file being read */
+
+    /* Known by the end. */
+    double zone_cost;    /* the nanoseconds that recording one zone took, or 0 if no file says */
+    bool measures_waits; /* if not, the lack of an EVENT_WAIT says nothing */
 
     /* By index. An entry is NULL if there is no such thread, or --thread chose another. */
     capture_thread **threads;
@@ -75,6 +93,9 @@ struct capture {
 
     /* Private. */
     size_t thread_capacity;
+    name_table own_names;
+    size_t own_names_limit;
+    name_table sites; /* each is the bytes of a capture_site */
     bool is_stopped;
     int status;
 };
@@ -84,6 +105,19 @@ int capture_read(capture *whole);
 
 /* For a receiver that has met a limit or needs no more: no further batch comes, not even ends. */
 void capture_stop(capture *whole, int status);
+
+/* Sites are numbered from 1 to this, and equal ones have one number. */
+static inline size_t capture_site_count(const capture *whole)
+{
+    return whole->sites.count;
+}
+
+static inline capture_site capture_site_of(const capture *whole, uint32_t site)
+{
+    capture_site found;
+    memcpy(&found, name_of(&whole->sites, site - 1).bytes, sizeof found);
+    return found;
+}
 
 void capture_free(capture *whole);
 

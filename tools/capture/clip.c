@@ -1,34 +1,26 @@
 #include "stages.h"
 
-#include "name_stack.h"
-
-typedef struct clip_state {
-    enum { BEFORE_RANGE, IN_RANGE, AFTER_RANGE } place;
-    name_stack open; /* before the range */
-    size_t depth;    /* within it */
-} clip_state;
-
 static void deliver(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
     if (count > 0 && !whole->is_stopped)
         whole->receive(whole, thread, events, count);
 }
 
-static bool is_before_range(const capture *whole, const clip_state *clip, const capture_event *event)
+static bool is_before_range(const capture *whole, const capture_thread *thread, const capture_event *event)
 {
-    /* A zone that ends just as the range starts has no part in it. */
-    return event->time < whole->options->start ||
-           (event->time == whole->options->start && event->kind == EVENT_ZONE_END && clip->open.depth > 0);
+    /* A zone or span that ends just as the range starts has no part in it. */
+    bool began_earlier =
+        (event->kind == EVENT_ZONE_END && thread->before_range.depth > 0) ||
+        (event->kind == EVENT_SPAN && event->value.as_uint > 0 && whole->view != VIEW_STORED);
+    return event->time < whole->options->start || (event->time == whole->options->start && began_earlier);
 }
 
 static void remember(capture *whole, capture_thread *thread, const capture_event *event)
 {
-    if (whole->view == VIEW_STORED)
-        return;
     if (event->kind == EVENT_ZONE_START) {
-        name_stack_push(&thread->clip->open, event);
+        zone_stack_push(&thread->before_range, event, 0);
     } else if (event->kind == EVENT_ZONE_END) {
-        thread->clip->open.depth--;
+        zone_stack_pop(&thread->before_range, event);
     } else if (event->kind == EVENT_THREAD_NAME) {
         capture_event name = *event;
         name.time = whole->options->start;
@@ -36,86 +28,57 @@ static void remember(capture *whole, capture_thread *thread, const capture_event
     }
 }
 
-/* Remembers events that all come before the range, and returns how many: none, if one names the thread. Only
- * the zones that they leave open matter, and going backward finds those with no branch that is hard to
- * predict. */
-static size_t remember_many(clip_state *clip, const capture_event *events, size_t count)
-{
-    enum { MOST = 512 };
-    const capture_event *left_open[MOST];
-    size_t open_count = 0;
-    ptrdiff_t unmatched_ends = 0;
-    count = count < MOST ? count : MOST;
-    for (const capture_event *event = events + count; event > events;) {
-        event--;
-        if (event->kind == EVENT_THREAD_NAME)
-            return 0;
-        unmatched_ends += (event->kind == EVENT_ZONE_END) - (event->kind == EVENT_ZONE_START);
-        if (TPROF_UNLIKELY(unmatched_ends < 0)) {
-            left_open[open_count++] = event;
-            unmatched_ends = 0;
-        }
-    }
-    clip->open.depth -= (size_t)unmatched_ends;
-    while (open_count > 0)
-        name_stack_push(&clip->open, left_open[--open_count]);
-    return count;
-}
-
 static void enter_range(capture *whole, capture_thread *thread)
 {
-    clip_state *clip = thread->clip;
     capture_event start = {.time = whole->options->start, .kind = EVENT_ZONE_START, .flags = EVENT_CLIPPED};
-    for (; clip->depth < clip->open.depth && start.time < whole->options->end; clip->depth++) {
-        start.name = name_stack_at(&clip->open, clip->depth, &start.name_size);
+    while (thread->depth_in_range < thread->before_range.depth && start.time < whole->options->end) {
+        const open_zone *zone = &thread->before_range.zones[++thread->depth_in_range];
+        start.name = zone->name;
+        start.site = zone->site;
         deliver(whole, thread, &start, 1);
     }
-    clip->place = IN_RANGE;
+    thread->place = IN_RANGE;
 }
 
 static void leave_range(capture *whole, capture_thread *thread)
 {
-    clip_state *clip = thread->clip;
-    capture_event end = {
-        .time = whole->options->end, .name = no_name, .kind = EVENT_ZONE_END, .flags = EVENT_CLIPPED};
-    for (; clip->depth > 0 && whole->view != VIEW_STORED; clip->depth--)
+    capture_event end = {.time = whole->options->end, .kind = EVENT_ZONE_END, .flags = EVENT_CLIPPED};
+    for (; thread->depth_in_range > 0 && whole->view != VIEW_STORED; thread->depth_in_range--)
         deliver(whole, thread, &end, 1);
-    clip->place = AFTER_RANGE;
+    thread->place = AFTER_RANGE;
 }
 
-void clip_events(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
+static void clip_span(const capture *whole, capture_event *span)
+{
+    if (whole->view != VIEW_STORED && span->value.as_uint > span->time - whole->options->start) {
+        span->value.as_uint = span->time - whole->options->start;
+        span->flags |= EVENT_CLIPPED;
+    }
+}
+
+void clip_events(capture *whole, capture_thread *thread, capture_event *events, size_t count)
 {
     if (whole->options->start == 0 && whole->options->end == NO_END) {
         deliver(whole, thread, events, count);
         return;
     }
-    if (thread->clip == NULL)
-        thread->clip = allocate(1, sizeof *thread->clip);
-    clip_state *clip = thread->clip;
     size_t first = 0;
-    if (count > 0 && events[count - 1].time < whole->options->start)
-        first = whole->view == VIEW_STORED ? count : remember_many(clip, events, count);
-    while (first < count && clip->place == BEFORE_RANGE) {
-        if (is_before_range(whole, clip, &events[first]))
-            remember(whole, thread, &events[first++]);
-        else
-            enter_range(whole, thread);
-    }
-    if (clip->place != IN_RANGE)
+    for (; first < count && thread->place == BEFORE_RANGE && is_before_range(whole, thread, &events[first]);
+         first++)
+        if (whole->view != VIEW_STORED)
+            remember(whole, thread, &events[first]);
+    if (first < count && thread->place == BEFORE_RANGE)
+        enter_range(whole, thread);
+    if (thread->place != IN_RANGE)
         return;
     size_t last = first;
-    for (; last < count && events[last].time < whole->options->end; last++)
-        clip->depth +=
+    for (; last < count && events[last].time < whole->options->end; last++) {
+        thread->depth_in_range +=
             (size_t)(events[last].kind == EVENT_ZONE_START) - (size_t)(events[last].kind == EVENT_ZONE_END);
+        if (events[last].kind == EVENT_SPAN)
+            clip_span(whole, &events[last]);
+    }
     deliver(whole, thread, events + first, last - first);
     if (last < count)
         leave_range(whole, thread);
-}
-
-void clip_finish(capture_thread *thread)
-{
-    if (thread->clip != NULL)
-        name_stack_free(&thread->clip->open);
-    free(thread->clip);
-    thread->clip = NULL;
 }

@@ -5,40 +5,66 @@
 #include "tools/base/names.h"
 #include "tools/base/value.h"
 
-#define MAX_TIME_NS (TPROF_MAX_TIME * TPROF_NS_PER_TICK)
+/* 228 years, which every version of the format holds. */
+#define MAX_TIME_NS UINT64_C(7205759403792793500)
 
 typedef enum event_kind {
     /* Numbered as tprof_event_id is. */
     EVENT_CHECKPOINT,
-    EVENT_ZONE_START,
+    EVENT_ZONE_START, /* has a name */
     EVENT_ZONE_END,
-    EVENT_INFO, /* one that names nothing */
-    EVENT_VARIABLE,
+    EVENT_INFO,     /* one that names nothing; has text */
+    EVENT_VARIABLE, /* has a name */
 
-    /* Metadata, which a stream carries under reserved names. */
-    EVENT_THREAD_NAME,
-    EVENT_MARK,   /* an instant, with a name */
-    EVENT_WAIT,   /* value.as_uint nanoseconds off the CPU ended here */
-    EVENT_DROPPED /* the recorder lost value.as_uint events */
+    /* What version 1 carries under reserved names. */
+    EVENT_THREAD_NAME, /* has text */
+    EVENT_MARK,        /* an instant; has text */
+    EVENT_WAIT,        /* value.as_uint nanoseconds off the CPU ended here */
+    EVENT_DROPPED,     /* the recorder lost value.as_uint events */
+    EVENT_SPAN,        /* has a name; ends here after value.as_uint <= time nanoseconds; nests with nothing */
+    EVENT_FRAME,       /* one frame ends and the next starts; see EVENT_HAS_CPU_TIME */
+    EVENT_KIND_COUNT
 } event_kind;
 
 enum event_flag {
-    EVENT_UNNAMED = 1,    /* a start or variable that had no name at all */
-    EVENT_UNFINISHED = 2, /* an end that we added, as the zone was still open when its thread ended */
-    EVENT_CLIPPED = 4     /* a start or end that we put at the edge of --start or --end */
+    EVENT_UNNAMED = 1,      /* a start or variable that had no name at all */
+    EVENT_UNFINISHED = 2,   /* an end that we added, as the zone was still open when its thread ended */
+    EVENT_CLIPPED = 4,      /* a start, end or span that we cut at the edge of --start or --end */
+    EVENT_HAS_CPU_TIME = 8, /* a frame boundary whose value.as_uint is the thread's CPU time so far */
+    EVENT_RESERVED = 16     /* a start with a reserved name, as text; no receiver gets one */
 };
 
+/* A zone or span with either flag lasted longer than the part of it that we see. */
+#define EVENT_CUT (EVENT_UNFINISHED | EVENT_CLIPPED)
+
+/* So a zeroed event has neither. */
+enum { EMPTY_NAME = 0, NO_SITE = 0 };
+
 typedef struct capture_event {
-    uint64_t time;       /* in nanoseconds, up to MAX_TIME_NS; within a thread it never falls */
-    const uint8_t *name; /* never NULL; has NAME_PADDING; lasts until the receiver returns */
-    value value;
-    uint32_t name_size; /* 0 for a kind that has no name */
-    uint8_t kind;       /* an event_kind */
-    uint8_t type;       /* a variable's value_type */
+    uint64_t time; /* in nanoseconds, up to MAX_TIME_NS; within a thread it never falls */
+    uint32_t name; /* a number in the capture's `names` */
+    uint8_t kind;  /* an event_kind */
+    uint8_t type;  /* a variable's value_type */
     uint8_t flags;
+    union {
+        value value;
+        const uint8_t *text; /* has NAME_PADDING; lasts until the receiver returns */
+    };
+    uint32_t site; /* where in the program the name stands: see capture_site_of */
+    uint32_t text_size;
 } capture_event;
 
-/* The `name` of an event that has none. */
-extern const uint8_t no_name[NAME_PADDING];
+/* Text need never repeat, so it gets no number. */
+static inline bool event_has_text(const capture_event *event)
+{
+    return event->kind == EVENT_MARK || event->kind == EVENT_THREAD_NAME || event->kind == EVENT_INFO ||
+           (event->flags & EVENT_RESERVED) != 0;
+}
+
+/* Its text or else its name, which is empty for a kind that has neither. */
+static inline name_text event_label(const name_table *names, const capture_event *event)
+{
+    return event_has_text(event) ? (name_text){event->text, event->text_size} : name_of(names, event->name);
+}
 
 #endif

@@ -6,30 +6,41 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define HAS_PREFIX(event, literal)                                                                           \
-    ((event)->name_size >= sizeof(literal) - 1 && memcmp((event)->name, literal, sizeof(literal) - 1) == 0)
-#define HAS_NAME(event, literal) ((event)->name_size == sizeof(literal) - 1 && HAS_PREFIX(event, literal))
-
-static void become(capture_event *event, event_kind kind, size_t dropped_prefix)
+static bool has_prefix(name_text name, const char *prefix)
 {
-    event->kind = (uint8_t)kind;
-    event->name += dropped_prefix;
-    event->name_size -= (uint32_t)dropped_prefix;
+    return name.size >= strlen(prefix) && memcmp(name.bytes, prefix, strlen(prefix)) == 0;
 }
 
-/* Each `keep_` function updates the thread, and answers whether the event is passed on. */
+static bool is_named(name_text name, const char *wanted)
+{
+    return name.size == strlen(wanted) && has_prefix(name, wanted);
+}
+
+static void become_text(capture_event *event, event_kind kind, const char *prefix)
+{
+    event->kind = (uint8_t)kind;
+    event->text += strlen(prefix);
+    event->text_size -= (uint32_t)strlen(prefix);
+}
+
+/* Each `keep_` function updates the thread, and returns whether the event is passed on. */
 
 static bool keep_start(const capture *whole, capture_thread *thread, capture_event *event)
 {
     thread->depth++;
-    if (whole->view != VIEW_ANALYSIS || thread->metadata_depth != 0)
+    if (!(event->flags & EVENT_RESERVED))
         return true;
-    if (HAS_PREFIX(event, TPROF_THREAD_NAME_PREFIX))
-        become(event, EVENT_THREAD_NAME, strlen(TPROF_THREAD_NAME_PREFIX));
-    else if (HAS_PREFIX(event, TPROF_MARK_PREFIX))
-        become(event, EVENT_MARK, strlen(TPROF_MARK_PREFIX));
-    else if (!HAS_NAME(event, TPROF_META_ZONE))
+    name_text name = event_label(whole->names, event);
+    bool is_outermost = thread->metadata_depth == 0;
+    event->flags = 0;
+    if (is_outermost && has_prefix(name, TPROF_THREAD_NAME_PREFIX)) {
+        become_text(event, EVENT_THREAD_NAME, TPROF_THREAD_NAME_PREFIX);
+    } else if (is_outermost && has_prefix(name, TPROF_MARK_PREFIX)) {
+        become_text(event, EVENT_MARK, TPROF_MARK_PREFIX);
+    } else if (!is_outermost || !is_named(name, TPROF_META_ZONE)) {
+        event->name = name_id(whole->names, name.bytes, name.size);
         return true;
+    }
     thread->metadata_depth = thread->depth;
     return event->kind != EVENT_ZONE_START;
 }
@@ -44,29 +55,31 @@ static bool keep_end(capture_thread *thread)
     return false;
 }
 
-static bool keep_variable(const capture_thread *thread, capture_event *event)
+static bool keep_variable(const capture *whole, const capture_thread *thread, capture_event *event)
 {
     if (thread->metadata_depth != 0 && event->type == VALUE_UINT) {
-        if (HAS_NAME(event, TPROF_WAIT_VARIABLE))
-            become(event, EVENT_WAIT, event->name_size);
-        else if (HAS_NAME(event, TPROF_DROPPED_EVENTS_VARIABLE))
-            become(event, EVENT_DROPPED, event->name_size);
+        name_text name = name_of(whole->names, event->name);
+        if (is_named(name, TPROF_WAIT_VARIABLE))
+            *event = (capture_event){.time = event->time, .kind = EVENT_WAIT, .value = event->value};
+        else if (is_named(name, TPROF_DROPPED_EVENTS_VARIABLE))
+            *event = (capture_event){.time = event->time, .kind = EVENT_DROPPED, .value = event->value};
     }
     return !(event->flags & EVENT_UNNAMED);
 }
 
-static void note_metadata(capture_thread *thread, const capture_event *event)
+static void note_metadata(capture *whole, capture_thread *thread, const capture_event *event)
 {
+    whole->measures_waits |= event->kind == EVENT_WAIT;
     if (event->kind == EVENT_DROPPED)
         count_loss("events that the recorder dropped", event->value.as_uint);
     if (event->kind == EVENT_THREAD_NAME) {
-        thread->name = allocated(realloc(thread->name, event->name_size + 1));
-        thread->name_size = event->name_size;
-        memcpy(thread->name, event->name, event->name_size);
+        thread->name = allocated(realloc(thread->name, event->text_size + 1));
+        thread->name_size = event->text_size;
+        memcpy(thread->name, event->text, event->text_size);
     }
 }
 
-static bool keep_event(const capture *whole, capture_thread *thread, capture_event *event)
+static bool keep_event(capture *whole, capture_thread *thread, capture_event *event)
 {
     bool is_kept = event->kind != EVENT_INFO;
     thread->stray_count += !is_kept || (event->kind == EVENT_ZONE_END && thread->depth == 0) ||
@@ -76,8 +89,8 @@ static bool keep_event(const capture *whole, capture_thread *thread, capture_eve
     else if (event->kind == EVENT_ZONE_END)
         is_kept = keep_end(thread);
     else if (event->kind == EVENT_VARIABLE)
-        is_kept = keep_variable(thread, event);
-    note_metadata(thread, event);
+        is_kept = keep_variable(whole, thread, event);
+    note_metadata(whole, thread, event);
     return is_kept;
 }
 
@@ -85,19 +98,13 @@ static bool keep_event(const capture *whole, capture_thread *thread, capture_eve
 static capture_event *pass_plain(capture_thread *thread, capture_event *event, const capture_event *end)
 {
     enum { UNUSUAL = 2 * MAX_DEPTH };
-    static const int64_t depth_steps[] = {[EVENT_ZONE_START] = 1,
-                                          [EVENT_ZONE_END] = -1,
-                                          [EVENT_INFO] = UNUSUAL,
-                                          [EVENT_THREAD_NAME] = UNUSUAL,
-                                          [EVENT_DROPPED] = UNUSUAL};
-    uint32_t reserved;
-    memcpy(&reserved, TPROF_RESERVED_PREFIX, sizeof reserved);
+    static const int64_t depth_steps[EVENT_KIND_COUNT] = {
+        [EVENT_ZONE_START] = 1,        [EVENT_ZONE_END] = -1,  [EVENT_INFO] = UNUSUAL,
+        [EVENT_THREAD_NAME] = UNUSUAL, [EVENT_WAIT] = UNUSUAL, [EVENT_DROPPED] = UNUSUAL};
     uint64_t depth = thread->depth;
     for (; event < end; event++) {
-        uint32_t prefix;
-        memcpy(&prefix, event->name, sizeof prefix);
         uint64_t next_depth = depth + (uint64_t)depth_steps[event->kind];
-        if (TPROF_UNLIKELY(next_depth > MAX_DEPTH || prefix == reserved || event->flags != 0))
+        if (TPROF_UNLIKELY(next_depth > MAX_DEPTH || event->flags != 0))
             break;
         depth = next_depth;
     }
@@ -132,8 +139,7 @@ bool nest_events(capture *whole, capture_thread *thread, capture_event *events, 
 
 void nest_finish(capture *whole, capture_thread *thread)
 {
-    capture_event end = {
-        .time = thread->time, .name = no_name, .kind = EVENT_ZONE_END, .flags = EVENT_UNFINISHED};
+    capture_event end = {.time = thread->time, .kind = EVENT_ZONE_END, .flags = EVENT_UNFINISHED};
     if (thread->depth > MAX_DEPTH)
         thread->depth = MAX_DEPTH;
     while (thread->depth > 0)

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { BATCH_NAME_BYTES = 64 * 1024 };
+enum { BATCH_TEXT_BYTES = 64 * 1024, USUAL_NAME_LIMIT = 32 * 1024 };
 
 void source_fail(source *from)
 {
@@ -73,15 +73,17 @@ void source_flush(source *from)
 {
     if (from->batch_count == 0)
         return;
-    memset(output_reserve(&from->batch_names, NAME_PADDING), 0, NAME_PADDING);
-    const uint8_t *name = (const uint8_t *)from->batch_names.buffer;
+    memset(output_reserve(&from->batch_texts, NAME_PADDING), 0, NAME_PADDING);
+    const uint8_t *text = (const uint8_t *)from->batch_texts.buffer;
     for (size_t i = 0; i < from->batch_count; i++) {
-        from->batch[i].name = name;
-        name += from->batch[i].name_size;
+        if (event_has_text(&from->batch[i])) {
+            from->batch[i].text = text;
+            text += from->batch[i].text_size;
+        }
     }
     pass_on(from, from->batch_thread, from->batch, from->batch_count);
     from->batch_count = 0;
-    from->batch_names.used = 0;
+    from->batch_texts.used = 0;
 }
 
 void source_send(source *from, capture_thread *thread, capture_event *events, size_t count)
@@ -93,11 +95,64 @@ void source_send(source *from, capture_thread *thread, capture_event *events, si
 void source_emit(source *from, capture_thread *thread, const capture_event *event)
 {
     if (thread != from->batch_thread || from->batch_count == BATCH_SIZE ||
-        from->batch_names.used > BATCH_NAME_BYTES)
+        from->batch_texts.used > BATCH_TEXT_BYTES)
         source_flush(from);
     from->batch_thread = thread;
     from->batch[from->batch_count++] = *event;
-    output_bytes(&from->batch_names, event->name, event->name_size);
+    if (event_has_text(event))
+        output_bytes(&from->batch_texts, event->text, event->text_size);
+}
+
+uint32_t source_site(source *from, capture_site site)
+{
+    return name_id_unpadded(&from->whole->sites, &site, sizeof site) + 1;
+}
+
+void source_name_process(capture_thread *thread, name_text name)
+{
+    if (thread == NULL || name.size == 0)
+        return;
+    free(thread->process_name);
+    thread->process_name = allocated(strndup((const char *)name.bytes, name.size));
+}
+
+static void keep_name(capture *whole, const name_table *old, uint32_t *name)
+{
+    name_text text = name_of(old, *name);
+    *name = name_id(whole->names, text.bytes, text.size);
+}
+
+/* Returns how many there are. */
+static size_t keep_open_names(capture *whole, const name_table *old, zone_stack *open)
+{
+    for (size_t level = 1; level <= open->depth; level++)
+        keep_name(whole, old, &open->zones[level].name);
+    return open->depth;
+}
+
+void source_forget_names(source *from)
+{
+    capture *whole = from->whole;
+    if (whole->own_names.count < whole->own_names_limit + USUAL_NAME_LIMIT)
+        return;
+    source_flush(from);
+    capture old = *whole;
+    whole->own_names = whole->sites = (name_table){0};
+    keep_name(whole, &old.own_names, &(uint32_t){EMPTY_NAME});
+    for (uint32_t i = 1; i <= capture_site_count(&old); i++) {
+        capture_site site = capture_site_of(&old, i);
+        keep_name(whole, &old.own_names, &site.name);
+        keep_name(whole, &old.own_names, &site.file);
+        source_site(from, site);
+    }
+    size_t work = whole->thread_count + 2 * capture_site_count(whole);
+    for (size_t i = 0; i < whole->thread_count; i++)
+        if (whole->threads[i] != NULL)
+            work += keep_open_names(whole, &old.own_names, &whole->threads[i]->open) +
+                    keep_open_names(whole, &old.own_names, &whole->threads[i]->before_range);
+    whole->own_names_limit = 2 * work; /* so that the time stays linear */
+    name_table_free(&old.own_names);
+    name_table_free(&old.sites);
 }
 
 void source_read(capture *whole, input *in, const input_format *format)
@@ -106,16 +161,15 @@ void source_read(capture *whole, input *in, const input_format *format)
     from->in = in;
     from->whole = whole;
     from->first_thread = (unsigned)whole->thread_count;
+    whole->names = whole->names != NULL ? whole->names : &whole->own_names;
+    name_id_unpadded(whole->names, "", 0); /* EMPTY_NAME */
     whole->is_live = !in->is_file;
     whole->format = format;
     format->read(from);
     source_flush(from);
-    for (size_t i = from->first_thread; i < whole->thread_count; i++) {
-        if (whole->threads[i] != NULL) {
+    for (size_t i = from->first_thread; i < whole->thread_count; i++)
+        if (whole->threads[i] != NULL)
             nest_finish(whole, whole->threads[i]);
-            clip_finish(whole->threads[i]);
-        }
-    }
-    free(from->batch_names.buffer);
+    free(from->batch_texts.buffer);
     free(from);
 }

@@ -17,7 +17,7 @@ typedef struct source {
     unsigned first_thread;
     capture_thread *batch_thread;
     size_t batch_count;
-    output batch_names;
+    output batch_texts;
     capture_event batch[BATCH_SIZE];
 } source;
 
@@ -45,10 +45,45 @@ void source_expect_many_threads(source *from);
  * because of --thread or because there are too many threads, which fails the source. */
 capture_thread *source_thread(source *from, size_t number);
 
-/* Queues one event, copying its name, which may be NULL if empty. `thread` may be NULL. */
+/* The number of a site, whose name and file are numbers in `from->whole->names`, as an event's name is. */
+uint32_t source_site(source *from, capture_site site);
+
+/* `thread` may be NULL. */
+void source_name_process(capture_thread *thread, name_text name);
+
+/* Gives the event this name, or its text if the kind has text. */
+static inline void source_label(const source *from, capture_event *event, uint32_t name)
+{
+    if (event_has_text(event)) {
+        name_text text = name_of(from->whole->names, name);
+        event->text = text.bytes;
+        event->text_size = text.size;
+    } else {
+        event->name = name;
+    }
+}
+
+/* Names a start of version 1, which reserves some names. The name is padded, and lasts until it is sent. */
+static inline void source_name_start(source *from, capture_event *start, const uint8_t *name, uint32_t size)
+{
+    if (memcmp(name, TPROF_RESERVED_PREFIX, strlen(TPROF_RESERVED_PREFIX)) == 0 &&
+        from->whole->view == VIEW_ANALYSIS) {
+        start->flags = EVENT_RESERVED;
+        start->text = name;
+        start->text_size = size;
+    } else {
+        start->name = name_id(from->whole->names, name, size);
+    }
+}
+
+/* Lets the capture bound its memory, where the receiver allows that. Call it now and then while holding no
+ * name's number, as they may all change. Sites keep theirs. */
+void source_forget_names(source *from);
+
+/* Queues one event, copying its text, which need not be padded. `thread` may be NULL. */
 void source_emit(source *from, capture_thread *thread, const capture_event *event);
 
-/* Passes on events whose names already have NAME_PADDING. They may be changed. `thread` may be NULL. */
+/* Passes on events whose texts already have NAME_PADDING. They may be changed. `thread` may be NULL. */
 void source_send(source *from, capture_thread *thread, capture_event *events, size_t count);
 
 /* Passes on what source_emit has queued, as is due before a read that may wait. */

@@ -12,7 +12,6 @@ bool nest_events(capture *whole, capture_thread *thread, capture_event *events, 
 void nest_finish(capture *whole, capture_thread *thread);
 
 /* Passes on what lies in the time range. */
-void clip_events(capture *whole, capture_thread *thread, const capture_event *events, size_t count);
-void clip_finish(capture_thread *thread);
+void clip_events(capture *whole, capture_thread *thread, capture_event *events, size_t count);
 
 #endif

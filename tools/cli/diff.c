@@ -37,7 +37,11 @@ static int read_run(compared_run *run, capture_options options, size_t file)
 {
     options.files += file;
     options.file_count = 1;
-    capture whole = {.options = &options, .view = VIEW_ANALYSIS, .receive = take, .context = run};
+    capture whole = {.options = &options,
+                     .view = VIEW_ANALYSIS,
+                     .names = run->stats.names,
+                     .receive = take,
+                     .context = run};
     int status = capture_read(&whole);
     capture_free(&whole);
     return status;

@@ -19,13 +19,14 @@ static void list_events(capture *whole, capture_thread *thread, const capture_ev
     output *out = standard_output();
     for (const capture_event *event = events; event < events + count; event++) {
         if (event->kind > EVENT_VARIABLE) {
-            count_loss("thread names, marks and waits, which a listing lacks", 1);
+            count_loss("thread names, marks, waits, spans and frame boundaries, which a listing lacks", 1);
             continue;
         }
+        name_text name = event_label(whole->names, event);
         tprof_event listed = {.time = narrow_time(event->time),
                               .id = (tprof_event_id)event->kind,
-                              .text = event->name,
-                              .text_size = narrow_name_size(event->name, event->name_size, TPROF_MAX_NAME)};
+                              .text = name.bytes,
+                              .text_size = narrow_name_size(name.bytes, name.size, TPROF_MAX_NAME)};
         if (event->kind == EVENT_VARIABLE)
             narrow_value(event, &listed.type, &listed.bits);
         output_commit(out, tprof_list_event(begin_listing_line(out, whole, thread), &listed));
@@ -38,7 +39,8 @@ static void list_events(capture *whole, capture_thread *thread, const capture_ev
 
 static const char *kind_word(const capture_event *event)
 {
-    static const char *const metadata_words[] = {"thread_name", "mark", "wait_ns", "dropped"};
+    static const char *const metadata_words[] = {"thread_name", "mark", "wait_ns",
+                                                 "dropped",     "span", "frame"};
     if (event->kind > EVENT_VARIABLE)
         return metadata_words[event->kind - EVENT_THREAD_NAME];
     if (event->kind == EVENT_VARIABLE)
@@ -49,7 +51,11 @@ static const char *kind_word(const capture_event *event)
 static void tabulate_events(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
     for (const capture_event *event = events; event < events + count; event++) {
-        bool is_amount = event->kind == EVENT_WAIT || event->kind == EVENT_DROPPED;
+        bool is_amount = event->kind == EVENT_WAIT || event->kind == EVENT_DROPPED ||
+                         event->kind == EVENT_SPAN || (event->flags & EVENT_HAS_CPU_TIME);
+        bool has_name =
+            event->kind == EVENT_ZONE_START || event->kind == EVENT_VARIABLE || event->kind == EVENT_SPAN;
+        name_text name = event_label(whole->names, event);
         table *rows = begin_record(whole->context, whole, thread);
         table_time(rows, event->time);
         table_word(rows, kind_word(event));
@@ -57,11 +63,10 @@ static void tabulate_events(capture *whole, capture_thread *thread, const captur
             table_value(rows, is_amount ? VALUE_UINT : event->type, event->value);
         else
             table_blank(rows);
-        if (event->kind == EVENT_CHECKPOINT || event->kind == EVENT_ZONE_END || is_amount ||
-            (event->flags & EVENT_UNNAMED))
+        if (!(has_name || event_has_text(event)) || (event->flags & EVENT_UNNAMED))
             table_blank(rows);
         else
-            table_name(rows, event->name, event->name_size, 0);
+            table_name(rows, name.bytes, name.size, 0);
     }
 }
 

@@ -66,7 +66,7 @@ static void suggest_frames(const frame_analysis *frames)
 {
     uint32_t *ids = allocate(frames->names->count, sizeof *ids);
     size_t count = 0;
-    for (uint32_t i = 0; i < frames->names->count; i++)
+    for (uint32_t i = 0; i < frames->history_count; i++)
         if (frames->history[i].top_level_calls > 0)
             ids[count++] = i;
     qsort_r(ids, count, sizeof *ids, by_top_level_calls, frames->history);
@@ -126,7 +126,8 @@ int run_frames(int argc, char **argv)
                       .live.view = &run.view};
     shared_options shared =
         parse_command_line(&own, &run, TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, argc, argv);
-    capture whole = {.options = &shared.capture, .view = VIEW_ANALYSIS, .receive = take, .context = &run};
+    capture whole = {
+        .options = &shared.capture, .view = VIEW_ANALYSIS, .names = &names, .receive = take, .context = &run};
     run.view.whole = &whole;
     run.view.format = shared.format;
     run.frames.on_frame = run.chosen == FRAMES_ALL ? list_frame : NULL;

@@ -30,7 +30,11 @@ int run_report(int argc, char **argv)
     if (shared.output == NULL)
         die("report needs -o OUT.html");
     output *out = output_open(shared.output);
-    capture whole = {.options = &shared.capture, .view = VIEW_ANALYSIS, .receive = take, .context = &page};
+    capture whole = {.options = &shared.capture,
+                     .view = VIEW_ANALYSIS,
+                     .names = &page.names,
+                     .receive = take,
+                     .context = &page};
     int status = capture_read(&whole);
     if (status == EXIT_FINE || whole.event_count > 0) {
         report_write(&page, &whole, status != EXIT_FINE, out);

@@ -77,7 +77,8 @@ static void take_frames(capture *whole, capture_thread *thread, const capture_ev
     for (size_t i = 0; i < count; i++) {
         if (events[i].kind == EVENT_ZONE_START) {
             at->depth++;
-            if (at->frame_level == 0 && starts_frame(&run->rule, &events[i], at->depth)) {
+            if (at->frame_level == 0 &&
+                starts_frame(&run->rule, name_of(whole->names, events[i].name), at->depth)) {
                 *at = (frame_position){at->depth, at->depth, at->number + 1, events[i].time};
                 first = i;
             }
@@ -159,6 +160,7 @@ int run_stats(int argc, char **argv)
     check_options(&run);
     capture whole = {.options = &shared.capture,
                      .view = VIEW_ANALYSIS,
+                     .names = &names,
                      .receive = run.zones.is_per_frame ? take_frames : take_all,
                      .context = &run};
     run.zones.whole = &whole;

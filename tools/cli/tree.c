@@ -144,7 +144,8 @@ int run_tree(int argc, char **argv)
     tree_run run = {.tree.names = &names, .depth = MAX_DEPTH};
     shared_options shared =
         parse_command_line(&own, &run, TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, argc, argv);
-    capture whole = {.options = &shared.capture, .view = VIEW_ANALYSIS, .receive = take, .context = &run};
+    capture whole = {
+        .options = &shared.capture, .view = VIEW_ANALYSIS, .names = &names, .receive = take, .context = &run};
     run.whole = &whole;
     int status = capture_read(&whole);
     print_tree(&run, shared.format);

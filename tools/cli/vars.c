@@ -11,11 +11,11 @@ static const table_column columns[] = {
 static void print_variable(capture *whole, const capture_thread *thread, const capture_event *event)
 {
     record_list *list = whole->context;
+    name_text name = name_of(whole->names, event->name);
     if (list->format == FORMAT_LISTING) {
         tprof_variable variable = {.time = narrow_time(event->time),
-                                   .name = event->name,
-                                   .name_size =
-                                       narrow_name_size(event->name, event->name_size, TPROF_MAX_NAME)};
+                                   .name = name.bytes,
+                                   .name_size = narrow_name_size(name.bytes, name.size, TPROF_MAX_NAME)};
         narrow_value(event, &variable.type, &variable.value.bits);
         output *out = standard_output();
         output_commit(out, tprof_list_variable(begin_listing_line(out, whole, thread), &variable));
@@ -25,7 +25,7 @@ static void print_variable(capture *whole, const capture_thread *thread, const c
     table_time(rows, event->time);
     table_word(rows, value_type_word(event->type));
     table_value(rows, event->type, event->value);
-    table_name(rows, event->name, event->name_size, 0);
+    table_name(rows, name.bytes, name.size, 0);
 }
 
 static void print_variables(capture *whole, capture_thread *thread, const capture_event *events, size_t count)

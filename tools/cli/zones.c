@@ -1,8 +1,9 @@
 #include "commands.h"
 #include "record_list.h"
 
-#include "tools/capture/name_stack.h"
 #include "tools/capture/narrow.h"
+
+#include <stdlib.h>
 
 static const table_column columns[] = {
     THREAD_COLUMN,         {"id", "id", 7},           {"parent", "parent", 7},
@@ -15,39 +16,36 @@ typedef struct zone_list {
     uint64_t start, end;
 } zone_list;
 
-typedef struct open_zones {
-    name_stack names;
-    struct open_zone {
-        uint64_t id, start;
-    } * zones;
+/* The zones' IDs, which count a thread's starts from 1. */
+typedef struct zone_ids {
+    uint64_t *by_level; /* 0 at level 0 */
     size_t capacity;
-    uint64_t last_id;
-} open_zones;
+    uint64_t last;
+} zone_ids;
 
-static void open_zone(open_zones *open, const capture_event *start)
+static void open_zone_with_id(capture_thread *thread, const capture_event *start)
 {
-    RESERVE(open->zones, open->capacity, open->names.depth + 1);
-    open->zones[open->names.depth] = (struct open_zone){++open->last_id, start->time};
-    name_stack_push(&open->names, start);
+    zone_ids *ids = thread->state;
+    zone_stack_push(&thread->open, start, 0);
+    RESERVE(ids->by_level, ids->capacity, thread->open.depth + 1);
+    ids->by_level[0] = 0;
+    ids->by_level[thread->open.depth] = ++ids->last;
 }
 
-static void close_zone(capture *whole, const capture_thread *thread, uint64_t end)
+static void print_zone(capture *whole, const capture_thread *thread, closed_zone closed)
 {
     zone_list *list = whole->context;
-    open_zones *open = thread->state;
-    size_t index = --open->names.depth;
-    uint64_t start = open->zones[index].start;
+    const uint64_t *ids = ((const zone_ids *)thread->state)->by_level;
+    uint64_t start = closed.start, end = start + closed.duration;
     if (start >= list->end || list->start == list->end || (start < list->start && end <= list->start))
         return;
-    uint32_t name_size;
-    tprof_zone zone = {.id = open->zones[index].id,
-                       .parent = index > 0 ? open->zones[index - 1].id : 0,
-                       .level = index + 1,
-                       .name = name_stack_at(&open->names, index, &name_size)};
+    name_text name = name_of(whole->names, closed.name);
+    tprof_zone zone = {
+        .id = ids[closed.level], .parent = ids[closed.level - 1], .level = closed.level, .name = name.bytes};
     if (list->records.format == FORMAT_LISTING) {
         zone.start = narrow_time(start);
         zone.duration = narrow_time(end) - zone.start;
-        zone.name_size = narrow_name_size(zone.name, name_size, TPROF_MAX_NAME);
+        zone.name_size = narrow_name_size(name.bytes, name.size, TPROF_MAX_NAME);
         output *out = standard_output();
         output_commit(out, tprof_list_zone(begin_listing_line(out, whole, thread), &zone));
         return;
@@ -57,29 +55,28 @@ static void close_zone(capture *whole, const capture_thread *thread, uint64_t en
     table_count(rows, zone.parent);
     table_count(rows, zone.level);
     table_time(rows, start);
-    table_duration(rows, end - start);
-    table_name(rows, zone.name, name_size, 2 * (index < DEEPEST_INDENT ? index : DEEPEST_INDENT));
+    table_duration(rows, closed.duration);
+    size_t indent = closed.level - 1;
+    table_name(rows, name.bytes, name.size, 2 * (indent < DEEPEST_INDENT ? indent : DEEPEST_INDENT));
 }
 
 static void print_zones(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
     if (thread->state == NULL)
-        thread->state = allocate(1, sizeof(open_zones));
+        thread->state = allocate(1, sizeof(zone_ids));
     for (size_t i = 0; i < count; i++) {
         if (events[i].kind == EVENT_ZONE_START)
-            open_zone(thread->state, &events[i]);
+            open_zone_with_id(thread, &events[i]);
         else if (events[i].kind == EVENT_ZONE_END)
-            close_zone(whole, thread, events[i].time);
+            print_zone(whole, thread, zone_stack_pop(&thread->open, &events[i]));
     }
 }
 
-static void free_open_zones(open_zones *open)
+static void free_ids(zone_ids *ids)
 {
-    if (open == NULL)
-        return;
-    name_stack_free(&open->names);
-    free(open->zones);
-    free(open);
+    if (ids != NULL)
+        free(ids->by_level);
+    free(ids);
 }
 
 int run_zones(int argc, char **argv)
@@ -100,7 +97,7 @@ int run_zones(int argc, char **argv)
     int status = list_records(&list.records, &whole);
     for (size_t i = 0; i < whole.thread_count; i++)
         if (whole.threads[i] != NULL)
-            free_open_zones(whole.threads[i]->state);
+            free_ids(whole.threads[i]->state);
     capture_free(&whole);
     return status;
 }

@@ -23,8 +23,10 @@ int export_capture(const export_format *format, const capture_options *options, 
     export_job job = {.out = format->is_binary ? output_open_binary(path) : output_open(path),
                       .state = allocate(1, format->state_size + 1)};
     job.path = job.out == standard_output() ? NULL : path;
+    name_table names = {0};
     /* Only as metadata does a thread's name reach a range that starts after it. */
     capture whole = {.options = options,
+                     .names = format->keeps_names ? &names : NULL,
                      .view =
                          format->keeps_reserved_zones && options->start == 0 ? VIEW_NESTED : VIEW_ANALYSIS,
                      .receive = format->receive,
@@ -40,6 +42,7 @@ int export_capture(const export_format *format, const capture_options *options, 
     else
         output_close(job.out, job.status);
     capture_free(&whole);
+    name_table_free(&names);
     free(job.state);
     return job.status;
 }

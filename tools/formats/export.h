@@ -20,6 +20,7 @@ typedef struct export_job {
 typedef struct export_format {
     const char *name; /* for --to */
     bool is_binary;
+    bool keeps_names;          /* needs a name's number to last beyond its batch */
     bool keeps_reserved_zones; /* takes them as they are stored, where the time range allows */
     size_t state_size;
 

@@ -28,12 +28,12 @@ void report_init(report *page)
 
 static void plot_variable(report *page, unsigned thread, const capture_event *variable)
 {
-    uint32_t name = name_id(&page->stats.variable_names, variable->name, variable->name_size);
-    if (name >= REPORT_VARIABLES)
+    uint32_t index = statistics_variable(&page->stats, thread, variable->name);
+    if (index >= REPORT_VARIABLES)
         return;
     double number = value_as_double(variable->type, variable->value);
     if (isfinite(number))
-        series_add(&page->variables[name], (series_point){1, number, number, variable->time, 0, thread});
+        series_add(&page->variables[index], (series_point){1, number, number, variable->time, 0, thread});
     else
         page->unplottable_count++;
 }

@@ -20,12 +20,12 @@
 enum { REPORT_WORST_FRAMES = 20, REPORT_VARIABLES = 48 };
 
 typedef struct report {
-    name_table names;
+    name_table names;      /* give it to the capture */
     frame_analysis frames; /* its rule may be set before the first batch */
     statistics stats;
     path_tree tree;
     series frame_times;
-    series variables[REPORT_VARIABLES]; /* by their number in `stats.variable_names` */
+    series variables[REPORT_VARIABLES]; /* as in `stats.variables` */
     uint64_t unplottable_count;         /* infinities and NaNs */
     uint64_t first_time, last_time;
 } report;

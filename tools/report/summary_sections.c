@@ -142,16 +142,16 @@ void put_variables(document *data, report *page)
     put_list(data, "variables");
     for (size_t i = 0; i < stats->variable_count && within(data, budget); i++) {
         const variable_pool *pool = &stats->variables[i];
-        if (pool->name >= REPORT_VARIABLES)
+        if (i >= REPORT_VARIABLES)
             continue;
         shown++;
         put_object(data, NULL);
-        put_name(data, "name", name_of(&stats->variable_names, pool->name));
+        put_name(data, "name", name_of(stats->names, pool->name));
         put_count(data, "count", pool->values.count);
         put_value(data, "min", pool->values.min);
         put_value(data, "max", pool->values.max);
         put_value(data, "last", pool->values.last);
-        merged += put_plot(data, &page->variables[pool->name]);
+        merged += put_plot(data, &page->variables[i]);
         end_object(data);
     }
     end_list(data);

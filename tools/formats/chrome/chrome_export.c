@@ -4,11 +4,12 @@
  * sum makes neighbours overlap. DevTools wants the name on both, and pairs them on one stack for all
  * threads, so a thread whose events come while another has a zone open waits until the end. */
 #include "chrome.h"
+#include "name_stack.h"
 #include "tools/formats/common/backlog.h"
 #include "tools/formats/export.h"
 
+#include "tools/base/loss.h"
 #include "tools/base/quote.h"
-#include "tools/capture/name_stack.h"
 
 #include <tprof/listing.h>
 
@@ -76,24 +77,23 @@ static inline void begin_event(output *out, const chrome_thread *own, char phase
     output_commit(out, PUT(at + name_size, "\""));
 }
 
-/* Gives the event a name that can stand between quotes. For one that is not UTF-8 or holds a NUL, that is two
+/* Returns a name that can stand between quotes. For one that is not UTF-8 or holds a NUL, that is two
  * strings with a key between them: the name as it is shown, and its bytes. */
-static void quote_name(output *quoted, capture_event *event)
+static name_text quote_name(output *quoted, name_text name)
 {
     quoted->used = 0;
-    output_escaped(quoted, event->name, event->name_size, ESCAPE_INVALID);
-    bool is_text = quoted->used == event->name_size && memchr(event->name, 0, event->name_size) == NULL;
+    output_escaped(quoted, name.bytes, name.size, ESCAPE_INVALID);
+    bool is_text = quoted->used == name.size && memchr(name.bytes, 0, name.size) == NULL;
     quoted->used = 0;
-    output_json_string(quoted, event->name, event->name_size);
+    output_json_string(quoted, name.bytes, name.size);
     if (!is_text) {
         output_text(quoted, ",\"" CHROME_NAME_BYTES_KEY "\":\"");
-        for (uint32_t i = 0; i < event->name_size; i++)
-            output_format(quoted, "%02x", event->name[i]);
+        for (uint32_t i = 0; i < name.size; i++)
+            output_format(quoted, "%02x", name.bytes[i]);
         output_text(quoted, "\"");
     }
     output_reserve(quoted, NAME_PADDING);
-    event->name = (const uint8_t *)quoted->buffer + 1;
-    event->name_size = (uint32_t)quoted->used - 2;
+    return (name_text){(const uint8_t *)quoted->buffer + 1, (uint32_t)quoted->used - 2};
 }
 
 static void write_series(output *out, value_type type, value number)
@@ -111,26 +111,26 @@ static void write_series(output *out, value_type type, value number)
     output_text(out, "}");
 }
 
-static void write_point(output *out, const chrome_thread *own, const capture_event *event)
+static void write_point(output *out, const chrome_thread *own, const capture_event *event, name_text name)
 {
     static const uint8_t thread_name[NAME_PADDING] = "thread_name", wait[NAME_PADDING] = TPROF_WAIT_VARIABLE,
                          dropped[NAME_PADDING] = TPROF_DROPPED_EVENTS_VARIABLE;
     if (event->kind == EVENT_VARIABLE) {
-        begin_event(out, own, 'C', event->name, event->name_size);
+        begin_event(out, own, 'C', name.bytes, name.size);
         output_text(out, ",\"cat\":\"" CHROME_TYPE_CATEGORY);
         output_text(out, value_type_word(event->type));
         write_series(out, event->type, event->value);
     } else if (event->kind == EVENT_MARK) {
-        begin_event(out, own, 'I', event->name, event->name_size);
+        begin_event(out, own, 'I', name.bytes, name.size);
         output_text(out, ",\"s\":\"t\"");
     } else if (event->kind == EVENT_THREAD_NAME) {
         begin_event(out, own, 'M', thread_name, strlen((const char *)thread_name));
         output_text(out, ",\"cat\":\"" CHROME_OWN_CATEGORY "\",\"args\":{\"name\":\"");
-        output_bytes(out, event->name, event->name_size);
+        output_bytes(out, name.bytes, name.size);
         output_text(out, "\"}");
     } else {
-        const uint8_t *name = event->kind == EVENT_WAIT ? wait : dropped;
-        begin_event(out, own, 'C', name, strlen((const char *)name));
+        const uint8_t *total = event->kind == EVENT_WAIT ? wait : dropped;
+        begin_event(out, own, 'C', total, strlen((const char *)total));
         output_text(out, ",\"cat\":\"" CHROME_OWN_CATEGORY);
         write_series(out, VALUE_UINT, event->value);
     }
@@ -142,17 +142,17 @@ static inline void nudge(instant *now)
 }
 
 /* The names of the zones that have just ended are still above the top of the stack. */
-static inline void write_start(output *out, chrome_thread *own, const capture_event *start)
+static inline void write_start(output *out, chrome_thread *own, name_text started)
 {
     for (; own->now.ends > 0; own->now.ends--) {
         uint32_t size;
         const uint8_t *name = name_stack_at(&own->open, own->open.depth + own->now.ends - 1, &size);
-        if (size == start->name_size && memcmp(name, start->name, size) == 0)
+        if (size == started.size && memcmp(name, started.bytes, size) == 0)
             nudge(&own->now);
     }
     own->now.starts++;
-    name_stack_push(&own->open, start);
-    begin_event(out, own, 'B', start->name, start->name_size);
+    name_stack_push(&own->open, started);
+    begin_event(out, own, 'B', started.bytes, started.size);
 }
 
 static inline void write_end(output *out, chrome_thread *own)
@@ -166,19 +166,20 @@ static inline void write_end(output *out, chrome_thread *own)
     begin_event(out, own, 'E', name, size);
 }
 
-static inline void write_event(output *out, chrome_state *state, chrome_thread *own, capture_event event)
+static inline void write_event(output *out, chrome_state *state, chrome_thread *own, capture_event event,
+                               name_text name)
 {
     if (event.time != own->now.time)
         own->now = (instant){.time = event.time};
     if (event.kind == EVENT_ZONE_END) {
         write_end(out, own);
     } else {
-        if (!is_plain_text(event.name, event.name_size))
-            quote_name(&state->quoted, &event);
+        if (!is_plain_text(name.bytes, name.size))
+            name = quote_name(&state->quoted, name);
         if (event.kind == EVENT_ZONE_START)
-            write_start(out, own, &event);
+            write_start(out, own, name);
         else
-            write_point(out, own, &event);
+            write_point(out, own, &event, name);
     }
     output_text(out, "}");
 }
@@ -214,8 +215,10 @@ static void receive(capture *whole, capture_thread *thread, const capture_event 
         state->last_written = own;
     output *out = own->must_wait ? &own->piece : job->out;
     for (size_t i = 0; i < count; i++)
-        if (events[i].kind != EVENT_CHECKPOINT)
-            write_event(out, state, own, events[i]);
+        if (events[i].kind == EVENT_SPAN || events[i].kind == EVENT_FRAME)
+            count_loss("spans and frame boundaries left out", 1);
+        else if (events[i].kind != EVENT_CHECKPOINT)
+            write_event(out, state, own, events[i], event_label(whole->names, &events[i]));
     if (own->piece.used >= PIECE_SIZE)
         backlog_add(&own->waiting, &state->scratch, &own->piece);
 }

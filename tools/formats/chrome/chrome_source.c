@@ -106,7 +106,7 @@ static void read_chrome(source *from)
     input *in = from->in;
     if (!open_text_file(from))
         return;
-    chrome_parser parser = {0};
+    chrome_parser parser = {.trace.context.names = from->whole->names};
     start_json(&parser);
     /* YAJL scans an unfinished token again with each piece, so pieces grow for as long as one lasts. */
     for (size_t wanted = 1; !source_is_done(from) && (input_need(in, wanted) || in->size > 0);) {

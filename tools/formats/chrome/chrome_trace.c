@@ -30,7 +30,7 @@ static bool is_text(output *text, const char *wanted)
 
 static uint32_t intern(chrome_trace *trace, output *text)
 {
-    return name_id(&trace->context.names, (const uint8_t *)as_string(text), (uint32_t)text->used);
+    return name_id(trace->context.names, (const uint8_t *)as_string(text), (uint32_t)text->used);
 }
 
 static int64_t id_number(output *text)
@@ -236,7 +236,7 @@ const char *chrome_trace_add(chrome_trace *trace, chrome_event *event)
 {
     /* An event adds at most an item and a name for each argument, and one of each besides. */
     trace->size += 1 + (event->phase == 'C' ? event->argument_count : 0);
-    if (trace->size > UINT32_MAX || trace->context.names.count + event->argument_count + 2 > ANY_NAME)
+    if (trace->size > UINT32_MAX || trace->context.names->count + event->argument_count + 2 > ANY_NAME)
         return "the trace is past the limit of 2^32 events or 2^28 names";
     const char *problem = NULL;
     if (is_among(event->phase, "XBECiIR"))

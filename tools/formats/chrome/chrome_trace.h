@@ -28,7 +28,7 @@ typedef struct chrome_event {
     output arguments;
 } chrome_event;
 
-/* A zeroed one is empty. */
+/* Zero it, and set `context.names`. */
 typedef struct chrome_trace {
     timeline_context context;
     name_table thread_keys;

@@ -10,13 +10,12 @@ timeline_item *timeline_add(timeline *line, unsigned kind, int64_t time, uint32_
     RESERVE(line->items, line->capacity, line->count + 1);
     timeline_item *item = &line->items[line->count];
     *item = (timeline_item){
-        .time = time, .order = (uint32_t)line->count++, .name = name & ANY_NAME, .kind = kind & 15};
+        .time = time, .order = (uint32_t)line->count++, .name = name & ANY_NAME, .kind = kind & 31};
     return item;
 }
 
 void timeline_context_free(timeline_context *context)
 {
-    name_table_free(&context->names);
     free(context->places);
 }
 
@@ -122,11 +121,8 @@ static void send_item(const sender *self, const timeline_item *item)
     }
     if (event.kind != EVENT_ZONE_START)
         event.value = item->value;
-    if (event.kind != EVENT_ZONE_END && item->name != ANY_NAME) {
-        name_text name = name_of(&self->context->names, item->name);
-        event.name = name.bytes;
-        event.name_size = name.size;
-    }
+    uint32_t name = event.kind != EVENT_ZONE_END && item->name != ANY_NAME ? item->name : EMPTY_NAME;
+    source_label(self->from, &event, name);
     source_emit(self->from, self->thread, &event);
 }
 

@@ -7,13 +7,13 @@
 
 /* The kinds are those of event_kind, where a start and an end are each half of a zone, and these. */
 enum {
-    ITEM_SPAN = EVENT_DROPPED + 1, /* a whole zone */
-    ITEM_SPENT,                    /* an end that has been used */
-    ITEM_VARIABLE                  /* plus a value_type, in place of EVENT_VARIABLE */
+    ITEM_SPAN = EVENT_KIND_COUNT, /* a whole zone */
+    ITEM_SPENT,                   /* an end that has been used */
+    ITEM_VARIABLE                 /* plus a value_type, in place of EVENT_VARIABLE */
 };
 
 /* The name of an end that gives none. Every other is smaller. */
-#define ANY_NAME 0x0fffffffU
+#define ANY_NAME 0x07ffffffU
 
 /* The end of a span that was never closed. */
 #define STILL_OPEN INT64_MAX
@@ -26,8 +26,8 @@ typedef struct timeline_item {
         size_t link; /* while a start waits for its end */
     };
     uint32_t order; /* in the file */
-    unsigned name : 28;
-    unsigned kind : 4;
+    unsigned name : 27;
+    unsigned kind : 5;
 } timeline_item;
 
 /* A zeroed one is empty. */
@@ -38,8 +38,8 @@ typedef struct timeline {
 
 /* What the timelines of one file share. */
 typedef struct timeline_context {
-    name_table names;
-    uint64_t shift; /* added to every time, so that none is negative */
+    name_table *names; /* the capture's */
+    uint64_t shift;    /* added to every time, so that none is negative */
 
     /* Private. */
     struct name_places *places;

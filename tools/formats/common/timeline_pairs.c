@@ -32,7 +32,7 @@ static timeline_item *namesake(const pairing *self, const timeline_item *end)
     return place != 0 ? &self->items[place - 1] : NULL;
 }
 
-static void open_zone(pairing *self, size_t index)
+static void open_half(pairing *self, size_t index)
 {
     name_places *places = &self->places[self->items[index].name];
     self->items[index].link = places->open;
@@ -42,7 +42,7 @@ static void open_zone(pairing *self, size_t index)
     self->stack[self->depth++] = index;
 }
 
-static void close_zone(pairing *self, timeline_item *start, int64_t time)
+static void close_half(pairing *self, timeline_item *start, int64_t time)
 {
     self->places[start->name].open = start->link;
     start->kind = ITEM_SPAN;
@@ -52,7 +52,7 @@ static void close_zone(pairing *self, timeline_item *start, int64_t time)
 static void spend(pairing *self, timeline_item *end, timeline_item *start)
 {
     if (start != NULL) {
-        close_zone(self, start, end->time);
+        close_half(self, start, end->time);
         end->kind = ITEM_SPENT;
     }
 }
@@ -79,7 +79,7 @@ static void pair_instant(pairing *self, size_t first, size_t last, bool was_in_o
     }
     for (size_t i = first; i < last; i++) {
         if (items[i].kind == EVENT_ZONE_START)
-            open_zone(self, i);
+            open_half(self, i);
         else if (items[i].kind == EVENT_ZONE_END)
             spend_on_any(self, &items[i]);
     }
@@ -96,7 +96,7 @@ static void pair_instant(pairing *self, size_t first, size_t last, bool was_in_o
 void timeline_pair(timeline *line, timeline_context *context, bool was_in_order)
 {
     if (context->places == NULL)
-        context->places = allocate(context->names.count + 1, sizeof(name_places));
+        context->places = allocate(context->names->count + 1, sizeof(name_places));
     pairing self = {.items = line->items, .places = context->places};
     RESERVE(self.stack, self.capacity, 1);
     for (size_t first = 0, last = 0; first < line->count; first = last) {
@@ -105,6 +105,6 @@ void timeline_pair(timeline *line, timeline_context *context, bool was_in_order)
         pair_instant(&self, first, last, was_in_order);
     }
     for (timeline_item *start; (start = innermost(&self)) != NULL;)
-        close_zone(&self, start, STILL_OPEN);
+        close_half(&self, start, STILL_OPEN);
     free(self.stack);
 }

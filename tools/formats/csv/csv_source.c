@@ -82,19 +82,28 @@ static void send_held_event(csv_reader *self)
 }
 
 /* Spaces belong to a name, but for one after the separator in a row that has one before its time too. */
-static void take_name(const csv_reader *self, capture_event *event)
+static void take_name(csv_reader *self, capture_event *event)
 {
-    const output *name = &self->cells[CELL_PAYLOAD];
+    output *name = &self->cells[CELL_PAYLOAD];
     if (name->used == 0)
         return;
     size_t skipped = self->cells[CELL_TIME].buffer[0] == ' ' && name->buffer[0] == ' ';
-    event->name = (const uint8_t *)name->buffer + skipped;
-    event->name_size = (uint32_t)(name->used - skipped);
+    output_reserve(name, NAME_PADDING + 1);
+    name_text text = {(const uint8_t *)name->buffer + skipped, (uint32_t)(name->used - skipped)};
+    if (event->kind == EVENT_ZONE_START) {
+        source_name_start(self->from, event, text.bytes, text.size);
+    } else if (event->kind == EVENT_VARIABLE) {
+        event->name = name_id(self->from->whole->names, text.bytes, text.size);
+    } else {
+        event->text = text.bytes;
+        event->text_size = text.size;
+    }
 }
 
 static void take_event(csv_reader *self, capture_event event)
 {
     self->has_events = true;
+    source_forget_names(self->from);
     if (event.kind == EVENT_INFO) {
         if (self->last.flags & EVENT_UNNAMED && self->last.time == event.time) {
             event = self->last;

@@ -59,7 +59,7 @@ TPROF_INLINE bool read_records(reader *prof, uint64_t count, const char *what, r
             return false;
         const char *fault = take(prof, in->bytes + LENGTH_SIZE, size);
         if (fault == NULL &&
-            (prof->line.names.count >= PROF_MAX_COUNT || prof->line.node_count >= PROF_MAX_COUNT))
+            (prof->from->whole->names->count >= PROF_MAX_COUNT || prof->line.node_count >= PROF_MAX_COUNT))
             fault = "a thread's records or the file's names pass the limit of 2^30";
         if (TPROF_UNLIKELY(fault != NULL)) {
             source_fault(prof->from, in->offset, "%s", fault);
@@ -82,7 +82,7 @@ static inline uint64_t to_ns(const reader *prof, uint64_t ticks)
 /* `text` lies in the input's window, which pads it. */
 static uint32_t intern(reader *prof, const uint8_t *text, size_t size)
 {
-    return name_id(&prof->line.names, text, (uint32_t)strnlen((const char *)text, size));
+    return name_id(prof->from->whole->names, text, (uint32_t)strnlen((const char *)text, size));
 }
 
 static const char *take_descriptor(reader *prof, const uint8_t *record, size_t size)

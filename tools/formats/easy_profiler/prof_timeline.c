@@ -89,9 +89,8 @@ static size_t send_instant(const sender *to, prof_instant instant, const output 
 {
     capture_event event = {.time = instant.time, .kind = EVENT_WAIT, .value.as_uint = instant.detail};
     if (instant.kind != PROF_WAIT) {
-        name_text name = to->line->texts[instant.name];
-        event = (capture_event){
-            .time = instant.time, .name = name.bytes, .name_size = name.size, .kind = EVENT_MARK};
+        event.kind = instant.kind == PROF_VALUE ? EVENT_VARIABLE : EVENT_MARK;
+        source_label(to->from, &event, instant.name);
     }
     if (instant.kind == PROF_VALUE)
         return prof_send_value(to->from, to->thread, event, (const uint8_t *)values->buffer + instant.detail);
@@ -117,12 +116,12 @@ static inline const prof_node *node_of_edge(const prof_node *nodes, size_t start
 }
 
 /* Field by field: an event put together elsewhere and copied here stalls the processor. */
-static inline void fill_edge(capture_event *event, name_text name, size_t is_start, uint64_t time)
+static inline void fill_edge(capture_event *event, uint32_t name, size_t is_start, uint64_t time)
 {
     event->time = time;
-    event->name = name.bytes;
+    event->name = name & -(uint32_t)is_start;
     event->value.as_uint = 0;
-    event->name_size = name.size & -(uint32_t)is_start;
+    event->site = event->text_size = 0;
     event->kind = (uint8_t)(EVENT_ZONE_END - is_start);
     event->type = event->flags = 0;
 }
@@ -132,7 +131,6 @@ static void send_plain_edges(sender *to)
 {
     capture_event batch[BATCH_SIZE];
     const prof_node *nodes = to->line->nodes;
-    const name_text *texts = to->line->texts;
     const bool *starts_here = to->is_start + to->starts + to->ends;
     size_t starts = to->starts, ends = to->ends, left = 2 * to->line->node_count - starts - ends, count = 0;
     const prof_node *ahead =
@@ -145,7 +143,7 @@ static void send_plain_edges(sender *to)
         uint64_t time = node->times[!is_start];
         if (TPROF_UNLIKELY(time < latest || time >= limit || node->kind != PROF_BLOCK))
             break;
-        fill_edge(&batch[count], texts[node->name], is_start, time);
+        fill_edge(&batch[count], node->name, is_start, time);
         latest = time;
         starts += is_start;
         ends += !is_start;
@@ -169,7 +167,7 @@ static void send_any_edge(sender *to)
     send_loose(to, to->time);
     if (node->kind == PROF_BLOCK) {
         capture_event event;
-        fill_edge(&event, line->texts[node->name], is_start, to->time);
+        fill_edge(&event, node->name, is_start, to->time);
         source_emit(to->from, to->thread, &event);
     } else {
         to->value_at += send_instant(to, (prof_instant){to->time, to->value_at, node->name, node->kind, 0},
@@ -187,22 +185,19 @@ static void send_thread_name(const sender *to, name_text name, uint64_t otherwis
     if (name.size > 0)
         source_emit(to->from, to->thread,
                     &(capture_event){.time = time != NO_END ? time : otherwise,
-                                     .name = name.bytes,
-                                     .name_size = name.size,
+                                     .text = name.bytes,
+                                     .text_size = name.size,
                                      .kind = EVENT_THREAD_NAME});
 }
 
 void prof_send_timeline(prof_timeline *line, source *from, capture_thread *thread, uint32_t thread_name,
                         uint64_t start)
 {
-    RESERVE(line->texts, line->text_capacity, line->names.count);
-    for (; line->text_count < line->names.count; line->text_count++)
-        line->texts[line->text_count] = name_of(&line->names, (uint32_t)line->text_count);
     if (line->loose_count > 1)
         qsort(line->loose, line->loose_count, sizeof *line->loose, compare_instants);
     bool *is_start = order_edges(line->nodes, line->node_count);
     sender to = {.line = line, .from = from, .thread = thread, .is_start = is_start};
-    send_thread_name(&to, name_of(&line->names, thread_name), start);
+    send_thread_name(&to, name_of(from->whole->names, thread_name), start);
     while (to.ends < line->node_count && !from->whole->is_stopped) {
         send_any_edge(&to);
         send_plain_edges(&to);
@@ -214,10 +209,8 @@ void prof_send_timeline(prof_timeline *line, source *from, capture_thread *threa
 
 void prof_free_timeline(prof_timeline *line)
 {
-    name_table_free(&line->names);
     free(line->nodes);
     free(line->values.buffer);
     free(line->loose);
     free(line->loose_values.buffer);
-    free(line->texts);
 }

@@ -32,8 +32,6 @@ typedef struct prof_instant {
 } prof_instant;
 
 typedef struct prof_timeline {
-    name_table names;
-
     /* The tree, in the file's order. */
     prof_node *nodes;
     size_t node_count, node_capacity;
@@ -43,10 +41,6 @@ typedef struct prof_timeline {
     prof_instant *loose;
     size_t loose_count, loose_capacity;
     output loose_values;
-
-    /* The names by ID, without a call. */
-    name_text *texts;
-    size_t text_count, text_capacity;
 } prof_timeline;
 
 static inline void prof_add_node(prof_timeline *line, prof_kind kind, uint32_t name, prof_span span)
@@ -61,7 +55,7 @@ void prof_add_loose(prof_timeline *line, prof_instant instant);
 /* Adds an event or a value. Returns what is wrong with its record, or NULL. */
 const char *prof_add_instant(prof_timeline *line, prof_instant instant, const uint8_t *record, size_t size);
 
-/* Sends the thread's events, and forgets all but the names. The thread's name comes first, at the time of
+/* Sends the thread's events, and forgets them. The thread's name comes first, at the time of
  * its first event or else at `start`. */
 void prof_send_timeline(prof_timeline *line, source *from, capture_thread *thread, uint32_t thread_name,
                         uint64_t start);

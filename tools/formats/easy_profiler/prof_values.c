@@ -48,21 +48,19 @@ static value load_element(struct element element, const uint8_t *data)
     return (value){.as_uint = (bits ^ sign) - sign};
 }
 
-static void send_renamed(source *from, capture_thread *thread, capture_event event, const output *name)
-{
-    event.name = (const uint8_t *)name->buffer;
-    event.name_size = (uint32_t)name->used;
-    source_emit(from, thread, &event);
-}
-
-static void send_text(source *from, capture_thread *thread, capture_event mark, const uint8_t *text,
+static void send_text(source *from, capture_thread *thread, capture_event variable, const uint8_t *text,
                       size_t size)
 {
     output name = {0};
-    output_bytes(&name, mark.name, mark.name_size);
+    name_text own = name_of(from->whole->names, variable.name);
+    output_bytes(&name, own.bytes, own.size);
     output_text(&name, "=");
     output_bytes(&name, text, strnlen((const char *)text, size));
-    send_renamed(from, thread, mark, &name);
+    source_emit(from, thread,
+                &(capture_event){.time = variable.time,
+                                 .kind = EVENT_MARK,
+                                 .text = (const uint8_t *)name.buffer,
+                                 .text_size = (uint32_t)name.used});
     free(name.buffer);
     count_loss("text values turned into marks", 1);
 }
@@ -71,26 +69,26 @@ static void send_array(source *from, capture_thread *thread, capture_event varia
                        const uint8_t *data, size_t count)
 {
     output name = {0};
-    output_bytes(&name, variable.name, variable.name_size);
+    name_text own = name_of(from->whole->names, variable.name);
+    output_bytes(&name, own.bytes, own.size);
     for (size_t i = 0; i < count; i++) {
-        name.used = variable.name_size;
+        name.used = own.size;
         output_format(&name, "[%zu]", i);
         variable.value = load_element(element, data + i * element.size);
-        send_renamed(from, thread, variable, &name);
+        variable.name = name_id_unpadded(from->whole->names, name.buffer, (uint32_t)name.used);
+        source_emit(from, thread, &variable);
     }
     free(name.buffer);
     count_loss("empty arrays left out", count == 0);
 }
 
-size_t prof_send_value(source *from, capture_thread *thread, capture_event mark, const uint8_t *kept)
+size_t prof_send_value(source *from, capture_thread *thread, capture_event variable, const uint8_t *kept)
 {
     size_t size = load_number(kept, 2);
     struct element element = elements[kept[KEPT_TYPE]];
-    capture_event variable = mark;
-    variable.kind = EVENT_VARIABLE;
     variable.type = element.type;
     if (kept[KEPT_TYPE] == TEXT_TYPE) {
-        send_text(from, thread, mark, kept + KEPT_DATA, size);
+        send_text(from, thread, variable, kept + KEPT_DATA, size);
     } else if (kept[KEPT_IS_ARRAY] != 0) {
         send_array(from, thread, variable, element, kept + KEPT_DATA, size / element.size);
     } else {

@@ -10,7 +10,6 @@
 enum { DEEPEST_LEVEL = 1024, LONGEST_PATH = 64 * 1024 };
 
 typedef struct folded_state {
-    name_table names;
     path_tree tree;
     output path;
     size_t ends[DEEPEST_LEVEL + 1]; /* of the path at each level */
@@ -19,7 +18,7 @@ typedef struct folded_state {
 static void receive(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
     folded_state *state = ((export_job *)whole->context)->state;
-    state->tree.names = &state->names;
+    state->tree.names = whole->names;
     state->tree.merges_threads = true;
     tree_take(&state->tree, thread->index, events, count);
     size_t others = 0;
@@ -27,6 +26,10 @@ static void receive(capture *whole, capture_thread *thread, const capture_event 
         others += (size_t)(events[i].kind == EVENT_VARIABLE) + (events[i].kind == EVENT_MARK) +
                   (events[i].kind == EVENT_WAIT);
     count_loss("variables, marks and waits", others);
+    others = 0;
+    for (size_t i = 0; i < count; i++)
+        others += events[i].kind == EVENT_SPAN || events[i].kind == EVENT_FRAME;
+    count_loss("spans and frame boundaries", others);
 }
 
 /* The format has no escapes. A semicolon would part the name, and flamegraph.pl takes a number after a last
@@ -98,9 +101,11 @@ static void finish(capture *whole)
             count_loss("zones past 1024 levels or 64 KiB of path, merged as (deeper)", node->calls);
     }
     tree_free(tree);
-    name_table_free(&state->names);
     free(state->path.buffer);
 }
 
-const export_format folded_export = {
-    .name = "folded", .state_size = sizeof(folded_state), .receive = receive, .finish = finish};
+const export_format folded_export = {.name = "folded",
+                                     .keeps_names = true,
+                                     .state_size = sizeof(folded_state),
+                                     .receive = receive,
+                                     .finish = finish};

@@ -69,7 +69,8 @@ static void join_field(output *joined, utrace_field field, const uint8_t *block,
 
 static utrace_event event_of(const walk *pass, utrace_role role)
 {
-    return (utrace_event){role, pass->file->stream, current(pass)->offset, .data = no_name};
+    static const uint8_t no_data[NAME_PADDING];
+    return (utrace_event){role, pass->file->stream, current(pass)->offset, .data = no_data};
 }
 
 /* `aux_end` is where the last aux block ends. */

@@ -55,7 +55,9 @@ static const struct declaration {
 
 typedef struct writer {
     output *out; /* NULL until the file has begun */
-    name_table specs;
+    const name_table *names;
+    bool *has_spec; /* by name */
+    size_t name_count, name_capacity;
     output important; /* records that must go out before the next batch */
     output scratch;
 } writer;
@@ -207,11 +209,13 @@ static char *put_varint(char *at, uint64_t number)
 
 static uint64_t spec_of(writer *file, const capture_event *start)
 {
-    size_t known = file->specs.count;
-    uint64_t spec = (uint64_t)name_id(&file->specs, start->name, start->name_size) + 1;
-    if (file->specs.count > known) {
+    uint64_t spec = (uint64_t)start->name + 1;
+    EXTEND(file->has_spec, file->name_count, file->name_capacity, (size_t)spec);
+    if (!file->has_spec[start->name]) {
+        name_text name = name_of(file->names, start->name);
         output_number(&file->scratch, spec, 4);
-        add_named_record(file, EVENT_SPEC, start->name, start->name_size);
+        add_named_record(file, EVENT_SPEC, name.bytes, name.size);
+        file->has_spec[start->name] = true;
     }
     return spec;
 }
@@ -244,6 +248,7 @@ static void receive(capture *whole, capture_thread *thread, const capture_event 
     writer *file = begun(whole->context);
     thread_writer *own = thread->state = thread->state != NULL ? thread->state : allocate(1, sizeof *own);
     own->thread = thread;
+    file->names = whole->names;
     for (const capture_event *event = events; event < events + count; event++) {
         if (event->kind == EVENT_ZONE_START || event->kind == EVENT_ZONE_END)
             add_edge(file, own, event);
@@ -255,6 +260,8 @@ static void receive(capture *whole, capture_thread *thread, const capture_event 
             count_loss("marks left out", 1);
         else if (event->kind == EVENT_WAIT)
             count_loss("waits left out", 1);
+        else if (event->kind == EVENT_SPAN || event->kind == EVENT_FRAME)
+            count_loss("spans and frame boundaries left out", 1);
     }
 }
 
@@ -273,10 +280,14 @@ static void finish(capture *whole)
     }
     if (!job->is_discarded)
         flush_important(file);
-    name_table_free(&file->specs);
+    free(file->has_spec);
     free(file->important.buffer);
     free(file->scratch.buffer);
 }
 
-const export_format utrace_export = {
-    .name = "utrace", .is_binary = true, .state_size = sizeof(writer), .receive = receive, .finish = finish};
+const export_format utrace_export = {.name = "utrace",
+                                     .is_binary = true,
+                                     .keeps_names = true,
+                                     .state_size = sizeof(writer),
+                                     .receive = receive,
+                                     .finish = finish};

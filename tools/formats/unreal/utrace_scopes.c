@@ -21,11 +21,11 @@ static void fail(utrace_thread *thread, const char *cause)
 void utrace_begin_thread(utrace_thread *thread, uint64_t time)
 {
     utrace_scopes *file = thread->file;
-    name_text name = name_of(&file->survey->names, thread->stream->name);
+    name_text name = name_of(file->survey->names, thread->stream->name);
     if (!thread->has_begun && name.size > 0)
         source_emit(file->from, thread->thread,
                     &(capture_event){
-                        .time = time, .name = name.bytes, .name_size = name.size, .kind = EVENT_THREAD_NAME});
+                        .time = time, .text = name.bytes, .text_size = name.size, .kind = EVENT_THREAD_NAME});
     thread->has_begun = true;
     file->first_time = time < file->first_time ? time : file->first_time;
 }
@@ -54,21 +54,18 @@ static bool advance(utrace_thread *thread, uint64_t cycle)
     return !thread->has_ended;
 }
 
-static void enter(utrace_thread *thread, const void *name, size_t size)
+static void enter_named(utrace_thread *thread, uint32_t name)
 {
     if (!thread->has_begun)
         utrace_begin_thread(thread, thread->time);
     thread->depth++;
-    source_emit(
-        thread->file->from, thread->thread,
-        &(capture_event){
-            .time = thread->time, .name = name, .name_size = (uint32_t)size, .kind = EVENT_ZONE_START});
+    source_emit(thread->file->from, thread->thread,
+                &(capture_event){.time = thread->time, .name = name, .kind = EVENT_ZONE_START});
 }
 
-static void enter_named(utrace_thread *thread, uint32_t id)
+static void enter(utrace_thread *thread, const char *name, size_t size)
 {
-    name_text name = name_of(&thread->file->survey->names, id);
-    enter(thread, name.bytes, name.size);
+    enter_named(thread, name_id_unpadded(thread->file->survey->names, name, (uint32_t)size));
 }
 
 static void leave(utrace_thread *thread, uint64_t count)
@@ -145,7 +142,7 @@ static void take_cpu_scope(utrace_thread *thread, const utrace_event *event)
     }
     thread->timed_scopes.buffer[thread->timed_scopes.used - 1] = true;
     queue_edge(thread, thread->entered_cycle,
-               name_id(&thread->file->survey->names, event->data, (uint32_t)event->size));
+               name_id(thread->file->survey->names, event->data, (uint32_t)event->size));
 }
 
 typedef struct batch {

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <utf8proc.h>
 
-enum { EMPTY_NAME = 0 };
-
 static void add_pair(id_map *map, uint64_t id, uint64_t mapped)
 {
     RESERVE(map->pairs, map->capacity, map->count + 1);
@@ -79,11 +77,11 @@ static void output_utf16(output *out, const uint8_t *text, size_t size)
 static uint32_t take_name(utrace_survey *survey, const utrace_event *event)
 {
     if (!event->is_utf16)
-        return name_id_unpadded(&survey->names, event->data, (uint32_t)event->size);
+        return name_id_unpadded(survey->names, event->data, (uint32_t)event->size);
     output text = {0};
     output_utf16(&text, event->data, event->size);
     uint32_t name =
-        text.used > 0 ? name_id_unpadded(&survey->names, text.buffer, (uint32_t)text.used) : EMPTY_NAME;
+        text.used > 0 ? name_id_unpadded(survey->names, text.buffer, (uint32_t)text.used) : EMPTY_NAME;
     free(text.buffer);
     return name;
 }
@@ -161,8 +159,7 @@ static void take_event(void *context, const utrace_event *event)
 
 void utrace_take_survey(utrace_survey *survey, utrace_file *file, utrace_types *types)
 {
-    *survey = (utrace_survey){.from = file->from};
-    name_id(&survey->names, no_name, 0);
+    *survey = (utrace_survey){.from = file->from, .names = file->from->whole->names};
     utrace_read_events(file, types, take_event, survey);
     sort_map(&survey->event_specs);
     sort_map(&survey->metadata_specs);
@@ -175,5 +172,4 @@ void utrace_free_survey(utrace_survey *survey)
     free(survey->event_specs.pairs);
     free(survey->metadata_specs.pairs);
     free(survey->metadata.pairs);
-    name_table_free(&survey->names);
 }

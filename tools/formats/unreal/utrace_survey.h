@@ -24,7 +24,7 @@ typedef struct utrace_survey {
     uint64_t frequency; /* 0 if the file gives no clock that can be used */
     surveyed_stream *streams;
     size_t stream_count;
-    name_table names; /* the first is empty */
+    name_table *names; /* the capture's */
 
     /* Private. */
     source *from;

@@ -33,7 +33,7 @@ static void receive(capture *whole, capture_thread *thread, const capture_event 
         return;
     }
     if (thread->state == NULL)
-        thread->state = stream_writer_new(true);
+        thread->state = stream_writer_new(whole->names, true);
     for (size_t done = 0; done < count;) {
         done += stream_writer_add(thread->state, events + done, count - done);
         if (stream_writer_is_full(thread->state))

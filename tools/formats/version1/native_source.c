@@ -1,9 +1,33 @@
 /* Raw streams and the framing, as input formats. */
-#include "native_ahead.h"
-#include "native_batch.h"
 #include "native_reader.h"
 #include "native_seek.h"
 #include "tools/formats/formats.h"
+
+static size_t decode_batch(source *from, tprof_named_reader *events, capture_event *batch, size_t room)
+{
+    size_t count = 0;
+    for (tprof_event event; count < room && tprof_next_named(events, &event) == TPROF_OK; count++) {
+        capture_event *wide = &batch[count];
+        *wide = (capture_event){.time = event.time * TPROF_NS_PER_TICK, .kind = (uint8_t)event.id};
+        if (event.id == TPROF_CHECKPOINT || event.id == TPROF_ZONE_END)
+            continue;
+        if (event.text == NULL) {
+            wide->flags = EVENT_UNNAMED;
+        } else if (event.id == TPROF_ZONE_START) {
+            source_name_start(from, wide, event.text, (uint32_t)event.text_size);
+        } else if (event.id == TPROF_VARIABLE) {
+            wide->name = name_id(from->whole->names, event.text, (uint32_t)event.text_size);
+        } else {
+            wide->text = event.text;
+            wide->text_size = (uint32_t)event.text_size;
+        }
+        if (event.id == TPROF_VARIABLE) {
+            wide->type = (uint8_t)event.type;
+            wide->value = value_from_bits(event.type, event.bits);
+        }
+    }
+    return count;
+}
 
 static void send_piece(source *from, unsigned number, tprof_named_reader *events)
 {
@@ -12,7 +36,8 @@ static void send_piece(source *from, unsigned number, tprof_named_reader *events
     for (;;) {
         /* An event that began in the last piece lies in the decoder, where the end of this one will go. */
         size_t room = events->decoder.carried > 0 ? 1 : BATCH_SIZE;
-        size_t count = decode_batch(events, batch, room);
+        source_forget_names(from);
+        size_t count = decode_batch(from, events, batch, room);
         source_send(from, thread, batch, count);
         if (count < room)
             return;
@@ -34,15 +59,11 @@ static void read_native(source *from, bool is_framed)
 
     native_reader native;
     native_open(&native, from->in, is_framed);
-    if (!reads_only_range || options->end == NO_END)
-        decode_ahead(from, &native);
     for (tprof_named_reader *events; !source_is_done(from) && (events = native_next(&native)) != NULL;) {
         send_piece(from, native.thread, events);
         if (reads_only_range && is_past(events, options->end))
             break;
     }
-    if (source_is_done(from))
-        native.status = TPROF_OK; /* what the second thread met beyond the last batch is not reported */
     /* A thread's last event may have been waiting for a name. */
     for (unsigned i = 0; i < TPROF_MAX_THREADS && native.status != TPROF_OK; i++)
         if (native.threads[i] != NULL)

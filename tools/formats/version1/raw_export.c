@@ -54,7 +54,7 @@ static void receive(capture *whole, capture_thread *thread, const capture_event 
         if (++state->thread_count == 2 && refuses_to_split(whole))
             return;
         own = thread->state = allocate(1, sizeof *own);
-        own->writer = stream_writer_new(!has_own_checkpoints(whole->format));
+        own->writer = stream_writer_new(whole->names, !has_own_checkpoints(whole->format));
     }
     for (size_t done = 0; done < count;) {
         done += stream_writer_add(own->writer, events + done, count - done);

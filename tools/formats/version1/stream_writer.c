@@ -16,9 +16,10 @@ typedef struct stored_name {
     uint8_t repaired[TPROF_MAX_NAME];
 } stored_name;
 
-stream_writer *stream_writer_new(bool opens_pieces_with_checkpoints)
+stream_writer *stream_writer_new(const name_table *names, bool opens_pieces_with_checkpoints)
 {
     stream_writer *writer = allocate(1, sizeof *writer);
+    writer->names = names;
     writer->opens_pieces_with_checkpoints = opens_pieces_with_checkpoints;
     tprof_encoder_init(&writer->encoder, NULL, 0);
     return writer;
@@ -31,12 +32,12 @@ void stream_writer_free(stream_writer *writer)
     free(writer);
 }
 
-static void store_name(stored_name *name, const char *prefix, const capture_event *event)
+static void store_name(stored_name *name, const char *prefix, name_text text)
 {
     size_t prefix_size = strlen(prefix);
-    size_t size = narrow_name_size(event->name, event->name_size, TPROF_MAX_NAME - prefix_size);
-    bool has_nul = memchr(event->name, 0, size) != NULL;
-    name->bytes = event->name;
+    size_t size = narrow_name_size(text.bytes, text.size, TPROF_MAX_NAME - prefix_size);
+    bool has_nul = memchr(text.bytes, 0, size) != NULL;
+    name->bytes = text.bytes;
     name->size = prefix_size + size;
     if (name->size == 0) {
         count_loss("empty names written as " STAND_IN_NAME, 1);
@@ -46,22 +47,22 @@ static void store_name(stored_name *name, const char *prefix, const capture_even
         count_loss("names with ? written for a NUL", has_nul);
         uint8_t *at = mempcpy(name->repaired, prefix, prefix_size);
         for (size_t i = 0; i < size; i++)
-            at[i] = event->name[i] != 0 ? event->name[i] : '?';
+            at[i] = text.bytes[i] != 0 ? text.bytes[i] : '?';
         name->bytes = name->repaired;
     }
 }
 
-static void write_start(tprof_encoder *encoder, uint64_t time, const char *prefix, const capture_event *event)
+static void write_start(tprof_encoder *encoder, uint64_t time, const char *prefix, name_text text)
 {
     stored_name name;
-    store_name(&name, prefix, event);
+    store_name(&name, prefix, text);
     tprof_encode_zone_start(encoder, time, name.bytes, name.size);
 }
 
-static void write_variable(tprof_encoder *encoder, uint64_t time, const capture_event *event)
+static void write_variable(tprof_encoder *encoder, uint64_t time, const capture_event *event, name_text text)
 {
     stored_name name;
-    store_name(&name, "", event);
+    store_name(&name, "", text);
     tprof_type type;
     uint32_t bits;
     narrow_value(event, &type, &bits);
@@ -75,11 +76,11 @@ static void write_total(tprof_encoder *encoder, uint64_t time, const char *name,
     tprof_encode_zone_end(encoder, time);
 }
 
-static void write_requests(tprof_encoder *encoder, uint64_t time, const capture_event *event)
+static void write_requests(tprof_encoder *encoder, uint64_t time, const capture_event *event, name_text text)
 {
     switch (event->kind) {
     case EVENT_ZONE_START:
-        write_start(encoder, time, "", event);
+        write_start(encoder, time, "", text);
         break;
     case EVENT_ZONE_END:
         /* A zone that was open stays open. Its reader ends it at the last event, which must be this late. */
@@ -89,12 +90,12 @@ static void write_requests(tprof_encoder *encoder, uint64_t time, const capture_
             tprof_encode_checkpoint(encoder, time);
         break;
     case EVENT_VARIABLE:
-        write_variable(encoder, time, event);
+        write_variable(encoder, time, event, text);
         break;
     case EVENT_THREAD_NAME:
     case EVENT_MARK:
         write_start(encoder, time, event->kind == EVENT_MARK ? TPROF_MARK_PREFIX : TPROF_THREAD_NAME_PREFIX,
-                    event);
+                    text);
         tprof_encode_zone_end(encoder, time);
         break;
     case EVENT_WAIT:
@@ -102,6 +103,10 @@ static void write_requests(tprof_encoder *encoder, uint64_t time, const capture_
         write_total(encoder, time,
                     event->kind == EVENT_WAIT ? TPROF_WAIT_VARIABLE : TPROF_DROPPED_EVENTS_VARIABLE,
                     (uint32_t)event->value.as_uint);
+        break;
+    case EVENT_SPAN:
+    case EVENT_FRAME:
+        count_loss("spans and frame boundaries left out", 1);
         break;
     default:
         tprof_encode_checkpoint(encoder, time);
@@ -115,7 +120,7 @@ static void write_event(stream_writer *writer, uint64_t time, const capture_even
     tprof_encoder_continue_in(encoder, output_reserve(&writer->piece, EVENT_ROOM), EVENT_ROOM);
     if (event->kind != EVENT_CHECKPOINT && (opens_piece || time - encoder->time > TPROF_MAX_GAP))
         tprof_encode_checkpoint(encoder, time);
-    write_requests(encoder, time, event);
+    write_requests(encoder, time, event, event_label(writer->names, event));
     if (encoder->status != TPROF_OK)
         die("the encoder refused an event: %s", tprof_describe_status(encoder->status)->advice);
     writer->piece.used += encoder->used;

@@ -12,11 +12,12 @@ typedef struct stream_writer {
     bool opens_pieces_with_checkpoints;
 
     /* Private. */
+    const name_table *names;
     tprof_encoder encoder;
 } stream_writer;
 
 /* Checkpoints are what lets a reader seek. Without the option, only those of the input are written. */
-stream_writer *stream_writer_new(bool opens_pieces_with_checkpoints);
+stream_writer *stream_writer_new(const name_table *names, bool opens_pieces_with_checkpoints);
 void stream_writer_free(stream_writer *writer);
 
 /* Adds events until the piece is full, and returns how many it took. */

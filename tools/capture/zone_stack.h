@@ -1,19 +1,21 @@
 /* Pairs one thread's starts and ends into zones, with their self times. */
-#ifndef TOOLS_ANALYSIS_ZONE_STACK_H
-#define TOOLS_ANALYSIS_ZONE_STACK_H
+#ifndef TOOLS_CAPTURE_ZONE_STACK_H
+#define TOOLS_CAPTURE_ZONE_STACK_H
 
-#include "common.h"
-#include "tools/capture/event.h"
+#include "event.h"
+#include "tools/base/memory.h"
 
 typedef struct open_zone {
     uint64_t start;
     uint64_t unspent; /* `start` less the stack's `spent` at that time */
+    uint32_t name, site;
     uint32_t key;
     uint32_t flags;
 } open_zone;
 
 typedef struct closed_zone {
     uint64_t start, duration, self;
+    uint32_t name, site;
     uint32_t key, parent_key; /* as given to zone_stack_push; a top-level zone's parent has NO_NAME */
     uint32_t level;           /* 1 at the top */
     uint32_t flags;           /* of its start and its end */
@@ -32,7 +34,8 @@ static inline void zone_stack_push(zone_stack *stack, const capture_event *start
         RESERVE(stack->zones, stack->capacity, stack->depth + 2);
         stack->zones[0] = (open_zone){.key = NO_NAME};
     }
-    stack->zones[++stack->depth] = (open_zone){start->time, start->time - stack->spent, key, start->flags};
+    stack->zones[++stack->depth] =
+        (open_zone){start->time, start->time - stack->spent, start->name, start->site, key, start->flags};
 }
 
 static inline closed_zone zone_stack_pop(zone_stack *stack, const capture_event *end)
@@ -43,6 +46,8 @@ static inline closed_zone zone_stack_pop(zone_stack *stack, const capture_event 
     return (closed_zone){.start = top->start,
                          .duration = end->time - top->start,
                          .self = self,
+                         .name = top->name,
+                         .site = top->site,
                          .key = top->key,
                          .parent_key = top[-1].key,
                          .level = (uint32_t)stack->depth--,

@@ -1,9 +1,9 @@
 /* The names of the open zones, kept beyond the batch that brought them. A zeroed one is empty. */
-#ifndef TOOLS_CAPTURE_NAME_STACK_H
-#define TOOLS_CAPTURE_NAME_STACK_H
+#ifndef TOOLS_FORMATS_CHROME_NAME_STACK_H
+#define TOOLS_FORMATS_CHROME_NAME_STACK_H
 
-#include "event.h"
 #include "tools/base/memory.h"
+#include "tools/base/names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,15 +23,15 @@ static inline size_t name_stack_start(const name_stack *stack, size_t index)
     return index > 0 ? stack->ends[index - 1] : 0;
 }
 
-static inline void name_stack_push(name_stack *stack, const capture_event *start)
+static inline void name_stack_push(name_stack *stack, name_text name)
 {
     size_t at = name_stack_start(stack, stack->depth);
     RESERVE(stack->ends, stack->end_capacity, stack->depth + 1);
-    RESERVE(stack->bytes, stack->byte_capacity, at + start->name_size + NAME_PADDING);
-    memcpy(stack->bytes + at, start->name, NAME_PADDING);
-    if (start->name_size > NAME_PADDING)
-        memcpy(stack->bytes + at, start->name, start->name_size);
-    stack->ends[stack->depth++] = at + start->name_size;
+    RESERVE(stack->bytes, stack->byte_capacity, at + name.size + NAME_PADDING);
+    memcpy(stack->bytes + at, name.bytes, NAME_PADDING);
+    if (name.size > NAME_PADDING)
+        memcpy(stack->bytes + at, name.bytes, name.size);
+    stack->ends[stack->depth++] = at + name.size;
 }
 
 /* Index 0 is the outermost. The name is padded, and lasts until the next push. To pop, lower `depth`. */
