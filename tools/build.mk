@@ -1,8 +1,8 @@
-PACKAGES_all += libcsv-dev liblz4-dev libutf8proc-dev libxxhash-dev libyajl-dev uthash-dev
+PACKAGES_all += libcsv-dev liblz4-dev libutf8proc-dev libxxhash-dev libyajl-dev libzstd-dev uthash-dev zlib1g-dev
 
 # Folders whose rules are read earlier add to these two.
 TPROF_SOURCES += $(filter-out tools/tests/%,$(wildcard tools/*/*.c tools/formats/*/*.c))
-TPROF_LIBS += -lcsv -llz4 -lutf8proc -lyajl -lm
+TPROF_LIBS += -lcsv -llz4 -lutf8proc -lyajl -lz -lzstd -lm
 
 all: $(TPROF)
 

@@ -16,7 +16,8 @@ typedef struct input {
     size_t size;
     uint64_t offset; /* of bytes[0] */
     bool has_ended;  /* nothing follows the window */
-    bool is_file;    /* a regular file, which can seek */
+    bool is_file;    /* a regular file that is not packed, which can seek at no cost */
+    bool is_pipe;    /* or a terminal or the like: a read may wait for a running program */
     uint64_t file_size;
 
     /* Private. */
@@ -24,6 +25,7 @@ typedef struct input {
     uint64_t origin; /* where a redirected standard input stood */
     uint8_t *buffer;
     size_t capacity;
+    struct packed_input *packed; /* what the bytes are unpacked from, or NULL */
 } input;
 
 static inline bool starts_with(const uint8_t *bytes, size_t size, const char *signature)
@@ -34,6 +36,13 @@ static inline bool starts_with(const uint8_t *bytes, size_t size, const char *si
 /* "-" is standard input. */
 void input_open(input *in, const char *path);
 void input_close(input *in);
+
+/* If the input is packed with gzip or zstd, it is from here on what that unpacks to, offsets included. None
+ * of it may have been skipped. Packing that is cut or damaged is reported, and ends the input. */
+void input_unpack(input *in);
+
+/* Call when done with an input that may be packed. False if the packing is cut or damaged. */
+bool input_check_packing(input *in);
 
 /* Adds what one read gives to the window, which may move. False once the input has ended. */
 bool input_more(input *in);
@@ -55,7 +64,10 @@ void input_when_idle(void (*callback)(void *context), void *context);
 /* Makes every pipe end where it stands. A signal handler may call it. */
 void input_end_pipes(void);
 
-/* Empties the window and moves it. Only where `is_file`. */
+/* Lets a pipe be read more than once, by moving it to a scratch file. None of it may have been skipped. */
+void make_seekable(input *in);
+
+/* Empties the window and moves it. Not where `is_pipe`. A packed file is unpacked again up to there. */
 void input_seek(input *in, uint64_t offset);
 
 #endif

@@ -6,8 +6,9 @@
 
 enum {
     EXIT_FINE = 0,
-    EXIT_AT_FAULT = 1, /* the input, or the implementation under test */
-    EXIT_TROUBLE = 2   /* wrong usage, an I/O error, no memory */
+    EXIT_AT_FAULT = 1,     /* the input, or the implementation under test */
+    EXIT_TROUBLE = 2,      /* wrong usage, an I/O error, no memory */
+    EXIT_READER_GONE = 141 /* as after `| head`, with no message: what a shell shows for SIGPIPE */
 };
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))

@@ -10,6 +10,7 @@
 #include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum { WRITE_SIZE = 128 * 1024, USUAL_FORMATTED_SIZE = 256 };
@@ -38,6 +39,8 @@ void output_flush(output *out)
             done += (size_t)written;
         else if (errno == EAGAIN)
             poll(&(struct pollfd){.fd = out->descriptor, .events = POLLOUT}, 1, -1);
+        else if (errno == EPIPE && out == standard_output())
+            exit(EXIT_READER_GONE);
         else if (errno != EINTR)
             die_with_cause("%s: cannot write", out->name);
     }

@@ -3,7 +3,9 @@
 #include "claim.h"
 #include "memory.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -76,28 +78,85 @@ static int create_temporary(output_file *file, mode_t mode)
     return descriptor;
 }
 
+/* The size of the path's folder, with its last slash. */
+static int folder_size(const char *path)
+{
+    return (int)(basename(path) - path);
+}
+
+/* What a link in /proc stands for is open already, and others may be writing to it. */
+enum { NOT_OPEN = -1, OPEN_ELSEWHERE = -2 };
+
+/* The descriptor that a name such as /dev/fd/3 stands for, or one of the above. */
+static int descriptor_named(const char *link)
+{
+    output name = {0};
+    output_format(&name, "%.*s.", folder_size(link), link);
+    struct stat folder, own;
+    bool is_open =
+        stat(name.buffer, &folder) == 0 && stat("/dev/fd", &own) == 0 && folder.st_dev == own.st_dev;
+    free(name.buffer);
+    if (!is_open)
+        return NOT_OPEN;
+    return folder.st_ino == own.st_ino ? (int)strtol(basename(link), NULL, 10) : OPEN_ELSEWHERE;
+}
+
+/* Unlike realpath, this ends at a file that is yet to be made, or at a descriptor. The caller frees it. */
+static char *follow_links(const char *path, int *descriptor)
+{
+    char *at = allocated(strdup(path));
+    char target[PATH_MAX];
+    *descriptor = NOT_OPEN;
+    for (ssize_t size; (size = readlink(at, target, sizeof target)) > 0;) {
+        if ((*descriptor = descriptor_named(at)) != NOT_OPEN)
+            break;
+        output next = {0};
+        output_format(&next, "%.*s%.*s", *target == '/' ? 0 : folder_size(at), at, (int)size, target);
+        free(at);
+        at = next.buffer;
+    }
+    return at;
+}
+
 output *output_open(const char *path)
 {
     if (path == NULL || strcmp(path, "-") == 0)
         return standard_output();
+    struct stat target;
+    bool exists = stat(path, &target) == 0;
+    if (!exists && errno != ENOENT)
+        die_with_cause("%s: cannot write", path);
+    int inherited;
+    char *end = follow_links(path, &inherited);
+    if (inherited == STDOUT_FILENO) {
+        free(end);
+        return standard_output();
+    }
     output_file *file = allocate(1, sizeof *file);
     DL_APPEND(open_files, file);
     file->out.name = allocated(strdup(path));
-    struct stat target;
-    if (stat(path, &target) != 0) {
-        file->path = allocated(strdup(path));
-        file->out.descriptor = create_temporary(file, default_mode());
-    } else if (S_ISREG(target.st_mode)) {
+    file->path = end;
+    if (exists)
         claim_file(&target, CLAIM_OUTPUT, path);
+
+    if (inherited >= 0) {
+        file->out.descriptor = fcntl(inherited, F_DUPFD_CLOEXEC, 0);
+    } else if (!exists) {
+        file->out.descriptor = create_temporary(file, default_mode());
+    } else if (inherited == OPEN_ELSEWHERE || !S_ISREG(target.st_mode)) {
+        file->out.descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    } else {
         file->replaces_content = target.st_size > 0;
-        file->path = realpath(path, NULL); /* a link stays a link */
-        if (file->path == NULL || access(path, W_OK) != 0)
-            die_with_cause("%s: cannot write", path);
-        file->out.descriptor = create_temporary(file, target.st_mode & 0777);
-    } else if ((file->out.descriptor = open(path, O_WRONLY | O_CLOEXEC)) < 0) {
-        die_with_cause("%s: cannot write", path);
+        file->out.descriptor = access(path, W_OK) == 0 ? create_temporary(file, target.st_mode & 0777) : -1;
     }
+    if (file->out.descriptor < 0)
+        die_with_cause("%s: cannot write", path);
     return &file->out;
+}
+
+bool output_is_own_file(const output *out)
+{
+    return out != standard_output() && ((const output_file *)out)->temporary != NULL;
 }
 
 output *output_open_binary(const char *path)
@@ -121,7 +180,8 @@ static void release(output_file *file)
 char *unused_path(const char *path, const char *suffix)
 {
     char *unused = with_suffix(path, suffix);
-    for (unsigned number = 2; access(unused, F_OK) == 0; number++) {
+    struct stat taken;
+    for (unsigned number = 2; lstat(unused, &taken) == 0; number++) {
         free(unused);
         if (asprintf(&unused, "%s%s%u", path, suffix, number) < 0)
             out_of_memory();
@@ -138,14 +198,23 @@ static void keep_as_partial(const output_file *file)
     free(partial);
 }
 
-void output_close(output *out, int status)
+void output_complete(output *out)
 {
     output_flush(out);
+    if (out == standard_output() || out->descriptor < 0)
+        return;
+    if (close(out->descriptor) != 0)
+        die_with_cause("%s: cannot write", out->name);
+    free(out->buffer);
+    *out = (output){.name = out->name, .descriptor = -1};
+}
+
+void output_close(output *out, int status)
+{
+    output_complete(out);
     if (out == standard_output())
         return;
     output_file *file = (output_file *)out;
-    if (close(out->descriptor) != 0)
-        die_with_cause("%s: cannot write", out->name);
     if (status != EXIT_FINE && file->replaces_content)
         keep_as_partial(file);
     else if (file->temporary != NULL && rename(file->temporary, file->path) != 0)

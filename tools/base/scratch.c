@@ -18,20 +18,3 @@ int create_scratch_file(void)
     free(path.buffer);
     return descriptor;
 }
-
-void make_seekable(input *in)
-{
-    if (in->is_file)
-        return;
-    output copy = {.name = "a scratch file in TMPDIR", .descriptor = create_scratch_file()};
-    for (; input_need(in, 1); input_skip(in, in->size))
-        output_bytes(&copy, in->bytes, in->size);
-    output_flush(&copy);
-    free(copy.buffer);
-    if (in->descriptor != STDIN_FILENO)
-        close(in->descriptor);
-    in->descriptor = copy.descriptor;
-    in->is_file = true;
-    in->file_size = in->offset;
-    input_seek(in, 0);
-}

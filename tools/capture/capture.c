@@ -6,6 +6,7 @@
 
 const input_format *capture_format(const capture_options *options, input *in)
 {
+    input_unpack(in);
     return options->format != NULL ? options->format : options->detect(in);
 }
 

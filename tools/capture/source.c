@@ -163,9 +163,11 @@ void source_read(capture *whole, input *in, const input_format *format)
     from->first_thread = (unsigned)whole->thread_count;
     whole->names = whole->names != NULL ? whole->names : &whole->own_names;
     name_id_unpadded(whole->names, "", 0); /* EMPTY_NAME */
-    whole->is_live = !in->is_file;
+    whole->is_live = in->is_pipe;
     whole->format = format;
     format->read(from);
+    if (!whole->is_stopped && !input_check_packing(in))
+        source_fail(from);
     source_flush(from);
     for (size_t i = from->first_thread; i < whole->thread_count; i++)
         if (whole->threads[i] != NULL)

@@ -25,7 +25,8 @@ typedef struct input_format {
     const char *name; /* for --input-format */
     const char *description;
 
-    /* Judges the first bytes of a file that is not a valid raw stream: SNIFF_SIZE or more, or all of it. */
+    /* Judges the first bytes of a file that is not a valid raw stream: all that have arrived. While no format
+     * matches, it is asked again with more, up to SNIFF_SIZE. */
     bool (*matches)(const uint8_t *bytes, size_t size);
 
     /* Reads from offset 0 until the end, a fault or source_is_done. On a fault it first sends all that

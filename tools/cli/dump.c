@@ -97,6 +97,8 @@ static int explain_file(const shared_options *shared)
     uint64_t offset;
     tprof_status ending = explain(standard_output(), &request, &offset);
     int status = report_native_end(in.name, ending, offset);
+    if (!input_check_packing(&in))
+        status = EXIT_AT_FAULT;
     input_close(&in);
     return status;
 }

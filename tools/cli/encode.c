@@ -123,12 +123,13 @@ int run_encode(int argc, char **argv)
     listing_encoder self = {.line = 1};
     input_open(&self.in, path);
     self.out = output_open_binary(shared.output);
+    input_unpack(&self.in);
     tprof_event_writer_init(&self.writer, NULL, 0);
 
     const char *problem = encode_listing(&self);
-    int status = problem == NULL ? EXIT_FINE : EXIT_AT_FAULT;
     if (problem != NULL)
         complain(&self, problem);
+    int status = input_check_packing(&self.in) && problem == NULL ? EXIT_FINE : EXIT_AT_FAULT;
     if (status == EXIT_FINE || self.has_written)
         output_close(self.out, status);
     else

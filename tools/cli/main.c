@@ -75,7 +75,7 @@ static int print_help(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    /* These would end the command without a word. As errors of write, they get a message. */
+    /* These would leave temporary files behind, so they are met as errors of write. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     argp_err_exit_status = EXIT_TROUBLE;

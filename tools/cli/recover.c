@@ -2,7 +2,6 @@
 #include "options.h"
 
 #include "tools/base/output_file.h"
-#include "tools/base/scratch.h"
 #include "tools/base/units.h"
 #include "tools/formats/formats.h"
 #include "tools/formats/version1/native_reader.h"
@@ -14,7 +13,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 typedef struct loss_report {
     const recovery *request;
@@ -76,9 +74,7 @@ static int save(recovery request, bool *kept_leap)
 /* No one stream can hold both a time that leapt ahead and the true, earlier ones that follow it. */
 static void save_without_leaps(recovery request, const char *first_path)
 {
-    struct stat first;
-    bool is_file = first_path != NULL && strcmp(first_path, "-") != 0 && stat(first_path, &first) == 0 &&
-                   S_ISREG(first.st_mode);
+    bool is_file = first_path != NULL;
     message("%s: a time before the first fault is too late, and hides the events that it leaps over; %s",
             request.in->name, is_file ? "recovering again without it" : "-o FILE saves those too");
     if (!is_file)
@@ -107,12 +103,15 @@ int run_recover(int argc, char **argv)
         die("%s: recover is for raw streams and the framing, and this is %s; convert saves its intact part",
             in.name, format->description);
     output *out = output_open_binary(shared.output);
+    const char *path = output_is_own_file(out) ? shared.output : NULL;
     make_seekable(&in);
     recovery request = {.in = &in, .is_framed = is_framed(&shared.capture, format, &in), .out = out};
     bool kept_leap;
     int status = save(request, &kept_leap);
     if (kept_leap)
-        save_without_leaps(request, shared.output);
+        save_without_leaps(request, path);
+    if (!input_check_packing(&in))
+        status = EXIT_AT_FAULT;
     input_close(&in);
     return status;
 }

@@ -35,7 +35,12 @@ static int validate_native(input *in, const input_format *format, bool is_strict
     native_open(&native, in, format == &framing_format);
     uint64_t findings = validate_threads(&native, print_finding, in);
     native_close(&native);
+    bool is_packed_well = input_check_packing(in);
     output *out = begin_line(in);
+    if (!is_packed_well) {
+        output_format(out, "invalid packing around a %s\n", format->description);
+        return EXIT_AT_FAULT;
+    }
     if (native.status != TPROF_DONE) {
         const tprof_description *fault = tprof_describe_status(native.status);
         output_format(out, "invalid %s: %s at byte %" PRIu64 " (%s)\n", format->description, fault->name,

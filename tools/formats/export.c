@@ -22,7 +22,7 @@ int export_capture(const export_format *format, const capture_options *options, 
 {
     export_job job = {.out = format->is_binary ? output_open_binary(path) : output_open(path),
                       .state = allocate(1, format->state_size + 1)};
-    job.path = job.out == standard_output() ? NULL : path;
+    job.path = output_is_own_file(job.out) ? path : NULL;
     name_table names = {0};
     /* Only as metadata does a thread's name reach a range that starts after it. */
     capture whole = {.options = options,

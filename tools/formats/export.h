@@ -11,7 +11,7 @@
 /* The capture's `context` while it is being written. */
 typedef struct export_job {
     output *out;
-    const char *path;  /* of `out`; NULL for standard output */
+    const char *path;  /* of `out`; NULL unless output_is_own_file */
     void *state;       /* the writer's own: `state_size` bytes, zeroed at first */
     int status;        /* of the reading; known by `finish` */
     bool is_discarded; /* `out` will not be kept */

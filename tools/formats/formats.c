@@ -1,12 +1,15 @@
 #include "formats.h"
 
+#include "archives.h"
+#include "version1/native_validate.h"
+
 #include <tprof/decoder.h>
 
 const input_format *const input_formats[] = {
     &raw_format, &framing_format, &easy_profiler_format, &utrace_format, &chrome_format, &csv_format, NULL,
 };
 
-/* A file that is a valid raw stream this far is taken for one. */
+/* A file that is a valid raw stream this far, and does not open as the framing too, is taken for one. */
 enum { PROBE_SIZE = 64 * 1024 };
 
 static tprof_status probe_raw(const input *in)
@@ -36,15 +39,42 @@ static bool opens_as_raw(input *in)
     }
 }
 
-const input_format *detect_format(input *in)
+/* How far the input is valid in that form; furthest of all if it is so throughout. */
+static uint64_t valid_extent(input *in, bool is_framed)
 {
-    if (opens_as_raw(in))
-        return &raw_format;
-    if (framing_format.matches(in->bytes, in->size))
-        return &framing_format;
-    input_need(in, SNIFF_SIZE);
+    native_reader native;
+    native_open(&native, in, is_framed);
+    validate_threads(&native, NULL, NULL);
+    native_close(&native);
+    input_seek(in, 0);
+    return native.status == TPROF_DONE        ? UINT64_MAX
+           : native.status == TPROF_ZERO_TAIL ? UINT64_MAX - 1
+                                              : native.offset;
+}
+
+/* No canonical raw stream opens as the framing does, so few files are read ahead like this. */
+static const input_format *choose_form(input *in)
+{
+    make_seekable(in);
+    return valid_extent(in, true) >= valid_extent(in, false) ? &framing_format : &raw_format;
+}
+
+static const input_format *match_signature(const input *in)
+{
     for (const input_format *const *format = input_formats; *format != NULL; format++)
         if ((*format)->matches != NULL && (*format)->matches(in->bytes, in->size))
             return *format;
-    return &raw_format;
+    return find_archive(in->bytes, in->size);
+}
+
+const input_format *detect_format(input *in)
+{
+    if (!input_need(in, 1) && input_check_packing(in))
+        message("%s: the file is empty, so it holds no capture", in->name);
+    if (opens_as_raw(in))
+        return framing_format.matches(in->bytes, in->size) ? choose_form(in) : &raw_format;
+    const input_format *format;
+    while ((format = match_signature(in)) == NULL && in->size < SNIFF_SIZE && !in->has_ended)
+        input_more(in);
+    return format != NULL ? format : &raw_format;
 }

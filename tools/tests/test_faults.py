@@ -1,5 +1,6 @@
 """Every command, on bad files and with a system that fails it."""
 
+import gzip
 import os
 import random
 import re
@@ -65,6 +66,8 @@ def samples(tprof):
         **made,
         "tprof": tprof("convert", "--to=tprof", "--end=10ms", STREAM).stdout,
         "easy-profiler": next(ROOT.glob("tools/**/values.prof")).read_bytes(),
+        "gzip": gzip.compress(made["despiker"], mtime=0),
+        "zstd": subprocess.run(["zstd"], input=made["utrace"], capture_output=True, check=True).stdout,
         "csv": b"ZoneStart,5,\nInfo,5,frame\nVariable,6,Int:-2\nInfo,6,v\nZoneEnd,9,\n",
     }
 
@@ -123,10 +126,11 @@ def test_cut_and_flipped_files_of_every_format(tprof, tmp_path, samples, command
 
 
 @pytest.mark.parametrize("command", PRINTERS + WRITERS)
-def test_an_empty_file_is_an_empty_capture(tprof, tmp_path, command):
+def test_an_empty_file_is_said_to_hold_no_capture(tprof, tmp_path, command):
     (tmp_path / "empty").touch()
     result = tprof(*arguments(command, tmp_path / "empty", tmp_path / "out"))
     assert (tmp_path / "out").exists() == (command in WRITERS), result.stderr
+    assert b"holds no capture" in result.stderr or command.startswith("encode")
 
 
 @pytest.mark.parametrize("command", PRINTERS + WRITERS)
@@ -165,10 +169,53 @@ def test_a_full_disk_and_a_closed_pipe(build, command):
     line = [build / "tprof", *(conform_arguments(build) if command == "conform" else arguments(command))]
     reader, writer = os.pipe()
     os.close(reader)
-    for target, cause in [(os.open("/dev/full", os.O_WRONLY), b"No space left"), (writer, b"Broken pipe")]:
-        result = subprocess.run(line, stdout=target, stderr=subprocess.PIPE)
-        os.close(target)
-        assert result.returncode == 2 and cause in result.stderr
+    with open("/dev/full", "wb") as full, open(writer, "wb") as pipe:
+        on_full, on_pipe = (subprocess.run(line, stdout=out, stderr=subprocess.PIPE) for out in (full, pipe))
+    assert on_full.returncode == 2 and b"No space left" in on_full.stderr
+    assert on_pipe.returncode == 128 + signal.SIGPIPE and b"pipe" not in on_pipe.stderr
+
+
+@pytest.mark.parametrize("command", WRITERS)
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/{}", "link"])
+@pytest.mark.parametrize("mode", ["wb", "ab"])
+def test_an_open_file_is_written_where_it_stands(tprof, build, tmp_path, command, name, mode):
+    with open(tmp_path / "log", mode, buffering=0) as log:
+        (tmp_path / "link").symlink_to(f"/proc/self/fd/{log.fileno()}")
+        log.write(b"before")
+        line = [build / "tprof", *arguments(command, target=name.format(log.fileno()))]
+        subprocess.run(line, stdout=log, pass_fds=[log.fileno()], cwd=tmp_path, check=True)
+        log.write(b"after")
+    assert (tmp_path / "log").read_bytes() == b"before" + tprof(*arguments(command)).stdout + b"after"
+
+
+def test_a_file_that_another_process_has_open_is_added_to(tprof, tmp_path):
+    with open(tmp_path / "log", "ab", buffering=0) as log:
+        log.write(b"before")
+        tprof("convert", "--to=tprof", "-o", f"/proc/{os.getpid()}/fd/{log.fileno()}", STREAM)
+    assert (tmp_path / "log").read_bytes() == b"before" + STREAM.read_bytes()
+
+
+@pytest.mark.parametrize("command", WRITERS)
+def test_links_stay_links(tprof, tmp_path, command):
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "out").symlink_to("folder/next")
+    (tmp_path / "folder/next").symlink_to("target")
+    for _ in ["dangling", "whole"]:
+        tprof(*arguments(command, target=tmp_path / "out"))
+        assert (tmp_path / "out").is_symlink() and (tmp_path / "folder/next").is_symlink()
+        assert (tmp_path / "folder/target").read_bytes() == tprof(*arguments(command)).stdout
+    (tmp_path / "loop").symlink_to("loop")
+    assert b"symbolic links" in tprof(*arguments(command, target=tmp_path / "loop"), status=2).stderr
+
+
+def test_a_made_up_name_replaces_nothing(tprof, tmp_path):
+    for name in ["out", "out.partial"]:
+        (tmp_path / name).write_text("precious")
+    (tmp_path / "out.partial2").symlink_to("nowhere")
+    damaged = STREAM.read_bytes() + b"\x42"
+    result = tprof("convert", "--to=tprof", "-o", "out", "-", stdin=damaged, status=1, cwd=tmp_path)
+    assert b"out.partial3" in result.stderr and (tmp_path / "out.partial3").read_bytes() == damaged[:-1]
+    assert (tmp_path / "out.partial").read_text() == "precious" and (tmp_path / "out.partial2").is_symlink()
 
 
 @pytest.mark.parametrize("command", WRITERS)

@@ -66,7 +66,8 @@ def recover(tprof, tmp_path):
 
 @pytest.mark.parametrize("data", [b"", STREAM, b"".join(CHUNKS)], ids=["empty", "raw", "framing"])
 def test_a_valid_file_is_copied_and_a_zero_tail_trimmed(recover, data):
-    assert recover(data, status=0) == (data, [], "")
+    saved, ranges, errors = recover(data, status=0)
+    assert (saved, ranges) == (data, []) and (errors == "" if data else "no capture" in errors)
     saved, ranges, errors = recover(data + bytes(5000), status=0)
     assert (saved, ranges) == (data, []) and "zero-tail" in errors
 

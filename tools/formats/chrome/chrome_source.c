@@ -131,7 +131,7 @@ static bool matches_chrome(const uint8_t *bytes, size_t size)
     sniff_text(bytes, size, text, sizeof text);
     const char *at = text + strspn(text, JSON_SPACE);
     if (*at != '[' && *at != '{')
-        return is_gzip(bytes, size);
+        return false;
     at += 1 + strspn(at + 1, JSON_SPACE);
     return *at == '\0' || (*at > ' ' && *at <= '~');
 }

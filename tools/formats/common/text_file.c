@@ -10,11 +10,6 @@ size_t utf8_mark_size(const uint8_t *bytes, size_t size)
     return starts_with(bytes, size, "\xef\xbb\xbf") ? LONGEST_MARK : 0;
 }
 
-bool is_gzip(const uint8_t *bytes, size_t size)
-{
-    return starts_with(bytes, size, "\x1f\x8b\x08");
-}
-
 void sniff_text(const uint8_t *bytes, size_t size, char *text, size_t room)
 {
     bool is_wide = is_utf16(bytes, size);
@@ -32,8 +27,6 @@ bool open_text_file(source *from)
     input_need(in, LONGEST_MARK);
     if (is_utf16(in->bytes, in->size))
         source_fault(from, 0, "the file is UTF-16; save it as UTF-8");
-    else if (is_gzip(in->bytes, in->size))
-        source_fault(from, 0, "the file is compressed with gzip; unpack it, or pipe it from zcat");
     else
         input_skip(in, utf8_mark_size(in->bytes, in->size));
     return !from->has_failed;

@@ -8,13 +8,12 @@
  * bytes of UTF-16. */
 void sniff_text(const uint8_t *bytes, size_t size, char *text, size_t room);
 
-/* These three judge by the first LONGEST_MARK bytes. */
+/* These two judge by the first LONGEST_MARK bytes. */
 enum { LONGEST_MARK = 3 };
 bool is_utf16(const uint8_t *bytes, size_t size);
 size_t utf8_mark_size(const uint8_t *bytes, size_t size); /* 0 if there is no byte-order mark */
-bool is_gzip(const uint8_t *bytes, size_t size);
 
-/* Skips a byte-order mark. Answers false, having failed the source, for UTF-16 or a compressed file. */
+/* Skips a byte-order mark. Returns false, having failed the source, for UTF-16. */
 bool open_text_file(source *from);
 
 #endif

@@ -1,6 +1,5 @@
 """Chrome trace JSON: round trips, files as other programs write them, and damage."""
 
-import gzip
 import json
 import random
 import struct
@@ -204,7 +203,6 @@ def test_offsets_count_across_reads(tprof, tmp_path):
     (b'[{"a": 1}]', "no Chrome trace"),
     (b'{"a": 1}\n{"a": 2}\n', "no Chrome trace"),
     ("[{}]".encode("utf-16"), "UTF-16"),
-    (gzip.compress(b"[]", mtime=0), "gzip"),
 ])
 def test_other_files(tprof, data, cause):
     assert cause in read(tprof, data, status=1).stderr.decode()

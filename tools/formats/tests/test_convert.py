@@ -1,7 +1,9 @@
 """convert to raw streams and the framing: merging, splitting, cutting, and what a failed run leaves."""
 
 import itertools
+import functools
 import os
+import resource
 import random
 
 import pytest
@@ -65,7 +67,29 @@ def test_split_matches_the_originals_reader(tprof, tmp_path):
         assert convert(tprof, "tprof", TWO_THREADS.read_bytes(), f"--thread={index}") == part
 
 
-@pytest.mark.parametrize("target", ["-", "/dev/null"])
+@pytest.mark.parametrize("older", ["run.t0.tprof", "run.t17.tprof", "run.tprof"])
+def test_a_split_neither_replaces_nor_joins_older_files(tprof, tmp_path, older):
+    unrelated = ["run.t.tprof", "run.t1", "run.t1x.tprof", "rerun.t1.tprof"]
+    for name in [older, *unrelated]:
+        (tmp_path / name).write_text("precious")
+    line = ["convert", "--to=tprof", "-o", tmp_path / "run.tprof", TWO_THREADS]
+    assert older.encode() in tprof(*line, status=2).stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"] * 5
+    (tmp_path / older).unlink()
+    tprof(*line)
+    assert sorted(os.listdir(tmp_path)) == sorted([*unrelated, "run.t0.tprof", "run.t1.tprof"])
+
+
+def test_a_split_that_fails_leaves_no_file(tprof, tmp_path):
+    inputs = [tmp_path / "short", tmp_path / "long"]
+    inputs[0].write_bytes(b"\x01\x03\x01a")
+    inputs[1].write_bytes(b"\x01\x03\x01a\x02" * 100)
+    limit = functools.partial(resource.setrlimit, resource.RLIMIT_FSIZE, (100, 100))
+    tprof("convert", "--to=tprof", "-o", tmp_path / "out", *inputs, status=2, preexec_fn=limit)
+    assert set(tmp_path.iterdir()) == set(inputs)
+
+
+@pytest.mark.parametrize("target", ["-", "/dev/null", "/dev/stdout"])
 def test_several_threads_cannot_go_to_one_stream(tprof, target):
     result = tprof("convert", "--to=tprof", "-o", target, TWO_THREADS, status=2)
     assert result.stdout == b"" and b"--thread=N" in result.stderr

@@ -1,6 +1,5 @@
 #include "utrace_packets.h"
 
-#include "tools/base/scratch.h"
 #include "tools/formats/common/little_endian.h"
 
 #include <lz4.h>

@@ -1,6 +1,7 @@
 /* Writes raw streams: OUT for one thread, and a file beside it for each of several. Which of the two it
  * is may show only at the end, and until then the bytes wait. */
 #include "stream_writer.h"
+#include "thread_files.h"
 #include "tools/formats/export.h"
 #include "tools/formats/formats.h"
 
@@ -8,7 +9,6 @@
 #include "tools/base/output_file.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 typedef struct raw_state {
     scratch_file scratch;
@@ -36,11 +36,17 @@ static bool has_own_checkpoints(const input_format *format)
 static bool refuses_to_split(capture *whole)
 {
     const char *path = ((export_job *)whole->context)->path;
-    struct stat target;
-    if (path != NULL && (stat(path, &target) != 0 || S_ISREG(target.st_mode)))
+    char *obstacle = path != NULL ? find_thread_file(path) : NULL;
+    if (path != NULL && obstacle == NULL)
         return false;
-    message("a raw stream holds one thread, and this capture has several; give -o FILE for a file each, "
-            "--thread=N for one, or --to=despiker for all in one");
+    if (path == NULL)
+        message("a raw stream holds one thread, and this capture has several; give -o FILE for a file each, "
+                "--thread=N for one, or --to=despiker for all in one");
+    else
+        message("%s is in the way: this capture's threads get a file each, and an older file would be "
+                "replaced or pass for one of them; remove it and its like, or give -o another name",
+                obstacle);
+    free(obstacle);
     export_refuse(whole, EXIT_TROUBLE);
     return true;
 }
@@ -68,30 +74,22 @@ static void receive(capture *whole, capture_thread *thread, const capture_event 
     }
 }
 
-/* "run.tprof" becomes "run.t3.tprof". The caller frees it. */
-static char *thread_path(const char *path, const char *index)
-{
-    const char *name = basename(path);
-    const char *extension = strrchr(name, '.');
-    if (extension == NULL || extension == name)
-        extension = name + strlen(name);
-    output joined = {0};
-    output_format(&joined, "%.*s.t%s%s", (int)(extension - path), path, index, extension);
-    return joined.buffer;
-}
-
 static void split(capture *whole, size_t file_count)
 {
     export_job *job = whole->context;
-    for (size_t i = 0; i < whole->thread_count; i++) {
+    output **files = allocate(file_count, sizeof(output *));
+    for (size_t i = 0, count = 0; i < whole->thread_count; i++) {
         if (whole->threads[i] == NULL)
             continue;
         char *path = thread_path(job->path, format_value(VALUE_UINT, (value){.as_uint = i}).text);
-        output *out = output_open_binary(path);
+        output *out = files[count++] = output_open_binary(path);
         write_what_waits(job->state, whole->threads[i]->state, out);
-        output_close(out, job->status);
+        output_complete(out);
         free(path);
     }
+    for (size_t i = 0; i < file_count; i++)
+        output_close(files[i], job->status);
+    free(files);
     char *pattern = thread_path(job->path, "N");
     message("a raw stream holds one thread, so there are %zu files: %s for thread N", file_count, pattern);
     free(pattern);
