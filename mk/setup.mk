@@ -1,12 +1,14 @@
 # `make setup GOAL...` installs what those goals lack. No other goal installs anything.
 # A goal declares Debian packages in PACKAGES_<goal>, and sets NODE_MODULES_<goal> if it needs package.json.
+# What Debian lacks comes from conda-forge: each NAME or NAME=VERSION in CONDA_<goal> goes to .conda/NAME, and
+# one in CONDA_ALONE_<goal> does so without its dependencies. Whatever uses one must say when it is absent.
 
 PACKAGES_all += gcc libc6-dev
 
 SETUP_GOALS := all $(or $(filter-out setup,$(MAKECMDGOALS)),test)
-SETUP_PACKAGES = $(sort $(foreach goal,$(SETUP_GOALS),$(PACKAGES_$(goal))))
-SETUP_NODE_MODULES = $(strip $(foreach goal,$(SETUP_GOALS),$(NODE_MODULES_$(goal))))
+setup_list = $(sort $(foreach goal,$(SETUP_GOALS),$($1_$(goal))))
 
 .PHONY: setup
 setup: ## install the packages that the other goals on the command line need
-	@sh mk/setup.sh $(if $(SETUP_NODE_MODULES),--node-modules) $(SETUP_PACKAGES)
+	@sh mk/setup.sh $(if $(call setup_list,NODE_MODULES),--node-modules) $(call setup_list,PACKAGES)
+	@sh mk/setup_conda.sh $(call setup_list,CONDA) --no-deps $(call setup_list,CONDA_ALONE)
