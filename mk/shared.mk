@@ -15,7 +15,7 @@ $(BUILD)/obj/pic/%.o: %.c | $(AFTER_SETUP)
 
 $(BUILD)/libtprof.map: $(SHARED_OBJECTS)
 	$(call quietly,GEN) { echo '{ global:'; $(or $(NM),nm) -g --defined-only $^ | \
-		sed -n '/ tprof_internal_/d; s/.* \(tprof_[a-z0-9_]*\)$$/\1;/p'; echo 'local: *; };'; } >$@
+		sed -n '/ tprof_internal_/d; s/.* \(tprof2\?_[a-z0-9_]*\)$$/\1;/p'; echo 'local: *; };'; } >$@
 
 # The session's thread and exit hooks must outlive a dlclose.
 $(BUILD)/shared/$(SONAME): PROJECT_LIBS = -shared -Wl,-soname,$(SONAME),--version-script,$(BUILD)/libtprof.map,-z,nodelete

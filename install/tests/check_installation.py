@@ -56,7 +56,7 @@ def check_shared_library(prefix):
     )
     exported = set(run("nm", "-D", "--defined-only", "--format=just-symbols", library).split())
     public = set(
-        re.findall(r"\btprof_\w+", "".join(path.read_text() for path in prefix.glob("include/tprof/*.h")))
+        re.findall(r"\btprof2?_\w+", "".join(path.read_text() for path in prefix.glob("include/tprof/*.h")))
     )
     assert "tprof_decode" in exported and exported <= public
 

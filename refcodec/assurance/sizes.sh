@@ -6,7 +6,7 @@ set -eu
 toolchain=$1
 cd "$2/obj/refcodec"
 
-needed=$("$toolchain-nm" --undefined-only --format=just-symbols ./*/*.o | grep -v '^tprof_' | sort -u | xargs)
+needed=$("$toolchain-nm" --undefined-only --format=just-symbols ./*/*.o | grep -v '^tprof2\?_' | sort -u | xargs)
 "$toolchain-size" --totals -- */*.o | awk -v target="${2##*/}" -v needed="$needed" '
     NR > 1 { report = report sprintf("  %6d  %s\n", $1, $6); writable = $2 + $3 }
     END {

@@ -1,4 +1,4 @@
-#include <tprof/listing.h>
+#include "listing_text.h"
 
 const char *tprof_kind_word(tprof_event_id id, tprof_type type)
 {
@@ -41,64 +41,11 @@ char *tprof_list_decimal(char *at, uint64_t number)
     return at + 8;
 }
 
-static char list_hex_digit(uint8_t nibble)
-{
-    return (char)(nibble + (nibble < 10 ? '0' : 'a' - 10));
-}
-
-/* Compilers vectorize this when `size` is a constant. */
-TPROF_INLINE void list_hex_block(char *TPROF_RESTRICT at, const uint8_t *TPROF_RESTRICT bytes, size_t size)
-{
-    for (size_t i = 0; i < size; i++) {
-        at[2 * i] = list_hex_digit(bytes[i] >> 4);
-        at[2 * i + 1] = list_hex_digit(bytes[i] & 15);
-    }
-}
-
-/* The last block overlaps the one before. */
-TPROF_INLINE void list_hex_blocks(char *at, const uint8_t *bytes, size_t size, size_t block)
-{
-    for (size_t done = 0; done + block < size; done += block)
-        list_hex_block(at + 2 * done, bytes + done, block);
-    list_hex_block(at + 2 * (size - block), bytes + size - block, block);
-}
-
-static char *list_hex(char *at, const uint8_t *bytes, size_t size)
-{
-    if (size >= 16)
-        list_hex_blocks(at, bytes, size, 16);
-    else if (size >= 8)
-        list_hex_blocks(at, bytes, size, 8);
-    else
-        list_hex_block(at, bytes, size);
-    return at + 2 * size;
-}
-
-static char *list_word(char *at, const char *word)
-{
-    while (*word != '\0')
-        *at++ = *word++;
-    return at;
-}
-
 static char *list_value(char *at, tprof_type type, uint32_t bits)
 {
-    if (type == TPROF_FLOAT) {
-        const uint8_t bytes[] = {(uint8_t)(bits >> 24), (uint8_t)(bits >> 16), (uint8_t)(bits >> 8),
-                                 (uint8_t)bits};
-        return list_hex(at, bytes, sizeof bytes);
-    }
-    if (type == TPROF_INT && bits > INT32_MAX) {
-        *at++ = '-';
-        bits = 0 - bits;
-    }
-    return tprof_list_decimal(at, bits);
-}
-
-static char *end_with(char *at, char separator)
-{
-    *at = separator;
-    return at + 1;
+    if (type == TPROF_FLOAT)
+        return list_bits(at, bits, 4);
+    return type == TPROF_INT ? list_signed(at, bits, UINT32_MAX) : tprof_list_decimal(at, bits);
 }
 
 char *tprof_list_event(char *at, const tprof_event *event)

@@ -9,9 +9,11 @@
 #ifdef __cplusplus
 #define TPROF_BEGIN_DECLS extern "C" {
 #define TPROF_END_DECLS }
+#define TPROF_CAST(type, value) static_cast<type>(value)
 #else
 #define TPROF_BEGIN_DECLS
 #define TPROF_END_DECLS
+#define TPROF_CAST(type, value) ((type)(value))
 #endif
 
 #ifdef __GNUC__

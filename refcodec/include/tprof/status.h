@@ -37,7 +37,22 @@ typedef enum tprof_status {
     TPROF_FULL,
     TPROF_TOO_DEEP,
 
-    TPROF_MISUSE
+    TPROF_MISUSE,
+
+    /* The error classes that only version 2 has; see tprof2_describe_status. */
+    TPROF_NUMBER_OVERFLOW,
+    TPROF_TEXT_LENGTH,
+    TPROF_OVERRUN,
+    TPROF_BAD_SIGNATURE,
+    TPROF_CHUNK_SIZE,
+    TPROF_BAD_CHECKSUM,
+    TPROF_MISPLACED_CHUNK,
+    TPROF_SITE_NUMBER,
+    TPROF_UNKNOWN_SITE,
+    TPROF_DEPTH_MISMATCH,
+    TPROF_CHUNK_COUNT,
+    TPROF_AFTER_END,
+    TPROF_SPAN_REACH
 } tprof_status;
 
 typedef struct tprof_description {
