@@ -1,29 +1,12 @@
 /* The recorder's careful path: names to repair, stray ends and the last bytes of the buffer. */
 #include "recorder_steps.h"
 
-static bool continues_character(char byte)
-{
-    return ((uint8_t)byte & 0xc0) == 0x80;
-}
-
-/* Makes the name canonical and at most `limit` bytes long. Answers its size. */
 static size_t repair_name(tprof_recorder *recorder, const char **name, size_t size, size_t limit)
 {
-    const char *text = *name;
-    size_t kept = 0;
-    while (text && kept < size && kept < limit && text[kept])
-        kept++;
-    if (kept == limit && size > limit) {
-        size_t boundary = limit;
-        while (boundary > limit - 3 && continues_character(text[boundary]))
-            boundary--;
-        kept = continues_character(text[boundary]) ? limit : boundary;
-    }
-    recorder->repaired_names += kept != size || kept == 0;
-    if (kept > 0)
-        return kept;
-    *name = TPROF_MISSING_NAME;
-    return sizeof TPROF_MISSING_NAME - 1;
+    tprof2_text text = {(const uint8_t *)*name, size};
+    recorder->repaired_names += tprof_repair_name(&text, limit);
+    *name = (const char *)text.bytes;
+    return text.size;
 }
 
 static void drop_request(tprof_recorder *recorder, uint8_t ask)

@@ -1,19 +1,13 @@
 #include "narrow.h"
 
-size_t narrow_cut(const uint8_t *name, size_t room)
-{
-    size_t cut = room;
-    while (room - cut < 3 && (name[cut] & 0xc0) == 0x80)
-        cut--;
-    return cut;
-}
+#include <tprof/narrow.h>
 
 size_t narrow_name_size(const uint8_t *name, size_t size, size_t room)
 {
     if (size <= room)
         return size;
     count_loss("names cut to 255 bytes", 1);
-    return narrow_cut(name, room);
+    return tprof_cut_between_characters(name, room);
 }
 
 void narrow_value(const capture_event *variable, tprof_type *type, uint32_t *bits)

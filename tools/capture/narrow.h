@@ -15,10 +15,7 @@ static inline uint64_t narrow_time(uint64_t ns)
     return ticks;
 }
 
-/* Where to cut a name of more than `room` bytes, so as to part no UTF-8 character. */
-size_t narrow_cut(const uint8_t *name, size_t room);
-
-/* The size of the name once it is cut so, if need be, which is counted. */
+/* The size of the name once it is cut between characters, if need be, which is counted. */
 size_t narrow_name_size(const uint8_t *name, size_t size, size_t room);
 
 void narrow_value(const capture_event *variable, tprof_type *type, uint32_t *bits);

@@ -27,10 +27,9 @@
 #define TPROF_RECORDER_H
 
 #include "internal/recorder_state.h"
+#include "narrow.h"
 
 TPROF_BEGIN_DECLS
-
-#define TPROF_MISSING_NAME "?"
 
 /* A checkpoint, in case the gap is too large, and the ZoneEnd after it. */
 #define TPROF_END_RESERVE (1 + TPROF_CHECKPOINT_GROUPS + 1)

@@ -11,6 +11,7 @@
 #include "framing.h"
 #include "listing.h"
 #include "listing2.h"
+#include "narrow.h"
 #include "reader2.h"
 #include "recorder.h"
 #include "seek.h"

@@ -137,12 +137,10 @@ def test_what_a_stream_cannot_hold_is_counted(tprof):
     result = tprof("convert", "--to=tprof", "-", stdin=data)
     assert losses(result) == {
         "times rounded to a tick of 100 ns": 1,
-        "names cut to 255 bytes": 1,
-        "empty names written as (unnamed)": 1,
-        "names with ? written for a NUL": 1,
+        "names cut to 255 bytes or at a NUL, or written as ? if empty": 3,
         "64-bit values rounded to a 32-bit float": 1,
     }
-    assert [zone[0] for zone in zones(tprof, result.stdout)] == ["é" * 127, "(unnamed)", "a?b"]
+    assert [zone[0] for zone in zones(tprof, result.stdout)] == ["é" * 127, "?", "a"]
 
 
 def test_a_long_wait_is_written_in_parts(tprof):

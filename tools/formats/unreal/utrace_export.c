@@ -1,13 +1,14 @@
 /* Writes zones as the CPU scopes of a .utrace file: protocol 7, EventBatchV3, a cycle to a nanosecond. */
+#include "tools/base/loss.h"
 #include "tools/base/memory.h"
 #include "tools/base/names.h"
-#include "tools/capture/narrow.h"
 #include "tools/formats/common/little_endian.h"
 #include "tools/formats/export.h"
 #include "utrace_wire.h"
 
 #include <lz4.h>
 #include <stdlib.h>
+#include <tprof/narrow.h>
 
 /* Readers take a time for a difference only if it is less than the cycle before it. This start keeps every
  * gap of up to 11 days so, and no cycle is 0. */
@@ -121,7 +122,7 @@ static void add_named_record(writer *file, enum uid uid, const uint8_t *name, si
 {
     if (size > LONGEST_NAME) {
         count_loss("names cut to 65000 bytes", 1);
-        size = narrow_cut(name, LONGEST_NAME);
+        size = tprof_cut_between_characters(name, LONGEST_NAME);
     }
     output_array(&file->scratch, uid, 0, name, size);
     if (file->important.used + file->scratch.used > USUAL_PAYLOAD)
