@@ -32,7 +32,7 @@ tprof_status tprof2_follow(tprof2_restating *restating, const tprof2_event *even
     return TPROF_OK;
 }
 
-static bool is_kept_as(const tprof2_kept_name *kept, tprof2_name name)
+bool tprof2_is_kept_as(const tprof2_kept_name *kept, tprof2_name name)
 {
     if (kept->site != name.site || tprof2_name_of(kept).text.size != name.text.size)
         return false;
@@ -57,10 +57,10 @@ bool tprof2_restates(const tprof2_chunk *chunk, const tprof2_restating *restatin
             break;
         }
         if (level == restating->depth || restating->zones[level].start != event.time ||
-            !is_kept_as(&restating->zones[level].name, event.name))
+            !tprof2_is_kept_as(&restating->zones[level].name, event.name))
             return false;
         level++;
     }
     return (level == restating->depth || level == TPROF2_MAX_RESTATED) &&
-           is_kept_as(&restating->thread_name, thread_name);
+           tprof2_is_kept_as(&restating->thread_name, thread_name);
 }

@@ -50,3 +50,15 @@ const tprof_description *tprof2_describe_status(tprof_status status)
         (size_t)status < sizeof descriptions2 / sizeof *descriptions2 && descriptions2[status].name != NULL;
     return is_described ? &descriptions2[status] : tprof_describe_status(status);
 }
+
+const tprof_description *tprof2_describe_finding(tprof2_finding finding)
+{
+    static const tprof_description findings[] = {
+        [TPROF2_WRONG_RESTATING] =
+            {"wrong-restating", "OPEN-7",
+             "the chunk restates other zones, or another thread name, than came before"},
+        [TPROF2_UNFINISHED] = {"unfinished", "DONE-4",
+                               "there is no end chunk, so the recording did not finish or the file is cut"},
+    };
+    return &findings[finding];
+}

@@ -4,6 +4,7 @@
 #include "progress.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,4 +48,9 @@ void die_with_cause(const char *format, ...)
     print_message(strerror(errno), format, arguments);
     va_end(arguments);
     exit(EXIT_TROUBLE);
+}
+
+void report_broken_rule(const char *file, uint64_t offset, const tprof_description *rule)
+{
+    message("%s: byte %" PRIu64 ": %s (%s): %s", file, offset, rule->name, rule->requirement, rule->advice);
 }

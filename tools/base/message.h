@@ -2,7 +2,7 @@
 #ifndef TOOLS_BASE_MESSAGE_H
 #define TOOLS_BASE_MESSAGE_H
 
-#include <stdint.h>
+#include <tprof/status.h>
 
 enum {
     EXIT_FINE = 0,
@@ -19,6 +19,9 @@ void message(const char *format, ...) PRINTF_LIKE(1);
 /* A message, then EXIT_TROUBLE. The second adds the cause that errno gives. */
 _Noreturn void die(const char *format, ...) PRINTF_LIKE(1);
 _Noreturn void die_with_cause(const char *format, ...) PRINTF_LIKE(1);
+
+/* Says where a file breaks a rule of the spec. */
+void report_broken_rule(const char *file, uint64_t offset, const tprof_description *rule);
 
 static inline const char *plural(uint64_t count)
 {

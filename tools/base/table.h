@@ -6,7 +6,13 @@
 #include "output.h"
 #include "value.h"
 
-typedef enum table_format { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSONL, FORMAT_LISTING } table_format;
+typedef enum table_format {
+    FORMAT_TEXT,
+    FORMAT_CSV,
+    FORMAT_JSONL,
+    FORMAT_LISTING,
+    FORMAT_LISTING2
+} table_format;
 
 typedef struct table_column {
     const char *key;     /* in CSV and JSON; a time's ends in _ns */
@@ -34,7 +40,7 @@ typedef struct table {
     table_opening openings[TABLE_MOST_COLUMNS];
 } table;
 
-/* Prints the heading row. A table has no FORMAT_LISTING. */
+/* Prints the heading row. A table is neither listing. */
 void table_begin(table *rows, output *out, table_format format, const table_column *columns, size_t count);
 
 void table_count(table *rows, uint64_t number);

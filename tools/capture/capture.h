@@ -81,9 +81,13 @@ struct capture {
     bool has_many_threads;             /* there are several, or may yet be, and --thread chose none */
     bool is_live;                      /* the input is a pipe, which a running program may be writing */
     const struct input_format *format; /* of the file being read */
+    struct {
+        uint64_t wall_start_ns, monotonic_start_ns, process_id; /* 0 unless the first file says */
+    } recording;
 
     /* Known by the end. */
     double zone_cost;    /* the nanoseconds that recording one zone took, or 0 if no file says */
+    bool is_unfinished;  /* a file lacks the end that its format has */
     bool measures_waits; /* if not, the lack of an EVENT_WAIT says nothing */
 
     /* By index. An entry is NULL if there is no such thread, or --thread chose another. */

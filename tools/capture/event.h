@@ -20,7 +20,7 @@ typedef enum event_kind {
     EVENT_THREAD_NAME, /* has text */
     EVENT_MARK,        /* an instant; has text */
     EVENT_WAIT,        /* value.as_uint nanoseconds off the CPU ended here */
-    EVENT_DROPPED,     /* the recorder lost value.as_uint events */
+    EVENT_DROPPED,     /* value.as_uint were lost; `type` is the reason, as version 2 numbers them */
     EVENT_SPAN,        /* has a name; ends here after value.as_uint <= time nanoseconds; nests with nothing */
     EVENT_FRAME,       /* one frame ends and the next starts; see EVENT_HAS_CPU_TIME */
     EVENT_KIND_COUNT

@@ -3,7 +3,7 @@
 
 #include "tools/formats/export.h"
 
-#define FORMAT_NAMES "tprof, despiker, chrome, folded or utrace"
+#define FORMAT_NAMES "tprof2, tprof, despiker, chrome, folded or utrace"
 
 enum { KEY_TO = FIRST_OWN_KEY };
 

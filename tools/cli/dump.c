@@ -6,6 +6,9 @@
 #include "tools/capture/narrow.h"
 #include "tools/formats/formats.h"
 #include "tools/formats/version1/native_reader.h"
+#include "tools/formats/version2/explain2.h"
+#include "tools/formats/version2/listing2.h"
+#include "tools/formats/version2/walk.h"
 
 enum { KEY_EXPLAIN = FIRST_OWN_KEY };
 
@@ -70,16 +73,23 @@ static void tabulate_events(capture *whole, capture_thread *thread, const captur
     }
 }
 
-static bool is_in_range(const void *context, unsigned thread, uint64_t offset, const tprof_event *event)
+/* `time` is NULL for what belongs to a thread as a whole. */
+static bool is_chosen(const capture_options *options, uint32_t thread, const uint64_t *time)
+{
+    return (options->thread == ALL_THREADS || options->thread == (long)thread) &&
+           (time == NULL || (*time >= options->start && *time < options->end));
+}
+
+static bool shows_version1(const void *options, unsigned thread, uint64_t offset, const tprof_event *event)
 {
     (void)offset;
-    const capture_options *options = context;
-    if (options->thread != ALL_THREADS && options->thread != (long)thread)
-        return false;
-    if (event == NULL)
-        return true;
-    uint64_t time = event->time * TPROF_NS_PER_TICK;
-    return time >= options->start && time < options->end;
+    return is_chosen(options, thread, event == NULL ? NULL : &(uint64_t){event->time * TPROF_NS_PER_TICK});
+}
+
+static bool shows_version2(const void *options, uint32_t thread, uint64_t offset, const tprof2_event *event)
+{
+    (void)offset;
+    return is_chosen(options, thread, event == NULL ? NULL : &event->time);
 }
 
 static int explain_file(const shared_options *shared)
@@ -90,13 +100,20 @@ static int explain_file(const shared_options *shared)
     input in;
     input_open(&in, options->files[0]);
     const input_format *format = capture_format(options, &in);
-    if (format != &raw_format && format != &framing_format)
-        die("%s: --explain is for raw streams and the framing, and this is %s", in.name, format->description);
+    if (!is_native(format))
+        die("%s: --explain is for version 1 and version 2 of our own format, and this is %s", in.name,
+            format->description);
     input_need(&in, SIZE_MAX);
-    explain_request request = {in.bytes, in.size, format == &framing_format, is_in_range, options};
-    uint64_t offset;
-    tprof_status ending = explain(standard_output(), &request, &offset);
-    int status = report_native_end(in.name, ending, offset);
+    int status;
+    if (format == &version2_format) {
+        tprof2_file file = explain_version2(standard_output(), in.bytes, in.size, shows_version2, options);
+        status = report_version2_end(in.name, &file);
+    } else {
+        explain_request request = {in.bytes, in.size, format == &framing_format, shows_version1, options};
+        uint64_t offset;
+        tprof_status ending = explain(standard_output(), &request, &offset);
+        status = report_native_end(in.name, ending, offset);
+    }
     if (!input_check_packing(&in))
         status = EXIT_AT_FAULT;
     input_close(&in);
@@ -125,6 +142,8 @@ int run_dump(int argc, char **argv)
         parse_command_line(&own, &explains, TAKES_FILES | TAKES_RANGE | TAKES_LISTING, argc, argv);
     if (explains)
         return explain_file(&shared);
+    if (shared.format == FORMAT_LISTING2)
+        return print_listing2(&shared.capture);
 
     record_list list = {.format = shared.format, .columns = columns, .column_count = COUNT_OF(columns)};
     capture whole = {.options = &shared.capture,

@@ -67,7 +67,8 @@ static error_t parse_shared(int key, char *argument, struct argp_state *state)
         return 0;
     case KEY_FORMAT:
     case KEY_FORMAT_OR_LISTING: {
-        const char *words[] = {"text", "csv", "jsonl", key == KEY_FORMAT ? NULL : "listing", NULL};
+        const char *words[] = {"text",     "csv", "jsonl", key == KEY_FORMAT ? NULL : "listing",
+                               "listing2", NULL};
         shared->format = (table_format)word_argument("--format", argument, words);
         return 0;
     }
@@ -98,7 +99,8 @@ static const struct argp shared_parsers[] = {
     {.parser = parse_files,
      .options = OPTIONS(
          {"input-format", KEY_INPUT_FORMAT, "NAME", 0,
-          "Read as tprof, despiker, chrome, easy-profiler, utrace or csv, whatever the content shows", 0})},
+          "Read as tprof2, tprof, despiker, chrome, easy-profiler, utrace or csv, whatever the content shows",
+          0})},
     {.parser = parse_shared,
      .options = OPTIONS({"thread", KEY_THREAD, "N", 0, "Only thread N, counted from 0", 0},
                         {"start", KEY_START, "TIME", 0, "Only from TIME on: " TIME_SYNTAX, 0},
@@ -106,8 +108,8 @@ static const struct argp shared_parsers[] = {
     {.parser = parse_shared,
      .options = OPTIONS({"format", KEY_FORMAT, "NAME", 0, "text (the default), csv or jsonl", 0})},
     {.parser = parse_shared,
-     .options = OPTIONS(
-         {"format", KEY_FORMAT_OR_LISTING, "NAME", 0, "text (the default), listing, csv or jsonl", 0})},
+     .options = OPTIONS({"format", KEY_FORMAT_OR_LISTING, "NAME", 0,
+                         "text (the default), listing, listing2, csv or jsonl", 0})},
     {.parser = parse_shared,
      .options = OPTIONS({"output", 'o', "OUT", 0, "Write to OUT; - is standard output", 0})},
 };

@@ -25,7 +25,7 @@ table *begin_record(record_list *list, const capture *whole, const capture_threa
 int list_records(record_list *list, capture *whole)
 {
     int status = capture_read(whole);
-    if (list->rows.out == NULL && list->format != FORMAT_LISTING && status == EXIT_FINE)
+    if (list->rows.out == NULL && list->format < FORMAT_LISTING && status == EXIT_FINE)
         begin_rows(list, whole);
     return status;
 }

@@ -7,12 +7,16 @@
 #include "tools/formats/version1/native_reader.h"
 #include "tools/formats/version1/recover.h"
 #include "tools/formats/version1/scan.h"
+#include "tools/formats/version2/recover2.h"
+#include "tools/formats/version2/walk.h"
 
 #include <tprof/decoder.h>
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+enum { MAX_RECORDINGS = 100 };
 
 typedef struct loss_report {
     const recovery *request;
@@ -41,20 +45,33 @@ static void report_range(void *context, const lost_range *range)
             range->offset, range->end_offset, owner, when);
 }
 
-/* A file that nothing recognises is taken for raw, but it may be a framing whose first header is damaged. */
-static bool is_framed(const capture_options *options, const input_format *format, input *in)
+/* A file that nothing recognises is taken for raw, but it may be another whose start is damaged. */
+static const input_format *true_format(const capture_options *options, const input_format *format, input *in)
 {
-    if (options->format != NULL || format == &framing_format)
-        return format == &framing_format;
+    if (options->format != NULL || format != &raw_format)
+        return format;
     scanner scan;
     scan_begin(&scan, in, false);
-    for (scan_item item; scan_next(&scan, &item) && item.offset < SNIFF_SIZE;)
-        if (item.kind == SCAN_DAMAGE)
-            return item.cause != TPROF_ZERO_TAIL && scan_finds_framing(in);
-    return false;
+    for (scan_item item; scan_next(&scan, &item) && item.offset < SNIFF_SIZE;) {
+        if (item.kind == SCAN_DAMAGE && item.cause != TPROF_ZERO_TAIL)
+            return holds_version2_chunk(in) ? &version2_format
+                   : scan_finds_framing(in) ? &framing_format
+                                            : format;
+    }
+    return format;
 }
 
 /* Closes the output, and returns the exit status. */
+static int conclude(const input *in, output *out, uint64_t event_count, uint64_t range_count)
+{
+    if (range_count > 0)
+        message("%s: saved %" PRIu64 " event%s to %s; lost %" PRIu64 " range%s", in->name, event_count,
+                plural(event_count), out->name, range_count, plural(range_count));
+    /* The result is whole, whatever was lost. But one with nothing in it must not replace a file. */
+    output_close(out, event_count == 0 && range_count > 0 ? EXIT_AT_FAULT : EXIT_FINE);
+    return range_count > 0 ? EXIT_AT_FAULT : EXIT_FINE;
+}
+
 static int save(recovery request, bool *kept_leap)
 {
     loss_report report = {&request, 0};
@@ -62,13 +79,7 @@ static int save(recovery request, bool *kept_leap)
     request.context = &report;
     recovered saved = recover(&request);
     *kept_leap = saved.kept_leap;
-    if (report.range_count > 0)
-        message("%s: saved %" PRIu64 " event%s to %s; lost %" PRIu64 " range%s", request.in->name,
-                saved.event_count, plural(saved.event_count), request.out->name, report.range_count,
-                plural(report.range_count));
-    /* The result is whole, whatever was lost. But one with nothing in it must not replace a file. */
-    output_close(request.out, saved.event_count == 0 && report.range_count > 0 ? EXIT_AT_FAULT : EXIT_FINE);
-    return report.range_count > 0 ? EXIT_AT_FAULT : EXIT_FINE;
+    return conclude(request.in, request.out, saved.event_count, report.range_count);
 }
 
 /* No one stream can hold both a time that leapt ahead and the true, earlier ones that follow it. */
@@ -87,11 +98,60 @@ static void save_without_leaps(recovery request, const char *first_path)
     free(path);
 }
 
+static int recover_version1(input *in, bool is_framed, output *out, const char *path)
+{
+    recovery request = {.in = in, .is_framed = is_framed, .out = out};
+    bool kept_leap;
+    int status = save(request, &kept_leap);
+    if (kept_leap)
+        save_without_leaps(request, path);
+    return status;
+}
+
+static bool copy_if_canonical(input *in, output *out)
+{
+    file_walk walk = {.in = in};
+    walk_file(&walk);
+    input_seek(in, 0);
+    if (walk.file.status != TPROF_DONE || walk.finding_count > 0)
+        return false;
+    for (; input_need(in, 1); input_skip(in, in->size))
+        output_bytes(out, in->bytes, in->size);
+    return true;
+}
+
+/* Recordings that were appended to one file go to files of their own. */
+static int recover_recordings(input *in, output *out, const char *path)
+{
+    if (copy_if_canonical(in, out))
+        return conclude(in, out, 0, 0);
+    recovered2 saved = recover_version2(in, out);
+    int status = conclude(in, out, saved.event_count, saved.range_count);
+    for (unsigned number = 2; saved.has_more; number++) {
+        if (path == NULL || number > MAX_RECORDINGS) {
+            message("%s: byte %" PRIu64
+                    ": another recording starts here, and is not saved; -o FILE saves up to %d",
+                    in->name, in->offset, MAX_RECORDINGS);
+            return EXIT_AT_FAULT;
+        }
+        char suffix[16];
+        snprintf(suffix, sizeof suffix, ".%u", number);
+        char *own_path = unused_path(path, suffix);
+        message("%s: byte %" PRIu64 ": another recording starts here; saving it to %s", in->name, in->offset,
+                own_path);
+        out = output_open(own_path);
+        saved = recover_version2(in, out);
+        status |= conclude(in, out, saved.event_count, saved.range_count);
+        free(own_path);
+    }
+    return status;
+}
+
 int run_recover(int argc, char **argv)
 {
     static const struct argp own = {
         .args_doc = "FILE",
-        .doc = "Save all that is intact in a damaged raw stream or framing as a valid one, and report each "
+        .doc = "Save all that is intact in a damaged file of version 1 or 2 as a valid one, and report each "
                "range that is lost. The exit status is 1 if any was."};
     shared_options shared = parse_command_line(&own, NULL, TAKES_FILES | TAKES_OUTPUT, argc, argv);
     if (shared.capture.file_count > 1)
@@ -99,17 +159,16 @@ int run_recover(int argc, char **argv)
     input in;
     input_open(&in, shared.capture.files[0]);
     const input_format *format = capture_format(&shared.capture, &in);
-    if (format != &raw_format && format != &framing_format)
-        die("%s: recover is for raw streams and the framing, and this is %s; convert saves its intact part",
+    if (!is_native(format))
+        die("%s: recover is for version 1 and version 2 of our own format, and this is %s; "
+            "convert saves its intact part",
             in.name, format->description);
     output *out = output_open_binary(shared.output);
     const char *path = output_is_own_file(out) ? shared.output : NULL;
     make_seekable(&in);
-    recovery request = {.in = &in, .is_framed = is_framed(&shared.capture, format, &in), .out = out};
-    bool kept_leap;
-    int status = save(request, &kept_leap);
-    if (kept_leap)
-        save_without_leaps(request, path);
+    format = true_format(&shared.capture, format, &in);
+    int status = format == &version2_format ? recover_recordings(&in, out, path)
+                                            : recover_version1(&in, format == &framing_format, out, path);
     if (!input_check_packing(&in))
         status = EXIT_AT_FAULT;
     input_close(&in);

@@ -3,6 +3,7 @@
 
 #include "tools/formats/formats.h"
 #include "tools/formats/version1/native_validate.h"
+#include "tools/formats/version2/walk.h"
 
 #include <tprof/validator.h>
 
@@ -29,32 +30,57 @@ static void print_finding(void *in, const tprof_finding *finding)
     print_rule(in, finding->offset, tprof_describe_finding(finding->kind));
 }
 
-static int validate_native(input *in, const input_format *format, bool is_strict)
+static void print_finding2(file_walk *walk, uint64_t offset, const tprof_description *finding)
+{
+    print_rule(walk->in, offset, finding);
+}
+
+typedef struct verdict {
+    const tprof_description *fault; /* NULL if there is none */
+    uint64_t offset, finding_count;
+} verdict;
+
+static verdict judge_version1(input *in, bool is_framed)
 {
     native_reader native;
-    native_open(&native, in, format == &framing_format);
+    native_open(&native, in, is_framed);
     uint64_t findings = validate_threads(&native, print_finding, in);
     native_close(&native);
+    return (verdict){native.status == TPROF_DONE ? NULL : tprof_describe_status(native.status), native.offset,
+                     findings};
+}
+
+static verdict judge_version2(input *in)
+{
+    file_walk walk = {.in = in, .on_finding = print_finding2};
+    walk_file(&walk);
+    return (verdict){walk.file.status == TPROF_DONE ? NULL : tprof2_describe_status(walk.file.status),
+                     walk.file.offset, walk.finding_count};
+}
+
+static int validate_native(input *in, const input_format *format, bool is_strict)
+{
+    verdict found =
+        format == &version2_format ? judge_version2(in) : judge_version1(in, format == &framing_format);
     bool is_packed_well = input_check_packing(in);
     output *out = begin_line(in);
     if (!is_packed_well) {
         output_format(out, "invalid packing around a %s\n", format->description);
         return EXIT_AT_FAULT;
     }
-    if (native.status != TPROF_DONE) {
-        const tprof_description *fault = tprof_describe_status(native.status);
-        output_format(out, "invalid %s: %s at byte %" PRIu64 " (%s)\n", format->description, fault->name,
-                      native.offset, fault->requirement);
+    if (found.fault != NULL) {
+        output_format(out, "invalid %s: %s at byte %" PRIu64 " (%s)\n", format->description,
+                      found.fault->name, found.offset, found.fault->requirement);
         output_flush(out);
-        report_native_end(in->name, native.status, native.offset);
+        report_broken_rule(in->name, found.offset, found.fault);
         return EXIT_AT_FAULT;
     }
-    if (findings == 0) {
+    if (found.finding_count == 0) {
         output_format(out, "canonical %s\n", format->description);
         return EXIT_FINE;
     }
-    output_format(out, "tolerated %s, with %" PRIu64 " finding%s\n", format->description, findings,
-                  plural(findings));
+    output_format(out, "tolerated %s, with %" PRIu64 " finding%s\n", format->description, found.finding_count,
+                  plural(found.finding_count));
     return is_strict ? EXIT_AT_FAULT : EXIT_FINE;
 }
 
@@ -74,7 +100,7 @@ static int validate_foreign(input *in, const input_format *format, const capture
                   format->description);
     if (whole.status != EXIT_FINE || !is_strict)
         return whole.status;
-    message("%s: --strict passes only a raw stream or the framing", in->name);
+    message("%s: --strict passes only version 1 and version 2 of our own format", in->name);
     return EXIT_AT_FAULT;
 }
 
@@ -103,9 +129,8 @@ int run_validate(int argc, char **argv)
         input in;
         input_open(&in, options.files[i]);
         const input_format *format = capture_format(&options, &in);
-        int status = format == &raw_format || format == &framing_format
-                         ? validate_native(&in, format, is_strict)
-                         : validate_foreign(&in, format, &options, is_strict);
+        int status = is_native(format) ? validate_native(&in, format, is_strict)
+                                       : validate_foreign(&in, format, &options, is_strict);
         worst = status > worst ? status : worst;
         output_flush(standard_output());
         input_close(&in);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 const export_format *const export_formats[] = {
-    &raw_export, &framing_export, &utrace_export, &chrome_export, &folded_export, NULL,
+    &raw_export, &framing_export, &version2_export, &utrace_export, &chrome_export, &folded_export, NULL,
 };
 
 void export_refuse(capture *whole, int status)

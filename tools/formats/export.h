@@ -33,6 +33,7 @@ typedef struct export_format {
 
 extern const export_format raw_export;
 extern const export_format framing_export;
+extern const export_format version2_export;
 extern const export_format utrace_export;
 extern const export_format chrome_export;
 extern const export_format folded_export;

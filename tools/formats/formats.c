@@ -6,7 +6,8 @@
 #include <tprof/decoder.h>
 
 const input_format *const input_formats[] = {
-    &raw_format, &framing_format, &easy_profiler_format, &utrace_format, &chrome_format, &csv_format, NULL,
+    &raw_format,    &framing_format, &version2_format, &easy_profiler_format,
+    &utrace_format, &chrome_format,  &csv_format,      NULL,
 };
 
 /* A file that is a valid raw stream this far, and does not open as the framing too, is taken for one. */

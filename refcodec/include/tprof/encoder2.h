@@ -55,10 +55,11 @@ typedef struct tprof2_restating {
 /* Takes note of a valid event. Returns TPROF_OK, or TPROF_TOO_DEEP having changed nothing. */
 tprof_status tprof2_follow(tprof2_restating *restating, const tprof2_event *event);
 
-/* Whether an EVTS chunk restates just this. If a later chunk does not, the finding is `wrong-restating`. */
+/* Whether an EVTS chunk restates just this. If a later chunk does not, that is TPROF2_WRONG_RESTATING. */
 bool tprof2_restates(const tprof2_chunk *chunk, const tprof2_restating *restating);
 
 tprof2_name tprof2_name_of(const tprof2_kept_name *kept);
+bool tprof2_is_kept_as(const tprof2_kept_name *kept, tprof2_name name);
 
 /* Holds the longest restating and any event after it. Only the part that is used is touched. */
 #define TPROF2_AMPLE_BUFFER (384 * 1024)

@@ -107,6 +107,10 @@ tprof2_checksum tprof2_plain_checksum, tprof2_fast_checksum;
 /* As tprof_describe_status, with version 2's requirements and advice. */
 const tprof_description *tprof2_describe_status(tprof_status status);
 
+typedef enum tprof2_finding { TPROF2_WRONG_RESTATING, TPROF2_UNFINISHED } tprof2_finding;
+
+const tprof_description *tprof2_describe_finding(tprof2_finding finding);
+
 TPROF_END_DECLS
 
 #endif

@@ -96,8 +96,6 @@ int report_native_end(const char *file, tprof_status status, uint64_t offset)
 {
     if (status == TPROF_OK || status == TPROF_DONE)
         return EXIT_FINE;
-    const tprof_description *fault = tprof_describe_status(status);
-    message("%s: byte %" PRIu64 ": %s (%s): %s", file, offset, fault->name, fault->requirement,
-            fault->advice);
+    report_broken_rule(file, offset, tprof_describe_status(status));
     return status == TPROF_ZERO_TAIL ? EXIT_FINE : EXIT_AT_FAULT;
 }
