@@ -1,16 +1,18 @@
-"""Extracts the spec's worked examples, and checks each against the model."""
+"""Extracts the specs' worked examples, and checks each against its model."""
 
 import re
 
 import pytest
 
-from vectors.generator import model, requirements
+from vectors.generator import model, model2, requirements
 
-SPEC = requirements.SPEC.read_text("utf-8")
-EXAMPLES = re.findall(r"^```example\n(.*?)^class: (.*?)\n(.*?)^```", SPEC, re.MULTILINE | re.DOTALL)
+SPECS = requirements.SPEC.read_text("utf-8") + requirements.SPEC2.read_text("utf-8")
+EXAMPLES = re.findall(r"^```example\n(.*?)^class: (.*?)\n(.*?)^```", SPECS, re.MULTILINE | re.DOTALL)
 
 
 def listing(mode, decoded, rows):
+    if mode == "events2":
+        return re.sub(r"\t(?=\t)", "\t-", model2.listing(decoded.header, decoded.events, decoded.finished))
     if mode == "seek":
         return model.seek_listing(model.seek(decoded, [int(row[0]) for row in rows]))
     return {
@@ -22,18 +24,18 @@ def listing(mode, decoded, rows):
 
 
 def test_no_example_is_missed():
-    assert len(EXAMPLES) == SPEC.count("```example") > 0
+    assert len(EXAMPLES) == SPECS.count("```example") > 0
 
 
 @pytest.mark.parametrize("source, verdict, result", EXAMPLES, ids=range(len(EXAMPLES)))
 def test_example(source, verdict, result):
     data = bytes.fromhex(re.sub(r";.*", "", source))
     mode, _, lines = result.partition(":\n")
-    decoded = model.decode_framing(data) if mode == "threads" else model.decode(data)
+    decoded = {"threads": model.decode_framing, "events2": model2.decode}.get(mode, model.decode)(data)
     problems = [decoded.fault] if decoded.fault else decoded.findings
     assert verdict == ", ".join([decoded.stream_class, *(f"{name} at {offset}" for name, offset in problems)])
     if mode:
         rows = [line.split() for line in lines.splitlines()]
         assert rows == [line.split() for line in listing(mode, decoded, rows).splitlines()]
-    if verdict == "canonical" and mode != "threads":
+    if verdict == "canonical" and mode not in ("threads", "events2"):
         assert model.encode(decoded.events) == data

@@ -1,1 +1,1 @@
-"""The golden vectors' generator. `model` is a second implementation, written from the spec alone."""
+"""The golden vectors' generator. `model` and `model2` are second implementations, from the specs alone."""

@@ -1,4 +1,4 @@
-"""Regenerates vectors/golden/ and vectors/manifest.json: python3 -m vectors.generator"""
+"""Regenerates both versions' vectors and manifests: python3 -m vectors.generator"""
 
 from pathlib import Path
 

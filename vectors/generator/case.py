@@ -4,15 +4,18 @@ An input is written as *parts*: bytes, lists of parts, and strings. A string is 
 or finding of that name is at that offset. An input with no claim is claimed to be canonical.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
-from . import model
+from . import model, model2
 
 Part: TypeAlias = "bytes | str | Sequence[Part]"
+Decoded = TypeVar("Decoded", bound=model.Decoded | model2.Decoded)
 
-CLASS_REQUIREMENTS = {"canonical": ["CLASS-1"], "tolerated": ["CLASS-2"], "invalid": ["CLASS-3", "CLASS-4"]}
+# The requirements that each class of input, error class and finding implies.
+IMPLIED = {"canonical": "CLASS-1", "tolerated": "CLASS-2", "invalid": "CLASS-3 CLASS-4"}
+IMPLIED |= model.ERROR_CLASSES | model.FINDINGS
 
 
 class Disagreement(Exception):
@@ -50,17 +53,31 @@ def assemble(part: Part, offset: int = 0) -> tuple[bytes, list[model.Problem]]:
     return bytes(data), claims
 
 
-def _read(name: str, kind: str, requirements: str, reason: str, parts: Part) -> tuple[Case, model.Decoded]:
+def claimed(
+    name: str,
+    kind: str,
+    requirements: str,
+    reason: str,
+    parts: Part,
+    decode: Callable[[bytes], Decoded],
+    implied: dict[str, str],
+) -> tuple[Case, Decoded]:
+    """A case to read, with no listing yet."""
     data, claims = assemble(parts)
-    decoded = model.decode_framing(data) if kind == "framing" else model.decode(data)
+    decoded = decode(data)
     agree(name, claims, [decoded.fault] if decoded.fault else decoded.findings)
-    implied = [(model.ERROR_CLASSES | model.FINDINGS)[claim.name] for claim in claims]
-    cited = [*requirements.split(), *implied, *CLASS_REQUIREMENTS[decoded.stream_class]]
-    case = Case(name, kind, decoded.stream_class, reason, list(dict.fromkeys(cited)), data, {})
+    shown = [claim.name for claim in claims] + [decoded.stream_class]
+    cited = " ".join([requirements, *(implied[key] for key in shown)])
+    case = Case(name, kind, decoded.stream_class, reason, list(dict.fromkeys(cited.split())), data, {})
     problems = [{"class": claim.name, "offset": claim.offset} for claim in claims]
     if problems:
         case.details = {"error": problems[0]} if decoded.fault else {"findings": problems}
     return case, decoded
+
+
+def _read(name: str, kind: str, requirements: str, reason: str, parts: Part) -> tuple[Case, model.Decoded]:
+    decode = model.decode_framing if kind == "framing" else model.decode
+    return claimed(name, kind, requirements, reason, parts, decode, IMPLIED)
 
 
 def stream(name: str, requirements: str, reason: str, *parts: Part) -> Case:

@@ -3,25 +3,27 @@
 import json
 from pathlib import Path
 
-from . import model, requirements
+from . import cases, cases2, model, requirements
 from .case import Case
-from .cases import all_cases
 from .cases.captures import CAPTURES
 
 INPUT_SUFFIXES = {"stream": "tprof", "framing": "despiker", "seek": "seek-input", "write": "events.tsv"}
+INPUT_SUFFIXES |= {"file2": "tprof2", "write2": "events2.tsv"}
+OUTPUT_SUFFIXES = {"write": "tprof", "write2": "kept.tsv"}
 
 
 class Files:
     """Stores each content once, so a write case shares its read case's files and captures stay in place."""
 
-    def __init__(self) -> None:
-        self.generated = {"golden/empty": b""}
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        self.generated = {f"{folder}/empty": b""}
         self._paths = {path.read_bytes(): f"captures/{path.name}" for path in sorted(CAPTURES.glob("*.*"))}
-        self._paths[b""] = "golden/empty"
+        self._paths[b""] = f"{folder}/empty"
 
     def add(self, name: str, suffix: str, content: bytes) -> str:
         if content not in self._paths:
-            self._paths[content] = f"golden/{name}.{suffix}"
+            self._paths[content] = f"{self._folder}/{name.removeprefix('v2-')}.{suffix}"
             self.generated[self._paths[content]] = content
         return self._paths[content]
 
@@ -35,7 +37,7 @@ def _case_entry(case: Case, files: Files) -> dict[str, object]:
         "requirements": case.requirements,
         "input": files.add(case.name, INPUT_SUFFIXES[case.kind], case.input),
         "expected": {
-            mode: files.add(case.name, "tprof" if mode == "write" else f"{mode}.tsv", content)
+            mode: files.add(case.name, OUTPUT_SUFFIXES.get(mode, f"{mode}.tsv"), content)
             for mode, content in case.expected.items()
         },
         **case.details,
@@ -51,23 +53,29 @@ def _one_a_line(entries: list[dict[str, object]]) -> str:
     return "[\n" + ",\n".join("  " + json.dumps(entry) for entry in entries) + "\n ]"
 
 
+def _generate(version: int, members: list[Case], spec: Path, preamble: str = "") -> dict[str, bytes]:
+    suffix = "" if version == 1 else version
+    files = Files(f"golden{suffix}")
+    entries = [_case_entry(case, files) for case in members]
+    rules = [_requirement_entry(*rule) for rule in requirements.extract(spec.read_text("utf-8"))]
+    manifest = (
+        f'{{\n "version": {version},\n{preamble}'
+        f' "requirements": {_one_a_line(rules)},\n "cases": {_one_a_line(entries)}\n}}\n'
+    )
+    return {**files.generated, f"manifest{suffix}.json": manifest.encode()}
+
+
 def generate() -> dict[str, bytes]:
     """Every generated file, by its path under vectors/."""
-    files = Files()
-    cases = [_case_entry(case, files) for case in all_cases()]
-    rules = [_requirement_entry(*rule) for rule in requirements.extract(requirements.SPEC.read_text("utf-8"))]
     names = json.dumps([name.decode() for name in model.VARIABLE_NAMES])
-    manifest = (
-        f'{{\n "version": 1,\n "variable_names": {names},\n'
-        f' "requirements": {_one_a_line(rules)},\n "cases": {_one_a_line(cases)}\n}}\n'
-    )
-    return {**files.generated, "manifest.json": manifest.encode()}
+    first = _generate(1, cases.all_cases(), requirements.SPEC, f' "variable_names": {names},\n')
+    return first | _generate(2, cases2.all_cases(), requirements.SPEC2)
 
 
 def write(folder: Path) -> None:
     """Brings `folder` up to date. Files already right keep their dates, so they cause no rebuild."""
     files = {folder / name: content for name, content in generate().items()}
-    for path in sorted((folder / "golden").rglob("*")):
+    for path in sorted(folder.glob("golden*/**/*")):
         if path.is_file() and path not in files:
             path.unlink()
     for path, content in files.items():

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 SPEC = Path(__file__).resolve().parents[2] / "spec" / "tharsis-prof.md"
+SPEC2 = SPEC.with_name("tharsis-prof-2.md")
 REQUIREMENT = re.compile(r"^- \*\*([A-Z]+-\d+)\*\* (.*(?:\n  .*)*)", re.MULTILINE)
 
 # No vector can show these, so each names its test, as FILE::NAME.

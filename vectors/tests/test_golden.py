@@ -7,16 +7,20 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from vectors.generator import manifest, model
+from vectors.generator import manifest, model, model2
 
 VECTORS = Path(__file__).resolve().parents[1]
-MANIFEST = json.loads((VECTORS / "manifest.json").read_bytes())
-SCHEMA = jsonschema.Draft7Validator(json.loads((VECTORS / "manifest.schema.json").read_bytes()))
-CASES = {case["name"]: case for case in MANIFEST["cases"]}
+MANIFESTS = {suffix: json.loads((VECTORS / f"manifest{suffix}.json").read_bytes()) for suffix in ("", "2")}
+CASES = {case["name"]: case for described in MANIFESTS.values() for case in described["cases"]}
+each_version = pytest.mark.parametrize("suffix", MANIFESTS, ids=["1", "2"])
+
+
+def schema(suffix):
+    return jsonschema.Draft7Validator(json.loads((VECTORS / f"manifest{suffix}.schema.json").read_bytes()))
 
 
 def generated_files(folder):
-    paths = [folder / "manifest.json", *(folder / "golden").rglob("*")]
+    paths = [folder / "manifest.json", folder / "manifest2.json", *folder.glob("golden*/**/*")]
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths if path.is_file()}
 
 
@@ -38,46 +42,53 @@ def test_regenerating_changes_no_byte_and_leaves_no_stale_file(tmp_path):
     assert changed == [], "run `make vectors`"
 
 
-def test_manifest_fits_its_schema():
-    SCHEMA.check_schema(SCHEMA.schema)
-    SCHEMA.validate(MANIFEST)
+@each_version
+def test_manifest_fits_its_schema(suffix):
+    jsonschema.Draft7Validator.check_schema(schema(suffix).schema)
+    schema(suffix).validate(MANIFESTS[suffix])
 
 
 @pytest.mark.parametrize(
-    "name, field",
+    "suffix, name, field",
     [
-        ("tail/zeros-1", "error"),
-        ("stray/end-alone", "findings"),
-        ("write/bad-end-first", "first_bad_line"),
-        ("basic/empty", "reason"),
+        ("", "tail/zeros-1", "error"),
+        ("", "stray/end-alone", "findings"),
+        ("", "write/bad-end-first", "first_bad_line"),
+        ("", "basic/empty", "reason"),
+        ("2", "v2-end/first", "error"),
+        ("2", "v2-unfinished/after-head", "findings"),
+        ("2", "v2-write/bad-end-first", "first_bad_line"),
     ],
 )
-def test_schema_notices_a_missing_field(name, field):
+def test_schema_notices_a_missing_field(suffix, name, field):
     case = {key: value for key, value in CASES[name].items() if key != field}
-    assert not SCHEMA.is_valid({**MANIFEST, "cases": [case]})
+    assert not schema(suffix).is_valid({**MANIFESTS[suffix], "cases": [case]})
 
 
 def test_names_are_unique():
-    assert len(CASES) == len(MANIFEST["cases"])
+    assert len(CASES) == sum(len(described["cases"]) for described in MANIFESTS.values())
 
 
 def test_every_file_is_there_and_used():
     used = {path for case in CASES.values() for path in (case["input"], *case["expected"].values())}
     assert [path for path in used if not (VECTORS / path).is_file()] == []
-    assert set(generated_files(VECTORS)) - used == {"manifest.json"}
+    assert set(generated_files(VECTORS)) - used == {"manifest.json", "manifest2.json"}
 
 
-def test_every_requirement_has_a_case_or_else_a_test():
-    cited = {name for case in CASES.values() for name in case["requirements"]}
-    assert cited == {rule["id"] for rule in MANIFEST["requirements"] if "test" not in rule}
-    tests = [rule["test"] for rule in MANIFEST["requirements"] if "test" in rule]
-    assert [test for test in tests if not names_a_test(test)] == []
+@each_version
+def test_every_requirement_has_a_case_or_else_a_test(suffix):
+    cases, rules = MANIFESTS[suffix]["cases"], MANIFESTS[suffix]["requirements"]
+    cited = {name for case in cases for name in case["requirements"]}
+    assert cited == {rule["id"] for rule in rules if "test" not in rule}
+    assert [rule["test"] for rule in rules if "test" in rule and not names_a_test(rule["test"])] == []
 
 
-def test_every_error_class_and_finding_has_a_case():
-    assert {case["error"]["class"] for case in CASES.values() if "error" in case} == set(model.ERROR_CLASSES)
-    found = {finding["class"] for case in CASES.values() for finding in case.get("findings", [])}
-    assert found == set(model.FINDINGS)
+@pytest.mark.parametrize("suffix, oracle", [("", model), ("2", model2)])
+def test_every_error_class_and_finding_has_a_case(suffix, oracle):
+    cases = MANIFESTS[suffix]["cases"]
+    assert {case["error"]["class"] for case in cases if "error" in case} == set(oracle.ERROR_CLASSES)
+    found = {finding["class"] for case in cases for finding in case.get("findings", [])}
+    assert found == set(oracle.FINDINGS)
 
 
 def test_every_capture_is_a_case():

@@ -59,6 +59,12 @@ class Problem(NamedTuple):
     offset: int
 
 
+def classify(fault: Problem | None, findings: list[Problem]) -> str:
+    if fault:
+        return "invalid"
+    return "tolerated" if findings else "canonical"
+
+
 class Decoded(NamedTuple):
     """What a reader makes of an input. Invalid input has the events before its fault, and no findings."""
 
@@ -70,9 +76,7 @@ class Decoded(NamedTuple):
 
     @property
     def stream_class(self) -> str:
-        if self.fault:
-            return "invalid"
-        return "tolerated" if self.findings else "canonical"
+        return classify(self.fault, self.findings)
 
     def thread_events(self, index: int) -> list[Event]:
         return [event for event, thread in zip(self.events, self.threads) if thread == index]

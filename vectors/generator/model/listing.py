@@ -6,7 +6,7 @@ from .events import Decoded, Event
 from .views import Sighting, Variable, Zone
 
 
-def _lines(records: Iterable[Iterable[object]]) -> str:
+def lines(records: Iterable[Iterable[object]]) -> str:
     return "".join("\t".join(map(str, record)) + "\n" for record in records)
 
 
@@ -20,23 +20,23 @@ def _fields(event: Event) -> tuple[int, str, str]:
 
 
 def events_listing(events: Iterable[Event]) -> str:
-    return _lines(map(_fields, events))
+    return lines(map(_fields, events))
 
 
 def threads_listing(framed: Decoded) -> str:
-    return _lines((thread, *_fields(event)) for thread, event in zip(framed.threads, framed.events))
+    return lines((thread, *_fields(event)) for thread, event in zip(framed.threads, framed.events))
 
 
 def zones_listing(zones: Iterable[Zone]) -> str:
-    return _lines((*zone[:5], zone.name.hex()) for zone in zones)
+    return lines((*zone[:5], zone.name.hex()) for zone in zones)
 
 
 def vars_listing(variables: Iterable[Variable]) -> str:
-    return _lines((time, name.hex(), kind, _value(kind, value)) for time, name, kind, value in variables)
+    return lines((time, name.hex(), kind, _value(kind, value)) for time, name, kind, value in variables)
 
 
 def seek_listing(sightings: Iterable[Sighting]) -> str:
-    return _lines((offset, *(before or "--"), *(after or "--")) for offset, before, after in sightings)
+    return lines((offset, *(before or "--"), *(after or "--")) for offset, before, after in sightings)
 
 
 def parse_events(listing: str) -> list[Event]:
