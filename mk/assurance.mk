@@ -1,9 +1,8 @@
 # Evidence beyond the tests: coverage and exhaustive checks. See docs/assurance.md.
 
-# The reference proper: the encoder, the decoder, and the zone and variable readers.
-REFERENCE_FILES := $(addprefix refcodec/include/tprof/,decoder.h zones.h) \
-	$(addprefix refcodec/include/tprof/internal/,groups.h encode_steps.h decode_steps.h named.h) \
-	$(addprefix refcodec/,codec/encoder.c codec/decoder.c read/zones.c read/variables.c)
+# The reference, and the readers whose rules the spec gives too.
+REFERENCE_FILES := $(addprefix refcodec/codec/,groups.h decoder.c encoder.c chunk.c findings.c) \
+	$(addprefix refcodec/read/,named.c zones.c variables.c)
 
 PACKAGES_coverage += clang libclang-rt-dev llvm g++ libcriterion-dev python3
 COVERAGE := $(BUILD)/coverage

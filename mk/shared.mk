@@ -1,6 +1,6 @@
 # The shared library.
 
-VERSION := $(shell sed -n 's/.*define TPROF_VERSION "\(.*\)"/\1/p' refcodec/include/tprof/version.h)
+VERSION := $(shell sed -n 's/.*define TPROF_VERSION "\(.*\)"/\1/p' refcodec/include/tprof/tprof.h)
 # Callers own the structs and inline the steps, so the binary interface may change with each minor release.
 ABI_VERSION := $(basename $(VERSION))
 SONAME := libtprof.so.$(ABI_VERSION)

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <tprof/event_writer.h>
 #include <tprof/framing.h>
 #include <tprof/listing.h>
 #include <tprof/seek.h>
@@ -38,12 +37,19 @@ static mode_result result_of(const tprof_decoder *decoder)
     return (mode_result){decoder->status, decoder->offset};
 }
 
+/* The oracle is the reference alone. */
+static void feed_reference(tprof_decoder *decoder, const uint8_t *input, size_t size)
+{
+    decoder->reference_only = true;
+    tprof_decoder_feed(decoder, input, size, TPROF_LAST_PIECE);
+}
+
 static mode_result list_events(const uint8_t *input, size_t size, FILE *out)
 {
     char line[TPROF_MAX_LINE];
     tprof_decoder decoder;
     tprof_decoder_init(&decoder);
-    tprof_decoder_feed(&decoder, input, size, TPROF_LAST_PIECE);
+    feed_reference(&decoder, input, size);
     for (tprof_event event; tprof_decode(&decoder, &event) == TPROF_OK;)
         print_line(out, line, tprof_list_event(line, &event));
     return result_of(&decoder);
@@ -56,7 +62,7 @@ static mode_result list_zones(const uint8_t *input, size_t size, FILE *out)
     char line[TPROF_MAX_LINE];
     tprof_zone_reader reader;
     tprof_zone_reader_init(&reader, stack, NULL, size + 1);
-    tprof_decoder_feed(&reader.events.decoder, input, size, TPROF_LAST_PIECE);
+    feed_reference(&reader.events.decoder, input, size);
     for (tprof_zone zone; tprof_next_zone(&reader, &zone) == TPROF_OK;)
         print_line(out, line, tprof_list_zone(line, &zone));
     free(stack);
@@ -68,7 +74,7 @@ static mode_result list_variables(const uint8_t *input, size_t size, FILE *out)
     char line[TPROF_MAX_LINE];
     tprof_named_reader reader;
     tprof_named_reader_init(&reader);
-    tprof_decoder_feed(&reader.decoder, input, size, TPROF_LAST_PIECE);
+    feed_reference(&reader.decoder, input, size);
     for (tprof_variable variable; tprof_next_variable(&reader, &variable) == TPROF_OK;)
         print_line(out, line, tprof_list_variable(line, &variable));
     return result_of(&reader.decoder);
@@ -84,6 +90,7 @@ static mode_result list_threads(const uint8_t *input, size_t size, FILE *out)
     for (tprof_span span; tprof_next_span(&framing, &span) == TPROF_OK;) {
         if (decoders[span.thread] == NULL)
             tprof_decoder_init(decoders[span.thread] = must_allocate(1, sizeof(tprof_decoder)));
+        decoders[span.thread]->reference_only = true;
         tprof_framing_deliver(&framing, &span, decoders[span.thread]);
         char *fields = tprof_list_decimal(line, span.thread);
         *fields++ = '\t';

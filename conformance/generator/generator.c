@@ -57,8 +57,10 @@ static void damage_chunk(choices *source, page *framing, size_t header)
         return;
     }
     uint8_t *at = framing->bytes + header;
-    uint32_t size = (uint32_t)(tprof_load_word(at) >> 32);
-    unsigned thread = (uint32_t)tprof_load_word(at);
+    tprof_chunk_header old;
+    tprof_read_chunk_header(at, TPROF_CHUNK_HEADER_SIZE, &old);
+    uint32_t size = old.body_size;
+    unsigned thread = old.thread;
     switch (choose_below(source, 5)) {
     case 0:
         tprof_write_chunk_header(at, thread | 1U << (10 + choose_below(source, 22)), size);

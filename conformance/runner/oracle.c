@@ -23,6 +23,7 @@ stream_survey survey_stream(view stream)
     tprof_classifier classifier;
     tprof_finding found[TPROF_FINDING_KINDS];
     tprof_decoder_init(&decoder);
+    decoder.reference_only = true;
     tprof_classifier_init(&classifier);
     tprof_decoder_feed(&decoder, stream.bytes, stream.size, TPROF_LAST_PIECE);
     for (tprof_event event; tprof_decode(&decoder, &event) == TPROF_OK;) {

@@ -4,7 +4,7 @@
 
 #include "case.h"
 
-#include <tprof/classifier.h>
+#include <tprof/reference.h>
 
 typedef struct stream_survey {
     tprof_status status; /* TPROF_DONE or the fault */

@@ -5,7 +5,7 @@
 
 #include "tools/base/quote.h"
 
-#include <tprof/version.h>
+#include <tprof/tprof.h>
 
 #include <inttypes.h>
 #include <stdlib.h>

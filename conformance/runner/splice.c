@@ -2,8 +2,8 @@
 
 #include "tools/base/memory.h"
 
+#include <tprof/decoder.h>
 #include <tprof/framing.h>
-#include <tprof/internal/named.h>
 
 #include <stdlib.h>
 
@@ -24,7 +24,9 @@ static part chunk_at(view input, size_t start)
 {
     if (input.size - start < TPROF_CHUNK_HEADER_SIZE)
         return (part){start, input.size};
-    uint64_t end = start + TPROF_CHUNK_HEADER_SIZE + (tprof_load_word(input.bytes + start) >> 32);
+    tprof_chunk_header header;
+    tprof_read_chunk_header(input.bytes + start, TPROF_CHUNK_HEADER_SIZE, &header);
+    uint64_t end = (uint64_t)start + TPROF_CHUNK_HEADER_SIZE + header.body_size;
     return (part){start, end < input.size ? (size_t)end : input.size};
 }
 
@@ -125,10 +127,11 @@ static void mend_byte_count(view input, const splice *edits, size_t count, outpu
         chunk = chunk_at(input, chunk.end);
     if (edits[0].start < chunk.start + TPROF_CHUNK_HEADER_SIZE)
         return;
-    uint64_t header = tprof_load_word(input.bytes + chunk.start);
+    tprof_chunk_header header;
+    tprof_read_chunk_header(input.bytes + chunk.start, TPROF_CHUNK_HEADER_SIZE, &header);
     size_t lost = chunk.end - moved(chunk.end, edits, count);
-    tprof_write_chunk_header((uint8_t *)into->buffer + chunk.start, (uint32_t)header,
-                             (uint32_t)((header >> 32) - lost));
+    tprof_write_chunk_header((uint8_t *)into->buffer + chunk.start, header.thread,
+                             (uint32_t)(header.body_size - lost));
 }
 
 void apply_splices(adapter_mode mode, view input, const splice *edits, size_t count, output *into)

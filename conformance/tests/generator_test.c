@@ -1,5 +1,5 @@
 #include <criterion/criterion.h>
-#include <tprof/classifier.h>
+#include <tprof/reference.h>
 
 #include "conformance/adapters/modes.h"
 #include "conformance/generator/generator.h"

@@ -4,7 +4,7 @@
  * Seeds: vectors/golden .tprof
  */
 #include "fuzz/support/subject.h"
-#include "refcodec/read/stretch.h"
+#include "refcodec/parallel/parallel_validator.h"
 #include "refcodec/tests/plain_verdict.h"
 
 #include <stdlib.h>
@@ -15,11 +15,8 @@ static void validate_piece(tprof_validator *bulk, choices *source, const uint8_t
 {
     uint8_t *piece = exact_copy(bytes, size);
     tprof_decoder_feed(&bulk->decoder, piece, size, kind);
-    if (choose_one_in(source, 2))
-        tprof_validate(bulk);
-    else
-        tprof_internal_validate_in_blocks(bulk, choose_one_in(source, 16) ? 3 : 1,
-                                          1 + (size_t)choose_below(source, size / 8 + 1));
+    tprof_internal_validate_in_shares(bulk,
+                                      choose_one_in(source, 8) ? 2 + (size_t)choose_below(source, 3) : 1);
     free(piece);
 }
 

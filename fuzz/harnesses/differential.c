@@ -71,6 +71,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     comparison run = {.input = make_subject(generate_stream, data, size)};
     tprof_decoder_init(&run.reference);
+    run.reference.reference_only = true;
     tprof_decoder_feed(&run.reference, run.input.bytes, run.input.size, TPROF_LAST_PIECE);
     bool accepts = candidate_decode(run.input.bytes, run.input.size, compare_event, &run);
 

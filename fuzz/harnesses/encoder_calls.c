@@ -8,8 +8,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <tprof/decoder.h>
 #include <tprof/encoder.h>
-#include <tprof/internal/named.h>
 
 typedef struct session {
     choices source;

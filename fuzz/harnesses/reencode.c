@@ -6,8 +6,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <tprof/classifier.h>
-#include <tprof/event_writer.h>
+#include <tprof/listing.h>
+#include <tprof/reference.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -2,26 +2,25 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <tprof/internal/encode_steps.h>
 
-enum { HIGHEST_ID = (1 << TPROF_ID_BITS) - 1, PADDED = 0x80, ROOM = 2048, PADDING_ZONES = 3 };
+enum { HIGHEST_ID = (1 << TPROF_ID_BITS) - 1, PADDED = 0x80, ROOM = 2048, PADDING_NAME_SIZE = 8 };
+
+/* All but the bytes of its name. */
+static uint8_t *write_zone_start(uint8_t *at, size_t name_size)
+{
+    return mempcpy(at, (uint8_t[]){TPROF_ZONE_START, TPROF_INFO, (uint8_t)name_size}, 3);
+}
 
 static uint8_t *write_padding(uint8_t *at)
 {
-    for (int i = 0; i < PADDING_ZONES; i++) {
-        *at++ = TPROF_ZONE_START;
-        *at++ = TPROF_INFO;
-        *at++ = TPROF_MAX_NAME;
-        at = (uint8_t *)memset(at, 'p', TPROF_MAX_NAME) + TPROF_MAX_NAME;
-    }
-    return at;
+    return mempcpy(write_zone_start(at, PADDING_NAME_SIZE), "padding.", PADDING_NAME_SIZE);
 }
 
 subject make_subject(subject_generator *generate, const uint8_t *data, size_t size)
 {
     if (size == 0 || size > ROOM || (data[0] & HIGHEST_ID) != HIGHEST_ID)
         return (subject){exact_copy(data, size), size};
-    static uint8_t made[ROOM + PADDING_ZONES * TPROF_MAX_EVENT_SIZE];
+    static uint8_t made[ROOM + TPROF_MAX_EVENT_SIZE];
     generated_class wanted = (generated_class)((data[0] & ~PADDED) >> TPROF_ID_BITS);
     choices source = choices_from_bytes(data + 1, size - 1);
     uint8_t *end = wanted < GENERATED_CLASSES ? made + generate(&source, wanted, made, ROOM)
@@ -36,8 +35,8 @@ static uint8_t *write_filler(choices *source, uint8_t *at, size_t most)
         "filler \x03\x03\x03\x03\x03 that reads in several ways \x01\x03\x01\x02\x02";
     const uint8_t *end = at + (choose_one_in(source, 4) ? 0 : choose_below(source, most - 2 * sizeof name));
     while (at < end) {
-        at = tprof_write_head(at, TPROF_ZONE_START, 0);
-        at = tprof_write_name(at, name, 1 + (size_t)choose_below(source, sizeof name - 1));
+        size_t size = 1 + (size_t)choose_below(source, sizeof name - 1);
+        at = mempcpy(write_zone_start(at, size), name, size);
         *at++ = TPROF_ZONE_END;
     }
     return at;

@@ -17,7 +17,7 @@ typedef size_t subject_generator(choices *source, generated_class wanted, uint8_
  *
  *     0x1f, 0x3f, 0x5f   they are the generator's choices, for a canonical, tolerated or damaged stream
  *     0x7f               they stand for themselves
- *     plus 0x80          long zones follow, as the readers' fast paths stay clear of an input's end */
+ *     plus 0x80          a zone follows, as the fast loop stays clear of an input's end */
 subject make_subject(subject_generator *generate, const uint8_t *data, size_t size);
 
 /* A raw subject among some kilobytes of zones that take no time, as seeks and bulk reads need room. */

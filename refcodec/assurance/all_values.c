@@ -2,8 +2,8 @@
  * give, and must read back as the value. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <tprof/internal/decode_steps.h>
-#include <tprof/internal/encode_steps.h>
+#include <tprof/encoder.h>
+#include <tprof/reference.h>
 
 static bool is_encoding_of(const uint8_t *groups, uint32_t bits)
 {
@@ -17,11 +17,15 @@ static bool is_encoding_of(const uint8_t *groups, uint32_t bits)
     return matches;
 }
 
-/* The reader takes one way at the very end of its input, and another before that. */
-static bool reads_back(const uint8_t *bytes, size_t available, tprof_type type, uint32_t bits)
+static bool survives(tprof_type type, uint32_t bits)
 {
-    tprof_event event = {0};
-    return tprof_read_value(bytes, available, &event) == TPROF_OK && event.type == type && event.bits == bits;
+    uint8_t bytes[TPROF_MAX_REQUEST_SIZE];
+    tprof_encoder encoder;
+    tprof_encoder_init(&encoder, bytes, sizeof bytes);
+    tprof_event event;
+    return tprof_encode_variable(&encoder, 0, type, bits, "v", 1) == TPROF_OK &&
+           is_encoding_of(bytes + 2, bits) && tprof_read_event(bytes, encoder.used, 0, &event) == TPROF_OK &&
+           event.type == type && event.bits == bits;
 }
 
 int main(void)
@@ -29,11 +33,7 @@ int main(void)
     uint64_t count = 0;
     for (; count <= UINT32_MAX; count++) {
         uint32_t bits = (uint32_t)count;
-        tprof_type type = (tprof_type)(TPROF_INT + bits % 3);
-        uint8_t bytes[TPROF_VALUE_SIZE + TPROF_WRITE_SLACK] = {0};
-        if (tprof_write_value(bytes, type, bits) != bytes + TPROF_VALUE_SIZE ||
-            !is_encoding_of(bytes + 1, bits) || !reads_back(bytes, TPROF_VALUE_SIZE, type, bits) ||
-            !reads_back(bytes, sizeof bytes, type, bits)) {
+        if (!survives((tprof_type)(TPROF_INT + bits % 3), bits)) {
             fprintf(stderr, "the value 0x%08" PRIx32 " does not survive\n", bits);
             return 1;
         }

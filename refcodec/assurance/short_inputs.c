@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <tprof/classifier.h>
+#include <tprof/decoder.h>
 
 enum { LONGEST = 3 };
 

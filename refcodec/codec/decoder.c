@@ -1,80 +1,101 @@
-#include <tprof/decoder.h>
+/* The reference decoder. The steps are those of section 3.1 of the spec. Every check is made as soon as
+ * its byte has been read, because the earliest byte at fault decides the error class (CLASS-4). */
+#include "groups.h"
 
-void tprof_decoder_init(tprof_decoder *decoder)
+#include <tprof/reference.h>
+
+/* Step 2. */
+static tprof_status read_id_byte(tprof_read_cursor *in, tprof_event *event)
 {
-    decoder->status = TPROF_OK;
-    decoder->offset = 0;
-    decoder->time = 0;
-    decoder->at = NULL;
-    decoder->left = 0;
-    decoder->carried = 0;
-    decoder->piece = TPROF_MORE_FOLLOWS;
+    uint8_t id_byte;
+    tprof_status status = tprof_take_byte(in, &id_byte);
+    if (status != TPROF_OK)
+        return status;
+    unsigned id = id_byte & TPROF_ID_MASK; /* EVT-3 */
+    unsigned count = id_byte >> TPROF_ID_BITS;
+    if (id > TPROF_VARIABLE)
+        return TPROF_RESERVED_ID; /* EVT-2 */
+    if (id == TPROF_CHECKPOINT && count != 0)
+        return TPROF_CHECKPOINT_COUNT; /* CKPT-1 */
+    event->id = (tprof_event_id)id;
+    event->gap_groups = count;
+    return TPROF_OK;
 }
 
-tprof_status tprof_decoder_stop(tprof_decoder *decoder, tprof_status status)
+/* Step 3. */
+static tprof_status read_checkpoint(tprof_read_cursor *in, uint64_t time, tprof_event *event)
 {
-    if (decoder->status == TPROF_OK)
-        decoder->status = status;
-    decoder->left = 0; /* sends every later call to the edge, where the status is checked */
-    return decoder->status;
+    tprof_status status = tprof_take_groups(in, TPROF_CHECKPOINT_GROUPS, &event->time); /* CKPT-3 */
+    if (status != TPROF_OK)
+        return status;
+    return event->time < time ? TPROF_TIME_BACKWARD : TPROF_OK; /* CKPT-2 */
 }
 
-void tprof_decoder_feed(tprof_decoder *decoder, const void *bytes, size_t size, tprof_piece piece)
+/* Step 4. */
+static tprof_status read_gap(tprof_read_cursor *in, uint64_t time, tprof_event *event)
 {
-    if (decoder->status != TPROF_OK || decoder->left != 0 || decoder->piece == TPROF_LAST_PIECE) {
-        tprof_decoder_stop(decoder, TPROF_MISUSE);
-        return;
-    }
-    decoder->at = (const uint8_t *)bytes;
-    decoder->left = size;
-    decoder->piece = piece;
+    tprof_status status = tprof_take_groups(in, event->gap_groups, &event->gap); /* GAP-2 */
+    if (status != TPROF_OK)
+        return status;
+    event->time = time + event->gap;                                      /* GAP-3 */
+    return event->time > TPROF_MAX_TIME ? TPROF_TIME_OVERFLOW : TPROF_OK; /* TIME-1 */
 }
 
-static bool only_zeros(const uint8_t *bytes, size_t size)
+/* Step 5. */
+static tprof_status read_info(tprof_read_cursor *in, tprof_event *event)
 {
-    for (size_t i = 0; i < size; i++)
-        if (bytes[i] != 0)
-            return false;
-    return true;
+    uint8_t length;
+    tprof_status status = tprof_take_byte(in, &length);
+    if (status != TPROF_OK)
+        return status;
+    event->text_size = length;
+    return tprof_take_text(in, length, &event->text); /* INFO-4, INFO-5 */
 }
 
-/* Handles the last events of a piece, one that spans pieces, the end and faults. */
-tprof_status tprof_peek_at_edge(tprof_decoder *decoder, tprof_event *event)
+/* Step 6. */
+static tprof_status read_value(tprof_read_cursor *in, tprof_event *event)
 {
-    if (decoder->status != TPROF_OK)
-        return decoder->status;
-    if (decoder->carried == 0 &&
-        tprof_read_event(decoder->at, decoder->left, decoder->time, event) == TPROF_OK)
-        return TPROF_OK;
-    size_t gathered = decoder->carried;
-    for (size_t i = 0; i < decoder->left && gathered < TPROF_MAX_EVENT_SIZE; i++)
-        decoder->carry[gathered++] = decoder->at[i];
-    tprof_status status = tprof_read_event(decoder->carry, gathered, decoder->time, event);
-    if (status == TPROF_OK)
-        return TPROF_OK;
-
-    /* Zeros are a faulty checkpoint only once some other byte follows them. */
-    if (only_zeros(decoder->carry, gathered) && only_zeros(decoder->at, decoder->left))
-        status = gathered == 0 ? TPROF_DONE : TPROF_ZERO_TAIL;
-    else if (status != TPROF_TRUNCATED)
-        return tprof_decoder_stop(decoder, status);
-    if (decoder->piece == TPROF_LAST_PIECE)
-        return tprof_decoder_stop(decoder, status);
-    decoder->carried = gathered;
-    decoder->left = 0;
-    return TPROF_NEED_INPUT;
+    uint8_t type;
+    tprof_status status = tprof_take_byte(in, &type);
+    if (status != TPROF_OK)
+        return status;
+    if (type < TPROF_INT || type > TPROF_FLOAT)
+        return TPROF_UNKNOWN_TYPE; /* VAL-1 */
+    uint64_t number;
+    status = tprof_take_groups(in, TPROF_VALUE_GROUPS, &number);
+    if (status != TPROF_OK)
+        return status;
+    if (number > UINT32_MAX)
+        return TPROF_SPARE_BITS; /* VAL-2 */
+    event->type = (tprof_type)type;
+    event->bits = tprof_reversed_bytes((uint32_t)number); /* VAL-3 */
+    return TPROF_OK;
 }
 
-tprof_status tprof_decode_at_edge(tprof_decoder *decoder, tprof_event *event)
+tprof_status tprof_read_event(const void *bytes, size_t size, uint64_t time, tprof_event *event)
 {
-    event->offset = decoder->offset;
-    tprof_status status = tprof_peek_at_edge(decoder, event);
-    if (status == TPROF_OK)
-        tprof_accept(decoder, event);
+    tprof_read_cursor in = {bytes, size, 0};
+    *event = (tprof_event){0};
+    tprof_status status = read_id_byte(&in, event);
+    if (status != TPROF_OK)
+        return status;
+    if (event->id == TPROF_CHECKPOINT)
+        status = read_checkpoint(&in, time, event);
+    else
+        status = read_gap(&in, time, event);
+    if (status == TPROF_OK && event->id == TPROF_INFO)
+        status = read_info(&in, event);
+    if (status == TPROF_OK && event->id == TPROF_VARIABLE)
+        status = read_value(&in, event);
+    event->size = in.used;
     return status;
 }
 
-tprof_status(tprof_decode)(tprof_decoder *decoder, tprof_event *event)
+tprof_status tprof_read_stream_event(const void *bytes, size_t size, uint64_t time, tprof_event *event)
 {
-    return tprof_decode_inline(decoder, event);
+    if (size == 0)
+        return TPROF_DONE;
+    if (tprof_count_zeros(bytes, size) == size)
+        return TPROF_ZERO_TAIL; /* step 1, TAIL-1 */
+    return tprof_read_event(bytes, size, time, event);
 }

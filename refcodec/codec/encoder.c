@@ -1,3 +1,6 @@
+/* The reference encoder: section 5 of the spec, with the layouts of section 2. */
+#include "groups.h"
+
 #include <tprof/encoder.h>
 
 typedef struct request {
@@ -29,13 +32,14 @@ void tprof_encoder_continue_in(tprof_encoder *encoder, void *buffer, size_t capa
 static bool is_canonical_name(const uint8_t *name, size_t size)
 {
     if (size == 0 || size > TPROF_MAX_NAME)
-        return false;
+        return false; /* INFO-1 */
     for (size_t i = 0; i < size; i++)
         if (name[i] == 0)
-            return false;
+            return false; /* INFO-2 */
     return true;
 }
 
+/* A bad request is refused (WRITE-2). */
 static tprof_status check_request(const tprof_encoder *encoder, const request *asked)
 {
     if (asked->time < encoder->time)
@@ -45,7 +49,7 @@ static tprof_status check_request(const tprof_encoder *encoder, const request *a
     if (asked->id != TPROF_CHECKPOINT && asked->time - encoder->time > TPROF_MAX_GAP)
         return TPROF_GAP_TOO_LARGE;
     if (asked->id == TPROF_ZONE_END && encoder->depth == 0)
-        return TPROF_NO_OPEN_ZONE;
+        return TPROF_NO_OPEN_ZONE; /* ZONE-1 */
     if (asked->id == TPROF_VARIABLE && (asked->type < TPROF_INT || asked->type > TPROF_FLOAT))
         return TPROF_UNKNOWN_TYPE;
     if (tprof_takes_name(asked->id) && !is_canonical_name(asked->name, asked->name_size))
@@ -53,33 +57,50 @@ static tprof_status check_request(const tprof_encoder *encoder, const request *a
     return TPROF_OK;
 }
 
-static uint8_t *write_request(uint8_t *at, uint64_t previous_time, const request *asked)
+static inline void write_request(tprof_write_cursor *out, uint64_t previous_time, const request *asked)
 {
-    if (asked->id == TPROF_CHECKPOINT)
-        return tprof_write_checkpoint(at, asked->time);
-    at = tprof_write_head(at, asked->id, asked->time - previous_time);
-    if (asked->id == TPROF_VARIABLE)
-        at = tprof_write_value(at, asked->type, asked->bits);
-    if (tprof_takes_name(asked->id))
-        at = tprof_write_name(at, asked->name, asked->name_size);
-    return at;
+    if (asked->id == TPROF_CHECKPOINT) { /* CKPT-4 */
+        tprof_put_byte(out, TPROF_CHECKPOINT);
+        tprof_put_groups(out, TPROF_CHECKPOINT_GROUPS, asked->time);
+        return;
+    }
+    uint64_t gap = asked->time - previous_time;
+    unsigned count = tprof_fewest_groups(gap); /* GAP-1 */
+    tprof_put_byte(out, (uint8_t)(count << TPROF_ID_BITS | asked->id));
+    tprof_put_groups(out, count, gap);
+    if (asked->id == TPROF_VARIABLE) { /* VAL-3 */
+        tprof_put_byte(out, (uint8_t)asked->type);
+        tprof_put_groups(out, TPROF_VALUE_GROUPS, tprof_reversed_bytes(asked->bits));
+    }
+    if (tprof_takes_name(asked->id)) { /* NAME-1 */
+        tprof_put_byte(out, TPROF_INFO);
+        tprof_put_byte(out, (uint8_t)asked->name_size);
+        tprof_put_text(out, asked->name, asked->name_size);
+    }
 }
 
-/* The bytes are staged, so that a request may fill the buffer exactly and one that does not fit
- * leaves no trace. */
+static bool has_room_for(const tprof_encoder *encoder, const request *asked)
+{
+    size_t room = encoder->capacity - encoder->used;
+    if (room >= TPROF_MAX_REQUEST_SIZE)
+        return true;
+    tprof_write_cursor measure = {NULL, 0, 0};
+    write_request(&measure, encoder->time, asked);
+    return measure.used <= room;
+}
+
 static tprof_status append_request(tprof_encoder *encoder, const request *asked)
 {
-    uint8_t staged[TPROF_MAX_REQUEST_SIZE + TPROF_WRITE_SLACK];
-    size_t size = (size_t)(write_request(staged, encoder->time, asked) - staged);
-    if (size > encoder->capacity - encoder->used)
-        return TPROF_FULL;
-    uint8_t *at = encoder->buffer + encoder->used;
-    for (size_t i = 0; i < size; i++)
-        at[i] = staged[i];
-    encoder->used += size;
+    if (!has_room_for(encoder, asked))
+        return TPROF_FULL; /* NAME-1: both events or neither */
+    tprof_write_cursor out = {encoder->buffer, encoder->capacity, encoder->used};
+    write_request(&out, encoder->time, asked);
+    encoder->used = out.used;
     encoder->time = asked->time;
-    encoder->depth += asked->id == TPROF_ZONE_START;
-    encoder->depth -= asked->id == TPROF_ZONE_END;
+    if (asked->id == TPROF_ZONE_START)
+        encoder->depth++;
+    if (asked->id == TPROF_ZONE_END)
+        encoder->depth--;
     return TPROF_OK;
 }
 

@@ -49,6 +49,15 @@ static inline tprof_status tprof_take_groups(tprof_read_cursor *in, unsigned cou
     return TPROF_OK;
 }
 
+/* How many bytes 0x00 come first. */
+static inline size_t tprof_count_zeros(const uint8_t *bytes, size_t size)
+{
+    size_t count = 0;
+    while (count < size && bytes[count] == 0)
+        count++;
+    return count;
+}
+
 /* Writes to `size` bytes. What does not fit is only counted in `used`, so a cursor of size 0 measures. */
 typedef struct tprof_write_cursor {
     uint8_t *bytes;
@@ -83,6 +92,15 @@ static inline unsigned tprof_fewest_groups(uint64_t number)
     for (; number != 0; number >>= TPROF_GROUP_BITS)
         count++;
     return count;
+}
+
+/* A Variable's value travels with its four bytes in the opposite order (VAL-3). */
+static inline uint32_t tprof_reversed_bytes(uint32_t bits)
+{
+    uint32_t reversed = 0;
+    for (int i = 0; i < 4; i++, bits /= 256)
+        reversed = reversed * 256 + bits % 256;
+    return reversed;
 }
 
 #endif

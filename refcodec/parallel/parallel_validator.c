@@ -1,93 +1,115 @@
-#include "../read/stretch.h"
+/* Each thread validates a share of the piece, from bytes that look like a checkpoint. Its result counts
+ * only if the reading of all before it arrives there, and it met no fault or finding. Any other share is
+ * read again in turn, so a wrong guess costs time and nothing else (SEEK-3). */
+#include "parallel_validator.h"
+
+#include "../read/pieces.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
-enum {
-    MOST_VALIDATION_THREADS = 64,
-    LEAST_BLOCKS_PER_THREAD = 4, /* pays for starting it */
-    BLOCKS_PER_ROUND = 1024      /* bounds the memory, and the work wasted beyond a fault */
-};
+enum { LEAST_SHARE_SIZE = 512 * 1024 /* pays for starting a thread */ };
 
-typedef struct validation_round {
-    const uint8_t *begin, *end;
-    tprof_internal_block *blocks;
-    size_t block_size, block_count;
-    atomic_size_t next_block;
-} validation_round;
+typedef struct validation_share {
+    const uint8_t *checkpoint, *end;
+    tprof_validator validator;
+    pthread_t thread;
+    bool has_thread;
+} validation_share;
 
-/* Neighbours make the same guess, so that one's end is the other's start. */
-static const uint8_t *start_of_block(const validation_round *round, size_t index)
+static tprof_status validate_range(tprof_validator *validator, const uint8_t *from, const uint8_t *to)
 {
-    if (index == 0)
-        return round->begin;
-    return tprof_internal_guess_start(round->begin + index * round->block_size, round->end);
+    if (validator->decoder.status == TPROF_OK)
+        tprof_decoder_feed(&validator->decoder, from, (size_t)(to - from), TPROF_MORE_FOLLOWS);
+    return tprof_validate(validator);
 }
 
-static void *read_blocks_of_round(void *argument)
+/* Counts from after the checkpoint, with no zone open. */
+static void *validate_share(void *argument)
 {
-    validation_round *round = (validation_round *)argument;
-    for (size_t i; (i = atomic_fetch_add(&round->next_block, 1)) < round->block_count;)
-        tprof_internal_read_block(start_of_block(round, i), start_of_block(round, i + 1), round->end,
-                                  &round->blocks[i]);
+    validation_share *share = argument;
+    tprof_validator *own = &share->validator;
+    validate_range(own, share->checkpoint, share->checkpoint + TPROF_CHECKPOINT_SIZE);
+    own->classifier.depth = own->event_count = own->finding_count = own->findings[TPROF_STRAY_END].count = 0;
+    validate_range(own, share->checkpoint + TPROF_CHECKPOINT_SIZE, share->end);
     return NULL;
 }
 
-/* A thread that cannot be started leaves its share to the others. */
-static tprof_status validate_round(tprof_validator *validator, validation_round *round, size_t threads)
+/* Returns `end` if there is none. */
+static const uint8_t *guess_checkpoint(const uint8_t *at, const uint8_t *end)
 {
-    pthread_t helpers[MOST_VALIDATION_THREADS];
-    size_t started = 0;
-    while (started + 1 < threads && (started + 2) * LEAST_BLOCKS_PER_THREAD <= round->block_count &&
-           pthread_create(&helpers[started], NULL, read_blocks_of_round, round) == 0)
-        started++;
-    read_blocks_of_round(round);
-    while (started > 0)
-        pthread_join(helpers[--started], NULL);
-
-    tprof_status status = TPROF_OK;
-    for (size_t i = 0; i < round->block_count && status == TPROF_OK; i++)
-        status = tprof_internal_join_block(validator, &round->blocks[i]);
-    return status;
+    for (tprof_event event; (at = memchr(at, TPROF_CHECKPOINT, (size_t)(end - at))) != NULL; at++)
+        if (tprof_read_event(at, (size_t)(end - at), 0, &event) == TPROF_OK)
+            return at;
+    return end;
 }
 
-static size_t blocks_for_next_round(const tprof_decoder *decoder, size_t block_size)
+static void start_share(validation_share *share, const tprof_validator *whole)
 {
-    size_t count = decoder->left / block_size;
-    if (count < 2 * LEAST_BLOCKS_PER_THREAD)
-        return 0;
-    return count < BLOCKS_PER_ROUND ? count : BLOCKS_PER_ROUND;
+    const tprof_decoder *decoder = &whole->decoder;
+    tprof_validator_init(&share->validator);
+    share->validator.classifier = whole->classifier;
+    share->validator.decoder.reference_only = decoder->reference_only;
+    share->validator.decoder.offset =
+        decoder->offset + decoder->carried + (size_t)(share->checkpoint - decoder->at);
+    share->has_thread =
+        share->checkpoint < share->end && pthread_create(&share->thread, NULL, validate_share, share) == 0;
 }
 
-tprof_status tprof_internal_validate_in_blocks(tprof_validator *validator, unsigned threads,
-                                               size_t block_size)
+/* The share's stray ends are the ends of zones that were open before it. */
+static void join_share(tprof_validator *whole, const validation_share *share)
 {
-    const tprof_decoder *decoder = &validator->decoder;
-    size_t most_blocks = blocks_for_next_round(decoder, block_size);
-    if (most_blocks == 0)
-        return tprof_validate(validator);
-    size_t usable = threads > 0 ? threads : (size_t)sysconf(_SC_NPROCESSORS_ONLN);
-    if (usable > MOST_VALIDATION_THREADS)
-        usable = MOST_VALIDATION_THREADS;
-
-    tprof_internal_block *blocks = (tprof_internal_block *)malloc(most_blocks * sizeof *blocks);
-    tprof_status status = TPROF_OK;
-    while (blocks != NULL && status == TPROF_OK && blocks_for_next_round(decoder, block_size) > 0) {
-        validation_round round = {decoder->at,
-                                  decoder->at + decoder->left,
-                                  blocks,
-                                  block_size,
-                                  blocks_for_next_round(decoder, block_size),
-                                  0};
-        status = validate_round(validator, &round, usable);
+    const tprof_validator *own = &share->validator;
+    const uint8_t *rest = share->checkpoint;
+    if (share->has_thread && pthread_join(share->thread, NULL) == 0 &&
+        !tprof_decoder_holds_part(&whole->decoder)) {
+        rest += TPROF_CHECKPOINT_SIZE;
+        uint64_t earlier_zones = own->findings[TPROF_STRAY_END].count;
+        uint64_t depth = whole->classifier.depth;
+        if (validate_range(whole, share->checkpoint, rest) == TPROF_NEED_INPUT &&
+            own->decoder.status == TPROF_OK && own->finding_count == earlier_zones &&
+            earlier_zones <= depth) {
+            whole->decoder = own->decoder;
+            whole->classifier = own->classifier;
+            whole->classifier.depth += depth - earlier_zones;
+            whole->event_count += own->event_count;
+            return;
+        }
     }
-    free(blocks);
+    validate_range(whole, rest, share->end);
+}
+
+tprof_status tprof_internal_validate_in_shares(tprof_validator *validator, size_t share_count)
+{
+    tprof_decoder *decoder = &validator->decoder;
+    validation_share *shares = share_count > 1 ? calloc(share_count, sizeof *shares) : NULL;
+    if (shares == NULL)
+        return tprof_validate(validator);
+    const uint8_t *begin = decoder->at, *end = decoder->end;
+    size_t share_size = tprof_bytes_left(decoder) / share_count;
+    for (size_t i = share_count - 1; i > 0; i--) {
+        shares[i].end = end;
+        end = shares[i].checkpoint = guess_checkpoint(begin + i * share_size, end);
+        start_share(&shares[i], validator);
+    }
+
+    /* The piece is taken back, and fed again in ranges. */
+    tprof_piece piece = decoder->piece;
+    decoder->end = decoder->run_limit = begin;
+    decoder->piece = TPROF_MORE_FOLLOWS;
+    validate_range(validator, begin, end);
+    for (size_t i = 1; i < share_count; i++)
+        join_share(validator, &shares[i]);
+    free(shares);
+    decoder->piece = piece;
     return tprof_validate(validator);
 }
 
 tprof_status tprof_validate_in_parallel(tprof_validator *validator, unsigned threads)
 {
-    return tprof_internal_validate_in_blocks(validator, threads, TPROF_INTERNAL_BLOCK_SIZE);
+    size_t most = tprof_bytes_left(&validator->decoder) / LEAST_SHARE_SIZE;
+    size_t wanted = threads > 0 || most < 2 ? threads : (size_t)sysconf(_SC_NPROCESSORS_ONLN);
+    return tprof_internal_validate_in_shares(validator, wanted < most ? wanted : most);
 }

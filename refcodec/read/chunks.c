@@ -106,8 +106,8 @@ static chunk_place place_of_slice_start(const tprof_chunk *chunk, const tprof_sl
     if (slice->start_offset <= chunk->offset)
         return (chunk_place){0, chunk->time_before};
     size_t at = (size_t)(slice->start_offset - chunk->offset);
-    tprof_event zone_start = {.gap = 0};
-    tprof_read_head(chunk->bytes + at, chunk->size - at, 0, &zone_start);
+    tprof_event zone_start;
+    tprof_read_event(chunk->bytes + at, chunk->size - at, 0, &zone_start);
     return (chunk_place){at, slice->start_time - zone_start.gap};
 }
 

@@ -1,4 +1,4 @@
-#include <tprof/event_writer.h>
+#include <tprof/listing.h>
 
 void tprof_event_writer_init(tprof_event_writer *writer, void *buffer, size_t capacity)
 {

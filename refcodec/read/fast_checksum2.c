@@ -36,14 +36,14 @@ TPROF2_CRC_TARGET static uint32_t checksum_by_instruction(const uint8_t *bytes, 
     for (; size >= 3 * CRC_STRIPE; bytes += 3 * CRC_STRIPE, size -= 3 * CRC_STRIPE) {
         uint64_t second = 0, third = 0;
         for (const uint8_t *at = bytes; at < bytes + CRC_STRIPE; at += 8) {
-            crc = __builtin_ia32_crc32di(crc, tprof2_word_at(at));
-            second = __builtin_ia32_crc32di(second, tprof2_word_at(at + CRC_STRIPE));
-            third = __builtin_ia32_crc32di(third, tprof2_word_at(at + 2 * CRC_STRIPE));
+            crc = __builtin_ia32_crc32di(crc, tprof_load_word(at));
+            second = __builtin_ia32_crc32di(second, tprof_load_word(at + CRC_STRIPE));
+            third = __builtin_ia32_crc32di(third, tprof_load_word(at + 2 * CRC_STRIPE));
         }
         crc = crc_moved_on(crc, 0xa51b6135) ^ crc_moved_on(second, 0x170076fa) ^ third;
     }
     for (; size >= 8; bytes += 8, size -= 8)
-        crc = __builtin_ia32_crc32di(crc, tprof2_word_at(bytes));
+        crc = __builtin_ia32_crc32di(crc, tprof_load_word(bytes));
     for (; size > 0; size--)
         crc = __builtin_ia32_crc32qi((uint32_t)crc, *bytes++);
     return ~(uint32_t)crc;

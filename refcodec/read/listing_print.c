@@ -1,5 +1,7 @@
 #include "listing_text.h"
 
+#include <tprof/internal/words.h>
+
 const char *tprof_kind_word(tprof_event_id id, tprof_type type)
 {
     static const char *const by_id[] = {"checkpoint", "zone_start", "zone_end", "info"};
@@ -25,7 +27,7 @@ static char *list_leading_digits(char *at, uint32_t number)
 {
     uint64_t digits = spread_digits(number);
     /* Marks each digit that is not 0, and the last; all bytes below the first mark are leading zeros. */
-    uint64_t marks = ((digits + LIST_EACH_BYTE(0x7f)) | UINT64_C(1) << 63) & TPROF_MARKS;
+    uint64_t marks = ((digits + LIST_EACH_BYTE(0x7f)) | UINT64_C(1) << 63) & LIST_EACH_BYTE(0x80);
     unsigned zeros = (unsigned)((((marks - 1) & ~marks) >> 7 & LIST_EACH_BYTE(1)) * LIST_EACH_BYTE(1) >> 56);
     tprof_store_word((uint8_t *)at, (digits | LIST_EACH_BYTE('0')) >> 8 * zeros);
     return at + 8 - zeros;

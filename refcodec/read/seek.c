@@ -1,8 +1,6 @@
-/* The spec proves a checkpoint by finding no Info that might cover it. That test fails for good on
- * some canonical streams: when every frame ends with a variable "fps", the length 3 and the 'f' pass for
- * an Info of 102 bytes before each checkpoint. So we follow every reading of the bytes until only one
- * is left, which proves those checkpoints too. */
-#include <tprof/internal/decode_steps.h>
+/* Finds event boundaries as section 6 of the spec describes: by following every reading of the bytes until
+ * only one is left. */
+#include <tprof/reference.h>
 #include <tprof/seek.h>
 
 enum {
@@ -113,7 +111,7 @@ bool tprof_seek_time(const void *bytes, size_t size, uint64_t time, tprof_checkp
             next.time < time) {
             *found = next;
             has_found = true;
-            low = (size_t)next.offset + 1 + TPROF_CHECKPOINT_GROUPS;
+            low = (size_t)next.offset + TPROF_CHECKPOINT_SIZE;
         } else {
             high = middle;
         }

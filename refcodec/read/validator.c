@@ -1,4 +1,8 @@
-#include "stretch.h"
+#include "pieces.h"
+
+#include <tprof/validator.h>
+
+enum { VALIDATOR_LOOK_AHEAD = 8192 /* stays in the cache until the fast loop comes to it */ };
 
 void tprof_validator_init(tprof_validator *validator)
 {
@@ -38,61 +42,54 @@ static tprof_status validate_one_event(tprof_validator *validator)
     return status;
 }
 
-/* Whether the next event's findings depend on nothing but the depth. */
-static bool is_between_requests(const tprof_validator *validator)
+/* The first 0x00, or `end`. */
+static const uint8_t *find_zero_byte(const uint8_t *at, const uint8_t *end)
 {
-    return validator->decoder.left > 0 && validator->decoder.carried == 0 &&
-           !validator->classifier.awaits_name && !validator->classifier.opens_later_chunk;
+    for (; end - at >= 64; at += 64) { /* a form that compilers vectorize */
+        uint8_t least = UINT8_MAX;
+        for (size_t i = 0; i < 64; i++)
+            least = at[i] < least ? at[i] : least;
+        if (least == 0)
+            break;
+    }
+    while (at < end && *at != 0)
+        at++;
+    return at;
 }
 
-static void take_stretch_if_it_joins(tprof_validator *validator, const tprof_internal_stretch *stretch)
+/* Among bytes that are not 0x00, what the fast loop takes has no finding unless it is a stray end. */
+static void validate_usual_events(tprof_validator *validator, const uint8_t *zero)
 {
     tprof_decoder *decoder = &validator->decoder;
-    if (decoder->at != stretch->begin || stretch->end == stretch->begin || !is_between_requests(validator) ||
-        decoder->time > stretch->latest_start ||
-        validator->classifier.depth < (uint64_t)-stretch->lowest_depth)
-        return;
-    tprof_event whole = {.time = stretch->time + (stretch->checkpoint_count > 0 ? 0 : decoder->time),
-                         .size = (size_t)(stretch->end - stretch->begin)};
-    tprof_accept(decoder, &whole);
-    validator->classifier.depth += (uint64_t)stretch->depth_change;
-    validator->event_count += stretch->event_count;
-}
-
-static tprof_status validate_plainly_up_to(tprof_validator *validator, const uint8_t *limit)
-{
-    tprof_status status = TPROF_OK;
-    while (status == TPROF_OK && validator->decoder.at < limit)
-        status = validate_one_event(validator);
-    return status;
-}
-
-tprof_status tprof_internal_join_block(tprof_validator *validator, const tprof_internal_block *block)
-{
-    for (size_t i = 0; i < TPROF_INTERNAL_LANES; i++) {
-        tprof_status status = validate_plainly_up_to(validator, block->stretches[i].begin);
-        if (status != TPROF_OK)
-            return status;
-        take_stretch_if_it_joins(validator, &block->stretches[i]);
+    tprof_run run = tprof_begin_run(decoder);
+    run.limit = tprof_run_limit(run.at, (size_t)(zero - run.at), run.time);
+    uint64_t depth = validator->classifier.depth;
+    uint64_t count = validator->event_count;
+    for (tprof_event event;
+         depth > 0 || (run.at < run.limit && (*run.at & TPROF_ID_MASK) != TPROF_ZONE_END);) {
+        if (!tprof_run_named(&run, &event))
+            break;
+        count += event.id == TPROF_ZONE_START ? 2 : 1;
+        depth = event.id == TPROF_ZONE_START ? depth + 1 : depth - 1;
     }
-    return validate_plainly_up_to(validator, block->limit);
+    tprof_end_run(decoder, &run);
+    validator->classifier.depth = depth;
+    validator->event_count = count;
 }
 
 tprof_status tprof_validate(tprof_validator *validator)
 {
-    tprof_status status = TPROF_OK;
-    while (status == TPROF_OK) {
-        if (!is_between_requests(validator)) {
-            status = validate_one_event(validator);
+    const tprof_decoder *decoder = &validator->decoder;
+    const uint8_t *zero = decoder->at;
+    tprof_status status;
+    while ((status = validate_one_event(validator)) == TPROF_OK) {
+        if (validator->classifier.awaits_name || decoder->at >= decoder->run_limit)
             continue;
-        }
-        const uint8_t *at = validator->decoder.at;
-        size_t left = validator->decoder.left;
-        tprof_internal_block block;
-        tprof_internal_read_block(at,
-                                  at + (left < TPROF_INTERNAL_BLOCK_SIZE ? left : TPROF_INTERNAL_BLOCK_SIZE),
-                                  at + left, &block);
-        status = tprof_internal_join_block(validator, &block);
+        size_t left = tprof_bytes_left(decoder);
+        if (zero <= decoder->at)
+            zero = find_zero_byte(decoder->at,
+                                  decoder->at + (left < VALIDATOR_LOOK_AHEAD ? left : VALIDATOR_LOOK_AHEAD));
+        validate_usual_events(validator, zero);
     }
     return status;
 }

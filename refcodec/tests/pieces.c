@@ -45,7 +45,7 @@ static void *must_allocate(size_t size)
 /* Shallow, so that a refusal of too deep a zone is compared too. */
 enum { LEVELS = 24 };
 
-/* The whole read is the standard, so it does without what only pieces need: copied names and asking. */
+/* The whole read is the standard, so it does without the fast loop, and without copied names. */
 static const size_t everything = SIZE_MAX;
 
 static void open_reader(any_reader *reader, reader_kind kind, const uint8_t *bytes, size_t size,
@@ -54,11 +54,12 @@ static void open_reader(any_reader *reader, reader_kind kind, const uint8_t *byt
     *reader = (any_reader){.kind = kind, .rest = bytes, .left = size, .plan = plan};
     if (kind == READ_ZONES)
         reader->stack = must_allocate(LEVELS * sizeof *reader->stack);
-    if (kind == READ_ZONES && plan.sizes != &everything)
+    if (kind == READ_ZONES && plan.sizes[0] < SIZE_MAX)
         reader->names = must_allocate(LEVELS * sizeof *reader->names);
     if (kind == READ_THREADS)
         reader->threads = must_allocate(size / TPROF_CHUNK_HEADER_SIZE * sizeof *reader->threads);
     tprof_zone_reader_init(&reader->zones, reader->stack, reader->names, LEVELS);
+    reader->zones.events.decoder.reference_only = plan.sizes == &everything;
     tprof_framing_init(&reader->framing);
 }
 
@@ -134,6 +135,7 @@ static thread_decoder *find_thread(any_reader *reader, unsigned thread)
     thread_decoder *added = &reader->threads[reader->thread_count++];
     added->thread = thread;
     tprof_decoder_init(&added->decoder);
+    added->decoder.reference_only = reader->zones.events.decoder.reference_only;
     return added;
 }
 

@@ -1,4 +1,5 @@
-/* Compares a read of the whole input with a read of the same input in pieces. A fuzzer uses it too. */
+/* Compares a read of the whole input by the reference alone with a read in pieces, which has the fast
+ * loop too. The fuzzers use it as well. */
 #ifndef TPROF_TESTS_PIECES_H
 #define TPROF_TESTS_PIECES_H
 

@@ -1,4 +1,4 @@
-/* What the decoder and the classifier alone make of a stream. A fuzzer uses it too. */
+/* What the reference decoder and classifier alone make of a stream. A fuzzer uses it too. */
 #ifndef TPROF_TESTS_PLAIN_VERDICT_H
 #define TPROF_TESTS_PLAIN_VERDICT_H
 
@@ -14,6 +14,7 @@ static inline void add_findings(tprof_validator *plain, const tprof_finding *fou
 
 static inline void validate_plainly(tprof_validator *plain, const uint8_t *bytes, size_t size)
 {
+    plain->decoder.reference_only = true;
     tprof_decoder_feed(&plain->decoder, bytes, size, TPROF_LAST_PIECE);
     tprof_event event;
     tprof_finding found[TPROF_FINDING_KINDS];

@@ -3,6 +3,7 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 #include <string.h>
+#include <tprof/internal/encode_steps.h>
 
 typedef struct stream_writer {
     uint8_t *at;

@@ -1,5 +1,7 @@
 #include "spell.h"
 
+#include <tprof/internal/encode_steps.h>
+
 #include <string.h>
 
 static uint8_t buffer[1024];

@@ -90,13 +90,18 @@ Test(variables, can_be_read_as_their_type)
     cr_assert_eq(variable.value.as_float, (float)3.14);
 }
 
-Test(named, fast_step_takes_a_start_with_its_name_and_an_end_alone)
+Test(named, a_run_takes_starts_with_their_names_and_ends_until_something_else_comes)
 {
-    spelled input = spell("21 85 03 02 'ab' 22 81" PADDING);
+    spelled input = spell("02 21 85 03 02 'ab' 22 81 04 " ONE PADDING);
+    tprof_named_reader reader = reader_of(&input, TPROF_LAST_PIECE);
+    expect_named(&reader, TPROF_ZONE_END, NULL);
+    tprof_run run = tprof_begin_run(&reader.decoder);
     tprof_event event = {0};
-    cr_assert(tprof_read_zone_event(input.bytes, 0, &event));
-    cr_assert(event.id == TPROF_ZONE_START && event.time == 5 && event.size == 6);
+    cr_assert(tprof_run_named(&run, &event) && event.id == TPROF_ZONE_START && event.time == 5);
     expect_bytes(event.text, event.text_size, "'ab'");
-    cr_assert(tprof_read_zone_event(input.bytes + 6, 5, &event));
-    cr_assert(event.id == TPROF_ZONE_END && event.time == 6 && event.size == 2 && event.text_size == 0);
+    cr_assert(tprof_run_named(&run, &event) && event.id == TPROF_ZONE_END && event.time == 6);
+    cr_assert_not(tprof_run_named(&run, &event));
+    tprof_end_run(&reader.decoder, &run);
+    cr_assert(reader.decoder.offset == 9 && reader.decoder.time == 6);
+    cr_assert(tprof_next_named(&reader, &event) == TPROF_OK && event.id == TPROF_VARIABLE);
 }

@@ -4,6 +4,7 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 #include <string.h>
+#include <tprof/internal/encode_steps.h>
 
 /* Returns the status on which the two agree. */
 static tprof_status expect_plain_outcome(const uint8_t *bytes, size_t size, uint64_t time, size_t piece_size,
@@ -57,7 +58,7 @@ Test(validator, agrees_with_a_plain_read_after_any_byte_changes)
     cr_assert(statuses_seen >> TPROF_TIME_BACKWARD & statuses_seen >> TPROF_RESERVED_ID & 1);
 }
 
-Test(validator, checks_the_time_and_depth_where_stretches_join)
+Test(validator, checks_the_time_and_depth_from_any_start)
 {
     for (int style = STYLE_CANONICAL; style <= STYLE_NO_CHECKPOINTS; style++) {
         random_stream stream = make_random_stream(9, (stream_style)style, 8000);

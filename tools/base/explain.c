@@ -5,7 +5,7 @@
 #include "units.h"
 #include "value.h"
 
-#include <tprof/classifier.h>
+#include <tprof/reference.h>
 #include <tprof/framing.h>
 
 #include <inttypes.h>
@@ -92,11 +92,12 @@ static void show_header(explainer *self, const tprof_span *span)
     self->page.offset = span->offset - TPROF_CHUNK_HEADER_SIZE;
     if (!is_shown(self, span->thread, self->page.offset, NULL))
         return;
-    uint64_t header = tprof_load_word(self->request->bytes + self->page.offset);
+    tprof_chunk_header header;
+    tprof_read_chunk_header(self->request->bytes + self->page.offset, TPROF_CHUNK_HEADER_SIZE, &header);
     annotate_field(&self->page, TPROF_CHUNK_HEADER_SIZE / 2);
     output_format(self->page.out, "Chunk of thread %u\n", span->thread);
     annotate_field(&self->page, TPROF_CHUNK_HEADER_SIZE / 2);
-    output_format(self->page.out, "  byte count %" PRIu64 "\n", header >> 32);
+    output_format(self->page.out, "  byte count %" PRIu32 "\n", header.body_size);
 }
 
 static tprof_status explain_framing(explainer *self, explained_thread *threads, uint64_t *offset)

@@ -5,7 +5,6 @@
 #include "tools/base/output_file.h"
 #include "tools/formats/common/text_file.h"
 
-#include <tprof/event_writer.h>
 #include <tprof/listing.h>
 
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 #include "tools/base/memory.h"
 #include "tools/base/output.h"
 
-#include <tprof/version.h>
+#include <tprof/tprof.h>
 
 #include <argp.h>
 #include <signal.h>

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <tprof/event_writer.h>
+#include <tprof/listing.h>
 
 mode_result run_whole(adapter_mode mode, const uint8_t *input, size_t size,
                       FILE *out) __asm__("__real_run_mode");

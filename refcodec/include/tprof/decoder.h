@@ -1,4 +1,4 @@
-/* The reference decoder: a pull iterator over the events of one stream.
+/* The decoder: a pull iterator over the events of one stream.
  *
  *     tprof_decoder decoder;
  *     tprof_decoder_init(&decoder);
@@ -9,30 +9,37 @@
  *     if (decoder.status != TPROF_DONE)
  *         report(tprof_describe_status(decoder.status), decoder.offset);
  *
- * Input may also come in pieces, split at any byte, with the same result: feed another whenever the
- * answer is TPROF_NEED_INPUT.
+ * Input may also come in pieces, split at any byte, with the same result: feed another whenever a call
+ * returns TPROF_NEED_INPUT.
  *
  * On any bytes it reads only what it was fed, takes time linear in that, and delivers nothing from
- * the faulty event on. Copy the struct to save a place. */
+ * the faulty event on. Copy the struct to save a place. A fast loop takes the usual events, and the
+ * reference (reference.h) all others. */
 #ifndef TPROF_DECODER_H
 #define TPROF_DECODER_H
 
-#include "internal/decode_steps.h"
+#include "internal/fast_loop.h"
+#include "reference.h"
 
 TPROF_BEGIN_DECLS
 
 typedef enum tprof_piece { TPROF_MORE_FOLLOWS, TPROF_LAST_PIECE } tprof_piece;
 
 typedef struct tprof_decoder {
-    uint64_t offset;     /* of the next event, or of the faulty one */
-    uint64_t time;       /* of the last event delivered */
+    /* To start in the middle of a stream, set these two before a feed. */
+    uint64_t offset; /* of the next event, or of the faulty one */
+    uint64_t time;   /* of the last event delivered */
+
     tprof_status status; /* TPROF_OK until the end or a fault, which then sticks */
+    bool reference_only; /* set it before the first feed, and no reader uses the fast loop */
 
     /* Private. */
     tprof_piece piece;
     const uint8_t *at;
-    size_t left;
-    size_t carried; /* bytes of an event that began in an earlier piece */
+    const uint8_t *end;
+    const uint8_t *run_limit; /* `at` or less while the fast loop may not run */
+    uint64_t run_origin;      /* `offset` less the address `at` */
+    size_t carried;           /* bytes of an event that began in an earlier piece */
     uint8_t carry[TPROF_MAX_EVENT_SIZE];
 } tprof_decoder;
 
@@ -42,69 +49,41 @@ void tprof_decoder_init(tprof_decoder *decoder);
  * after the last piece, makes the status TPROF_MISUSE. */
 void tprof_decoder_feed(tprof_decoder *decoder, const void *bytes, size_t size, tprof_piece piece);
 
-/* Answers TPROF_OK with the next event, TPROF_NEED_INPUT, TPROF_DONE or an error class. An Info's text
+/* Returns TPROF_OK with the next event, TPROF_NEED_INPUT, TPROF_DONE or an error class. An Info's text
  * points into the piece. If the event spans pieces it points into the decoder, until the next call. */
 tprof_status tprof_decode(tprof_decoder *decoder, tprof_event *event);
 
-/* The two halves of tprof_decode, for readers that must see an event before they take it. */
+/* Whether the next event began in an earlier piece. */
+bool tprof_decoder_holds_part(const tprof_decoder *decoder);
 
-tprof_status tprof_peek_at_edge(tprof_decoder *decoder, tprof_event *event);
-
-/* Whether the next `size` bytes all lie in the current piece. */
-TPROF_INLINE bool tprof_has_room(const tprof_decoder *decoder, size_t size)
-{
-    return TPROF_LIKELY(decoder->carried == 0) && TPROF_LIKELY(decoder->left >= size);
-}
-
-/* Away from the edges any event fits, so the steps' tests for the end of the input fold away. */
-TPROF_INLINE bool tprof_peek_within(const tprof_decoder *decoder, tprof_event *event)
-{
-    event->offset = decoder->offset;
-    return tprof_has_room(decoder, TPROF_MAX_EVENT_SIZE) &&
-           TPROF_LIKELY(tprof_read_event(decoder->at, TPROF_MAX_EVENT_SIZE, decoder->time, event) ==
-                        TPROF_OK);
-}
-
-TPROF_INLINE tprof_status tprof_peek(tprof_decoder *decoder, tprof_event *event)
-{
-    return tprof_peek_within(decoder, event) ? TPROF_OK : tprof_peek_at_edge(decoder, event);
-}
-
-TPROF_INLINE void tprof_accept(tprof_decoder *decoder, const tprof_event *event)
-{
-    size_t from_piece = event->size - decoder->carried;
-    decoder->at += from_piece;
-    decoder->left -= from_piece;
-    decoder->carried = 0;
-    decoder->offset += event->size;
-    decoder->time = event->time;
-}
-
-/* Inlined, the fields that a caller does not use cost nothing. The function remains for other languages,
- * and for a program that defines TPROF_SMALL_CODE. */
-#ifndef TPROF_SMALL_CODE
-#define tprof_decode(decoder, event) tprof_decode_inline(decoder, event)
-#endif
-
-tprof_status tprof_decode_at_edge(tprof_decoder *decoder, tprof_event *event);
-
-TPROF_INLINE tprof_status tprof_decode_inline(tprof_decoder *decoder, tprof_event *event)
-{
-    /* Or a compiler would warn the caller of the fields that this event lacks. */
-    static const tprof_event blank = {0, 0, 0, NULL, 0, 0, 0, TPROF_INT, TPROF_CHECKPOINT, 0};
-    *event = blank;
-    if (tprof_peek_within(decoder, event)) {
-        tprof_accept(decoder, event);
-        return TPROF_OK;
-    }
-    tprof_event at_edge; /* so that the caller's can stay in registers */
-    tprof_status status = tprof_decode_at_edge(decoder, &at_edge);
-    *event = at_edge;
-    return status;
-}
-
-/* Ends the reading with `status`, unless it has ended already. Answers the status that holds. */
+/* Ends the reading with `status`, unless it has ended already. Returns the status that holds. */
 tprof_status tprof_decoder_stop(tprof_decoder *decoder, tprof_status status);
+
+/* A decoder that joins each ZoneStart and Variable to the Info that names it. The zone and variable
+ * readers stand on this. Feed its `decoder`. */
+typedef struct tprof_named_reader {
+    tprof_decoder decoder;
+
+    /* Private. */
+    bool is_waiting; /* the piece ended where `waiting` might get its name */
+    tprof_event waiting;
+} tprof_named_reader;
+
+void tprof_named_reader_init(tprof_named_reader *reader);
+
+/* Returns as tprof_decode does. A ZoneStart or Variable has its name in `text`, or NULL there if it has
+ * none. An Info that is delivered names nothing.
+ *
+ * A loop that stores many events is faster with the fast loop's state in a local variable:
+ *
+ *     tprof_run run = tprof_begin_run(&reader->decoder);
+ *     while (has_room() && tprof_run_named(&run, &event))
+ *         store(&event);                          a ZoneStart or ZoneEnd, with no offset
+ *     tprof_end_run(&reader->decoder, &run);
+ *     status = tprof_next_named(reader, &event);  whatever stopped the run */
+tprof_status tprof_next_named(tprof_named_reader *reader, tprof_event *event);
+
+#include "internal/decoder_inline.h"
 
 TPROF_END_DECLS
 

@@ -8,11 +8,10 @@
  *         save(buffer, encoder.used);
  *
  * A request is written whole, name included, or not at all. The first refusal sticks and every call
- * answers it, so the used bytes are always a canonical stream of the requests before it. */
+ * returns it, so the used bytes are always a canonical stream of the requests before it. */
 #ifndef TPROF_ENCODER_H
 #define TPROF_ENCODER_H
 
-#include "internal/encode_steps.h"
 #include "status.h"
 
 TPROF_BEGIN_DECLS

@@ -43,6 +43,15 @@
 /* The longest event is an Info with seven gap groups and 255 bytes. */
 #define TPROF_MAX_EVENT_SIZE (1 + TPROF_MAX_GAP_GROUPS + 1 + TPROF_MAX_NAME)
 
+#define TPROF_CHECKPOINT_SIZE (1 + TPROF_CHECKPOINT_GROUPS)
+
+/* The most that one request writes: a Variable with seven gap groups, and an Info of 255 bytes. */
+#define TPROF_MAX_REQUEST_SIZE (1 + TPROF_MAX_GAP_GROUPS + 1 + TPROF_VALUE_GROUPS + 2 + TPROF_MAX_NAME)
+
+/* The multi-thread framing. */
+#define TPROF_MAX_THREADS 1024
+#define TPROF_CHUNK_HEADER_SIZE 8
+
 /* The names that the spec reserves for metadata. */
 #define TPROF_RESERVED_PREFIX "tprof:"
 #define TPROF_THREAD_NAME_PREFIX TPROF_RESERVED_PREFIX "thread="
@@ -84,6 +93,12 @@ typedef struct tprof_event {
 TPROF_INLINE bool tprof_takes_name(tprof_event_id id)
 {
     return id == TPROF_ZONE_START || id == TPROF_VARIABLE;
+}
+
+/* Whether `event` is the name of a ZoneStart or Variable that comes directly before it (NAME-2). */
+TPROF_INLINE bool tprof_is_name(const tprof_event *event)
+{
+    return event->id == TPROF_INFO && event->gap == 0;
 }
 
 #endif

@@ -23,9 +23,6 @@
 
 TPROF_BEGIN_DECLS
 
-#define TPROF_MAX_THREADS 1024
-#define TPROF_CHUNK_HEADER_SIZE 8
-
 typedef struct tprof_framing {
     tprof_status status; /* TPROF_OK until the end or a fault, which then sticks */
     uint64_t offset;     /* of the next byte, or of the fault */
@@ -34,9 +31,10 @@ typedef struct tprof_framing {
     const uint8_t *at;
     size_t left;
     tprof_piece piece;
-    uint64_t header;
-    unsigned header_size;
+    uint8_t header_bytes[TPROF_CHUNK_HEADER_SIZE + 1]; /* with room for what follows eight zeros */
+    size_t header_size;
     uint64_t header_offset;
+    tprof_chunk_header header;
     uint32_t body_left;
     const tprof_decoder *decoder;
 } tprof_framing;
@@ -52,9 +50,6 @@ tprof_status tprof_next_span(tprof_framing *framing, tprof_span *span);
 /* Feeds the span to its thread's decoder. Read that dry before the next span. A span that is not
  * delivered is skipped unchecked. */
 void tprof_framing_deliver(tprof_framing *framing, const tprof_span *span, tprof_decoder *decoder);
-
-/* Writes the TPROF_CHUNK_HEADER_SIZE bytes that open a chunk of `size` bytes. */
-void tprof_write_chunk_header(uint8_t *at, unsigned thread, uint32_t size);
 
 TPROF_END_DECLS
 

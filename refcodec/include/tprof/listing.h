@@ -2,6 +2,7 @@
 #ifndef TPROF_LISTING_H
 #define TPROF_LISTING_H
 
+#include "encoder.h"
 #include "variables.h"
 #include "zones.h"
 
@@ -30,6 +31,25 @@ const char *tprof_kind_word(tprof_event_id id, tprof_type type);
  * payload. An Info's bytes, of any number, are decoded in place. Returns NULL, or a sentence on what is
  * wrong. */
 const char *tprof_parse_event(char *line, size_t size, tprof_event *event);
+
+/* The event writer encodes events as a listing or a decoder gives them, where a name is an event of its
+ * own. It refuses as the encoder does; the refusal and the bytes are in `encoder`. */
+typedef struct tprof_event_writer {
+    tprof_encoder encoder;
+
+    /* Private. */
+    bool is_waiting; /* `waiting` is held back until its name arrives */
+    tprof_event waiting;
+} tprof_event_writer;
+
+void tprof_event_writer_init(tprof_event_writer *writer, void *buffer, size_t capacity);
+
+/* Uses the event's ID, time and payload. After TPROF_FULL and tprof_encoder_continue_in, write the
+ * same event again. */
+tprof_status tprof_write_event(tprof_event_writer *writer, const tprof_event *event);
+
+/* Refuses a last event that still lacks its name. */
+tprof_status tprof_event_writer_finish(tprof_event_writer *writer);
 
 TPROF_END_DECLS
 

@@ -12,7 +12,7 @@
 #ifndef TPROF_VALIDATOR_H
 #define TPROF_VALIDATOR_H
 
-#include "classifier.h"
+#include "decoder.h"
 
 TPROF_BEGIN_DECLS
 
@@ -40,7 +40,7 @@ void tprof_validator_init(tprof_validator *validator);
 tprof_status tprof_validate(tprof_validator *validator);
 
 /* The same on up to `threads` threads, the caller's among them; 0 means one for each processor. Only
- * a piece of some megabytes is shared out. It needs a hosted build. */
+ * a piece of a megabyte or more is shared out, at its checkpoints. It needs a hosted build. */
 tprof_status tprof_validate_in_parallel(tprof_validator *validator, unsigned threads);
 
 TPROF_END_DECLS

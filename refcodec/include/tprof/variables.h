@@ -11,7 +11,7 @@
 #ifndef TPROF_VARIABLES_H
 #define TPROF_VARIABLES_H
 
-#include "internal/named.h"
+#include "decoder.h"
 
 TPROF_BEGIN_DECLS
 

@@ -13,7 +13,7 @@
 #ifndef TPROF_ZONES_H
 #define TPROF_ZONES_H
 
-#include "internal/named.h"
+#include "decoder.h"
 
 TPROF_BEGIN_DECLS
 
@@ -72,57 +72,7 @@ tprof_status tprof_next_zone(tprof_zone_reader *reader, tprof_zone *zone);
 tprof_status tprof_zone_reader_copy(tprof_zone_reader *copy, const tprof_zone_reader *reader,
                                     tprof_open_zone *stack, tprof_name_copy *names, size_t capacity);
 
-/* The rest is private: the usual case of tprof_next_zone, which is inlined as tprof_decode's is. */
-#ifndef TPROF_SMALL_CODE
-#define tprof_next_zone(reader, zone) tprof_next_zone_inline(reader, zone)
-#endif
-
-tprof_status tprof_next_zone_in_general(tprof_zone_reader *reader, tprof_zone *zone);
-void tprof_push_zone_with_care(tprof_zone_reader *reader, tprof_open_zone open);
-
-TPROF_INLINE void tprof_push_zone(tprof_zone_reader *reader, const tprof_event *start)
-{
-    tprof_open_zone open = {start->offset, start->text_size, start->text, start->time, ++reader->last_id};
-    if (TPROF_UNLIKELY(reader->depth == reader->capacity) || TPROF_UNLIKELY(reader->names != NULL))
-        tprof_push_zone_with_care(reader, open);
-    else
-        reader->stack[reader->depth++] = open;
-}
-
-TPROF_INLINE tprof_status tprof_pop_zone(tprof_zone_reader *reader, tprof_zone *zone)
-{
-    zone->level = reader->depth--;
-    const tprof_open_zone *open = &reader->stack[reader->depth];
-    zone->id = open->id;
-    zone->parent = reader->depth > 0 ? open[-1].id : 0;
-    zone->start = open->start;
-    zone->duration = reader->events.decoder.time - open->start;
-    zone->name = open->name;
-    zone->name_size = open->name_size;
-    zone->offset = open->offset;
-    zone->end_offset = reader->events.decoder.offset;
-    return TPROF_OK;
-}
-
-TPROF_INLINE tprof_status tprof_next_zone_inline(tprof_zone_reader *reader, tprof_zone *zone)
-{
-    tprof_decoder *decoder = &reader->events.decoder;
-    tprof_event event;
-    while (tprof_may_step_fast(&reader->events) &&
-           tprof_read_zone_event(decoder->at, decoder->time, &event)) {
-        /* The step comes first, so that a wrong guess at the unpredictable choice does not undo it. */
-        event.offset = decoder->offset;
-        tprof_accept(decoder, &event);
-        if (event.id == TPROF_ZONE_START)
-            tprof_push_zone(reader, &event);
-        else if (TPROF_LIKELY(reader->depth > 0))
-            return tprof_pop_zone(reader, zone);
-    }
-    tprof_zone general; /* so that the caller's can stay in registers */
-    tprof_status status = tprof_next_zone_in_general(reader, &general);
-    *zone = general;
-    return status;
-}
+#include "internal/zones_inline.h"
 
 TPROF_END_DECLS
 

@@ -8,8 +8,8 @@
 
 #include "tools/base/input.h"
 
+#include <tprof/decoder.h>
 #include <tprof/framing.h>
-#include <tprof/internal/named.h>
 
 typedef struct native_reader {
     input *in;

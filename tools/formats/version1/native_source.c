@@ -35,7 +35,7 @@ static void send_piece(source *from, unsigned number, tprof_named_reader *events
     capture_event batch[BATCH_SIZE];
     for (;;) {
         /* An event that began in the last piece lies in the decoder, where the end of this one will go. */
-        size_t room = events->decoder.carried > 0 ? 1 : BATCH_SIZE;
+        size_t room = tprof_decoder_holds_part(&events->decoder) ? 1 : BATCH_SIZE;
         source_forget_names(from);
         size_t count = decode_batch(from, events, batch, room);
         source_send(from, thread, batch, count);
@@ -87,15 +87,13 @@ static void read_framing(source *from)
 /* A good header, and then no fault in the first event but that it is cut. */
 static bool matches_framing(const uint8_t *bytes, size_t size)
 {
-    tprof_framing framing;
-    tprof_framing_init(&framing);
-    tprof_framing_feed(&framing, bytes, size, TPROF_MORE_FOLLOWS);
-    tprof_span span;
-    tprof_status status = tprof_next_span(&framing, &span);
-    if (status != TPROF_OK)
-        return status == TPROF_NEED_INPUT && framing.body_left > 0;
+    tprof_chunk_header header;
+    if (tprof_read_chunk_header(bytes, size, &header) != TPROF_OK)
+        return false;
+    size -= TPROF_CHUNK_HEADER_SIZE;
     tprof_event event;
-    status = tprof_read_event(span.bytes, span.size, 0, &event);
+    tprof_status status = tprof_read_event(bytes + TPROF_CHUNK_HEADER_SIZE,
+                                           size < header.body_size ? size : header.body_size, 0, &event);
     return status == TPROF_OK || status == TPROF_TRUNCATED;
 }
 

@@ -4,7 +4,7 @@
 
 #include "native_reader.h"
 
-#include <tprof/classifier.h>
+#include <tprof/reference.h>
 
 typedef void finding_receiver(void *context, const tprof_finding *finding);
 

@@ -5,8 +5,8 @@
 #include "scan.h"
 #include "tools/base/memory.h"
 
+#include <tprof/encoder.h>
 #include <tprof/framing.h>
-#include <tprof/internal/encode_steps.h>
 
 #include <stdlib.h>
 
@@ -58,11 +58,14 @@ static void write_event(salvage *self, const uint8_t *bytes, size_t size)
 /* Their ends may be among what was lost, and they would then hold all later zones. */
 static void end_open_zones(salvage *self, timeline *thread)
 {
-    uint8_t bytes[TPROF_CHECKPOINT_SIZE + TPROF_WRITE_SLACK];
+    uint8_t checkpoint[TPROF_CHECKPOINT_SIZE];
+    tprof_encoder encoder;
+    tprof_encoder_init(&encoder, checkpoint, sizeof checkpoint);
+    tprof_encode_checkpoint(&encoder, thread->time);
     if (thread->depth > 0 && self->request->is_framed && self->chunk.used == 0)
-        write_event(self, bytes, (size_t)(tprof_write_checkpoint(bytes, thread->time) - bytes));
+        write_event(self, checkpoint, encoder.used);
     for (; thread->depth > 0; thread->depth--)
-        write_event(self, bytes, (size_t)(tprof_write_head(bytes, TPROF_ZONE_END, 0) - bytes));
+        write_event(self, &(uint8_t){TPROF_ZONE_END}, 1);
 }
 
 static void report_loss(const salvage *self, const lost_range *range)

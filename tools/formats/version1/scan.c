@@ -1,6 +1,6 @@
 #include "scan.h"
 
-#include <tprof/framing.h>
+#include <tprof/reference.h>
 #include <tprof/seek.h>
 
 enum {
@@ -66,31 +66,21 @@ static bool lies_in_name(view checkpoint, size_t behind)
     return at > behind && opens_with_events(view_within(before, at, SIZE_MAX), 2, true);
 }
 
-static tprof_status read_header(view from, unsigned *thread, uint64_t *body_size)
+/* The reference would look through any run of zeros, at every offset of it. */
+static tprof_status read_header(view from, tprof_chunk_header *header)
 {
-    from = view_within(from, 0, TPROF_CHUNK_HEADER_SIZE + 1);
-    tprof_framing framing;
-    tprof_framing_init(&framing);
-    tprof_framing_feed(&framing, from.bytes, from.size, TPROF_LAST_PIECE);
-    tprof_span span;
-    tprof_status status = tprof_next_span(&framing, &span);
-    if (status != TPROF_OK && framing.body_left == 0)
-        return status;
-    *thread = (unsigned)(framing.header % TPROF_MAX_THREADS);
-    *body_size = framing.header >> 32;
-    return TPROF_OK;
+    return tprof_read_chunk_header(from.bytes, view_within(from, 0, TPROF_CHUNK_HEADER_SIZE + 1).size,
+                                   header);
 }
 
 /* `is_expected` where the chunk before said that it would end. */
 static bool opens_with_header(view from, bool is_expected)
 {
-    unsigned thread = 0;
-    uint64_t body_size = 0;
+    tprof_chunk_header header;
     /* The high bytes of a thread index are 0: a quick way past most offsets. */
-    if (from.size <= TPROF_CHUNK_HEADER_SIZE || from.bytes[3] != 0 ||
-        read_header(from, &thread, &body_size) != TPROF_OK)
+    if (from.size <= TPROF_CHUNK_HEADER_SIZE || from.bytes[3] != 0 || read_header(from, &header) != TPROF_OK)
         return false;
-    view body = view_within(from, TPROF_CHUNK_HEADER_SIZE, body_size);
+    view body = view_within(from, TPROF_CHUNK_HEADER_SIZE, header.body_size);
     size_t wanted = is_expected ? 1 : EVENTS_TO_CONFIRM_HEADER;
     return opens_with_checkpoint(body) || opens_with_events(body, wanted, false);
 }
@@ -148,11 +138,12 @@ static void skip_damage(scanner *scan, tprof_status cause, scan_item *item)
 
 static tprof_status scan_header(scanner *scan, view from, scan_item *item)
 {
-    uint64_t body_size = 0;
-    tprof_status status = read_header(from, &scan->thread, &body_size);
+    tprof_chunk_header header;
+    tprof_status status = read_header(from, &header);
     if (status == TPROF_OK) {
+        scan->thread = header.thread;
         scan->body_offset = scan->offset + TPROF_CHUNK_HEADER_SIZE;
-        scan->body_end = scan->body_offset + body_size;
+        scan->body_end = scan->body_offset + header.body_size;
         item->kind = SCAN_CHUNK;
         item->end_offset = scan->body_offset;
     }
@@ -162,9 +153,9 @@ static tprof_status scan_header(scanner *scan, view from, scan_item *item)
 static tprof_status scan_event(const scanner *scan, view from, scan_item *item)
 {
     uint64_t body_left = scan->body_end - scan->offset;
-    tprof_status status = tprof_read_event(from.bytes, view_within(from, 0, body_left).size, 0, &item->event);
-    if (status == TPROF_TRUNCATED && scan->is_framed)
-        return from.size < body_left ? TPROF_TRUNCATED_CHUNK : TPROF_SPLIT_EVENT;
+    tprof_status status = scan->is_framed
+                              ? tprof_read_chunk_event(from.bytes, from.size, body_left, 0, &item->event)
+                              : tprof_read_event(from.bytes, from.size, 0, &item->event);
     if (status == TPROF_OK) {
         item->kind = SCAN_EVENT;
         item->bytes = from.bytes;

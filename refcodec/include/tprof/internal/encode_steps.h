@@ -1,4 +1,4 @@
-/* The one place where the bytes of an event are written. The encoder and the recorder inline these.
+/* How the recorder writes the bytes of an event, a word at a time.
  *
  * A step checks nothing: its caller has made sure that the request is canonical and that it fits. It
  * returns the end of what it wrote, and may store up to TPROF_WRITE_SLACK zero bytes beyond that. */
@@ -9,13 +9,9 @@
 
 #define TPROF_WRITE_SLACK 7
 
-#define TPROF_CHECKPOINT_SIZE (1 + TPROF_CHECKPOINT_GROUPS)
 #define TPROF_MAX_HEAD_SIZE (1 + TPROF_MAX_GAP_GROUPS)
 #define TPROF_VALUE_SIZE (1 + TPROF_VALUE_GROUPS)
 #define TPROF_INFO_SIZE(name_size) (2 + (name_size))
-
-/* The most that one request writes: a variable with the largest gap and the longest name. */
-#define TPROF_MAX_REQUEST_SIZE (TPROF_MAX_HEAD_SIZE + TPROF_VALUE_SIZE + TPROF_INFO_SIZE(TPROF_MAX_NAME))
 
 /* The ID byte, and the gap in its fewest groups. */
 TPROF_INLINE uint8_t *tprof_write_head(uint8_t *at, tprof_event_id id, uint64_t gap)

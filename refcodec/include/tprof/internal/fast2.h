@@ -4,6 +4,7 @@
 #define TPROF_INTERNAL_FAST2_H
 
 #include "../decoder2.h"
+#include "words.h"
 
 /* Every field is private. */
 typedef struct tprof2_run {
@@ -34,14 +35,6 @@ TPROF_INLINE void tprof2_end_run(tprof2_decoder *decoder, const tprof2_run *run)
     decoder->offset += taken;
     decoder->time = run->time;
     decoder->depth = decoder->floor + run->room_to_end;
-}
-
-/* Compilers make one load of this, on any byte order. */
-TPROF_INLINE uint64_t tprof2_word_at(const uint8_t *at)
-{
-    const uint64_t b0 = at[0], b1 = at[1], b2 = at[2], b3 = at[3], b4 = at[4], b5 = at[5], b6 = at[6],
-                   b7 = at[7];
-    return b0 | b1 << 8 | b2 << 16 | b3 << 24 | b4 << 32 | b5 << 40 | b6 << 48 | b7 << 56;
 }
 
 TPROF_INLINE uint64_t tprof2_first_bytes(uint64_t word, uint64_t count)
@@ -88,7 +81,7 @@ TPROF_INLINE bool tprof2_run_event(tprof2_run *run, tprof2_event *event)
 {
     if (TPROF_UNLIKELY(run->at >= run->limit))
         return false;
-    uint64_t word = tprof2_word_at(run->at);
+    uint64_t word = tprof_load_word(run->at);
     uint64_t id_byte = word & 0xff;
     if (id_byte == 0x20)
         return tprof2_run_short(run, event, word, 1, 0);

@@ -1,4 +1,7 @@
-#include <tprof/classifier.h>
+/* The reference classifier: the findings of section 3.2 of the spec. */
+#include "groups.h"
+
+#include <tprof/reference.h>
 
 static const tprof_description finding_descriptions[TPROF_FINDING_KINDS] = {
     [TPROF_OVERLONG_GAP] = {"overlong-gap", "GAP-1",
@@ -59,7 +62,7 @@ size_t tprof_classify_event(tprof_classifier *classifier, const tprof_event *eve
     bool names = classifier->awaits_name && tprof_is_name(event);
     size_t count = names ? 0 : tprof_classify_end(classifier, found);
     const bool holds[TPROF_FINDING_KINDS] = {
-        [TPROF_OVERLONG_GAP] = event->gap_groups > tprof_groups_needed(event->gap),
+        [TPROF_OVERLONG_GAP] = event->gap_groups > tprof_fewest_groups(event->gap),
         [TPROF_EMPTY_INFO] = is_info && event->text_size == 0,
         [TPROF_NUL_IN_INFO] = is_info && holds_nul(event),
         [TPROF_STRAY_INFO] = is_info && !names,
@@ -71,8 +74,10 @@ size_t tprof_classify_event(tprof_classifier *classifier, const tprof_event *eve
         if (holds[kind])
             found[count++] = (tprof_finding){(tprof_finding_kind)kind, event->offset};
 
-    classifier->depth += event->id == TPROF_ZONE_START;
-    classifier->depth -= event->id == TPROF_ZONE_END && classifier->depth > 0;
+    if (event->id == TPROF_ZONE_START)
+        classifier->depth++;
+    if (event->id == TPROF_ZONE_END && classifier->depth > 0)
+        classifier->depth--;
     classifier->awaits_name = tprof_takes_name(event->id);
     classifier->unnamed_offset = event->offset;
     classifier->opens_later_chunk = false;
