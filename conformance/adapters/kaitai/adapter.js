@@ -1,12 +1,14 @@
 // Usage: node adapter.js FOLDER MODE, where FOLDER holds the readers that compile.js generated from spec/*.ksy.
-// They make every check. This file only prints what they parsed, so it has no zones, vars, write or seek mode.
+// They make every check. This file only prints what they parsed, so it has only the modes that list events.
 'use strict';
 const path = require('path');
 const KaitaiStream = require('kaitai-struct/KaitaiStream');
+const { listFile } = require('./listing2.js');
 
 const [folder, mode] = process.argv.slice(2);
 const { TharsisProf } = require(path.resolve(folder, 'TharsisProf.js'));
 const { TharsisProfFraming } = require(path.resolve(folder, 'TharsisProfFraming.js'));
+const { TharsisProf2 } = require(path.resolve(folder, 'TharsisProf2.js'));
 const { EventId, ValueType } = TharsisProf;
 
 const DONE = 0, REJECTED = 65, SKIPPED = 77;
@@ -37,8 +39,14 @@ function listThreads(input) {
   }));
 }
 
+const LISTINGS = new Map([
+  ['events', listEvents],
+  ['threads', listThreads],
+  ['events2', (input) => listFile(TharsisProf2, input)],
+]);
+
 function answer(requestMode, bytes) {
-  const list = new Map([['events', listEvents], ['threads', listThreads]]).get(requestMode);
+  const list = LISTINGS.get(requestMode);
   if (!list) return { status: SKIPPED, output: '' };
   try {
     return { status: DONE, output: list(new KaitaiStream(new Uint8Array(bytes).buffer)).join('') };
