@@ -38,7 +38,8 @@ function listFile(Reader, input) {
     if (!floors.has(thread)) {
       floors.set(thread, depth);
       for (const { start, name } of zones) rows.push([thread, whole(start.value), 'zone_start', ...nameFields(name)]);
-      if (threadName.text?.bytes.length !== 0) rows.push([thread, whole(time), 'thread_name', ...nameFields(threadName)]);
+      const isNamed = threadName.text?.bytes.length !== 0;
+      if (isNamed) rows.push([thread, whole(time), 'thread_name', ...nameFields(threadName)]);
     }
     for (const event of entries) rows.push([thread, whole(event.time), ...eventFields(event, thread)]);
   }
