@@ -3,6 +3,7 @@
 import json
 import re
 
+from spec.tests import abnf
 from vectors.generator import model, requirements
 
 SPEC = requirements.SPEC.read_text("utf-8")
@@ -14,29 +15,8 @@ def inputs(kind):
     return [(case, (VECTORS / case["input"]).read_bytes()) for case in CASES if case["kind"] == kind]
 
 
-def grammar():
-    """The ABNF as a regular expression. Only the constructs that the spec uses are understood."""
-    text = re.search(r"```abnf\n(.*?)```", SPEC, re.DOTALL)[1]
-    rules = dict(re.findall(r"^(\S+) *= (.*)", re.sub(r"\n +", " ", text), re.MULTILINE))
-
-    def element(token):
-        if token == "/":
-            return "|"
-        if token.startswith("%x"):
-            return "[" + "-".join(rf"\x{byte}" for byte in token[2:].split("-")) + "]"
-        repeat, name = re.fullmatch(r"(\*|\d*)([a-z-]+)", token).groups()
-        return rule(name) + (f"{{{repeat}}}" if repeat.isdigit() else repeat)
-
-    def rule(name):
-        if rules[name] == "<one byte N, then exactly N bytes of any value>":
-            return "(?:" + "|".join(rf"\x{size:02x}.{{{size}}}" for size in range(256)) + ")"
-        return "(?:" + "".join(map(element, rules[name].split())) + ")"
-
-    return re.compile(rule("stream").encode(), re.DOTALL)
-
-
 def test_grammar_matches_all_but_the_faults_it_can_express():
-    stream = grammar()
+    stream = abnf.pattern(SPEC, "stream")
     for case, data in inputs("stream"):
         error = case.get("error")
         matched = stream.match(data).end()

@@ -1,18 +1,23 @@
-"""The spec's requirements are well formed, and its tables agree with the model."""
+"""Each spec's requirements are well formed, and its tables agree with its model."""
 
 import re
 
-from vectors.generator import model, requirements
+import pytest
 
-SPEC = requirements.SPEC.read_text("utf-8")
-ANNEX = requirements.SPEC.with_name("annex.md").read_text("utf-8")
-RULES = requirements.extract(SPEC)
+from vectors.generator import model, model2, requirements
+
+FOLDER = requirements.SPEC.parent
+SPECS = {model: requirements.SPEC.read_text("utf-8"), model2: requirements.SPEC2.read_text("utf-8")}
+BOTH = "".join(SPECS.values())
+ANNEX = (FOLDER / "annex.md").read_text("utf-8")
+RULES = requirements.extract(BOTH)
 # In quotes it is the definition of the word.
 BINDING = re.compile(r'(?<!")\b(?:MUST|SHALL|REQUIRED)\b')
+each_version = pytest.mark.parametrize("oracle", SPECS, ids=["1", "2"])
 
 
 def test_every_must_has_an_id():
-    outside = requirements.REQUIREMENT.sub("", SPEC) + ANNEX
+    outside = requirements.REQUIREMENT.sub("", BOTH) + ANNEX
     assert [line for line in outside.splitlines() if BINDING.search(line)] == []
 
 
@@ -25,19 +30,21 @@ def test_ids_are_unique():
 
 
 def test_every_mention_of_an_id_exists():
-    kaitai = "".join(path.read_text("utf-8") for path in requirements.SPEC.parent.glob("*.ksy"))
-    mentioned = set(re.findall(r"\b[A-Z]{2,}-\d+\b", SPEC + ANNEX + kaitai))
+    kaitai = "".join(path.read_text("utf-8") for path in FOLDER.glob("*.ksy"))
+    mentioned = set(re.findall(r"\b[A-Z]{2,}-\d+\b", BOTH + ANNEX + kaitai))
     assert mentioned - {"UTF-8"} == set(dict(RULES))
 
 
-def test_tables_give_each_error_class_and_finding_its_requirement():
-    rows = re.findall(r"^\| `([a-z-]+)` \| ([A-Z]+-\d+) \|", SPEC, re.MULTILINE)
-    assert set(rows) == {*model.ERROR_CLASSES.items(), *model.FINDINGS.items()}
-    assert [name for name, _ in rows if name in model.FINDINGS] == list(model.FINDINGS)
+@each_version
+def test_tables_give_each_error_class_and_finding_its_requirement(oracle):
+    rows = re.findall(r"^\| `([a-z-]+)` \| ([A-Z]+-\d+) \|", SPECS[oracle], re.MULTILINE)
+    assert set(rows) == {*oracle.ERROR_CLASSES.items(), *oracle.FINDINGS.items()}
+    assert [name for name, _ in rows if name in oracle.FINDINGS] == list(oracle.FINDINGS)
 
 
-def test_each_error_class_is_named_by_its_requirement():
-    for name, requirement in model.ERROR_CLASSES.items():
+@each_version
+def test_each_error_class_is_named_by_its_requirement(oracle):
+    for name, requirement in oracle.ERROR_CLASSES.items():
         assert f"as `{name}`" in dict(RULES)[requirement]
 
 
