@@ -53,8 +53,8 @@ static void take_chunk(tprof2_reader *reader)
     }
 }
 
-void tprof2_reader_init(tprof2_reader *reader, const void *bytes, size_t size, tprof2_site *sites,
-                        size_t site_capacity, tprof2_thread *threads, size_t thread_capacity)
+void(tprof2_reader_init)(tprof2_reader *reader, const void *bytes, size_t size, tprof2_site *sites,
+                         size_t site_capacity, tprof2_thread *threads, size_t thread_capacity)
 {
     *reader = (tprof2_reader){.bytes = (const uint8_t *)bytes,
                               .size = size,
@@ -70,7 +70,7 @@ static void leave_thread(tprof2_reader *reader)
 {
     tprof2_leave_chunk(&reader->file, &reader->current->decoder);
     reader->current = NULL;
-    reader->run.limit = reader->run.at;
+    reader->run = (tprof2_run){0};
 }
 
 tprof_status tprof2_next_event_in_general(tprof2_reader *reader, tprof2_event *event)
@@ -97,13 +97,8 @@ tprof_status(tprof2_next_event)(tprof2_reader *reader, tprof2_event *event)
     return tprof2_next_event_inline(reader, event);
 }
 
-tprof2_site tprof2_site_of(const tprof2_reader *reader, tprof2_name name)
-{
-    return name.site != 0 ? reader->sites[name.site - 1] : (tprof2_site){.name = name.text};
-}
-
-void tprof2_zone_reader_init(tprof2_zone_reader *zones, tprof2_reader *reader, tprof2_begun_zone *stacks,
-                             size_t max_depth)
+void(tprof2_zone_reader_init)(tprof2_zone_reader *zones, tprof2_reader *reader, tprof2_begun_zone *stacks,
+                              size_t max_depth)
 {
     *zones = (tprof2_zone_reader){.reader = reader, .stacks = stacks, .max_depth = max_depth};
 }
@@ -112,6 +107,7 @@ static void take_up_stack(tprof2_zone_reader *zones, const tprof2_thread *thread
 {
     zones->stack = zones->stacks + thread->arrival * zones->max_depth;
     zones->depth = thread->open_zones;
+    zones->thread = thread->number;
 }
 
 static tprof_status next_unfinished_zone(tprof2_zone_reader *zones, tprof2_zone *zone)
@@ -121,7 +117,6 @@ static tprof_status next_unfinished_zone(tprof2_zone_reader *zones, tprof2_zone 
         tprof2_thread *thread = &reader->threads[zones->threads_ended];
         if (thread->open_zones > 0) {
             take_up_stack(zones, thread);
-            reader->thread = thread->number;
             tprof2_pop_zone(zones, thread->last_time, zone);
             zone->is_unfinished = true;
             thread->open_zones--;
@@ -137,8 +132,11 @@ tprof_status tprof2_zone_step(tprof2_zone_reader *zones, tprof2_zone *zone)
     *zone = (tprof2_zone){0};
     if (reader->current != NULL)
         reader->current->open_zones = zones->depth;
+    reader->run = zones->run;
     tprof2_event event;
-    if (tprof2_next_event_in_general(reader, &event) != TPROF_OK)
+    tprof_status status = tprof2_next_event_in_general(reader, &event);
+    zones->run = reader->run;
+    if (status != TPROF_OK)
         return next_unfinished_zone(zones, zone);
     take_up_stack(zones, reader->current);
     if (event.kind == TPROF2_ZONE_END)
@@ -147,8 +145,9 @@ tprof_status tprof2_zone_step(tprof2_zone_reader *zones, tprof2_zone *zone)
         reader->file.status = TPROF_TOO_DEEP;
         reader->current->last_time = event.time;
         leave_thread(reader);
+        zones->run = reader->run;
     } else if (event.kind == TPROF2_ZONE_START) {
-        tprof2_push_zone(zones, event.time, event.name);
+        zones->stack[zones->depth++] = (tprof2_begun_zone){event.time, event.name};
     }
     return TPROF_NEED_INPUT;
 }

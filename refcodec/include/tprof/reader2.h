@@ -52,7 +52,11 @@ void tprof2_reader_init(tprof2_reader *reader, const void *bytes, size_t size, t
 tprof_status tprof2_next_event(tprof2_reader *reader, tprof2_event *event);
 
 /* The name, file and line of an event's or a zone's name, inline or not. */
-tprof2_site tprof2_site_of(const tprof2_reader *reader, tprof2_name name);
+TPROF_INLINE tprof2_site tprof2_site_of(const tprof2_reader *reader, tprof2_name name)
+{
+    tprof2_site inline_site = {name.text, {NULL, 0}, 0};
+    return name.site != 0 ? reader->sites[name.site - 1] : inline_site;
+}
 
 /* The zone reader delivers every thread's zones in the order they end. Whatever ends the file, the zones
  * still open come first, thread by thread, each lasting until its thread's last good event.
@@ -79,6 +83,8 @@ typedef struct tprof2_zone {
 /* Every field is private. */
 typedef struct tprof2_zone_reader {
     tprof2_reader *reader;
+    tprof2_run run; /* the reader's, which is brought up to date at each step */
+    uint32_t thread;
     tprof2_begun_zone *stacks, *stack;
     size_t depth, max_depth;
     size_t threads_ended;
@@ -99,8 +105,11 @@ tprof_status tprof2_next_zone(tprof2_zone_reader *zones, tprof2_zone *zone);
  *         use(&event);                  a ZoneStart with a site, or a ZoneEnd
  *     tprof2_end_run(&decoder, &run);
  *
- * The rest is private: the usual cases of the two functions, inlined unless TPROF_SMALL_CODE is defined. */
+ * The rest is private: the usual cases, inlined unless TPROF_SMALL_CODE is defined. They call the library
+ * only with copies, so that the caller's reader can stay in registers. */
 #ifndef TPROF_SMALL_CODE
+#define tprof2_reader_init(...) tprof2_reader_init_inline(__VA_ARGS__)
+#define tprof2_zone_reader_init(...) tprof2_zone_reader_init_inline(__VA_ARGS__)
 #define tprof2_next_event(reader, event) tprof2_next_event_inline(reader, event)
 #define tprof2_next_zone(zones, zone) tprof2_next_zone_inline(zones, zone)
 #endif
@@ -110,6 +119,23 @@ tprof_status tprof2_next_event_in_general(tprof2_reader *reader, tprof2_event *e
 /* Takes one event. Returns TPROF_NEED_INPUT if that ends no zone. */
 tprof_status tprof2_zone_step(tprof2_zone_reader *zones, tprof2_zone *zone);
 
+TPROF_INLINE void tprof2_reader_init_inline(tprof2_reader *reader, const void *bytes, size_t size,
+                                            tprof2_site *sites, size_t site_capacity, tprof2_thread *threads,
+                                            size_t thread_capacity)
+{
+    tprof2_reader made;
+    (tprof2_reader_init)(&made, bytes, size, sites, site_capacity, threads, thread_capacity);
+    *reader = made;
+}
+
+TPROF_INLINE void tprof2_zone_reader_init_inline(tprof2_zone_reader *zones, tprof2_reader *reader,
+                                                 tprof2_begun_zone *stacks, size_t max_depth)
+{
+    tprof2_zone_reader made;
+    (tprof2_zone_reader_init)(&made, reader, stacks, max_depth);
+    *zones = made;
+}
+
 TPROF_INLINE tprof_status tprof2_next_event_inline(tprof2_reader *reader, tprof2_event *event)
 {
     /* Or a compiler would warn the caller of the fields that this event lacks. */
@@ -117,21 +143,17 @@ TPROF_INLINE tprof_status tprof2_next_event_inline(tprof2_reader *reader, tprof2
     *event = blank;
     if (TPROF_LIKELY(tprof2_run_event(&reader->run, event)))
         return TPROF_OK;
-    tprof2_event general; /* so that the caller's can stay in registers */
-    tprof_status status = tprof2_next_event_in_general(reader, &general);
+    tprof2_reader copy = *reader;
+    tprof2_event general;
+    tprof_status status = tprof2_next_event_in_general(&copy, &general);
+    *reader = copy;
     *event = general;
     return status;
 }
 
-TPROF_INLINE void tprof2_push_zone(tprof2_zone_reader *zones, uint64_t start, tprof2_name name)
-{
-    tprof2_begun_zone begun = {start, name};
-    zones->stack[zones->depth++] = begun;
-}
-
 TPROF_INLINE tprof_status tprof2_pop_zone(tprof2_zone_reader *zones, uint64_t end, tprof2_zone *zone)
 {
-    zone->thread = zones->reader->thread;
+    zone->thread = zones->thread;
     zone->is_unfinished = false;
     zone->level = zones->depth--;
     zone->start = zones->stack[zones->depth].start;
@@ -143,15 +165,16 @@ TPROF_INLINE tprof_status tprof2_pop_zone(tprof2_zone_reader *zones, uint64_t en
 TPROF_INLINE tprof_status tprof2_next_zone_inline(tprof2_zone_reader *zones, tprof2_zone *zone)
 {
     for (tprof2_event event;;) {
-        while (TPROF_LIKELY(zones->depth < zones->max_depth) &&
-               tprof2_run_event(&zones->reader->run, &event)) {
+        while (TPROF_LIKELY(zones->depth < zones->max_depth) && tprof2_run_event(&zones->run, &event)) {
             if (event.kind == TPROF2_ZONE_END)
                 return tprof2_pop_zone(zones, event.time, zone);
-            tprof2_name name = {event.name.site, {NULL, 0}};
-            tprof2_push_zone(zones, event.time, name);
+            zones->stack[zones->depth].start = event.time;
+            zones->stack[zones->depth++].name.site = event.name.site;
         }
-        tprof2_zone general; /* so that the caller's can stay in registers */
-        tprof_status status = tprof2_zone_step(zones, &general);
+        tprof2_zone_reader copy = *zones;
+        tprof2_zone general;
+        tprof_status status = tprof2_zone_step(&copy, &general);
+        *zones = copy;
         *zone = general;
         if (status != TPROF_NEED_INPUT)
             return status;

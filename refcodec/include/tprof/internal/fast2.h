@@ -20,10 +20,10 @@ TPROF_INLINE tprof2_run tprof2_begin_run(const tprof2_decoder *decoder)
 {
     /* A whole chunk of such gaps cannot double this time, so the loop needs no check for overflow. */
     bool may_run = decoder->status == TPROF_OK && decoder->restated_left == 0 && decoder->events.size >= 8 &&
-                   decoder->time <= TPROF2_MAX_TIME / 2;
+                   decoder->time <= TPROF2_MAX_TIME / 2 && decoder->site_count <= TPROF2_MAX_TIME;
     const uint8_t *at = decoder->events.bytes;
-    tprof2_run run = {at, may_run ? at + decoder->events.size - 7 : at, decoder->time,
-                      decoder->depth - decoder->floor, decoder->site_count};
+    const uint8_t *limit = may_run ? at + decoder->events.size - 7 : at;
+    tprof2_run run = {at, limit, decoder->time, decoder->depth - decoder->floor, decoder->site_count};
     return run;
 }
 
@@ -49,54 +49,55 @@ TPROF_INLINE uint64_t tprof2_join_groups(uint64_t word, uint64_t count)
     return (word & 0x7f) | (word >> 1 & 0x3f80) | (word >> 2 & 0x1fc000) | (word >> 3 & 0xfe00000);
 }
 
-/* Takes the event in `word`, given what its ID byte says. Constant arguments leave little of this. */
-TPROF_INLINE bool tprof2_run_short(tprof2_run *run, tprof2_event *event, uint64_t word, uint64_t gap_groups,
-                                   uint64_t site_groups)
+/* Takes an event of `size` bytes whose groups have their marks, if it is valid. */
+TPROF_INLINE bool tprof2_run_take(tprof2_run *run, tprof2_event *event, uint64_t gap, bool is_start,
+                                  uint64_t site, uint64_t size)
 {
-    uint64_t marks = tprof2_first_bytes(UINT64_C(0x80808080808080), gap_groups + site_groups) << 8;
-    if (TPROF_UNLIKELY((word & marks) != marks))
+    if (TPROF_UNLIKELY(is_start ? site - 1 >= run->site_count : run->room_to_end == 0))
         return false;
-    if (site_groups == 0) {
-        if (TPROF_UNLIKELY(run->room_to_end == 0))
-            return false;
-        run->room_to_end--;
-        event->kind = TPROF2_ZONE_END;
-        event->name.site = 0;
-    } else {
-        uint64_t site = tprof2_join_groups(word >> (8 + 8 * gap_groups), site_groups);
-        if (TPROF_UNLIKELY(site - 1 >= run->site_count))
-            return false;
-        run->room_to_end++;
-        event->kind = TPROF2_ZONE_START;
-        event->name.site = site;
-    }
-    run->at += 1 + gap_groups + site_groups;
-    run->time += tprof2_join_groups(word >> 8, gap_groups);
+    run->room_to_end = is_start ? run->room_to_end + 1 : run->room_to_end - 1;
+    run->at += size;
+    run->time += gap;
     event->time = run->time;
+    event->kind = is_start ? TPROF2_ZONE_START : TPROF2_ZONE_END;
+    event->name.site = site;
     return true;
 }
 
-/* Real programs repeat themselves, so a predicted branch on the ID byte beats computing the size from it. */
+/* With no branch on the size of the gap. */
+TPROF_INLINE bool tprof2_run_any_size(tprof2_run *run, tprof2_event *event)
+{
+    uint64_t word = tprof_load_word(run->at);
+    uint64_t gap_groups = (word & 0xff) >> TPROF_ID_BITS, id = word & TPROF_ID_MASK;
+    if (TPROF_UNLIKELY(gap_groups > TPROF2_RUN_GAP_GROUPS || id > TPROF2_MAX_SITE_GROUPS))
+        return false;
+    if (TPROF_UNLIKELY(tprof2_first_bytes(~word >> 8 & UINT64_C(0x80808080808080), gap_groups + id) != 0))
+        return false;
+    uint64_t gap = tprof2_join_groups(word >> 8, gap_groups);
+    if (id == TPROF2_ZONE_END)
+        return tprof2_run_take(run, event, gap, false, 0, 1 + gap_groups);
+    word >>= 8 + 8 * gap_groups;
+    uint64_t site = id == 1 ? word & 0x7f : tprof2_join_groups(word, id);
+    return tprof2_run_take(run, event, gap, true, site, 1 + gap_groups + id);
+}
+
+/* Events come fastest when their gaps have one group. Programs repeat themselves, so a predicted branch to a
+ * constant size then beats computing it. A site's last group gives an unknown site if it lacks its mark. */
 TPROF_INLINE bool tprof2_run_event(tprof2_run *run, tprof2_event *event)
 {
-    if (TPROF_UNLIKELY(run->at >= run->limit))
+    const uint8_t *at = run->at;
+    if (TPROF_UNLIKELY(at >= run->limit))
         return false;
-    uint64_t word = tprof_load_word(run->at);
-    uint64_t id_byte = word & 0xff;
-    if (id_byte == 0x20)
-        return tprof2_run_short(run, event, word, 1, 0);
-    if (id_byte == 0x22)
-        return tprof2_run_short(run, event, word, 1, 2);
-    if (id_byte == 0x21)
-        return tprof2_run_short(run, event, word, 1, 1);
-    uint64_t gap_groups = id_byte >> TPROF_ID_BITS, id = id_byte & TPROF_ID_MASK;
-    if (TPROF_UNLIKELY(gap_groups > TPROF2_RUN_GAP_GROUPS))
-        return false;
-    if (id == TPROF2_ZONE_END)
-        return tprof2_run_short(run, event, word, gap_groups, 0);
-    if (id == 1)
-        return tprof2_run_short(run, event, word, gap_groups, 1);
-    return id <= TPROF2_MAX_SITE_GROUPS && tprof2_run_short(run, event, word, gap_groups, id);
+    const uint64_t id_byte = at[0], gap_group = at[1], low = at[2], high = at[3];
+    uint64_t id_and_mark = (id_byte | gap_group << 8) & 0x80ff;
+    if (id_and_mark == 0x8020)
+        return tprof2_run_take(run, event, gap_group - 0x80, false, 0, 2);
+    if (id_and_mark == 0x8022)
+        return TPROF_LIKELY(low >= 0x80) &&
+               tprof2_run_take(run, event, gap_group - 0x80, true, low + (high << 7) - 0x4080, 4);
+    if (TPROF_LIKELY(id_and_mark == 0x8021))
+        return tprof2_run_take(run, event, gap_group - 0x80, true, low - 0x80, 3);
+    return tprof2_run_any_size(run, event);
 }
 
 #endif
