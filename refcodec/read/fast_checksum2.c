@@ -16,7 +16,8 @@ static uint32_t checksum_by_table(const uint8_t *bytes, size_t size)
     return ~crc;
 }
 
-#if defined(__GNUC__) && defined(__x86_64__) && defined(__SSE2__)
+/* Asking what the CPU has takes the compiler's run-time library, which a freestanding program may lack. */
+#if defined(__GNUC__) && defined(__x86_64__) && defined(__SSE2__) && __STDC_HOSTED__
 #define TPROF2_CRC_TARGET __attribute__((target("sse4.2,pclmul")))
 
 enum { CRC_STRIPE = 1024 };
