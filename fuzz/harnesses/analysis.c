@@ -16,7 +16,7 @@ enum { LARGEST_PAGE = 5000000 };
 typedef struct analyses {
     report page; /* with statistics of the capture, a tree and frames */
     statistics by_thread, by_parent;
-    compared_run run;
+    frame_analysis frames;
 } analyses;
 
 typedef struct sums {
@@ -28,7 +28,7 @@ static void take(capture *whole, capture_thread *thread, const capture_event *ev
     analyses *all = whole->context;
     report_take(&all->page, thread->index, events, count);
     statistics_take(&all->by_parent, thread->index, events, count);
-    compared_run_take(&all->run, thread->index, events, count);
+    frames_take(&all->frames, thread->index, events, count);
     /* Where a batch ends must not matter. */
     for (size_t i = 0; i < count; i++)
         statistics_take(&all->by_thread, thread->index, events + i, 1);
@@ -84,25 +84,34 @@ static sums check_tree(path_tree *tree)
 
 static void check_frames(frame_analysis *frames)
 {
-    for (size_t i = 0; i < frames->worst.count; i++) {
-        const frame *slow = frames->worst.frames[i];
+    for (size_t i = 0; i < frames->worst_count; i++) {
+        const frame *slow = frames->worst[i];
+        log_window window = frame_window(slow);
+        cost_sheet own = {0};
+        zone_log_add_costs(&frames->log, slow->thread, &window, &own);
         uint64_t self = 0;
-        for (size_t zone = 0; zone < slow->zone_count; zone++)
-            self += slow->zones[zone].self;
-        REQUIRE(self == slow->duration);
-        REQUIRE(i == 0 || frames->worst.frames[i - 1]->duration >= slow->duration);
+        for (size_t name = 0; name < own.count; name++)
+            self += own.costs[name].self;
+        sheet_free(&own);
+        REQUIRE(frames->choice.source == FRAMES_SPANS ? self <= slow->duration : self == slow->duration);
+        REQUIRE(i == 0 || frames->worst[i - 1]->duration >= slow->duration);
+        frame_explanation found = frame_explain(frames, slow);
+        for (size_t name = 0; name < found.count; name++)
+            REQUIRE(found.grown[name].growth <= found.grown[name].now.self);
     }
-    REQUIRE(frames->durations.count == 0 || frames->worst.frames[0]->duration >= frames->max);
-    REQUIRE(frames_spike_count(frames) <= frames->durations.count);
+    REQUIRE(frames->durations.count == 0 || frames->worst[0]->duration >= frames->max);
+    REQUIRE(frames->spike_count <= frames->durations.count);
 }
 
-static void check_against_itself(compared_run *run)
+static void check_against_itself(statistics *stats, frame_analysis *frames)
 {
-    size_t count;
-    ranked *changes = compare_runs(run, run, &(comparison_limits){20, 2}, &count);
-    for (size_t i = 0; i < count; i++)
-        REQUIRE(changes[i].group == VERDICT_SAME);
-    free(changes);
+    run_costs run = run_costs_of(stats, frames);
+    compared_side side = {&run, 1};
+    comparison found = compare_sides(&side, &side, frames->names, &(comparison_limits){20, 2});
+    for (size_t i = 0; i < found.count; i++)
+        REQUIRE(found.changes[i].judged == VERDICT_SAME);
+    free(found.changes);
+    free(run.names);
 }
 
 static void check_page(report *page, const capture *whole, bool is_damaged)
@@ -117,9 +126,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     analyses all = {.by_thread = {.names = &all.page.names, .scope = SCOPE_THREAD},
                     .by_parent = {.names = &all.page.names, .scope = SCOPE_PARENT},
-                    .run = compared_run_new(&all.page.names, (frame_rule){.level = size % 3})};
+                    .frames = {.names = &all.page.names, .rule.level = size % 3, .worst_limit = 20}};
     report_init(&all.page);
-    all.page.frames.rule = all.run.frames.rule;
+    all.page.frames.rule = all.frames.rule;
     char *path = fuzz_file(data, size);
     capture_options options = {
         .files = &path, .file_count = 1, .detect = detect_format, .thread = ALL_THREADS, .end = NO_END};
@@ -140,14 +149,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         sums found = check_statistics(scopes[i]);
         REQUIRE(found.calls == expected.calls && found.self == expected.self);
     }
-    check_frames(&all.page.frames);
-    check_against_itself(&all.run);
     check_page(&all.page, &whole, status != EXIT_FINE);
+    frames_finish(&all.frames);
+    check_frames(&all.frames);
+    check_against_itself(&all.page.stats, &all.frames);
 
     report_free(&all.page);
     statistics_free(&all.by_thread);
     statistics_free(&all.by_parent);
-    compared_run_free(&all.run);
+    frames_free(&all.frames);
     capture_free(&whole);
     return 0;
 }

@@ -1,251 +1,205 @@
 #include "comparison.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-/* With fewer values than the first we know little of their noise, and below the second nothing. */
-enum { ENOUGH_VALUES = 8, FEWEST_VALUES = 3 };
+/* The longest that a busy machine is taken to hold a program up, in nanoseconds. */
+#define LONGEST_STALL 1e8
 
-/* The width of a confidence interval to each side, in standard deviations. */
-static const double confidence = 3;
+typedef struct judge {
+    const compared_side *base, *next;
+    bool is_per_frame;
+    double length;    /* the base's frames, over which what is outside frames is spread; or 1 */
+    double threshold; /* as a fraction */
+    double least_gain;
+    double *values; /* room for one from each run of a side */
+} judge;
 
-/* Small zones and rare ones swing most from run to run, with the state of the caches. So they must pass
- * several times the threshold, up to a limit; and then a small one may cost far less. */
-static const double strictness = 4, strictest = 0.8, small_share_divisor = 20;
-
-/* Calls must grow by this much beyond the threshold, as they follow the scene more than the code. */
-static const double calls_factor = 1.25;
-
-compared_run compared_run_new(name_table *names, frame_rule rule)
+static int by_value(const void *left, const void *right)
 {
-    return (compared_run){.stats.names = names, .frames = {.names = names, .rule = rule}};
+    return COMPARE(*(const double *)left, *(const double *)right);
 }
 
-void compared_run_take(compared_run *run, unsigned thread, const capture_event *events, size_t count)
+/* Of those that are numbers, which it sorts. */
+static double median_of(double *values, size_t count)
 {
-    statistics_take(&run->stats, thread, events, count);
-    frames_take(&run->frames, thread, events, count);
+    size_t known = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(values[i]))
+            values[known++] = values[i];
+    if (known > 1)
+        qsort(values, known, sizeof *values, by_value);
+    return known > 0 ? (values[(known - 1) / 2] + values[known / 2]) / 2 : NAN;
 }
 
-void compared_run_free(compared_run *run)
+static double figure_of(const run_costs *run, uint32_t name, run_figure figure)
 {
-    statistics_free(&run->stats);
-    frames_free(&run->frames);
+    return name < run->count ? run->names[name].of[figure] : figure == FIGURE_MEDIAN ? NAN : 0;
 }
 
-const char *verdict_word(verdict judged)
+/* A longer run has more of what comes with each frame, but no more of what comes before or after them. */
+static double median_rate(const judge *rules, const compared_side *side, uint32_t name, run_figure figure)
 {
-    static const char *const words[] = {"slower",  "more_calls", "unsure",      "added",
-                                        "removed", "faster",     "fewer_calls", "same"};
-    return words[judged];
-}
-
-/* A histogram's values, after as many zeros as make up `count`. */
-typedef struct series {
-    histogram *values;
-    uint64_t count;
-} series;
-
-/* A percentile moved by so many standard deviations of its rank. This holds for any distribution. */
-static double bound(series of, double part, double deviations)
-{
-    double count = (double)of.count, zeros = count - (double)of.values->count;
-    double rank = ceil(count * part + deviations * sqrt(count * part * (1 - part)));
-    rank = fmin(fmax(rank, 1), count) - zeros;
-    return rank >= 1 ? (double)histogram_at_rank(of.values, (uint64_t)rank) : 0;
-}
-
-/* By how much percentile `after_part` of one surely exceeds `before_part` of the other, if past `factor`. */
-static double sure_growth(series before, double before_part, series after, double after_part, double factor)
-{
-    double high = bound(before, before_part, confidence), low = bound(after, after_part, -confidence);
-    return low > high * factor ? low - high : 0;
-}
-
-/* The growth of an average value, or 0 if it may be noise. Noise only ever adds time, so either the fast
- * values and the middle ones must both have grown, or a quarter must be far above nine tenths of the earlier
- * ones. */
-static double growth(series before, series after, double factor)
-{
-    if (sure_growth(before, 0.1, after, 0.1, factor) > 0) {
-        double middle = sure_growth(before, 0.5, after, 0.5, factor);
-        if (middle > 0)
-            return middle;
+    for (size_t i = 0; i < side->count; i++) {
+        const run_costs *run = &side->runs[i];
+        double all = figure_of(run, name, figure), calls = figure_of(run, name, FIGURE_CALLS);
+        double outside = figure == FIGURE_SELF ? figure_of(run, name, FIGURE_OUTSIDE)
+                         : calls > 0           ? all * figure_of(run, name, FIGURE_OUTSIDE_CALLS) / calls
+                                               : 0;
+        outside = fmin(outside, all);
+        rules->values[i] =
+            rules->is_per_frame ? (all - outside) / (double)run->frame_count + outside / rules->length : all;
     }
-    return sure_growth(before, 0.9, after, 0.75, 2 * factor) / 4;
+    return median_of(rules->values, side->count);
 }
 
-/* One name in one run. */
-typedef struct subject {
-    zone_pool *pool;
-    histogram *calls_in_frames; /* one value for each whole frame that has the name */
-    uint64_t frame_count;
-    double run_length; /* in a unit that both runs share, or 0 */
-    double active;
-} subject;
-
-static series durations_of(const subject *of)
+static side_figures figures_of(const judge *rules, const compared_side *side, uint32_t name)
 {
-    return (series){&of->pool->durations, of->pool->durations.count};
+    side_figures found = {.calls = median_rate(rules, side, name, FIGURE_CALLS),
+                          .covered = median_rate(rules, side, name, FIGURE_COVERED)};
+    found.cost = median_rate(rules, side, name, FIGURE_SELF);
+    /* With many runs, the outermost are left out. */
+    found.least_cost = rules->values[side->count / 4];
+    found.most_cost = rules->values[side->count - 1 - side->count / 4];
+    for (run_figure figure = 0; figure < FIGURE_COUNT; figure++) {
+        for (size_t i = 0; i < side->count; i++)
+            rules->values[i] = figure_of(&side->runs[i], name, figure);
+        found.run.of[figure] = median_of(rules->values, side->count);
+    }
+    return found;
 }
 
-static bool costs(double grown, const subject *after, double share)
+/* The 95% confidence interval of the gain, from what it is in each part of the frames. */
+static double noise_between_parts(const double *base, const double *next)
 {
-    return grown > TPROF_NS_PER_TICK && grown * (double)after->pool->durations.count >= share * after->active;
+    static const double student[RUN_PARTS] = {0, 12.7, 4.3, 3.18, 2.78, 2.57, 2.45, 2.36};
+    double sum = 0, squares = 0;
+    size_t count = 0;
+    for (size_t i = FIGURE_PART; i < FIGURE_COUNT; i++) {
+        double gain = next[i] - base[i];
+        if (isnan(gain))
+            continue;
+        count++;
+        sum += gain;
+        squares += gain * gain;
+    }
+    double parts = (double)count;
+    return count > 1 ? student[count - 1] * sqrt(fmax(squares - sum * sum / parts, 0) / (parts - 1) / parts)
+                     : 0;
 }
 
-static bool is_slower(const subject *before, const subject *after, const comparison_limits *limits)
+/* Outside frames there are no parts. A stall shows there as a call that has more than its share. */
+static double noise_of_stalls(const judge *rules, const double *base, const double *next)
 {
-    series earlier = durations_of(before), later = durations_of(after);
-    double threshold = limits->threshold_percent / 100, share = limits->least_share_percent / 100;
-    double strict_factor = 1 + fmax(threshold, fmin(strictness * threshold, strictest));
-    if (earlier.count == 0 || later.count == 0)
-        return false;
-    if (earlier.count < ENOUGH_VALUES || later.count < ENOUGH_VALUES)
-        return costs(sure_growth(earlier, 0.5, later, 0.5, strict_factor), after, share);
-    return costs(growth(earlier, later, 1 + threshold), after, share) ||
-           costs(growth(earlier, later, strict_factor), after, share / small_share_divisor);
-}
-
-/* Outside frames we only have sums. Work done once at the start seems to grow for each frame of a shorter
- * run, and steady work grows with a longer one, so both measures must agree. */
-static double sum_ratio(const subject *before, const subject *after, double factor)
-{
-    double earlier = (double)before->pool->calls, later = (double)after->pool->calls;
-    if (before->run_length == 0 || after->run_length == 0)
+    if (base[FIGURE_SELF] == 0 || next[FIGURE_SELF] == 0)
         return 0;
-    double expected = earlier * fmax(1, after->run_length / before->run_length);
-    return later - confidence * sqrt(later) > (expected + confidence * sqrt(expected)) * factor
-               ? later / expected
-               : 0;
+    double share = fabs(next[FIGURE_LONGEST] / next[FIGURE_SELF] - base[FIGURE_LONGEST] / base[FIGURE_SELF]);
+    run_figure outside = rules->is_per_frame ? FIGURE_OUTSIDE : FIGURE_SELF;
+    return 2 * fmin(share * fmax(base[FIGURE_SELF], next[FIGURE_SELF]), fabs(next[outside] - base[outside])) /
+           rules->length;
 }
 
-static double median_ratio(series before, series after, double factor)
+static double noise_of(const judge *rules, const side_figures *base, const side_figures *next)
 {
-    if (before.count < ENOUGH_VALUES || after.count < ENOUGH_VALUES)
-        return 0;
-    double grown = sure_growth(before, 0.5, after, 0.5, factor);
-    return grown > 0 ? bound(after, 0.5, 0) / fmax(bound(before, 0.5, 0), 0.5) : 0;
+    /* The gain is past this just when all the runs of one side cost more than all of the other. */
+    const side_figures *low = base->cost < next->cost ? base : next, *high = low == base ? next : base;
+    double noise = (low->most_cost - low->cost) + (high->cost - high->least_cost);
+    if (rules->base->count < ENOUGH_RUNS || rules->next->count < ENOUGH_RUNS) {
+        double within = noise_of_stalls(rules, base->run.of, next->run.of) +
+                        (rules->is_per_frame ? noise_between_parts(base->run.of, next->run.of) : 0);
+        noise = fmax(noise, fmin(within, low->cost + LONGEST_STALL / rules->length));
+    }
+    return noise;
 }
 
-/* How many times more often it is called, or 0 if not clearly more. */
-static double calls_ratio(const subject *before, const subject *after, double factor)
+static verdict verdict_of(const judge *rules, const name_change *change, double least_gain)
 {
-    histogram *earlier = before->calls_in_frames, *later = after->calls_in_frames;
-    factor *= calls_factor;
-    if (earlier->count == 0 || later->count == 0)
-        return sum_ratio(before, after, factor);
-    /* In all frames, or else in those that have it at all. */
-    return fmax(
-        median_ratio((series){earlier, before->frame_count}, (series){later, after->frame_count}, factor),
-        median_ratio((series){earlier, earlier->count}, (series){later, later->count}, factor));
+    if (change->base.calls == 0 || change->next.calls == 0)
+        return change->next.calls > 0 ? VERDICT_ADDED : VERDICT_REMOVED;
+    bool has_grown = change->gain > 0;
+    const side_figures *low = has_grown ? &change->base : &change->next;
+    const side_figures *high = has_grown ? &change->next : &change->base;
+    double gain = fabs(change->gain);
+    if (gain <= rules->threshold * low->cost)
+        return VERDICT_SAME;
+    if (gain < least_gain)
+        return VERDICT_MINOR;
+    if (gain <= change->noise)
+        return VERDICT_UNSURE;
+    if (high->covered - low->covered < gain / 2)
+        return VERDICT_MOVED;
+    if ((high->calls / low->calls - 1) * low->cost >= gain / 2 && low->cost > 0)
+        return has_grown ? VERDICT_MORE_CALLS : VERDICT_FEWER_CALLS;
+    return has_grown ? VERDICT_SLOWER : VERDICT_FASTER;
 }
 
-/* Its median has surely grown a lot, though its fastest calls have not. */
-static bool looks_slower(const subject *before, const subject *after, const comparison_limits *limits)
+static bool is_slower(verdict judged)
 {
-    double factor = 1 + fmax(limits->threshold_percent / 100, strictest);
-    double grown = sure_growth(durations_of(before), 0.5, durations_of(after), 0.5, factor);
-    return costs(grown, after, limits->least_share_percent / 100);
+    return judged == VERDICT_SLOWER || judged == VERDICT_MORE_CALLS;
 }
 
-/* Whether `after` is worse, and how. Work that is only split into more or fewer calls is not. */
-static verdict judge_one_way(const subject *before, const subject *after, const comparison_limits *limits)
+/* Names that are each too small to matter may matter together. */
+static bool are_small_names_slower(const judge *rules, const comparison *found)
 {
-    double factor = 1 + limits->threshold_percent / 100;
-    double earlier = (double)pool_percentile(before->pool, 50),
-           later = (double)pool_percentile(after->pool, 50);
-    if (is_slower(before, after, limits)) {
-        if (before->pool->durations.count < FEWEST_VALUES || after->pool->durations.count < FEWEST_VALUES) {
-            /* Where nothing repeats there is no better evidence, and no run is merely longer. */
-            bool decides_run = after->run_length == 0 && costs(later - earlier, after, factor - 1);
-            return decides_run ? VERDICT_SLOWER : VERDICT_UNSURE;
+    double cost = 0, gain = 0, squared_noise = 0;
+    for (const name_change *change = found->changes; change < found->changes + found->count; change++)
+        if (fabs(change->gain) < rules->least_gain) {
+            cost += change->base.cost;
+            gain += change->gain;
+            squared_noise += change->noise * change->noise;
         }
-        double fewer = calls_ratio(after, before, factor);
-        if (fewer == 0 || later > earlier * fewer * factor)
-            return VERDICT_SLOWER;
-    }
-    double more = calls_ratio(before, after, factor);
-    if (more > 0 && later * more >= earlier * factor)
-        return VERDICT_MORE_CALLS;
-    return looks_slower(before, after, limits) && calls_ratio(after, before, factor) == 0 ? VERDICT_UNSURE
-                                                                                          : VERDICT_SAME;
+    return gain > rules->threshold * cost && gain > 2 * rules->least_gain && gain > sqrt(squared_noise);
 }
 
-static verdict judge(const subject *base, const subject *next, const comparison_limits *limits)
+static void judge_changes(const judge *rules, comparison *found)
 {
-    if (base->pool == NULL || next->pool == NULL)
-        return base->pool == NULL ? VERDICT_ADDED : VERDICT_REMOVED;
-    verdict worse = judge_one_way(base, next, limits);
-    if (worse != VERDICT_SAME)
-        return worse;
-    verdict better = judge_one_way(next, base, limits);
-    if (better == VERDICT_SLOWER)
-        return VERDICT_FASTER;
-    return better == VERDICT_MORE_CALLS ? VERDICT_FEWER_CALLS : better;
-}
-
-static zone_pool *pool_named(compared_run *run, uint32_t name)
-{
-    return name < run->stats.pool_count && run->stats.pools[name].calls > 0 ? &run->stats.pools[name] : NULL;
-}
-
-/* In frames, or else in calls of the repeated zone that takes the most time. */
-static void measure_runs(compared_run *base, compared_run *next, subject *in_base, subject *in_next)
-{
-    *in_base = (subject){.frame_count = base->frames.durations.count,
-                         .active = (double)statistics_active_time(&base->stats)};
-    *in_next = (subject){.frame_count = next->frames.durations.count,
-                         .active = (double)statistics_active_time(&next->stats)};
-    if (in_base->frame_count > 0 && in_next->frame_count > 0) {
-        in_base->run_length = (double)in_base->frame_count;
-        in_next->run_length = (double)in_next->frame_count;
-        return;
-    }
-    uint64_t most = 0;
-    for (uint32_t i = 0; i < base->stats.pool_count; i++) {
-        const zone_pool *earlier = &base->stats.pools[i];
-        const zone_pool *later = pool_named(next, i);
-        if (later != NULL && earlier->calls >= ENOUGH_VALUES && later->calls >= ENOUGH_VALUES &&
-            earlier->covered > most) {
-            most = earlier->covered;
-            in_base->run_length = (double)earlier->calls;
-            in_next->run_length = (double)later->calls;
-        }
+    double least_gain = are_small_names_slower(rules, found) ? 0 : rules->least_gain, net_gain = 0;
+    for (size_t i = 0; i < found->count; i++)
+        net_gain += found->changes[i].gain;
+    for (name_change *change = found->changes; change < found->changes + found->count; change++) {
+        change->judged = verdict_of(rules, change, change->gain > 0 ? least_gain : rules->least_gain);
+        /* A new name may only be a new zone around old work. */
+        change->is_regression =
+            is_slower(change->judged) || (change->judged == VERDICT_ADDED && change->gain >= least_gain &&
+                                          change->gain > change->noise && net_gain > change->gain / 2);
     }
 }
 
-static void look_up(compared_run *run, uint32_t name, subject *found)
+static int by_gain(const void *left, const void *right, void *names)
 {
-    found->pool = pool_named(run, name);
-    found->calls_in_frames = found->pool != NULL ? &run->frames.history[name].calls : NULL;
+    const name_change *a = left, *b = right;
+    return a->gain != b->gain ? COMPARE(b->gain, a->gain)
+                              : name_compare(name_of(names, a->name), name_of(names, b->name));
 }
 
-compared_side compared_side_of(compared_run *run, uint32_t name)
+static bool has_frames(const compared_side *side)
 {
-    zone_pool *pool = pool_named(run, name);
-    uint64_t frame_count = run->frames.durations.count;
-    if (pool == NULL)
-        return (compared_side){.frame_count = frame_count};
-    return (compared_side){
-        pool->calls, pool->total, pool->self, pool->durations.count, pool_percentile(pool, 50), frame_count};
+    for (size_t i = 0; i < side->count; i++)
+        if (side->runs[i].frame_count == 0)
+            return false;
+    return true;
 }
 
-ranked *compare_runs(compared_run *base, compared_run *next, const comparison_limits *limits, size_t *count)
+comparison compare_sides(const compared_side *base, const compared_side *next, const name_table *names,
+                         const comparison_limits *limits)
 {
-    name_table *names = base->stats.names;
-    ranked *changes = allocate(names->count, sizeof *changes);
-    *count = 0;
-    subject in_base, in_next;
-    measure_runs(base, next, &in_base, &in_next);
+    comparison found = {has_frames(base) && has_frames(next), allocate(names->count, sizeof *found.changes),
+                        0};
+    judge rules = {base, next, found.is_per_frame, .threshold = limits->threshold_percent / 100,
+                   .values = allocate(base->count + next->count, sizeof *rules.values)};
+    for (size_t i = 0; i < base->count; i++)
+        rules.values[i] = (double)base->runs[i].frame_count;
+    rules.length = found.is_per_frame ? median_of(rules.values, base->count) : 1;
     for (uint32_t name = 0; name < names->count; name++) {
-        look_up(base, name, &in_base);
-        look_up(next, name, &in_next);
-        const zone_pool *latest = in_next.pool != NULL ? in_next.pool : in_base.pool;
-        if (latest != NULL)
-            changes[(*count)++] =
-                (ranked){judge(&in_base, &in_next, limits), name, latest->total, name_of(names, name)};
+        name_change change = {name, .base = figures_of(&rules, base, name),
+                              .next = figures_of(&rules, next, name)};
+        change.gain = change.next.cost - change.base.cost;
+        change.noise = noise_of(&rules, &change.base, &change.next);
+        rules.least_gain += change.base.cost * limits->least_share_percent / 100;
+        if (change.base.calls > 0 || change.next.calls > 0)
+            found.changes[found.count++] = change;
     }
-    sort_ranked(changes, *count);
-    return changes;
+    judge_changes(&rules, &found);
+    qsort_r(found.changes, found.count, sizeof *found.changes, by_gain, (void *)names);
+    free(rules.values);
+    return found;
 }

@@ -1,57 +1,58 @@
-/* Two runs compared name by name. Verdicts rest on percentiles and their confidence intervals, never on sums
- * or means, so that neither a rare spike nor the length of a run can sway them. */
+/* Two sides, of one run or more, compared name by name: a name's cost against the noise. */
 #ifndef TOOLS_ANALYSIS_COMPARISON_H
 #define TOOLS_ANALYSIS_COMPARISON_H
 
-#include "frames.h"
-#include "ranking.h"
-#include "statistics.h"
+#include "run_costs.h"
 
-typedef struct compared_run {
-    statistics stats;
-    frame_analysis frames;
-} compared_run;
+/* With so many runs a side, the noise is only what the runs show between them. */
+enum { ENOUGH_RUNS = 3 };
 
-/* Runs that are to be compared share one table of names, which the caller frees. */
-compared_run compared_run_new(name_table *names, frame_rule rule);
-void compared_run_take(compared_run *run, unsigned thread, const capture_event *events, size_t count);
-void compared_run_free(compared_run *run);
+/* The runs of both sides share one table of names. */
+typedef struct compared_side {
+    run_costs *runs;
+    size_t count;
+} compared_side;
 
 typedef struct comparison_limits {
     double threshold_percent;
-    double least_share_percent; /* of the active time, that slowing must cost unless it is far past the
-                                   threshold */
+    double least_share_percent; /* of all the base's costs, that a name must gain to matter */
 } comparison_limits;
 
-/* In the order they are listed. */
 typedef enum verdict {
+    VERDICT_SAME,
+    VERDICT_MINOR,  /* past the threshold, but below the least share */
+    VERDICT_UNSURE, /* past both, but within the noise */
+    VERDICT_MOVED,  /* time went between the name and the zones inside it */
     VERDICT_SLOWER,
     VERDICT_MORE_CALLS,
-    VERDICT_UNSURE, /* much slower or faster, but on so few calls that it may be a spike */
-    VERDICT_ADDED,
-    VERDICT_REMOVED,
     VERDICT_FASTER,
     VERDICT_FEWER_CALLS,
-    VERDICT_SAME
+    VERDICT_ADDED,
+    VERDICT_REMOVED
 } verdict;
 
-static inline bool is_regression(verdict judged)
-{
-    return judged <= VERDICT_MORE_CALLS;
-}
+/* Each figure is the median of a side's runs. */
+typedef struct side_figures {
+    name_figures run;
+    double cost, calls, covered; /* for each frame, or for the run */
+    double least_cost, most_cost;
+} side_figures;
 
-const char *verdict_word(verdict judged);
+typedef struct name_change {
+    uint32_t name;
+    verdict judged;
+    bool is_regression;
+    side_figures base, next;
+    double gain, noise; /* in the cost */
+} name_change;
 
-typedef struct compared_side {
-    uint64_t calls, total, self;
-    uint64_t whole_calls, median; /* of the calls that are not cut */
-    uint64_t frame_count;         /* in the run */
-} compared_side;
+typedef struct comparison {
+    bool is_per_frame;    /* every run has whole frames */
+    name_change *changes; /* the greatest gain first; the caller frees them */
+    size_t count;
+} comparison;
 
-compared_side compared_side_of(compared_run *run, uint32_t name);
-
-/* One entry for each name: its group is the verdict, its index the name, and its figure the total in the new
- * run, or else in the base. They are sorted. The caller frees the array. */
-ranked *compare_runs(compared_run *base, compared_run *next, const comparison_limits *limits, size_t *count);
+comparison compare_sides(const compared_side *base, const compared_side *next, const name_table *names,
+                         const comparison_limits *limits);
 
 #endif

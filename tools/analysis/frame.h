@@ -1,55 +1,71 @@
-/* One frame with what happened in it, and lists of the slowest. Names are numbers in the analysis's table. */
+/* One frame, and what is found about frames. Times are in nanoseconds. */
 #ifndef TOOLS_ANALYSIS_FRAME_H
 #define TOOLS_ANALYSIS_FRAME_H
 
-#include "variable.h"
+#include "costs.h"
 
-/* The zones of one name, among them the frame itself. */
-typedef struct frame_zone {
-    uint32_t name;
-    uint32_t parent; /* of the call with the most self time; NO_NAME if that is the frame itself */
-    uint64_t calls, self;
-    uint64_t greatest_self;
-} frame_zone;
+/* A frame that takes more than this many times the running median is a spike. */
+#define SPIKE_FACTOR 1.5
 
-typedef struct frame_variable {
-    uint32_t name;
-    variable_summary values;
-} frame_variable;
-
-typedef struct frame_mark {
-    uint32_t name;
-    uint64_t count;
-} frame_mark;
+typedef struct spike_cause {
+    uint32_t name; /* NO_NAME for the frame itself or, if it was not running, for no zone in particular */
+    bool is_not_running; /* the thread was off the CPU for most of the time lost */
+} spike_cause;
 
 typedef struct frame {
-    uint64_t number; /* from 1 in each thread */
-    unsigned thread;
-    unsigned flags;      /* EVENT_UNFINISHED or EVENT_CLIPPED if it is cut, and so lasted longer */
-    uint32_t name;       /* of its own zone */
-    uint32_t stopped_in; /* the innermost zone that was unfinished, or NO_NAME */
     uint64_t start, duration;
-    uint64_t wait, dropped_events;
-    uint64_t unlogged_below; /* its timeline may lack zones shorter than this */
-
-    /* Each has one entry for a name. */
-    frame_zone *zones;
-    frame_variable *variables;
-    frame_mark *marks;
-    size_t zone_count, variable_count, mark_count;
+    uint64_t typical; /* the running median of its thread's whole frames; 0 if none is near */
+    uint64_t wait;    /* time off the CPU, if has_wait */
+    uint64_t dropped_events;
+    uint64_t first_record, last_record; /* in its thread's log, as in a log_window */
+    uint32_t thread, number;            /* which counts from 1 in each thread */
+    uint32_t name;                      /* of its own zone or span, or NO_NAME */
+    spike_cause cause;                  /* if has_cause */
+    uint8_t flags; /* EVENT_UNFINISHED or EVENT_CLIPPED if it is cut, and so lasted longer */
+    bool has_wait, is_spike, has_cause; /* a cut frame is no spike */
 } frame;
 
-/* The slowest frames offered, slowest first; of equal ones, the earliest. Zero it, and set the limit. */
-typedef struct frame_list {
-    size_t limit;
-    frame **frames;
+static inline bool is_frame_slow(const frame *one)
+{
+    return one->typical > 0 && (double)one->duration > SPIKE_FACTOR * (double)one->typical;
+}
+
+typedef enum growth_kind {
+    GROWTH_NEW,      /* a typical frame has no such call */
+    GROWTH_ONE_CALL, /* most of it is in the longest call */
+    GROWTH_MORE_CALLS,
+    GROWTH_SLOWER_CALLS
+} growth_kind;
+
+/* One name's self time, over all threads, against a typical frame's. */
+typedef struct name_growth {
+    name_cost now, typical;
+    uint64_t growth;
+    growth_kind kind;
+    bool is_background; /* its calls on other threads run across frames, so only one long call counts */
+} name_growth;
+
+typedef struct frame_explanation {
+    name_growth *grown; /* the culprit, and then the others by growth */
     size_t count;
-} frame_list;
+    size_t notable_count; /* the leading ones that are no trifle */
+    bool is_not_running;  /* as in a spike_cause */
+    bool is_rough;        /* the figures are estimates, from a part of the log that was folded */
+} frame_explanation;
 
-/* Returns the list's own copy, or NULL if the frame is not slow enough. */
-frame *frame_list_offer(frame_list *list, const frame *offered);
+typedef struct spike_group {
+    spike_cause cause;
+    uint64_t count;
+    uint64_t lost; /* the sum of their times above the running median */
+    const frame *worst;
+} spike_group;
 
-/* Frees the frames. The list can be used again. */
-void frame_list_clear(frame_list *list);
+typedef struct lasting_change {
+    const frame *at;
+    uint64_t before, after; /* the median frame times, as far as the changes on either side */
+    uint64_t at_last;       /* the same for the later half of those after */
+    bool is_gradual;        /* it comes as a slope, or in several steps */
+    name_growth why;        /* of the slower side against the faster; no growth if nothing explains it */
+} lasting_change;
 
 #endif

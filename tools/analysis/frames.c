@@ -1,209 +1,290 @@
 #include "frames.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include "frame_changes.h"
+#include "pairs.h"
+#include "tools/base/message.h"
+#include "tools/capture/zone_stack.h"
 
-typedef struct frame_thread {
-    zone_stack open;
-    size_t frame_level; /* of the open frame, or 0 */
-    frame current;      /* or else the last */
-    size_t zone_capacity, variable_capacity, mark_capacity;
-} frame_thread;
-
-typedef enum item_kind { ITEM_ZONE, ITEM_VARIABLE, ITEM_MARK, ITEM_KINDS } item_kind;
-
-static uint32_t known_name(frame_analysis *frames, const capture_event *event)
+static name_tally *tallies_of(frame_analysis *frames, frame_source source)
 {
-    uint32_t name =
-        event->kind == EVENT_MARK ? name_id(frames->names, event->text, event->text_size) : event->name;
-    EXTEND(frames->history, frames->history_count, frames->history_capacity, name + (size_t)1);
-    return name;
+    tally_list *list = &frames->evidence.named[source];
+    list->names = source == FRAMES_MARKS ? &frames->marks : frames->names;
+    EXTEND(list->by_name, list->count, list->capacity, list->names->count);
+    return list->by_name;
 }
 
-/* The place is left over from an earlier frame unless the entry there has the name. */
-static uint32_t *place_of(frame_analysis *frames, const frame *current, item_kind kind, uint32_t name)
+/* Returns it as the log is to keep it. */
+static capture_event take_note(frame_analysis *frames, unsigned thread, capture_event event)
 {
-    size_t item = pair_place(&frames->item_ids, current->thread * ITEM_KINDS + kind, name);
-    EXTEND(frames->places, frames->place_count, frames->place_capacity, item + 1);
-    return &frames->places[item];
+    if (event.kind == EVENT_SPAN) {
+        name_tally *tally = &tallies_of(frames, FRAMES_SPANS)[event.name];
+        tally_call(tally, event.value.as_uint);
+        tally->threads |= thread_bit(thread);
+    } else if (event.kind == EVENT_FRAME) {
+        frames->evidence.boundary_count++;
+    } else if (event.kind == EVENT_MARK) {
+        event.name = name_id(&frames->marks, event.text, event.text_size);
+        event.text = NULL;
+        name_tally *tally = &tallies_of(frames, FRAMES_MARKS)[event.name];
+        if (tally->threads != 0 && event.time >= tally->last_mark)
+            tally_call(tally, event.time - tally->last_mark);
+        tally->threads |= thread_bit(thread);
+        tally->last_mark = event.time;
+    }
+    return event;
 }
 
-#define FIND_OR_ADD(place, wanted, array, count, capacity)                                                   \
-    if (*(place) >= (count) || (array)[*(place)].name != (wanted)) {                                         \
-        *(place) = (uint32_t)(count);                                                                        \
-        EXTEND(array, count, capacity, *(place) + (size_t)1);                                                \
-        (array)[*(place)].name = (wanted);                                                                   \
-    }
-
-static void add_zone(frame_analysis *frames, frame_thread *thread, const closed_zone *closed)
+/* Logs and tallies as many of the events as the thread's page holds, and returns how many. A zone's key says
+ * whether it is inside no other of its name. */
+static size_t fill_page(frame_analysis *frames, unsigned thread, const capture_event *events, size_t count)
 {
-    frame *current = &thread->current;
-    uint32_t *place = place_of(frames, current, ITEM_ZONE, closed->key);
-    FIND_OR_ADD(place, closed->key, current->zones, current->zone_count, thread->zone_capacity);
-    frame_zone *zone = &current->zones[*place];
-    if (zone->calls++ == 0 || closed->self > zone->greatest_self) {
-        zone->greatest_self = closed->self;
-        zone->parent = closed->level > thread->frame_level ? closed->parent_key : NO_NAME;
-    }
-    zone->self += closed->self;
-    if ((closed->flags & EVENT_UNFINISHED) && current->stopped_in == NO_NAME)
-        current->stopped_in = closed->key;
-}
-
-static void add_other(frame_analysis *frames, frame_thread *thread, const capture_event *event)
-{
-    frame *current = &thread->current;
-    if (event->kind == EVENT_VARIABLE) {
-        uint32_t name = known_name(frames, event), *place = place_of(frames, current, ITEM_VARIABLE, name);
-        FIND_OR_ADD(place, name, current->variables, current->variable_count, thread->variable_capacity);
-        variable_add(&current->variables[*place].values, event);
-    } else if (event->kind == EVENT_MARK) {
-        uint32_t name = known_name(frames, event), *place = place_of(frames, current, ITEM_MARK, name);
-        FIND_OR_ADD(place, name, current->marks, current->mark_count, thread->mark_capacity);
-        current->marks[*place].count++;
-    } else if (event->kind == EVENT_WAIT) {
-        add_to(&current->wait, event->value.as_uint);
-    } else if (event->kind == EVENT_DROPPED) {
-        add_to(&current->dropped_events, event->value.as_uint);
-    }
-}
-
-static void add_to_history(frame_analysis *frames, const frame *whole)
-{
-    if (frames->durations.count == 0 || whole->duration < frames->min)
-        frames->min = whole->duration;
-    if (whole->duration > frames->max)
-        frames->max = whole->duration;
-    add_to(&frames->total, whole->duration);
-    histogram_add(&frames->durations, whole->duration, FINE_BITS);
-    for (const frame_zone *zone = whole->zones; zone < whole->zones + whole->zone_count; zone++) {
-        histogram_add(&frames->history[zone->name].self, zone->self, FINE_BITS);
-        histogram_add(&frames->history[zone->name].calls, zone->calls, FINE_BITS);
-    }
-    for (size_t i = 0; i < whole->variable_count; i++) {
-        const frame_variable *variable = &whole->variables[i];
-        double last = value_as_double(variable->values.last.type, variable->values.last.number);
-        if (isfinite(last)) {
-            frames->history[variable->name].value_sum += last;
-            frames->history[variable->name].value_count++;
+    zone_stack open = frames->stacks[thread];
+    name_tally *tallies = tallies_of(frames, FRAMES_ZONES);
+    uint32_t running = open.depth > 0 ? open.zones[open.depth].name : NO_NAME;
+    log_page *page = zone_log_page(&frames->log, thread, events->time, open.depth, running);
+    log_record *record = page->records + page->count, *full = page->records + PAGE_RECORDS - 1;
+    uint64_t time = page->end;
+    const capture_event *event = events;
+    for (; event < events + count && record < full; event++) {
+        uint64_t gap = event->time - time;
+        if (gap > UINT32_MAX)
+            *record++ = (log_record){(uint32_t)(gap >> 32), (running + 1) << RECORD_NAME_SHIFT | RECORD_LEAP};
+        time = event->time;
+        uint32_t word = 0;
+        if (event->kind == EVENT_ZONE_START) {
+            running = event->name;
+            zone_stack_push(&open, event, tallies[running].open_in != thread + 1);
+            tallies[running].open_in = thread + 1;
+            tallies[running].threads |= thread_bit(thread);
+            word = RECORD_START | (event->flags & EVENT_CLIPPED);
+        } else if (event->kind == EVENT_ZONE_END) {
+            closed_zone closed = zone_stack_pop(&open, event);
+            if (closed.key) {
+                tally_call(&tallies[closed.name], closed.duration);
+                tallies[closed.name].has_children |= closed.self != closed.duration;
+                tallies[closed.name].open_in = 0;
+            }
+            running = open.depth > 0 ? open.zones[open.depth].name : NO_NAME;
+            word = RECORD_END | (event->flags & EVENT_CUT);
+        } else if (event->kind != EVENT_CHECKPOINT && event->kind != EVENT_THREAD_NAME) {
+            capture_event note = take_note(frames, thread, *event);
+            zone_log_note(&frames->log, page, (size_t)(record - page->records), &note);
+            word = RECORD_NOTE;
         }
+        *record++ = (log_record){(uint32_t)gap, (running + 1) << RECORD_NAME_SHIFT | word};
     }
+    page->count = (size_t)(record - page->records);
+    page->end = time;
+    frames->stacks[thread] = open;
+    return (size_t)(event - events);
 }
 
-static void end_frame(frame_analysis *frames, frame_thread *thread, const closed_zone *closed)
+/* A cause found before a fold may lack threads that were read later, but is better than an estimate. */
+static void find_causes(frame_analysis *frames, bool is_final)
 {
-    frame *ended = &thread->current;
-    ended->duration = closed->duration;
-    ended->flags = closed->flags & EVENT_CUT;
-    thread->frame_level = 0;
-    if (ended->flags != 0)
-        frames->cut_count++;
-    else
-        add_to_history(frames, ended);
-    frame *kept = frame_list_offer(&frames->worst, ended);
-    if (kept != NULL)
-        kept->unlogged_below = zone_log_gaps_from(&frames->log, ended->start);
-    if (ended->flags & EVENT_UNFINISHED)
-        frame_list_offer(&frames->unfinished, ended);
-    frame_list_offer(&frames->recent, ended);
-    if (frames->on_frame != NULL)
-        frames->on_frame(frames->context, ended);
+    for (frame_track *track = frames->threads; track < frames->threads + frames->thread_count; track++)
+        for (size_t i = 0; i < track->count; i++) {
+            frame *one = &track->frames[i];
+            if (!one->is_spike || (one->has_cause && !is_final) || !frames_can_explain(frames))
+                continue;
+            frame_explanation found = frame_explain(frames, one);
+            if (one->has_cause && found.is_rough)
+                continue;
+            /* The system can stop a thread in any zone. Only one that is not always there is to blame. */
+            bool is_named = found.count > 0 && (!found.is_not_running || found.grown->kind == GROWTH_NEW);
+            one->cause = (spike_cause){is_named ? found.grown->now.name : NO_NAME, found.is_not_running};
+            one->has_cause = true;
+        }
 }
 
-/* No frame still to come can start before this, unless in a thread that has had none. */
-static uint64_t earliest_next_frame(const frame_analysis *frames)
+static void fold_log(frame_analysis *frames)
 {
-    uint64_t earliest = UINT64_MAX;
-    for (size_t i = 0; i < frames->thread_count; i++) {
-        const frame *latest = &frames->threads[i].current;
-        if (latest->number > 0 && latest->start + latest->duration < earliest)
-            earliest = latest->start + latest->duration;
-    }
-    return earliest;
-}
-
-static void thin_log(frame_analysis *frames)
-{
-    frame **worst = frames->worst.frames;
-    time_span spans[MAX_WORST_FRAMES];
-    for (size_t i = 0; i < frames->worst.count; i++)
-        spans[i] = (time_span){worst[i]->start, worst[i]->start + worst[i]->duration};
-    uint64_t below = zone_log_thin(&frames->log, spans, frames->worst.count, earliest_next_frame(frames));
-    for (size_t i = 0; i < frames->worst.count; i++)
-        worst[i]->unlogged_below = below > worst[i]->unlogged_below ? below : worst[i]->unlogged_below;
-}
-
-static void take_start(frame_analysis *frames, unsigned index, const capture_event *start)
-{
-    frame_thread *thread = &frames->threads[index];
-    uint32_t name = known_name(frames, start);
-    zone_stack_push(&thread->open, start, name);
-    if (thread->frame_level != 0)
-        return;
-    frames->history[name].top_level_calls += thread->open.depth == 1;
-    if (!starts_frame(&frames->rule, name_of(frames->names, name), thread->open.depth))
-        return;
-    thread->frame_level = thread->open.depth;
-    const frame *last = &thread->current;
-    thread->current = (frame){.number = last->number + 1,
-                              .thread = index,
-                              .name = name,
-                              .stopped_in = NO_NAME,
-                              .start = start->time,
-                              .zones = last->zones,
-                              .variables = last->variables,
-                              .marks = last->marks};
-}
-
-static void take_end(frame_analysis *frames, unsigned index, const capture_event *end)
-{
-    frame_thread *thread = &frames->threads[index];
-    closed_zone closed = zone_stack_pop(&thread->open, end);
-    if (frames->logs_zones) {
-        if (frames->log.count == ZONE_LOG_SIZE)
-            thin_log(frames);
-        zone_log_add(&frames->log, index, &closed);
-    }
-    if (thread->frame_level != 0)
-        add_zone(frames, thread, &closed);
-    if (closed.level == thread->frame_level)
-        end_frame(frames, thread, &closed);
+    frames_update(frames);
+    find_causes(frames, false);
+    log_window spared[MAX_WORST_FRAMES];
+    for (size_t i = 0; i < frames->worst_count; i++)
+        spared[i] = (log_window){.start = frames->worst[i]->start, .end = frame_window(frames->worst[i]).end};
+    zone_log_fold(&frames->log, spared, frames->worst_count);
 }
 
 void frames_take(frame_analysis *frames, unsigned thread, const capture_event *events, size_t count)
 {
-    EXTEND(frames->threads, frames->thread_count, frames->thread_capacity, thread + (size_t)1);
-    for (size_t i = 0; i < count; i++) {
-        if (events[i].kind == EVENT_ZONE_START)
-            take_start(frames, thread, &events[i]);
-        else if (events[i].kind == EVENT_ZONE_END)
-            take_end(frames, thread, &events[i]);
-        else if (frames->threads[thread].frame_level != 0)
-            add_other(frames, &frames->threads[thread], &events[i]);
+    if (frames->names->count > MOST_LOGGED_NAMES)
+        die("frames cannot be found among more than %d names", MOST_LOGGED_NAMES);
+    frame_evidence *evidence = &frames->evidence;
+    evidence->first_time = frames->stack_count > 0 ? evidence->first_time : UINT64_MAX;
+    for (size_t i = 0; i < count && events[i].time < evidence->first_time; i++)
+        if (events[i].kind != EVENT_CHECKPOINT && events[i].kind != EVENT_THREAD_NAME)
+            evidence->first_time = events[i].time;
+    if (count > 0 && events[count - 1].time > evidence->last_time)
+        evidence->last_time = events[count - 1].time;
+    EXTEND(frames->stacks, frames->stack_count, frames->stack_capacity, thread + (size_t)1);
+    for (size_t taken = 0; taken < count;) {
+        if (frames->log.bytes > ZONE_LOG_BYTES)
+            fold_log(frames);
+        taken += fill_page(frames, thread, events + taken, count - taken);
     }
-    if (count > 0 && events[count - 1].time > frames->last_time)
-        frames->last_time = events[count - 1].time;
+}
+
+static void forget_frames(frame_analysis *frames)
+{
+    for (size_t i = 0; i < frames->thread_count; i++)
+        free(frames->threads[i].frames);
+    histogram_free(&frames->durations);
+    free(frames->choice.guess);
+    frames->thread_count = frames->match_count = 0;
+    frames->total = frames->min = frames->max = frames->cut_count = 0;
+}
+
+/* Once the log is folded, only what the program declares can replace a choice: that has come since. */
+static void update_choice(frame_analysis *frames)
+{
+    frame_choice *old = &frames->choice;
+    bool has_chosen = frames->choice_count > 0 && old->source != FRAMES_NONE;
+    if (has_chosen && frames->keeps_choice)
+        return;
+    frame_choice next =
+        choose_frames(&frames->rule, &frames->evidence, !has_chosen || !frames->log.is_folded);
+    bool is_same = next.source == old->source && (next.guess == NULL) == (old->guess == NULL) &&
+                   (next.guess == NULL || strcmp(next.guess, old->guess) == 0);
+    if (has_chosen && (is_same || next.source == FRAMES_NONE)) {
+        free(next.guess);
+        return;
+    }
+    forget_frames(frames);
+    frames->choice = next;
+    frames->choice_count++;
+}
+
+/* `threads` gets a thread_bit for each that can have frames. */
+static frame_filter update_filter(frame_analysis *frames, uint64_t *threads)
+{
+    frame_source source = frames->choice.source;
+    *threads = source == FRAMES_ZONES || source == FRAMES_NONE ? 0 : UINT64_MAX;
+    if (source < FRAMES_BOUNDARIES) {
+        const tally_list *list = &frames->evidence.named[source];
+        RESERVE(frames->matches, frames->match_capacity, list->count);
+        for (; frames->match_count < list->count; frames->match_count++)
+            frames->matches[frames->match_count] =
+                rule_matches(&frames->choice.rule, name_of(list->names, (uint32_t)frames->match_count));
+        for (size_t name = 0; name < list->count; name++)
+            *threads |= frames->matches[name] ? list->by_name[name].threads : 0;
+    }
+    return (frame_filter){source, frames->choice.rule.level, frames->matches};
+}
+
+static void count_frame(frame_analysis *frames, const frame *one)
+{
+    if (one->flags != 0) {
+        frames->cut_count++;
+        return;
+    }
+    frames->min = frames->durations.count == 0 || one->duration < frames->min ? one->duration : frames->min;
+    frames->max = one->duration > frames->max ? one->duration : frames->max;
+    add_to(&frames->total, one->duration);
+    histogram_add(&frames->durations, one->duration, FINE_BITS);
+}
+
+static bool is_worse(const frame *one, const frame *other)
+{
+    return one->duration != other->duration ? one->duration > other->duration : one->start < other->start;
+}
+
+void rank_frame(const frame **list, size_t *count, size_t limit, const frame *offered)
+{
+    size_t at = *count < limit ? (*count)++ : limit;
+    for (; at > 0 && is_worse(offered, list[at - 1]); at--)
+        if (at < limit)
+            list[at] = list[at - 1];
+    if (at < limit)
+        list[at] = offered;
+}
+
+void frames_update(frame_analysis *frames)
+{
+    update_choice(frames);
+    uint64_t searched;
+    frame_filter filter = update_filter(frames, &searched);
+    EXTEND(frames->threads, frames->thread_count, frames->thread_capacity, frames->log.thread_count);
+    if (frames->worst == NULL)
+        frames->worst = allocate(frames->worst_limit, sizeof *frames->worst);
+    frames->spike_count = frames->worst_count = 0;
+    for (unsigned thread = 0; thread < frames->thread_count; thread++) {
+        frame_track *track = &frames->threads[thread];
+        size_t known = track->count;
+        if (searched & thread_bit(thread))
+            find_frames(track, thread, &frames->log.threads[thread], &filter);
+        judge_frames(track);
+        for (size_t i = known; i < track->count; i++)
+            count_frame(frames, &track->frames[i]);
+        /* Frames tend to get slower, so going backward moves fewer. */
+        for (size_t i = track->count; i-- > 0;) {
+            frames->spike_count += track->frames[i].is_spike;
+            rank_frame(frames->worst, &frames->worst_count, frames->worst_limit, &track->frames[i]);
+        }
+    }
+    if (frames->durations.count > MOST_FRAMES)
+        die("there are more than %d frames; choose longer ones with --frame, or a range with --start and "
+            "--end",
+            MOST_FRAMES);
+    explainer_point_at(&frames->explainer, frames->names, &frames->log, frames->threads,
+                       frames->thread_count);
+}
+
+static int by_time_lost(const void *left, const void *right)
+{
+    const spike_group *a = left, *b = right;
+    return a->lost != b->lost ? COMPARE(b->lost, a->lost) : COMPARE(a->worst->start, b->worst->start);
+}
+
+static void group_spikes(frame_analysis *frames)
+{
+    pair_table ids = {0};
+    size_t capacity = 0;
+    for (const frame_track *track = frames->threads; track < frames->threads + frames->thread_count; track++)
+        for (size_t i = 0; i < track->count; i++) {
+            const frame *one = &track->frames[i];
+            if (!one->is_spike || !one->has_cause)
+                continue;
+            size_t id = pair_id(&ids, one->cause.is_not_running, one->cause.name);
+            EXTEND(frames->causes, frames->cause_count, capacity, id + 1);
+            spike_group *group = &frames->causes[id];
+            group->cause = one->cause;
+            group->worst = group->count++ == 0 || is_worse(one, group->worst) ? one : group->worst;
+            add_to(&group->lost, one->duration - one->typical);
+        }
+    pair_table_free(&ids);
+    if (frames->cause_count > 1)
+        qsort(frames->causes, frames->cause_count, sizeof *frames->causes, by_time_lost);
+}
+
+void frames_finish(frame_analysis *frames)
+{
+    frames_update(frames);
+    size_t capacity = 0;
+    for (size_t i = 0; i < frames->thread_count; i++) {
+        RESERVE(frames->changes, capacity, frames->change_count + MOST_CHANGES);
+        frames->change_count +=
+            find_changes(&frames->explainer, &frames->threads[i], frames->changes + frames->change_count);
+    }
+    find_causes(frames, true);
+    group_spikes(frames);
 }
 
 void frames_free(frame_analysis *frames)
 {
-    for (size_t i = 0; i < frames->thread_count; i++) {
-        free(frames->threads[i].open.zones);
-        free(frames->threads[i].current.zones);
-        free(frames->threads[i].current.variables);
-        free(frames->threads[i].current.marks);
-    }
-    for (size_t i = 0; i < frames->history_count; i++) {
-        histogram_free(&frames->history[i].self);
-        histogram_free(&frames->history[i].calls);
-    }
-    frame_list_clear(&frames->worst);
-    frame_list_clear(&frames->unfinished);
-    frame_list_clear(&frames->recent);
-    histogram_free(&frames->durations);
-    pair_table_free(&frames->item_ids);
-    free(frames->history);
+    forget_frames(frames);
+    for (size_t i = 0; i < frames->stack_count; i++)
+        free(frames->stacks[i].zones);
+    for (size_t i = 0; i < COUNT_OF(frames->evidence.named); i++)
+        free(frames->evidence.named[i].by_name);
+    explainer_free(&frames->explainer);
+    zone_log_free(&frames->log);
+    name_table_free(&frames->marks);
     free(frames->threads);
-    free(frames->places);
-    free(frames->log.zones);
+    free(frames->worst);
+    free(frames->causes);
+    free(frames->changes);
+    free(frames->stacks);
+    free(frames->matches);
 }

@@ -1,93 +1,288 @@
 #include "zone_log.h"
 
-#include "histogram.h"
+#include <sys/mman.h>
 
-#include <stdlib.h>
+enum { PAGE_BYTES = PAGE_RECORDS * sizeof(log_record), SLAB_BYTES = 2 << 20 };
+enum { PAGES_IN_A_FOLD = 32, RECENT_PAGES = 512 };
 
-/* Durations are graded in quarters of a power of two. */
-enum { GRADE_BITS = 2, GRADE_COUNT = 64 << GRADE_BITS, CLASS_ROOM = ZONE_LOG_SIZE / 4 };
+typedef struct running_call {
+    uint64_t self;
+    uint32_t name;
+} running_call;
 
-static int by_start(const void *left, const void *right)
+static void add_spare_page(zone_log *log, log_record *records)
 {
-    return COMPARE(((const time_span *)left)->start, ((const time_span *)right)->start);
+    RESERVE(log->spare_pages, log->spare_capacity, log->spare_count + 1);
+    log->spare_pages[log->spare_count++] = records;
 }
 
-/* Afterwards ends rise as starts do, and the spans cover the same times. */
-static void order_spans(time_span *spans, size_t count)
+static log_record *take_spare_page(zone_log *log)
 {
-    qsort(spans, count, sizeof *spans, by_start);
-    for (size_t i = 1; i < count; i++)
-        spans[i].end = spans[i].end > spans[i - 1].end ? spans[i].end : spans[i - 1].end;
+    if (log->spare_count == 0) {
+        log_record *slab = allocated(aligned_alloc(SLAB_BYTES, SLAB_BYTES));
+        /* Faulting in small pages would take longer than all the analysis. */
+        if (log->slab_count > 0)
+            madvise(slab, SLAB_BYTES, MADV_HUGEPAGE);
+        RESERVE(log->slabs, log->slab_capacity, log->slab_count + 1);
+        log->slabs[log->slab_count++] = slab;
+        for (size_t i = SLAB_BYTES / PAGE_BYTES; i-- > 0;)
+            add_spare_page(log, slab + i * PAGE_RECORDS);
+    }
+    log->bytes += PAGE_BYTES;
+    return log->spare_pages[--log->spare_count];
 }
 
-static bool touches(const logged_zone *zone, const time_span *spans, size_t count)
+log_page *zone_log_page(zone_log *log, unsigned thread, uint64_t time, size_t depth, uint32_t running)
 {
-    size_t low = 0, high = count;
+    EXTEND(log->threads, log->thread_count, log->thread_capacity, thread + (size_t)1);
+    thread_log *own = &log->threads[thread];
+    log_page *last = own->count > 0 ? &own->pages[own->count - 1] : &(log_page){.end = time};
+    if (last->records != NULL && last->count + 2 <= PAGE_RECORDS)
+        return &own->pages[own->count - 1];
+    log_page next = {.position = last->position + last->count,
+                     .start = last->end,
+                     .end = last->end,
+                     .serial = log->page_serial++,
+                     .depth = (uint32_t)depth,
+                     .running = running,
+                     .records = take_spare_page(log)};
+    RESERVE(own->pages, own->capacity, own->count + 1);
+    own->pages[own->count] = next;
+    return &own->pages[own->count++];
+}
+
+void zone_log_note(zone_log *log, log_page *page, size_t offset, const capture_event *event)
+{
+    RESERVE(page->notes, page->note_capacity, page->note_count + 1);
+    page->notes[page->note_count++] = (log_note){page->position + offset, *event};
+    log->bytes += sizeof *page->notes;
+}
+
+static log_page *first_page_in(const thread_log *own, const log_window *window)
+{
+    size_t low = 0, high = own->count;
     while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (spans[middle].end < zone->start)
-            low = middle + 1;
+        const log_page *middle = &own->pages[(low + high) / 2];
+        if (middle->end < window->start || middle->position + middle->count < window->first)
+            low = (low + high) / 2 + 1;
         else
-            high = middle;
+            high = (low + high) / 2;
     }
-    return low < count && spans[low].start <= zone->end;
+    return own->pages + low;
 }
 
-static unsigned grade_of(const logged_zone *zone)
+static bool is_page_in(const thread_log *own, const log_page *page, const log_window *window)
 {
-    return histogram_bucket(zone->end - zone->start, GRADE_BITS);
+    return page < own->pages + own->count &&
+           (window->last != 0 ? page->position < window->last : page->start <= window->end);
 }
 
-static unsigned least_kept_grade(const uint32_t *counts)
+/* Returns the offset of the first record of the window, which starts in the page. */
+static size_t seek(thread_log *own, const log_page *page, const log_window *window, uint64_t *time_before)
 {
-    unsigned grade = GRADE_COUNT;
-    for (uint32_t kept = 0; grade > 0 && kept + counts[grade - 1] <= CLASS_ROOM;)
-        kept += counts[--grade];
-    return grade;
+    *time_before = window->start;
+    if (window->last != 0)
+        return (size_t)(window->first - page->position);
+    bool goes_on = own->sought_position > page->position && own->sought_time < window->start;
+    size_t offset = goes_on ? (size_t)(own->sought_position - page->position) : 0;
+    uint64_t time = goes_on ? own->sought_time : page->start;
+    for (; offset < page->count && time + record_gap(page->records[offset]) < window->start; offset++)
+        time += record_gap(page->records[offset]);
+    own->sought_position = page->position + offset;
+    own->sought_time = *time_before = time;
+    return offset;
 }
 
-static void note_dropped(struct dropped_zones *dropped, uint64_t shorter_than, uint64_t until)
+/* calls[0] was running before the window, and each of the others is inside the one before it. */
+static void add_open_calls(cost_sheet *sheet, const running_call *calls, size_t depth, unsigned thread,
+                           bool is_own)
 {
-    dropped->shorter_than = shorter_than > dropped->shorter_than ? shorter_than : dropped->shorter_than;
-    dropped->until = until > dropped->until ? until : dropped->until;
-}
-
-uint64_t zone_log_thin(zone_log *log, time_span *spans, size_t span_count, uint64_t recent)
-{
-    order_spans(spans, span_count);
-    uint32_t counts[ZONE_CLASS_COUNT][GRADE_COUNT] = {{0}};
-    uint8_t *classes = allocate(log->count, sizeof *classes);
-    for (size_t i = 0; i < log->count; i++) {
-        const logged_zone *zone = &log->zones[i];
-        classes[i] = touches(zone, spans, span_count) ? ZONES_WANTED
-                     : zone->end >= recent            ? ZONES_RECENT
-                                                      : ZONES_OLD;
-        counts[classes[i]][grade_of(zone)]++;
+    for (size_t i = 0; i <= depth; i++) {
+        if ((calls[i].name == NO_NAME && !is_own) || (i == depth && calls[i].self == 0))
+            continue;
+        name_cost *cost = sheet_cost(sheet, calls[i].name);
+        cost->calls++;
+        cost->open_calls++;
+        add_to(&cost->self, calls[i].self);
+        if (is_own)
+            note_call(cost, calls[i].self, i > 0 ? calls[i - 1].name : NO_NAME, thread);
     }
-    unsigned least_grades[ZONE_CLASS_COUNT];
-    for (size_t i = 0; i < ZONE_CLASS_COUNT; i++)
-        least_grades[i] = least_kept_grade(counts[i]);
-    struct dropped_zones dropped[ZONE_CLASS_COUNT] = {{0}};
-    size_t kept = 0;
-    for (size_t i = 0; i < log->count; i++) {
-        const logged_zone *zone = &log->zones[i];
-        if (grade_of(zone) >= least_grades[classes[i]])
-            log->zones[kept++] = *zone;
-        else
-            note_dropped(&dropped[classes[i]], zone->end - zone->start + 1, zone->end);
-    }
-    log->count = kept;
-    free(classes);
-    for (size_t i = 0; i < ZONE_CLASS_COUNT; i++)
-        note_dropped(&log->dropped[i], dropped[i].shorter_than, dropped[i].until);
-    return dropped[ZONES_WANTED].shorter_than;
 }
 
-uint64_t zone_log_gaps_from(const zone_log *log, uint64_t time)
+/* Reads on from `page`, in which the window may start, as far as the window and the records go. Returns the
+ * page after the last that it read. */
+static log_page *add_records(zone_log *log, unsigned thread, log_page *page, bool is_start,
+                             const log_window *window, cost_sheet *sheet)
 {
-    uint64_t shorter_than = 0;
-    for (size_t i = 0; i < ZONE_CLASS_COUNT; i++)
-        if (log->dropped[i].until >= time && log->dropped[i].shorter_than > shorter_than)
-            shorter_than = log->dropped[i].shorter_than;
-    return shorter_than;
+    thread_log *own = &log->threads[thread];
+    uint64_t time = page->start, end = window->end;
+    size_t at = is_start ? seek(own, page, window, &time) : 0, depth = 0;
+    /* The first gap may begin before the window. The sum wraps round to the right value. */
+    running_call call = {time < window->start ? time - window->start : 0,
+                         at > 0 ? record_running(page->records[at - 1]) : page->running};
+    if (is_start && window->is_zone)
+        call.name = NO_NAME;
+    uint64_t counted_from = time;
+    for (; is_page_in(own, page, window) && page->records != NULL; page++, at = 0) {
+        RESERVE(log->calls, log->call_capacity, depth + PAGE_RECORDS + 1);
+        running_call *calls = log->calls;
+        size_t count = window->last != 0 && window->last - page->position < page->count
+                           ? (size_t)(window->last - page->position)
+                           : page->count;
+        log->work -= at;
+        for (; at < count; at++) {
+            log_record record = page->records[at];
+            time += record_gap(record);
+            if (time > end)
+                break;
+            call.self += time - counted_from;
+            counted_from = time;
+            if (record.word & RECORD_START) {
+                calls[depth++] = call;
+                call = (running_call){0, record_running(record)};
+            } else if (record.word & RECORD_END) {
+                if (depth > 0 || call.self > 0)
+                    add_call(sheet, call.name, call.self, record_running(record), thread);
+                call = depth > 0 ? calls[--depth] : (running_call){0, record_running(record)};
+            }
+        }
+        log->work += at;
+    }
+    call.self += (is_page_in(own, page, window) ? page->start : end) - counted_from;
+    RESERVE(log->calls, log->call_capacity, depth + 1);
+    log->calls[depth] = call;
+    add_open_calls(sheet, log->calls, depth, thread, window->is_own);
+    return page;
+}
+
+static void add_share_of_totals(const log_page *page, const log_window *window, cost_sheet *sheet)
+{
+    uint64_t start = page->start > window->start ? page->start : window->start;
+    uint64_t end = page->end < window->end ? page->end : window->end, length = page->end - page->start;
+    double share = length > 0 ? (double)(end - start) / (double)length : 1;
+    for (const name_cost *total = page->totals; total < page->totals + page->total_count; total++) {
+        if (total->name == NO_NAME && !window->is_own)
+            continue;
+        name_cost *cost = sheet_cost(sheet, total->name);
+        uint64_t self = (uint64_t)((double)total->self * share);
+        cost->calls += (uint64_t)((double)(total->calls - total->open_calls) * share + 0.5);
+        add_to(&cost->self, self);
+        note_call(cost, total->longest < self ? total->longest : self, total->parent, total->thread);
+    }
+    sheet->rough_below = length >= sheet->rough_below ? length + 1 : sheet->rough_below;
+}
+
+void zone_log_add_costs(zone_log *log, unsigned thread, const log_window *window, cost_sheet *sheet)
+{
+    thread_log *own = &log->threads[thread];
+    log->work++;
+    if (own->count == 0)
+        return;
+    for (log_page *first = first_page_in(own, window), *page = first; is_page_in(own, page, window);) {
+        if (page->records != NULL) {
+            page = add_records(log, thread, page, page == first, window, sheet);
+        } else {
+            log->work += page->total_count;
+            add_share_of_totals(page++, window, sheet);
+        }
+    }
+}
+
+capture_event *zone_log_notes(const zone_log *log, unsigned thread, const log_window *window, size_t *count)
+{
+    const thread_log *own = &log->threads[thread];
+    capture_event *events = NULL;
+    size_t capacity = *count = 0;
+    for (const log_page *page = first_page_in(own, window); is_page_in(own, page, window); page++)
+        for (size_t i = 0; i < page->note_count; i++) {
+            const log_note *note = &page->notes[i];
+            if (window->last != 0 ? note->position >= window->first && note->position < window->last
+                                  : note->event.time >= window->start && note->event.time <= window->end) {
+                RESERVE(events, capacity, *count + 1);
+                events[(*count)++] = note->event;
+            }
+        }
+    return events;
+}
+
+static size_t page_bytes(const log_page *page)
+{
+    return page->records != NULL ? PAGE_BYTES + page->note_count * sizeof *page->notes : 0;
+}
+
+/* Returns one page with the totals of those from `first` to before `end`, whose contents it frees. */
+static log_page fold_pages(zone_log *log, unsigned thread, log_page *first, log_page *end, cost_sheet *sheet)
+{
+    log_window all = {first->start, end[-1].end, first->position, end[-1].position + end[-1].count,
+                      .is_own = true};
+    sheet_clear(sheet);
+    add_records(log, thread, first, false, &all, sheet);
+    log_page folded = {.position = all.first,
+                       .start = all.start,
+                       .end = all.end,
+                       .count = (size_t)(all.last - all.first),
+                       .totals = allocate(sheet->count, sizeof *folded.totals),
+                       .total_count = sheet->count};
+    for (size_t i = 0; i < sheet->count; i++)
+        folded.totals[i] = sheet->costs[i];
+    for (log_page *page = first; page < end; page++) {
+        log->bytes -= page_bytes(page);
+        add_spare_page(log, page->records);
+        free(page->notes);
+    }
+    return folded;
+}
+
+/* A page is spared by making it count as new. */
+static void spare_pages(zone_log *log, const log_window *window, size_t *room)
+{
+    for (thread_log *own = log->threads; own < log->threads + log->thread_count; own++) {
+        if (own->count == 0)
+            continue;
+        for (log_page *page = first_page_in(own, window); is_page_in(own, page, window); page++)
+            if (page->serial != log->page_serial && page_bytes(page) <= *room) {
+                *room -= page_bytes(page);
+                page->serial = log->page_serial;
+            }
+    }
+}
+
+void zone_log_fold(zone_log *log, const log_window *spared, size_t spared_count)
+{
+    size_t room = ZONE_LOG_BYTES / 4;
+    for (size_t i = 0; i < spared_count; i++)
+        spare_pages(log, &spared[i], &room);
+    uint64_t newest = log->page_serial++;
+    cost_sheet sheet = {0};
+    for (unsigned thread = 0; thread < log->thread_count; thread++) {
+        thread_log *own = &log->threads[thread];
+        size_t left = 0;
+        for (size_t at = 0, end = 0; at < own->count; at = end) {
+            while (end < own->count && end < at + PAGES_IN_A_FOLD && own->pages[end].records != NULL &&
+                   own->pages[end].serial + RECENT_PAGES < newest)
+                end++;
+            own->pages[left++] = end > at ? fold_pages(log, thread, own->pages + at, own->pages + end, &sheet)
+                                          : own->pages[end++];
+        }
+        own->count = left;
+    }
+    sheet_free(&sheet);
+    log->is_folded = true;
+}
+
+void zone_log_free(zone_log *log)
+{
+    for (thread_log *own = log->threads; own < log->threads + log->thread_count; own++) {
+        for (size_t i = 0; i < own->count; i++) {
+            free(own->pages[i].notes);
+            free(own->pages[i].totals);
+        }
+        free(own->pages);
+    }
+    for (size_t i = 0; i < log->slab_count; i++)
+        free(log->slabs[i]);
+    free(log->threads);
+    free(log->slabs);
+    free(log->spare_pages);
+    free(log->calls);
 }

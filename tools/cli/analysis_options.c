@@ -1,15 +1,17 @@
 #include "analysis_options.h"
 
+#include "tools/analysis/frame_words.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_SUGGESTIONS = 8 };
+enum { MOST_SUGGESTIONS = 5 };
 
 error_t parse_frame_option(frame_rule *rule, int key, const char *argument)
 {
     if (key == KEY_FRAME)
-        rule->name = argument;
+        rule->pattern = argument;
     else if (key == KEY_LEVEL)
         rule->level = (size_t)count_argument("--level", argument, 1, MAX_DEPTH);
     else
@@ -17,21 +19,35 @@ error_t parse_frame_option(frame_rule *rule, int key, const char *argument)
     return 0;
 }
 
-void report_no_frames(const frame_rule *rule, const name_text *suggested, size_t count)
+int report_no_frames(const frame_rule *rule, const frame_evidence *evidence)
 {
+    char *suggested[MOST_SUGGESTIONS];
+    size_t count = evidence != NULL ? suggest_frames(evidence, suggested, MOST_SUGGESTIONS) : 0;
     output line = {0};
-    output_text(&line, "no frames: no zone");
-    if (rule->level != 0)
-        output_format(&line, rule->name != NULL ? " at level %zu" : " is at level %zu", rule->level);
-    if (rule->name != NULL || rule->level == 0)
-        output_format(&line, " is named '%s'", rule->name != NULL ? rule->name : DEFAULT_FRAME_NAME);
-    output_text(&line, "; choose them with --frame=NAME or --level=N");
-    for (size_t i = 0; i < count && i < MOST_SUGGESTIONS; i++)
-        output_format(&line, "%s'%.60s'", i == 0 ? ". At the top level are " : ", ", suggested[i].bytes);
-    if (count > MOST_SUGGESTIONS)
-        output_format(&line, " and %zu more", count - MOST_SUGGESTIONS);
+    output_text(&line, "no frames: the capture lacks ");
+    describe_choice(&line, &(frame_choice){.source = FRAMES_ZONES, .rule = *rule});
+    output_text(&line, "; choose others with --frame=PATTERN or --level=N");
+    for (size_t i = 0; i < count; i++) {
+        output_format(&line, "%s'%.80s'", i == 0 ? ". The likeliest are " : ", ", suggested[i]);
+        free(suggested[i]);
+    }
     message("%.*s", (int)line.used, line.buffer);
     free(line.buffer);
+    return is_rule_given(rule) ? EXIT_TROUBLE : EXIT_FINE;
+}
+
+int report_frame_choice(const frame_analysis *frames)
+{
+    if (frames->durations.count + frames->cut_count == 0)
+        return report_no_frames(&frames->rule, &frames->evidence);
+    if (frames->choice.guess != NULL) {
+        output line = {0};
+        describe_choice(&line, &frames->choice);
+        message("no zone is named '%s', so frames are taken to be %.*s; --frame chooses others",
+                DEFAULT_FRAME_NAME, (int)line.used, line.buffer);
+        free(line.buffer);
+    }
+    return EXIT_FINE;
 }
 
 double percent_argument(const char *option, const char *text, double most)

@@ -3,179 +3,275 @@
 #include "result_cells.h"
 
 #include "tools/analysis/comparison.h"
+#include "tools/analysis/frame_words.h"
+#include "tools/base/units.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { KEY_THRESHOLD = FIRST_ANALYSIS_KEY, KEY_MIN_SHARE };
+enum { KEY_THRESHOLD = FIRST_ANALYSIS_KEY, KEY_MIN_SHARE, KEY_BASE, KEY_NEW };
+enum { BASE, NEW, SIDE_COUNT };
 
-typedef struct diff_options {
+typedef struct diff_run {
     comparison_limits limits;
     frame_rule rule;
-} diff_options;
+    char **files[SIDE_COUNT];
+    compared_side sides[SIDE_COUNT];
+    name_table names;
+    output frames_are; /* in the first run */
+} diff_run;
+
+static void add_file(diff_run *run, size_t side, char *file)
+{
+    run->files[side][run->sides[side].count++] = file;
+}
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
-    diff_options *options = state->input;
+    diff_run *run = state->input;
     if (key == KEY_THRESHOLD)
-        options->limits.threshold_percent = percent_argument("--threshold", argument, 1e6);
+        run->limits.threshold_percent = percent_argument("--threshold", argument, 1e6);
     else if (key == KEY_MIN_SHARE)
-        options->limits.least_share_percent = percent_argument("--min-share", argument, 100);
+        run->limits.least_share_percent = percent_argument("--min-share", argument, 100);
+    else if (key == KEY_BASE || key == KEY_NEW)
+        add_file(run, key == KEY_BASE ? BASE : NEW, argument);
     else
-        return parse_frame_option(&options->rule, key, argument);
+        return parse_frame_option(&run->rule, key, argument);
     return 0;
 }
 
+static void settle_files(diff_run *run, const capture_options *given)
+{
+    bool has_options = run->sides[BASE].count + run->sides[NEW].count > 0;
+    if (has_options ? given->file_count > 0 || run->sides[BASE].count == 0 || run->sides[NEW].count == 0
+                    : given->file_count != SIDE_COUNT)
+        die("diff takes two captures, BASE and NEW, or a --base=FILE or --new=FILE for each run; 'tprof "
+            "convert "
+            "--to=tprof2' merges one run's files");
+    size_t piped = 0;
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        if (!has_options)
+            add_file(run, side, given->files[side]);
+        for (size_t i = 0; i < run->sides[side].count; i++)
+            piped += strcmp(run->files[side][i], "-") == 0;
+    }
+    if (piped > 1)
+        die("only one capture can be standard input");
+}
+
+typedef struct run_reader {
+    statistics stats;
+    frame_analysis frames;
+} run_reader;
+
 static void take(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
-    compared_run_take(whole->context, thread->index, events, count);
+    run_reader *reader = whole->context;
+    statistics_take(&reader->stats, thread->index, events, count);
+    frames_take(&reader->frames, thread->index, events, count);
 }
 
-static int read_run(compared_run *run, capture_options options, size_t file)
+/* Returns the exit status that the run calls for, and clears `is_comparable` if it has nothing to compare. */
+static int read_run(diff_run *run, capture_options options, char **file, run_costs *costs,
+                    bool *is_comparable)
 {
-    options.files += file;
+    options.files = file;
     options.file_count = 1;
+    run_reader reader = {.stats.names = &run->names, .frames = {.names = &run->names, .rule = run->rule}};
     capture whole = {.options = &options,
                      .view = VIEW_ANALYSIS,
-                     .names = run->stats.names,
+                     .names = &run->names,
                      .receive = take,
-                     .context = run};
-    int status = capture_read(&whole);
+                     .context = &reader};
+    int status = capture_read(&whole), lack = EXIT_FINE;
+    frames_update(&reader.frames);
+    if (reader.stats.pool_count == 0) {
+        message("%s has no zones%s, so nothing can be compared", *file,
+                options.start > 0 || options.end != NO_END ? " in that range" : "");
+        lack = EXIT_AT_FAULT;
+    } else if (is_rule_given(&run->rule) && reader.frames.durations.count + reader.frames.cut_count == 0) {
+        message("%s cannot be compared frame by frame", *file);
+        lack = report_frame_choice(&reader.frames);
+    }
+    *is_comparable &= lack == EXIT_FINE;
+    *costs = run_costs_of(&reader.stats, &reader.frames);
+    if (run->frames_are.used == 0)
+        describe_choice(&run->frames_are, &reader.frames.choice);
+    statistics_free(&reader.stats);
+    frames_free(&reader.frames);
     capture_free(&whole);
-    return status;
+    return status != EXIT_FINE ? status : lack;
 }
 
-static void print_side(table *rows, const compared_side *side)
+/* Each is blank for NaN. */
+static void print_time_figure(table *rows, double ns)
 {
-    table_count(rows, side->calls);
-    if (side->frame_count > 0 && side->calls > 0) {
-        char text[40];
-        snprintf(text, sizeof text, "%.2f", (double)side->calls / (double)side->frame_count);
-        table_number(rows, text, text);
-    } else {
+    if (isnan(ns))
         table_blank(rows);
-    }
-    table_duration(rows, side->total);
-    table_duration(rows, side->self);
-    if (side->whole_calls > 0)
-        table_duration(rows, side->median);
+    else
+        table_duration(rows, ns < 0x1p64 ? (uint64_t)(ns + 0.5) : UINT64_MAX);
+}
+
+static void print_real(table *rows, double number, const char *sign, int decimals, const char *unit)
+{
+    char exact[64], readable[64];
+    snprintf(exact, sizeof exact, "%.3f", number);
+    snprintf(readable, sizeof readable, "%s%.*f%s", number > 0 ? sign : "", decimals, number, unit);
+    if (isfinite(number))
+        table_number(rows, exact, readable);
     else
         table_blank(rows);
 }
 
-/* Returns whether both runs have the name. */
-static bool print_change(table *rows, const ranked *change, compared_run *base, compared_run *next)
+static void print_gain(table *rows, double ns)
 {
-    compared_side before = compared_side_of(base, change->index),
-                  after = compared_side_of(next, change->index);
-    table_word(rows, verdict_word((verdict)change->group));
-    table_flag(rows, is_regression((verdict)change->group), "");
-    print_side(rows, &before);
-    print_side(rows, &after);
-    if (before.median > 0 && after.whole_calls > 0) {
-        char exact[40], readable[40];
-        double percent = percent_of(after.median, before.median) - 100;
-        snprintf(exact, sizeof exact, "%.3f", percent);
-        snprintf(readable, sizeof readable, "%+.1f%%", percent);
-        table_number(rows, exact, readable);
-    } else {
-        table_blank(rows);
-    }
-    table_name(rows, change->name.bytes, change->name.size, 0);
-    return before.calls > 0 && after.calls > 0;
+    char exact[64], readable[64];
+    uint64_t size = fabs(ns) < 0x1p64 ? (uint64_t)(fabs(ns) + 0.5) : UINT64_MAX;
+    snprintf(exact, sizeof exact, "%.0f", size > 0 ? ns : 0);
+    snprintf(readable, sizeof readable, "%s%s",
+             size == 0 ? ""
+             : ns > 0  ? "+"
+                       : "-",
+             format_duration(size).text);
+    table_number(rows, exact, readable);
 }
 
-static void begin_changes(table *rows, table_format format)
+static void print_side(table *rows, const side_figures *side, bool is_per_frame)
 {
-    static const table_column columns[] = {
+    table_count(rows, (uint64_t)side->run.of[FIGURE_CALLS]);
+    print_real(rows, is_per_frame && side->calls > 0 ? side->calls : NAN, "", 2, "");
+    print_time_figure(rows, side->run.of[FIGURE_TOTAL]);
+    print_time_figure(rows, side->run.of[FIGURE_SELF]);
+    print_time_figure(rows, side->run.of[FIGURE_MEDIAN]);
+}
+
+static void print_change(table *rows, const diff_run *run, const name_change *change, bool is_per_frame)
+{
+    static const char *const words[] = {"same",       "minor",  "unsure",      "moved", "slower",
+                                        "more_calls", "faster", "fewer_calls", "added", "removed"};
+    const side_figures *base = &change->base, *next = &change->next;
+    table_word(rows, words[change->judged]);
+    table_flag(rows, change->is_regression, "!");
+    print_time_figure(rows, base->cost);
+    print_time_figure(rows, next->cost);
+    print_gain(rows, change->gain);
+    print_time_figure(rows, change->noise);
+    print_real(rows, 100 * change->gain / base->cost, "+", 1, "%");
+    print_real(rows, 100 * change->noise / base->cost, "", 1, "%");
+    print_side(rows, base, is_per_frame);
+    print_side(rows, next, is_per_frame);
+    print_real(rows, 100 * (next->run.of[FIGURE_MEDIAN] / base->run.of[FIGURE_MEDIAN] - 1), "+", 1, "%");
+    table_known_name(rows, &run->names, change->name);
+}
+
+static void print_changes(const diff_run *run, const comparison *found, table_format format)
+{
+    const table_column columns[] = {
         {"verdict", "verdict", -11},
-        {"regression", NULL, 0},
-        {"base_calls", "base calls", 10},
-        {"base_calls_per_frame", "per frame", 9},
+        {"regression", "", 1},
+        {"base_cost_ns", "base cost", 9},
+        {"new_cost_ns", "new cost", 9},
+        {"gain_ns", "gain", 10},
+        {"noise_ns", NULL, 0},
+        {"change_percent", "change", 8},
+        {"noise_percent", "noise", 7},
+        {"base_calls", found->is_per_frame ? NULL : "base calls", 10},
+        {"base_calls_per_frame", found->is_per_frame ? "base calls" : NULL, 10},
         {"base_total_ns", NULL, 0},
         {"base_self_ns", NULL, 0},
-        {"base_p50_ns", "median", 9},
-        {"new_calls", "new calls", 10},
-        {"new_calls_per_frame", "per frame", 9},
+        {"base_p50_ns", NULL, 0},
+        {"new_calls", found->is_per_frame ? NULL : "new calls", 10},
+        {"new_calls_per_frame", found->is_per_frame ? "new calls" : NULL, 10},
         {"new_total_ns", NULL, 0},
         {"new_self_ns", NULL, 0},
-        {"new_p50_ns", "median", 9},
-        {"p50_change_percent", "change", 8},
+        {"new_p50_ns", NULL, 0},
+        {"p50_change_percent", NULL, 0},
         {"name", "name", 0},
     };
-    table_begin(rows, standard_output(), format, columns, COUNT_OF(columns));
-}
-
-static bool has_zones(const statistics *stats)
-{
-    bool has_any = false;
-    for (size_t i = 0; i < stats->thread_count; i++)
-        has_any |= stats->threads[i].zones > 0;
-    return has_any;
-}
-
-static int compare(compared_run *base, compared_run *next, const diff_options *options, table_format format)
-{
-    size_t count, shared = 0, regressions = 0;
-    ranked *changes = compare_runs(base, next, &options->limits, &count);
     table rows;
-    begin_changes(&rows, format);
-    for (size_t i = 0; i < count; i++) {
-        shared += print_change(&rows, &changes[i], base, next);
-        regressions += is_regression((verdict)changes[i].group);
+    table_begin(&rows, standard_output(), format, columns, COUNT_OF(columns));
+    for (size_t i = 0; i < found->count; i++)
+        print_change(&rows, run, &found->changes[i], found->is_per_frame);
+}
+
+static int compare(const diff_run *run, table_format format)
+{
+    comparison found = compare_sides(&run->sides[BASE], &run->sides[NEW], &run->names, &run->limits);
+    print_changes(run, &found, format);
+    size_t regressions = 0, unsure = 0;
+    for (size_t i = 0; i < found.count; i++) {
+        regressions += found.changes[i].is_regression;
+        unsure += found.changes[i].judged == VERDICT_UNSURE;
     }
-    free(changes);
-    if (format == FORMAT_TEXT)
-        output_format(standard_output(), "\n%zu regression%s past %g%%, among %zu name%s in both captures.\n",
-                      regressions, plural(regressions), options->limits.threshold_percent, shared,
-                      plural(shared));
-    bool was_chosen = options->rule.name != NULL || options->rule.level != 0;
-    if (was_chosen && (base->frames.durations.count == 0 || next->frames.durations.count == 0))
-        report_no_frames(&options->rule, NULL, 0);
-    /* A run that recorded nothing must not pass for one that is as fast. */
-    if (has_zones(&base->stats) && !has_zones(&next->stats)) {
-        message("the new capture has no zones, so nothing could be compared");
-        return EXIT_AT_FAULT;
+    free(found.changes);
+    output *out = standard_output();
+    if (format == FORMAT_TEXT) {
+        output_text(out, "\nA cost is self time over all threads, ");
+        output_text(out, found.is_per_frame
+                             ? "for each frame. Frames are "
+                             : "for the whole run. If the runs differ in length, give --frame");
+        output_escaped(out, run->frames_are.buffer, found.is_per_frame ? run->frames_are.used : 0,
+                       ESCAPE_MESSAGE);
+        output_format(out, ".\n%zu regression%s past %g%%, among %zu name%s.\n", regressions,
+                      plural(regressions), run->limits.threshold_percent, found.count, plural(found.count));
+        output_flush(out);
     }
+    if (unsure > 0)
+        message("%zu change%s past the threshold but within the noise. %s would settle it", unsure,
+                unsure == 1 ? " is" : "s are",
+                run->sides[BASE].count < ENOUGH_RUNS || run->sides[NEW].count < ENOUGH_RUNS
+                    ? "More runs, three a side and each with its own --base=FILE or --new=FILE,"
+                    : "More runs, longer runs or a quieter machine");
     return regressions > 0 ? EXIT_AT_FAULT : EXIT_FINE;
 }
 
 int run_diff(int argc, char **argv)
 {
     static const struct argp_option own_options[] = {
-        {"threshold", KEY_THRESHOLD, "PERCENT", 0, "How much slower is a regression; by default, 20", 0},
+        {"base", KEY_BASE, "FILE", 0, "A run from before the change; may be repeated", 0},
+        {"new", KEY_NEW, "FILE", 0, "A run from after it; may be repeated", 0},
+        {"threshold", KEY_THRESHOLD, "PERCENT", 0, "How much more a name must cost; by default, 20", 0},
         {"min-share", KEY_MIN_SHARE, "PERCENT", 0,
-         "Slowing that costs less than this share of the active time must be well past the threshold; by "
-         "default, a tenth of the threshold and at most 2",
+         "The least gain that matters, as a share of all the base's costs; by default, a tenth of the "
+         "threshold "
+         "and at most 2",
          0},
         FRAME_OPTIONS,
         {0}};
     static const struct argp own = {
         .options = own_options,
         .parser = parse_option,
-        .args_doc = "BASE NEW",
-        .doc =
-            "Compare two captures name by name. Exit with 1 if a zone has got slower, or is called much more "
-            "in each frame, by more than noise, rare spikes or the length of the runs can explain."};
-    diff_options options = {.limits = {.threshold_percent = 20, .least_share_percent = -1}};
+        .args_doc = "BASE NEW\n--base=FILE... --new=FILE...",
+        .doc = "Compare what each name costs: its self time over all threads, for each frame or else for the "
+               "run. Exit with 1 if a cost has grown past the threshold and the noise."};
+    diff_run run = {.limits = {.threshold_percent = 20, .least_share_percent = -1}, .rule.is_wary = true};
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        run.files[side] = allocate((size_t)argc, sizeof *run.files[side]);
+        run.sides[side].runs = allocate((size_t)argc, sizeof *run.sides[side].runs);
+    }
     shared_options shared =
-        parse_command_line(&own, &options, TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, argc, argv);
-    if (shared.capture.file_count != 2)
-        die("diff takes two captures, BASE and NEW; 'tprof convert --to=despiker' merges a run's files into "
-            "one");
-    if (strcmp(shared.capture.files[0], "-") == 0 && strcmp(shared.capture.files[1], "-") == 0)
-        die("only one of BASE and NEW can be standard input");
-    if (options.limits.least_share_percent < 0)
-        options.limits.least_share_percent = fmin(options.limits.threshold_percent / 10, 2);
-    name_table names = {0};
-    compared_run base = compared_run_new(&names, options.rule), next = base;
-    int base_status = read_run(&base, shared.capture, 0);
-    int next_status = read_run(&next, shared.capture, 1);
-    int status = compare(&base, &next, &options, shared.format);
-    compared_run_free(&base);
-    compared_run_free(&next);
-    name_table_free(&names);
-    return base_status != EXIT_FINE ? base_status : next_status != EXIT_FINE ? next_status : status;
+        parse_command_line(&own, &run, TAKES_FILES | TAKES_NO_FILE | TAKES_RANGE | TAKES_FORMAT, argc, argv);
+    settle_files(&run, &shared.capture);
+    if (run.limits.least_share_percent < 0)
+        run.limits.least_share_percent = fmin(run.limits.threshold_percent / 10, 2);
+    int status = EXIT_FINE;
+    bool is_comparable = true;
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < run.sides[side].count; i++) {
+            int own_status =
+                read_run(&run, shared.capture, &run.files[side][i], &run.sides[side].runs[i], &is_comparable);
+            status = own_status > status ? own_status : status;
+        }
+    if (is_comparable && compare(&run, shared.format) != EXIT_FINE)
+        status = status > EXIT_AT_FAULT ? status : EXIT_AT_FAULT;
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        for (size_t i = 0; i < run.sides[side].count; i++)
+            free(run.sides[side].runs[i].names);
+        free(run.sides[side].runs);
+        free(run.files[side]);
+    }
+    free(run.frames_are.buffer);
+    name_table_free(&run.names);
+    return status;
 }

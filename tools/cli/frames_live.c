@@ -52,19 +52,59 @@ static void report_summary(const frames_view *view)
     print_line(view, &line);
 }
 
+/* Returns the first of the thread's frames that has not been reported, as they all now are. */
+static size_t take_new_frames(live_report *live, size_t thread)
+{
+    const frame_analysis *frames = live->view->frames;
+    live->reported_count = live->choice_count == frames->choice_count ? live->reported_count : 0;
+    live->choice_count = frames->choice_count;
+    EXTEND(live->reported, live->reported_count, live->reported_capacity, thread + 1);
+    size_t first = live->reported[thread];
+    live->reported[thread] = frames->threads[thread].count;
+    return first;
+}
+
+void list_new_frames(live_report *live)
+{
+    frame_analysis *frames = live->view->frames;
+    frames->keeps_choice = true;
+    if (live->every_frame.out == NULL)
+        begin_every_frame(&live->every_frame, live->view->format);
+    for (size_t thread = 0; thread < frames->thread_count; thread++)
+        for (size_t i = take_new_frames(live, thread); i < frames->threads[thread].count; i++)
+            print_frame_row(&live->every_frame, &frames->threads[thread].frames[i]);
+}
+
+static void report_new_spikes(live_report *live)
+{
+    const frame_analysis *frames = live->view->frames;
+    const frame *slowest[SPIKES_PER_REPORT];
+    size_t count = 0;
+    for (size_t thread = 0; thread < frames->thread_count; thread++)
+        for (size_t i = take_new_frames(live, thread); i < frames->threads[thread].count; i++)
+            if (frames->threads[thread].frames[i].is_spike)
+                rank_frame(slowest, &count, SPIKES_PER_REPORT, &frames->threads[thread].frames[i]);
+    for (size_t i = 0; i < count; i++)
+        report_spike(live->view, slowest[i]);
+}
+
 static void report(void *context)
 {
     live_report *live = context;
     frame_analysis *frames = live->view->frames;
+    if (live->view->chosen < ALL_TABLE)
+        return;
+    frames_update(frames);
     double time = now();
     live->next_report = time + report_interval;
     if (frames->durations.count == 0)
         return;
-    for (size_t i = 0; i < frames->recent.count; i++)
-        if (frames->recent.frames[i]->duration > frames_spike_time(frames))
-            report_spike(live->view, frames->recent.frames[i]);
-    frame_list_clear(&frames->recent);
-    if (time >= live->next_summary && frames->durations.count > live->summarised_frames) {
+    if (live->view->chosen == ALL_TABLE)
+        list_new_frames(live);
+    else
+        report_new_spikes(live);
+    if (live->view->chosen == NO_TABLE && time >= live->next_summary &&
+        frames->durations.count != live->summarised_frames) {
         live->next_summary = time + summary_interval;
         live->summarised_frames = frames->durations.count;
         report_summary(live->view);
@@ -79,9 +119,8 @@ static void end_input(int signal_number)
     input_end_pipes();
 }
 
-void live_begin(live_report *live)
+static void begin(live_report *live)
 {
-    live->view->frames->recent.limit = SPIKES_PER_REPORT;
     live->next_report = now() + first_delay;
     input_when_idle(report, live);
     struct sigaction before, ending = {.sa_handler = end_input, .sa_flags = (int)SA_RESETHAND};
@@ -91,7 +130,9 @@ void live_begin(live_report *live)
 
 void live_poll(live_report *live)
 {
-    if (now() >= live->next_report)
+    if (live->next_report == 0)
+        begin(live);
+    else if (now() >= live->next_report)
         report(live);
 }
 

@@ -4,26 +4,29 @@
 
 #include "analysis_options.h"
 
-#include "tools/analysis/frames.h"
+#include "tools/analysis/frame_details.h"
+
+typedef enum frames_table {
+    SUMMARY_TABLE,
+    CHANGES_TABLE,
+    CAUSES_TABLE,
+    WORST_TABLE,
+    ZONES_TABLE,
+    VARIABLES_TABLE,
+    MARKS_TABLE,
+    OTHER_THREADS_TABLE,
+    UNFINISHED_TABLE,
+    ALL_TABLE,
+    NO_TABLE
+} frames_table;
 
 typedef struct frames_view {
     const capture *whole;
     frame_analysis *frames;
     table_format format;
+    frames_table chosen;
     size_t zone_limit; /* the most zones to list for one frame */
 } frames_view;
-
-typedef enum frames_table {
-    FRAMES_SUMMARY,
-    FRAMES_WORST,
-    FRAMES_ZONES,
-    FRAMES_VARIABLES,
-    FRAMES_MARKS,
-    FRAMES_OTHER_THREADS,
-    FRAMES_UNFINISHED,
-    FRAMES_ALL,
-    FRAMES_TABLE_COUNT
-} frames_table;
 
 void print_frames_text(const frames_view *view);
 
@@ -31,10 +34,10 @@ void print_frames_text(const frames_view *view);
 void describe_frame_times(output *out, frame_analysis *frames);
 void describe_spike(output *out, const frames_view *view, const frame *slow);
 
-/* Any but FRAMES_ALL. */
+/* Any but ALL_TABLE. */
 void print_frames_table(const frames_view *view, frames_table which);
 
-/* FRAMES_ALL, a row at a time. */
+/* ALL_TABLE, a row at a time. */
 void begin_every_frame(table *rows, table_format format);
 void print_frame_row(table *rows, const frame *ended);
 
@@ -47,13 +50,18 @@ typedef struct live_report {
     const frames_view *view;
     double next_report, next_summary; /* in seconds */
     uint64_t summarised_frames;
+    size_t *reported; /* by thread: how many of its frames; the caller frees it */
+    size_t reported_count, reported_capacity;
+    uint64_t choice_count; /* that those frames belong to */
+    table every_frame;
 } live_report;
 
-/* After this, reports come when the pipe falls silent, and an interrupt ends the input, not the command. */
-void live_begin(live_report *live);
-
-/* Reports what is new, if that is due. */
+/* Reports what is new, if that is due. After the first call, reports also come when the pipe falls silent,
+ * and an interrupt ends the input, not the command. */
 void live_poll(live_report *live);
+
+/* The rows of ALL_TABLE that have not been printed yet. */
+void list_new_frames(live_report *live);
 
 void live_end(live_report *live);
 

@@ -10,6 +10,8 @@
 #define TIME_COLUMNS FRAME_COLUMNS, {"start_ns", "start", 15}, {"duration_ns", "duration", 9}, \
     {"unfinished", "unfinished", 10}, {"clipped", "clipped", 7}, {"wait_ns", "waiting", 9}, \
     {"dropped_events", "dropped", 7}
+#define NOT_RUNNING_COLUMN {"not_running", "not running", 11}
+#define CULPRIT_COLUMNS {"culprit_growth_ns", "growth", 9}, {"culprit", "culprit", 0}
 /* clang-format on */
 
 static const table_column summary_columns[] = {
@@ -17,8 +19,23 @@ static const table_column summary_columns[] = {
     {"min_ns", "min", 9}, {"mean_ns", "mean", 9},  {"p50_ns", "p50", 9},     {"p90_ns", "p90", 9},
     {"p95_ns", "p95", 9}, {"p99_ns", "p99", 9},    {"max_ns", "max", 9}};
 static const table_column time_columns[] = {TIME_COLUMNS};
-static const table_column worst_columns[] = {
-    TIME_COLUMNS, {"median_ns", "median", 9}, {"culprit_growth_ns", "growth", 9}, {"culprit", "culprit", 0}};
+static const table_column worst_columns[] = {TIME_COLUMNS,
+                                             {"median_ns", "median", 9},
+                                             {"typical_ns", "typical", 9},
+                                             NOT_RUNNING_COLUMN,
+                                             CULPRIT_COLUMNS};
+static const table_column change_columns[] = {FRAME_COLUMNS,
+                                              {"start_ns", "start", 15},
+                                              {"before_ns", "before", 9},
+                                              {"after_ns", "after", 9},
+                                              {"at_last_ns", "at last", 9},
+                                              {"gradual", "gradual", 7},
+                                              CULPRIT_COLUMNS};
+static const table_column cause_columns[] = {FRAME_COLUMNS,
+                                             {"spikes", "spikes", 6},
+                                             {"lost_ns", "lost", 9},
+                                             NOT_RUNNING_COLUMN,
+                                             {"culprit", "culprit", 0}};
 static const table_column unfinished_columns[] = {TIME_COLUMNS, {"stopped_in", "stopped in", 0}};
 static const table_column zone_columns[] = {FRAME_COLUMNS,
                                             {"growth_ns", "growth", 9},
@@ -26,6 +43,9 @@ static const table_column zone_columns[] = {FRAME_COLUMNS,
                                             {"typical_self_ns", "typical", 9},
                                             {"calls", "calls", 7},
                                             {"typical_calls", "typical", 7},
+                                            {"longest_self_ns", "longest", 9},
+                                            {"longest_thread", "in", 4},
+                                            {"growth_kind", "how", -12},
                                             {"parent", "parent", -20},
                                             {"name", "name", 0}};
 static const table_column variable_columns[] = {FRAME_COLUMNS,        {"count", "count", 6},
@@ -39,27 +59,27 @@ static const table_column other_columns[] = {FRAME_COLUMNS,
                                              {"missing_below_ns", "missing below", 13},
                                              {"name", "name", 0}};
 
-static void print_summary(const frames_view *view, const char *kind)
+static void print_known_duration(table *rows, bool is_known, uint64_t duration)
+{
+    if (is_known)
+        table_duration(rows, duration);
+    else
+        table_blank(rows);
+}
+
+static void print_summary(table *rows, const char *kind, frame_analysis *frames)
 {
     static const unsigned percents[] = {50, 90, 95, 99};
-    frame_analysis *frames = view->frames;
     uint64_t count = frames->durations.count;
-    table rows;
-    table_begin(&rows, standard_output(), view->format, summary_columns, COUNT_OF(summary_columns));
-    table_word(&rows, kind);
-    table_count(&rows, count);
-    table_count(&rows, frames->cut_count);
-    table_count(&rows, frames_spike_count(frames));
-    if (count == 0) {
-        while (rows.column != 0)
-            table_blank(&rows);
-        return;
-    }
-    table_duration(&rows, frames->min);
-    table_duration(&rows, frames->total / count);
+    table_word(rows, kind);
+    table_count(rows, count);
+    table_count(rows, frames->cut_count);
+    table_count(rows, frames->spike_count);
+    print_known_duration(rows, count > 0, frames->min);
+    print_known_duration(rows, count > 0, count > 0 ? frames->total / count : 0);
     for (size_t i = 0; i < COUNT_OF(percents); i++)
-        table_duration(&rows, frames_percentile(frames, percents[i]));
-    table_duration(&rows, frames->max);
+        print_known_duration(rows, count > 0, frames_percentile(frames, percents[i]));
+    print_known_duration(rows, count > 0, frames->max);
 }
 
 static void begin_row(table *rows, const char *kind, const frame *about)
@@ -76,111 +96,151 @@ static void print_times(table *rows, const char *kind, const frame *about)
     table_duration(rows, about->duration);
     table_flag(rows, about->flags & EVENT_UNFINISHED, "yes");
     table_flag(rows, about->flags & EVENT_CLIPPED, "yes");
-    table_duration(rows, about->wait);
+    print_known_duration(rows, about->has_wait, about->wait);
     table_count(rows, about->dropped_events);
 }
 
 /* Each of these prints one frame's rows of one table. */
 typedef void row_printer(table *rows, const char *kind, const frames_view *view, const frame *slow);
 
-static void print_worst(table *rows, const char *kind, const frames_view *view, const frame *slow)
+/* The frame itself goes by its zone's name. */
+static void print_cost_name(table *rows, const frames_view *view, const frame *in, uint32_t name)
 {
-    size_t count;
-    zone_growth *grown = frame_growth(view->frames, slow, &count);
-    print_times(rows, kind, slow);
-    if (view->frames->durations.count > 0)
-        table_duration(rows, frames_percentile(view->frames, 50));
-    else
-        table_blank(rows);
-    table_duration(rows, count > 0 ? grown->growth : 0);
-    table_known_name(rows, view->frames->names, count > 0 ? grown->zone->name : NO_NAME);
-    free(grown);
+    table_known_name(rows, view->frames->names, name != NO_NAME ? name : in->name);
 }
 
-static void print_unfinished(table *rows, const char *kind, const frames_view *view, const frame *open)
+static void print_culprit(table *rows, const frames_view *view, const frame *in, const name_growth *culprit)
 {
-    print_times(rows, kind, open);
-    table_known_name(rows, view->frames->names, open->stopped_in);
+    table_duration(rows, culprit->growth);
+    if (culprit->growth > 0)
+        print_cost_name(rows, view, in, culprit->now.name);
+    else
+        table_blank(rows);
+}
+
+static void print_worst(table *rows, const char *kind, const frames_view *view, const frame *slow)
+{
+    frame_explanation found = frame_explain(view->frames, slow);
+    print_times(rows, kind, slow);
+    print_known_duration(rows, view->frames->durations.count > 0, frames_percentile(view->frames, 50));
+    print_known_duration(rows, slow->typical > 0, slow->typical);
+    table_flag(rows, found.is_not_running, "yes");
+    print_culprit(rows, view, slow, found.count > 0 ? found.grown : &(name_growth){.growth = 0});
 }
 
 static void print_zones(table *rows, const char *kind, const frames_view *view, const frame *slow)
 {
+    static const char *const kinds[] = {"new", "one_call", "more_calls", "slower_calls"};
+    frame_explanation found = frame_explain(view->frames, slow);
+    for (size_t i = 0; i < found.count && i < view->zone_limit; i++) {
+        const name_growth *grown = &found.grown[i];
+        begin_row(rows, kind, slow);
+        table_duration(rows, grown->growth);
+        table_duration(rows, grown->now.self);
+        table_duration(rows, grown->typical.self);
+        table_count(rows, grown->now.calls);
+        table_count(rows, grown->typical.calls);
+        table_duration(rows, grown->now.longest);
+        table_count(rows, grown->now.thread);
+        table_word(rows, kinds[grown->kind]);
+        table_known_name(rows, view->frames->names, grown->now.parent);
+        print_cost_name(rows, view, slow, grown->now.name);
+    }
+}
+
+static void print_items(table *rows, const char *kind, const frames_view *view, const frame *slow)
+{
+    bool is_mark = rows->columns == mark_columns;
     size_t count;
-    zone_growth *grown = frame_growth(view->frames, slow, &count);
-    for (size_t i = 0; i < count && i < view->zone_limit; i++) {
+    frame_item *items = frame_items(view->frames, slow, is_mark ? EVENT_MARK : EVENT_VARIABLE, &count);
+    for (size_t i = 0; i < count; i++) {
         begin_row(rows, kind, slow);
-        table_duration(rows, grown[i].growth);
-        table_duration(rows, grown[i].zone->self);
-        table_duration(rows, grown[i].typical_self);
-        table_count(rows, grown[i].zone->calls);
-        table_count(rows, grown[i].typical_calls);
-        table_known_name(rows, view->frames->names, grown[i].zone->parent);
-        table_known_name(rows, view->frames->names, grown[i].zone->name);
+        if (is_mark)
+            table_count(rows, items[i].values.count);
+        else
+            table_variable(rows, &items[i].values);
+        table_known_name(rows, is_mark ? &view->frames->marks : view->frames->names, items[i].name);
     }
-    free(grown);
-}
-
-static void print_variables(table *rows, const char *kind, const frames_view *view, const frame *slow)
-{
-    for (size_t i = 0; i < slow->variable_count; i++) {
-        begin_row(rows, kind, slow);
-        table_variable(rows, &slow->variables[i].values);
-        table_known_name(rows, view->frames->names, slow->variables[i].name);
-    }
-}
-
-static void print_marks(table *rows, const char *kind, const frames_view *view, const frame *slow)
-{
-    for (size_t i = 0; i < slow->mark_count; i++) {
-        begin_row(rows, kind, slow);
-        table_count(rows, slow->marks[i].count);
-        table_known_name(rows, view->frames->names, slow->marks[i].name);
-    }
+    free(items);
 }
 
 static void print_other_work(table *rows, const char *kind, const frames_view *view, const frame *slow)
 {
     size_t count;
-    other_work *work = frame_other_work(view->frames, slow, &count);
+    uint64_t rough_below;
+    name_cost *work = frame_other_work(view->frames, slow, &count, &rough_below);
     for (size_t i = 0; i < count && i < view->zone_limit; i++) {
         begin_row(rows, kind, slow);
         table_count(rows, work[i].thread);
         table_count(rows, work[i].calls);
         table_duration(rows, work[i].self);
-        table_duration(rows, slow->unlogged_below);
+        table_duration(rows, rough_below);
         table_known_name(rows, view->frames->names, work[i].name);
     }
     free(work);
 }
 
+static void print_change(table *rows, const frames_view *view, const lasting_change *change)
+{
+    begin_row(rows, "change", change->at);
+    table_time(rows, change->at->start);
+    table_duration(rows, change->before);
+    table_duration(rows, change->after);
+    table_duration(rows, change->at_last);
+    table_flag(rows, change->is_gradual, "yes");
+    print_culprit(rows, view, change->at, &change->why);
+}
+
+static void print_cause(table *rows, const frames_view *view, const spike_group *group)
+{
+    begin_row(rows, "cause", group->worst);
+    table_count(rows, group->count);
+    table_duration(rows, group->lost);
+    table_flag(rows, group->cause.is_not_running, "yes");
+    if (group->cause.is_not_running && group->cause.name == NO_NAME)
+        table_blank(rows);
+    else
+        print_cost_name(rows, view, group->worst, group->cause.name);
+}
+
 #define COLUMNS(array) array, COUNT_OF(array)
 
 static const struct {
-    const char *kind;
-    row_printer *print;
     const table_column *columns;
     size_t column_count;
-} frame_tables[FRAMES_TABLE_COUNT] = {
-    [FRAMES_WORST] = {"worst", print_worst, COLUMNS(worst_columns)},
-    [FRAMES_ZONES] = {"zone", print_zones, COLUMNS(zone_columns)},
-    [FRAMES_VARIABLES] = {"variable", print_variables, COLUMNS(variable_columns)},
-    [FRAMES_MARKS] = {"mark", print_marks, COLUMNS(mark_columns)},
-    [FRAMES_OTHER_THREADS] = {"other_thread", print_other_work, COLUMNS(other_columns)},
-    [FRAMES_UNFINISHED] = {"unfinished", print_unfinished, COLUMNS(unfinished_columns)},
+    const char *kind;
+    row_printer *print; /* for each of the worst frames */
+} frame_tables[ALL_TABLE] = {
+    [SUMMARY_TABLE] = {COLUMNS(summary_columns)},
+    [CHANGES_TABLE] = {COLUMNS(change_columns)},
+    [CAUSES_TABLE] = {COLUMNS(cause_columns)},
+    [WORST_TABLE] = {COLUMNS(worst_columns), "worst", print_worst},
+    [ZONES_TABLE] = {COLUMNS(zone_columns), "zone", print_zones},
+    [VARIABLES_TABLE] = {COLUMNS(variable_columns), "variable", print_items},
+    [MARKS_TABLE] = {COLUMNS(mark_columns), "mark", print_items},
+    [OTHER_THREADS_TABLE] = {COLUMNS(other_columns), "other_thread", print_other_work},
+    [UNFINISHED_TABLE] = {COLUMNS(unfinished_columns)},
 };
 
 void print_frames_table(const frames_view *view, frames_table which)
 {
-    if (which == FRAMES_SUMMARY) {
-        print_summary(view, "summary");
-        return;
-    }
-    const frame_list *list = which == FRAMES_UNFINISHED ? &view->frames->unfinished : &view->frames->worst;
+    frame_analysis *frames = view->frames;
     table rows;
     table_begin(&rows, standard_output(), view->format, frame_tables[which].columns,
                 frame_tables[which].column_count);
-    for (size_t i = 0; i < list->count; i++)
-        frame_tables[which].print(&rows, frame_tables[which].kind, view, list->frames[i]);
+    if (which == SUMMARY_TABLE)
+        print_summary(&rows, "summary", frames);
+    for (size_t i = 0; which == CHANGES_TABLE && i < frames->change_count; i++)
+        print_change(&rows, view, &frames->changes[i]);
+    for (size_t i = 0; which == CAUSES_TABLE && i < frames->cause_count; i++)
+        print_cause(&rows, view, &frames->causes[i]);
+    for (size_t i = 0; frame_tables[which].print != NULL && i < frames->worst_count; i++)
+        frame_tables[which].print(&rows, frame_tables[which].kind, view, frames->worst[i]);
+    for (size_t i = 0; which == UNFINISHED_TABLE && i < frames->thread_count; i++)
+        if (unfinished_frame(&frames->threads[i]) != NULL) {
+            print_times(&rows, "unfinished", unfinished_frame(&frames->threads[i]));
+            table_known_name(&rows, frames->names, frames->threads[i].stopped_in);
+        }
 }
 
 void begin_every_frame(table *rows, table_format format)
@@ -195,7 +255,9 @@ void print_frame_row(table *rows, const frame *ended)
 
 void print_live_summary(const frames_view *view)
 {
-    print_summary(view, "live_summary");
+    table rows;
+    table_begin(&rows, standard_output(), FORMAT_JSONL, COLUMNS(summary_columns));
+    print_summary(&rows, "live_summary", view->frames);
 }
 
 void print_live_spike(const frames_view *view, const frame *slow)

@@ -82,8 +82,9 @@ static error_t parse_shared(int key, char *argument, struct argp_state *state)
 
 static error_t parse_files(int key, char *argument, struct argp_state *state)
 {
-    capture_options *options = &((shared_options *)state->input)->capture;
-    if (key == ARGP_KEY_NO_ARGS)
+    shared_options *shared = state->input;
+    capture_options *options = &shared->capture;
+    if (key == ARGP_KEY_NO_ARGS && shared->needs_file)
         argp_error(state, "a file is needed; - is standard input");
     if (key != ARGP_KEY_ARGS)
         return parse_shared(key, argument, state);
@@ -136,7 +137,8 @@ shared_options parse_command_line(const struct argp *own, void *own_input, unsig
     for (size_t i = 0; i < COUNT_OF(shared_parsers); i++)
         children[i + 1].argp = taken & 1U << i ? &shared_parsers[i] : &not_taken;
 
-    shared_options shared = {.capture = {.detect = detect_format, .thread = ALL_THREADS, .end = NO_END}};
+    shared_options shared = {.capture = {.detect = detect_format, .thread = ALL_THREADS, .end = NO_END},
+                             .needs_file = !(taken & TAKES_NO_FILE)};
     const struct argp root = {.parser = hand_out_inputs, .children = children};
     errno = argp_parse(&root, argc, argv, 0, NULL, &(parser_inputs){own_input, &shared});
     if (errno != 0)

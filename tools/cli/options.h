@@ -12,13 +12,15 @@ typedef enum shared_option {
     TAKES_RANGE = 2,   /* --thread, --start and --end */
     TAKES_FORMAT = 4,  /* --format=text|csv|jsonl */
     TAKES_LISTING = 8, /* --format, with listing too */
-    TAKES_OUTPUT = 16  /* -o */
+    TAKES_OUTPUT = 16, /* -o */
+    TAKES_NO_FILE = 32 /* with TAKES_FILES: there need not be any */
 } shared_option;
 
 typedef struct shared_options {
     capture_options capture;
     table_format format;
     const char *output; /* NULL if not given */
+    bool needs_file;
 } shared_options;
 
 /* Keys of a command's own long options start here. */

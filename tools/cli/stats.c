@@ -77,8 +77,8 @@ static void take_frames(capture *whole, capture_thread *thread, const capture_ev
     for (size_t i = 0; i < count; i++) {
         if (events[i].kind == EVENT_ZONE_START) {
             at->depth++;
-            if (at->frame_level == 0 &&
-                starts_frame(&run->rule, name_of(whole->names, events[i].name), at->depth)) {
+            if (at->frame_level == 0 && (run->rule.level == 0 || run->rule.level == at->depth) &&
+                rule_matches(&run->rule, name_of(whole->names, events[i].name))) {
                 *at = (frame_position){at->depth, at->depth, at->number + 1, events[i].time};
                 first = i;
             }
@@ -128,7 +128,7 @@ static void check_options(const stats_run *run)
 {
     if (run->zones.is_per_frame && (run->chosen == TABLE_THREADS || run->chosen == TABLE_VARIABLES))
         die("--scope=frame has only the table of zones");
-    if (!run->zones.is_per_frame && (run->rule.name != NULL || run->rule.level != 0))
+    if (!run->zones.is_per_frame && is_rule_given(&run->rule))
         die("--frame and --level need --scope=frame");
 }
 
@@ -171,7 +171,8 @@ int run_stats(int argc, char **argv)
         print_tables(&run, &whole);
     } else if (run.zones.rows.out == NULL) {
         begin_zone_table(&run.zones);
-        report_no_frames(&run.rule, NULL, 0);
+        int lack = report_no_frames(&run.rule, NULL);
+        status = status != EXIT_FINE ? status : lack;
     }
     statistics_free(&run.stats);
     name_table_free(&names);

@@ -62,6 +62,5 @@ void put_statistics(document *data, statistics *stats);
 void put_tree(document *data, path_tree *tree);
 void put_variables(document *data, report *page);
 void put_frames(document *data, report *page);
-void put_timelines(document *data, const report *page);
 
 #endif

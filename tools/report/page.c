@@ -66,7 +66,6 @@ void report_write(report *page, const capture *whole, bool is_damaged, output *o
     put_time(&data, "length", page->last_time);
     put_threads(&data, page, whole);
     put_frames(&data, page);
-    put_timelines(&data, page);
     put_statistics(&data, &page->stats);
     put_tree(&data, &page->tree);
     put_variables(&data, page);

@@ -5,20 +5,9 @@
 
 enum { FRAME_POINTS = 4096, VARIABLE_POINTS = 512 };
 
-static void plot_frame(void *context, const frame *ended)
-{
-    report *page = context;
-    double duration = (double)ended->duration;
-    series_add(&page->frame_times,
-               (series_point){1, duration, duration, ended->start, ended->number, ended->thread});
-}
-
 void report_init(report *page)
 {
-    *page = (report){.frames = {.worst.limit = REPORT_WORST_FRAMES,
-                                .logs_zones = true,
-                                .on_frame = plot_frame,
-                                .context = page},
+    *page = (report){.frames = {.worst_limit = REPORT_WORST_FRAMES},
                      .frame_times.limit = FRAME_POINTS,
                      .first_time = UINT64_MAX};
     page->frames.names = page->stats.names = page->tree.names = &page->names;

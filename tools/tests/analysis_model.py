@@ -1,12 +1,13 @@
 """Captures as trees of objects, and their figures by brute force. Times are in ticks until they are `ns`."""
 
+import heapq
 import json
 import random
 import struct
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from vectors.generator import model
+from vectors.generator import model, model2
 
 NS = 100
 
@@ -71,6 +72,32 @@ def requests(zones):
 
 def raw(zones):
     return model.encode([event for request in requests(zones) for event in request])
+
+
+def version2(threads, notes=()):
+    """`notes` are the first thread's other events, as (time, kind, name, numbers...). One comes after the ends of
+    its time, and before the starts."""
+
+    def events(zones):
+        for zone in zones:
+            yield zone.start, "zone_start", zone.name
+            yield from events(zone.children)
+            yield zone.end, "zone_end", None
+
+    listed = []
+    for thread, zones in enumerate(threads):
+        own = heapq.merge(
+            events(zones),
+            notes if thread == 0 else (),
+            key=lambda e: (e[0], e[1] != "zone_end", e[1] == "zone_start"),
+        )
+        for time, kind, name, *numbers in own:
+            listed.append(
+                model2.Event(
+                    thread, round(time * NS), kind, name and model2.Name(name.encode()), tuple(numbers)
+                )
+            )
+    return model2.encode(model2.Header(), listed)
 
 
 def framed(threads, rng):

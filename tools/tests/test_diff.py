@@ -4,140 +4,212 @@ import random
 
 import pytest
 
-from tools.tests.analysis_model import lay_out, raw, records
+from tools.tests.analysis_model import NS, lay_out, leave_unfinished, raw, records, version2
+
+MS = 10_000
 
 
-def run(seed, frames=150, physics=1.0, paths=2, path=300, heavy=1.0, collect=3, load=50_000, extra=()):
-    """Each time is off by up to 10%, and one in 50 is a spike."""
+def run(seed, frames=120, physics=lambda number: 1, paths=4, path=1500, load=50_000, extra=(), after=()):
+    """Frames of 4 ms. Each time is off by up to 10%, and one in 200 is held up for as much as 3 ms."""
     rng = random.Random(seed)
 
     def noisy(ticks):
-        return int(ticks * rng.uniform(0.9, 1.1) + (rng.random() < 0.02) * rng.randrange(200_000))
+        return int(ticks * rng.uniform(0.9, 1.1) + (rng.random() < 0.005) * rng.randrange(3 * MS))
 
     def frame(number):
-        zones = [("physics", noisy(4000 * physics)), ("tiny", rng.randrange(seed % 3 * 2 + 1))]
+        zones = [("physics", noisy(4000 * physics(number))), ("tiny", rng.randrange(seed % 3 * 2 + 2))]
         zones += [("path", noisy(path)) for _ in range(paths)]
-        zones += [("batch", noisy(100)) for _ in range(rng.randrange(4))]
-        zones += [("stream", noisy(3000 * heavy if rng.random() < 0.45 else 5))]
-        zones += [("collect", noisy(100)) for _ in range(collect if number % 10 == 0 else 0)]
-        return ("frame", 10, *zones, *extra, ("render", noisy(30_000)))
+        return [("frame", 10, *zones, *extra, ("render", noisy(30_000))), *after]
 
-    return raw(lay_out([("load", noisy(load), *[("asset", noisy(50))] * 60), *map(frame, range(frames))]))
+    return lay_out(
+        [("load", load, *[("asset", 50)] * 60), *(zone for n in range(frames) for zone in frame(n))]
+    )
+
+
+def slowed(factor):
+    return {"physics": lambda number: factor}
 
 
 @pytest.fixture
-def verdicts(tprof, tmp_path):
+def diff(tprof, tmp_path):
+    """Each side is a list of runs, each the zones of one thread or a whole file."""
+
     def compare(base, new, *options, status):
-        (tmp_path / "base").write_bytes(base)
-        result = tprof("diff", "--format=jsonl", *options, tmp_path / "base", "-", stdin=new, status=status)
-        rows = records(result)
+        files = []
+        for side, runs in {"base": base, "new": new}.items():
+            for number, zones in enumerate(runs):
+                path = tmp_path / f"{side}{number}"
+                path.write_bytes(zones if isinstance(zones, bytes) else raw(zones))
+                files.append(f"--{side}={path}")
+        return tprof("diff", *options, *files, status=status)
+
+    return compare
+
+
+@pytest.fixture
+def verdicts(diff):
+    """Of the names that changed and are not minor."""
+
+    def compare(base, new, *options, status):
+        rows = records(diff(base, new, "--format=jsonl", *options, status=status))
         assert any(row["regression"] for row in rows) == (status == 1)
-        return {row["name"]: row["verdict"] for row in rows if row["verdict"] != "same"}
+        assert [row["gain_ns"] for row in rows] == sorted((row["gain_ns"] for row in rows), reverse=True)
+        if not options:
+            assert all(abs(row["change_percent"] or 0) <= 20 for row in rows if row["verdict"] == "same")
+        return {row["name"]: row["verdict"] for row in rows if row["verdict"] not in ("same", "minor")}
 
     return compare
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_runs_of_one_program_are_the_same(verdicts, seed):
-    lengths = random.Random(seed).choices([15, 60, 400], k=2)
-    assert verdicts(run(seed, lengths[0]), run(seed + 100, lengths[1]), status=0) == {}
+def test_runs_of_one_program_pass_whatever_their_lengths(verdicts, seed):
+    lengths = random.Random(seed).choices([15, 60, 300], k=2)
+    found = verdicts([run(seed, lengths[0])], [run(seed + 100, lengths[1])], status=0)
+    assert set(found.values()) <= {"unsure"} and "load" not in found
 
 
-@pytest.mark.parametrize("frames", [50, 400])
 @pytest.mark.parametrize(
     "change, name, worse, better",
     [
-        ({"physics": 1.5}, "physics", "slower", "faster"),
+        (slowed(1.5), "physics", "slower", "faster"),
+        ({"physics": lambda number: 50 if number % 4 == 0 else 1}, "physics", "slower", "faster"),
+        ({"physics": lambda number: 1 if number % 5 == 0 else 2.25}, "physics", "slower", "faster"),
         ({"paths": 6}, "path", "more_calls", "fewer_calls"),
+        ({"after": [("sync", 70 * MS)]}, "sync", "added", "removed"),
     ],
 )
-def test_a_change_is_found_in_both_directions(verdicts, frames, change, name, worse, better):
-    base, new = run(1), run(2, frames, **change)
+def test_a_change_is_found_in_both_directions(verdicts, change, name, worse, better):
+    base, new = [run(1)], [run(2, 200, **change)]
     assert verdicts(base, new, status=1) == {name: worse}
     assert verdicts(new, base, status=0) == {name: better}
 
 
-def test_a_run_with_nothing_repeated_can_be_slower(verdicts):
-    def batch(parse, tidy):
-        return raw(lay_out([("parse", parse), ("link", 5000), ("tidy", tidy)]))
-
-    assert verdicts(batch(9000, 100), batch(9900, 900), status=0) == {"tidy": "unsure"}
-    assert verdicts(batch(9000, 100), batch(20000, 100), status=1) == {"parse": "slower"}
-
-
-def test_a_median_that_moves_without_the_fastest_calls_is_unsure(verdicts):
-    def jobs(*ticks):
-        return raw(lay_out([("job", time) for time in ticks]))
-
-    base, new = jobs(*[1000] * 200), jobs(*[1000] * 40, *[2000] * 160)
-    assert verdicts(base, new, status=0) == {"job": "unsure"}
+@pytest.mark.parametrize("is_finished", [True, False])
+@pytest.mark.parametrize("frames", [0, 120])
+def test_a_hang_is_a_regression(verdicts, frames, is_finished):
+    zones = run(2, frames)
+    zones += lay_out(
+        [("frame", 0, ("physics", 0, ("lock", 0), ("path", 120_000 * MS), ("tiny", 0)))], zones[-1].end
+    )
+    if not is_finished:
+        leave_unfinished(zones)
+    assert verdicts([run(1)], [zones], status=1)["path"] == "slower"
 
 
-def test_only_the_heavy_calls_get_slower(verdicts):
-    assert verdicts(run(1, 400), run(2, 400, heavy=4), status=1)["stream"] == "slower"
+def test_one_stall_is_unsure_and_more_runs_settle_it(diff, verdicts):
+    stalled = run(2, physics=lambda number: 60 if number == 7 else 1)
+    assert verdicts([run(1)], [stalled], status=0) == {"physics": "unsure"}
+    assert b"--base=FILE" in diff([run(1)], [stalled], status=0).stderr
+    assert verdicts([run(1), run(3), run(4)], [stalled, run(5), run(6)], status=0) == {}
 
 
-def test_an_occasional_zone_is_called_more(verdicts):
-    assert verdicts(run(1), run(2, collect=30), status=1) == {"collect": "more_calls"}
+def test_several_runs_show_the_noise_between_them(verdicts):
+    def runs(*factors):
+        return [run(int(100 * factor), **slowed(factor)) for factor in factors]
+
+    assert verdicts(runs(1, 1.1, 1.7), runs(1.2, 1.6, 1.8), status=0) == {"physics": "unsure"}
+    assert verdicts(runs(1, 1.1, 1.3), runs(1.5, 1.6, 2.4), status=1) == {"physics": "slower"}
 
 
-def test_a_single_call_may_be_a_spike(verdicts):
-    assert verdicts(run(1), run(1, load=2_000_000), status=0) == {"load": "unsure"}
+def test_a_hot_function_without_frames(diff):
+    def calls(ns):
+        """Twenty thousand calls in nanoseconds, where the model counts in ticks."""
+        return version2([lay_out([("main", 10**6 / NS, *[("compare", ns / NS)] * 20_000)])])
+
+    rows = records(diff([calls(76)], [calls(153)], "--format=jsonl", status=1))
+    assert (rows[0]["name"], rows[0]["base_cost_ns"], rows[0]["new_cost_ns"]) == (
+        "compare",
+        1_520_000,
+        3_060_000,
+    )
 
 
-def test_a_few_calls_must_all_grow_a_lot(verdicts):
-    def loads(*times):
-        return raw(lay_out([("load", time) for time in times]))
+def test_without_frames_the_whole_run_counts(verdicts):
+    def batch(parse=9000, jobs=100, stall=0):
+        return [lay_out([("parse", parse), ("job", 100 + stall), *[("job", 100)] * jobs])]
 
-    assert verdicts(loads(100, 110, 120), loads(150, 900, 900), status=0) == {}
-    assert verdicts(loads(100, 110, 120), loads(250, 300, 350), status=1) == {"load": "slower"}
-
-
-def test_a_small_zone_must_grow_a_lot(verdicts):
-    assert verdicts(run(1, path=100), run(2, path=160), status=0) == {}
-    assert verdicts(run(1, path=100), run(2, path=200), status=1) == {"path": "slower"}
+    assert verdicts(batch(), batch(parse=14_000), status=1) == {"parse": "slower"}
+    assert verdicts(batch(), batch(jobs=150), status=1) == {"job": "more_calls"}
+    assert verdicts(batch(), batch(stall=9000), status=0) == {"job": "unsure"}
 
 
-def test_work_that_is_only_split_is_no_regression(verdicts):
-    assert verdicts(run(1, paths=2, path=600), run(2, paths=8, path=150), status=0) == {}
-    assert verdicts(run(2, paths=8, path=150), run(1, paths=2, path=600), status=0) == {}
+def test_numbered_steps_are_frames_and_one_name(verdicts):
+    def steps(numbers, own=500):
+        return [lay_out([(f"Step#{number}", own, ("work", 900)) for number in numbers])]
+
+    assert verdicts(steps(range(5)), steps(range(100, 140)), status=0) == {}
+    assert verdicts(steps(range(5)), steps(range(5, 9), 900), status=1) == {"Step#*": "slower"}
 
 
-def test_the_limits_can_be_set(verdicts):
-    base, new = run(1), run(2, physics=1.5)
-    assert verdicts(base, new, "--threshold=60%", status=0) == {}
-    assert verdicts(base, new, "--min-share=10", status=0) == {}
-    assert verdicts(base, run(2, physics=1.15), "--threshold=5", status=1)["physics"] == "slower"
+@pytest.mark.parametrize("waits", [True, False])
+def test_work_that_only_moves_between_threads(verdicts, waits):
+    """The main thread either waits for the jobs that it gives away, or has shorter frames."""
+
+    def shared(own):
+        main = lay_out([("frame", 100 + waits * (8 - own) * 500, *[("job", 500)] * own)] * 40)
+        return [
+            version2(
+                [main, [job for frame in main for job in lay_out([("job", 500)] * (8 - own), frame.start)]]
+            )
+        ]
+
+    assert verdicts(shared(7), shared(4), status=0) == ({"frame": "moved"} if waits else {})
+    assert verdicts(shared(4), shared(7), status=0) == ({"frame": "moved"} if waits else {})
 
 
-def test_names_in_one_capture_are_shown(verdicts):
-    base, new = run(1, extra=[("old", 5)]), run(2, extra=[("new", 5)])
+def test_work_that_is_only_split_or_renamed(verdicts):
+    assert verdicts([run(1, paths=2, path=3000)], [run(2, paths=8, path=750)], status=0) == {}
+    base, new = [run(1, extra=[("old", 9000)])], [run(2, extra=[("new", 9000)])]
     assert verdicts(base, new, status=0) == {"old": "removed", "new": "added"}
 
 
-def test_calls_are_compared_without_frames(verdicts):
-    def ticks(count, jobs):
-        return raw(lay_out([("tick", 9000), *[("job", 10)] * jobs] * count))
+def test_small_names_matter_only_together(verdicts):
+    def files(*times):
+        return [
+            lay_out([(f"{chr(97 + at // 26)}{chr(97 + at % 26)}.c", time) for at, time in enumerate(times)])
+        ]
 
-    assert verdicts(ticks(50, 2), ticks(500, 2), status=0) == {}
-    assert verdicts(ticks(50, 2), ticks(100, 8), status=1) == {"job": "more_calls"}
+    assert verdicts(files(*[100] * 200), files(200, *[100] * 199), status=0) == {}
+    assert len(verdicts(files(*[100] * 200), files(*[200] * 200), status=1)) == 200
 
 
-def test_text_puts_regressions_first(tprof, tmp_path):
-    (tmp_path / "base").write_bytes(run(1))
-    lines = tprof("diff", tmp_path / "base", "-", stdin=run(2, physics=1.5), status=1).stdout.splitlines()
+def test_the_limits_can_be_set(verdicts):
+    base, new = [run(1)], [run(2, **slowed(1.5))]
+    assert verdicts(base, new, "--threshold=70%", status=0) == {}
+    assert verdicts(base, new, "--min-share=10", status=0) == {}
+    assert verdicts(base, [run(1, **slowed(1.15))], "--threshold=5", status=1) == {"physics": "slower"}
+
+
+def test_text_has_the_greatest_gain_first(tprof, tmp_path):
+    (tmp_path / "base").write_bytes(raw(run(1)))
+    lines = tprof(
+        "diff", tmp_path / "base", "-", stdin=raw(run(2, **slowed(1.5))), status=1
+    ).stdout.splitlines()
     assert lines[1].startswith(b"slower") and lines[1].endswith(b"physics")
     assert lines[-1].startswith(b"1 regression past 20%")
 
 
 @pytest.mark.parametrize(
-    "new, cause", [(b"", b"no zones"), (run(1, 20) + b"\x41", b"truncated")], ids=["empty", "cut"]
+    "base, new, option, status, cause",
+    [
+        (run(1, 9), b"", "--start=0", 1, b"new0 has no zones"),
+        (b"", run(1, 9), "--start=0", 1, b"base0 has no zones"),
+        (run(1, 9), run(1, 9), "--start=1h", 1, b"in that range"),
+        (run(1, 9), run(1, 9), "--frame=tick", 2, b"'tick'"),
+    ],
+    ids=["new", "base", "range", "frames"],
 )
-def test_a_broken_run_does_not_pass(tprof, tmp_path, new, cause):
-    (tmp_path / "base").write_bytes(run(1, 20))
-    assert cause in tprof("diff", tmp_path / "base", "-", stdin=new, status=1).stderr
+def test_nothing_to_compare_is_an_error(diff, base, new, option, status, cause):
+    result = diff([base], [new], option, status=status)
+    assert cause in result.stderr and not result.stdout
 
 
-@pytest.mark.parametrize("arguments", ["-", "- -", "a b c", "--threshold=fast a b"])
+def test_a_damaged_run_does_not_pass(diff):
+    assert b"truncated" in diff([run(1, 20)], [raw(run(1, 20)) + b"\x41"], status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "arguments", ["", "-", "- -", "a b c", "--threshold=fast a b", "--base=a", "--new=a b"]
+)
 def test_wrong_usage(tprof, arguments):
     assert tprof("diff", *arguments.split(), status=2).stderr

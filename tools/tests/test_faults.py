@@ -128,7 +128,7 @@ def test_cut_and_flipped_files_of_every_format(tprof, tmp_path, samples, command
 @pytest.mark.parametrize("command", PRINTERS + WRITERS)
 def test_an_empty_file_is_said_to_hold_no_capture(tprof, tmp_path, command):
     (tmp_path / "empty").touch()
-    result = tprof(*arguments(command, tmp_path / "empty", tmp_path / "out"))
+    result = tprof(*arguments(command, tmp_path / "empty", tmp_path / "out"), status=int("diff" in command))
     assert (tmp_path / "out").exists() == (command in WRITERS), result.stderr
     assert b"holds no capture" in result.stderr or command.startswith("encode")
 

@@ -1,9 +1,14 @@
 """`tprof frames` against the brute-force model, and as a person reads it."""
 
+import itertools
 import json
+import random
+import re
 import signal
 import struct
 import subprocess
+from pathlib import Path
+from time import sleep
 
 import pytest
 
@@ -19,10 +24,13 @@ from tools.tests.analysis_model import (
     random_capture,
     raw,
     records,
+    version2,
 )
 
 USUAL = ("frame", 10, ("update", 10, ("physics", 1000), ("ai", 100, ("path", 50))), ("render", 2000))
 SLOW = ("frame", 10, ("update", 10, ("physics", 1000), ("ai", 100, *[("path", 50)] * 201)), ("render", 2500))
+
+PER_FRAME = ("worst", "zone", "variable", "other_thread")
 
 RULES = {
     "--frame=frame": lambda zone: zone.name == "frame",
@@ -41,26 +49,26 @@ def key_of(row):
     return row["thread"], row["frame"]
 
 
-def self_times(frame):
-    by_name = grouped(inside(frame), lambda zone: zone.name)
-    return {name: sum(zone.self_ns for zone in zones) for name, zones in by_name.items()}
+def work_in(frame, zones):
+    """Self times by thread and name. The frame's own zone has no name."""
 
-
-def expected_growth(frame, whole_frames):
-    typical = {
-        name: percentile([f.get(name, 0) for f in whole_frames], 50) or 0 for name in self_times(frame)
-    }
-    growth = [(name, own - typical[name]) for name, own in self_times(frame).items() if own > typical[name]]
-    return sorted(growth, key=lambda pair: (-pair[1], pair[0].encode()))
-
-
-def expected_other_work(frame, zones):
     def overlap(zone):
         return max(0, min(zone.end, frame.end) - max(zone.start, frame.start)) * NS
 
-    others = grouped((z for z in zones if z.thread != frame.thread), lambda z: (z.thread, z.name))
-    work = {key: sum(overlap(z) - sum(map(overlap, z.children)) for z in own) for key, own in others.items()}
+    counted = [*inside(frame), *(zone for zone in zones if zone.thread != frame.thread and overlap(zone))]
+    by_key = grouped(counted, lambda zone: (zone.thread, None if zone is frame else zone.name))
+    work = {key: sum(overlap(z) - sum(map(overlap, z.children)) for z in own) for key, own in by_key.items()}
     return {key: time for key, time in work.items() if time}
+
+
+def running_medians(frames):
+    medians = {}
+    for own in grouped(frames.values(), lambda frame: frame.thread).values():
+        reach = min(max(len(own) // 8, 8), 50)
+        for at, frame in enumerate(own):
+            around = own[max(at - reach, 0) : at + reach + 1]
+            medians[frame] = percentile([other.ns for other in around if not other.is_cut], 50) or None
+    return medians
 
 
 @pytest.mark.parametrize("seed", range(9))
@@ -69,17 +77,22 @@ def test_frames_match_the_model(tprof, tmp_path, seed, rule):
     threads, data = random_capture(seed)
     (tmp_path / "capture").write_bytes(data)
     command = ["frames", *rule.split(), "--format=jsonl", tmp_path / "capture"]
-    found = grouped(records(tprof(*command, "--worst=3", "--zones=999")), lambda row: row["kind"])
     zones = all_zones(threads)
     frames = frames_of(zones, RULES[rule])
+    result = tprof(*command, "--worst=3", "--zones=999", status=0 if frames else 2)
+    if not frames:
+        return
+    found = grouped(records(result), lambda row: row["kind"])
     whole = [frame for frame in frames.values() if not frame.is_cut]
     times = [frame.ns for frame in whole]
+    medians = running_medians(frames)
 
     (summary,) = found["summary"]
     assert (summary["frames"], summary["cut_frames"]) == (len(whole), len(frames) - len(whole))
     assert (summary["min_ns"], summary["max_ns"]) == (min(times, default=None), max(times, default=None))
     assert [summary[f"p{p}_ns"] for p in (50, 90, 95, 99)] == [percentile(times, p) for p in (50, 90, 95, 99)]
-    assert summary["spikes"] == sum(time > 1.5 * summary["p50_ns"] for time in times)
+    assert summary["spikes"] == sum(frame.ns > 1.5 * medians[frame] for frame in whole if medians[frame])
+    assert summary["spikes"] == sum(row["spikes"] for row in found["cause"])
     assert set(map(key_of, found["unfinished"])) == {key for key, frame in frames.items() if frame.is_cut}
     listed = records(tprof(*command, "--table=all"))
     assert {key_of(row): (row["start_ns"], row["duration_ns"], row["unfinished"]) for row in listed} == {
@@ -88,19 +101,20 @@ def test_frames_match_the_model(tprof, tmp_path, seed, rule):
 
     worst = sorted(frames, key=lambda key: (-frames[key].ns, frames[key].start, key))[:3]
     assert list(map(key_of, found["worst"])) == worst
-    whole_frames = list(map(self_times, whole))
     for key in worst:
-        frame = frames[key]
-        rows = {
-            kind: [row for row in found[kind] if key_of(row) == key] for kind in found.keys() - {"summary"}
-        }
-        growth = [(row["name"], row["growth_ns"]) for row in rows.get("zone", [])]
-        assert growth == expected_growth(frame, whole_frames)
-        assert rows["worst"][0]["culprit"] == (growth[0][0] if growth else None)
-        work = {(row["other_thread"], row["name"]): row["self_ns"] for row in rows.get("other_thread", [])}
-        assert work == expected_other_work(frame, zones)
+        frame, work = frames[key], work_in(frames[key], zones)
+        rows = {kind: [row for row in found[kind] if key_of(row) == key] for kind in PER_FRAME}
+        assert rows["worst"][0]["typical_ns"] == medians[frame]
+        assert rows["worst"][0]["culprit"] == (rows["zone"][0]["name"] if rows["zone"] else None)
+        for row in rows["zone"]:
+            over_threads = sum(time for (_, name), time in work.items() if name == row["name"])
+            own_zone = work.get((frame.thread, None)) if row["name"] == frame.name else None
+            assert row["self_ns"] in (over_threads, own_zone)
+            assert row["growth_ns"] <= row["self_ns"] - row["typical_self_ns"]
+        others = {(row["other_thread"], row["name"]): row["self_ns"] for row in rows["other_thread"]}
+        assert others == {place: time for place, time in work.items() if place[0] != frame.thread}
         values = grouped((value for zone in inside(frame) for value in zone.values), lambda value: value[0])
-        assert {row["name"]: (row["count"], row["max"]) for row in rows.get("variable", [])} == {
+        assert {row["name"]: (row["count"], row["max"]) for row in rows["variable"]} == {
             name: (len(own), max(own)[1]) for name, own in values.items()
         }
 
@@ -108,10 +122,107 @@ def test_frames_match_the_model(tprof, tmp_path, seed, rule):
 def test_text_names_the_frame_the_culprit_and_the_variables(tprof):
     text = tprof("frames", "--worst=1", "-", stdin=raw(game())).stdout.decode()
     assert "41 frames: median 317.00 us" in text
+    assert "1 spike from path: 1.05 ms lost, in frame 21" in text
     assert "Frame 21 of thread 0, at 6.34 ms, took 1.37 ms, 4.3 x the median" in text
     assert "Culprit: path, in ai, +1.00 ms; 201 calls, where a typical frame has 1" in text
     assert "seekers = 201" in text
     assert "update" not in text
+
+
+@pytest.fixture
+def found_in(tprof):
+    def run(data, *options):
+        result = tprof("frames", "--format=jsonl", *options, "-", stdin=data)
+        return grouped(records(result), lambda row: row["kind"])
+
+    return run
+
+
+def job_system(slow_jobs):
+    """Each frame's 40 jobs go to one worker or another, while the main thread waits. Frame 31 has `slow_jobs`."""
+    main, workers = [], [[], [], []]
+    for number in range(1, 61):
+        start = main[-1].end + 5 if main else 0
+        jobs = lay_out([("job", time) for time in (slow_jobs if number == 31 else [100] * 40)], start + 10)
+        workers[number % 3] += jobs
+        main += lay_out([("frame", 10, ("wait", jobs[-1].end + 3 - start))], start)
+    return [main, *workers]
+
+
+@pytest.mark.parametrize(
+    "jobs, kind, longest",
+    [
+        ([100] * 39 + [20_100], "one_call", 20_100),
+        ([100] * 240, "more_calls", 100),
+        ([600] * 40, "slower_calls", 600),
+    ],
+)
+def test_a_job_is_blamed_whoever_took_it(found_in, jobs, kind, longest):
+    culprit, second = found_in(version2(job_system(jobs)), "--worst=1")["zone"]
+    assert (culprit["name"], culprit["growth_kind"], culprit["longest_self_ns"]) == (
+        "job",
+        kind,
+        longest * NS,
+    )
+    assert (culprit["growth_ns"], culprit["typical_calls"], second["name"]) == (20_000 * NS, 40, "wait")
+
+
+def test_a_thread_that_works_by_itself_is_not_blamed(found_in):
+    main = lay_out([USUAL] * 20 + [(*USUAL, ("save", 30_000))] + [USUAL] * 20)
+    workers = [lay_out([("job", 777)] * 210, start) for start in (1, 300)]
+    assert [row["culprit"] for row in found_in(version2([main, *workers]))["cause"]] == ["save"]
+
+
+def test_a_lasting_change_is_told_from_spikes(found_in):
+    rng = random.Random(1)
+
+    def frame(number):
+        rare = [("save", 9000)] if number % 100 == 0 else [("load", 5000)] if number % 250 == 7 else []
+        entity = 700 if 1800 < number <= 2500 else 100
+        return ("frame", rng.randrange(500, 700), ("entity", entity + rng.randrange(20)), *rare)
+
+    found = found_in(raw(lay_out(map(frame, range(1, 3001)))))
+    assert [(row["culprit"], row["spikes"]) for row in found["cause"]] == [("save", 30), ("load", 12)]
+    slower, faster = found["change"]
+    assert (slower["frame"], faster["frame"]) == (pytest.approx(1801, abs=5), pytest.approx(2501, abs=5))
+    assert (slower["culprit"], faster["culprit"], slower["gradual"]) == ("entity", "entity", False)
+    assert slower["after_ns"] - slower["before_ns"] == pytest.approx(600 * NS, rel=0.05)
+
+
+def test_a_slope_is_one_gradual_change(found_in):
+    found = found_in(raw(lay_out([("frame", 100, ("leak", number)) for number in range(2000)])))
+    assert [(row["gradual"], row["culprit"]) for row in found["change"]] == [(True, "leak")]
+    assert found["summary"][0]["spikes"] == 0
+
+
+@pytest.mark.parametrize("options", [[], ["--frame=step"]])
+@pytest.mark.parametrize("cpu_ticks, is_not_running", [(1900, True), (9500, False)])
+def test_cpu_time_tells_when_the_thread_was_not_running(found_in, options, cpu_ticks, is_not_running):
+    steps = lay_out([("step", 0, ("solve", 9500 if number == 9 else 1000)) for number in range(20)])
+    used = itertools.accumulate((cpu_ticks if number == 9 else 1000 for number in range(20)), initial=5)
+    times = [step.start for step in steps] + [steps[-1].end]
+    boundaries = [(time, "frame", None, ticks * NS) for time, ticks in zip(times, used)]
+    found = found_in(version2([steps], boundaries), "--worst=1", *options)
+    assert found["summary"][0]["frames"] == 20
+    assert (found["worst"][0]["frame"], found["worst"][0]["wait_ns"]) == (10, (9500 - cpu_ticks) * NS)
+    (cause,) = found["cause"]
+    assert (cause["not_running"], cause["culprit"]) == (is_not_running, None if is_not_running else "solve")
+
+
+@pytest.mark.parametrize("options", [[], ["--frame=fl?p"]])
+@pytest.mark.parametrize("kind", ["mark", "span"])
+def test_marks_and_spans_can_be_frames(found_in, kind, options):
+    zones = lay_out(
+        [zone for number in range(9) for zone in [("a", 100), ("b", 900 if number == 4 else 100)]]
+    )
+    name = "flip" if options else "end of frame"
+    ends = [
+        (b.end, kind, name, *[(b.end - a.start) * NS] * (kind == "span"))
+        for a, b in zip(zones[::2], zones[1::2])
+    ]
+    found = found_in(version2([zones], ends), "--worst=1", *options)
+    assert (found["summary"][0]["frames"], found["summary"][0]["p50_ns"]) == (8 + (kind == "span"), 200 * NS)
+    assert (found["worst"][0]["duration_ns"], found["worst"][0]["culprit"]) == (1000 * NS, "b")
 
 
 def test_marks_and_waiting_belong_to_their_frame(tprof):
@@ -140,16 +251,42 @@ def test_a_clipped_frame_is_marked_and_not_typical(tprof):
     assert found["worst"][0]["clipped"] and found["worst"][0]["culprit"] == "path"
 
 
-def test_no_match_suggests_the_top_level_names(tprof):
-    result = tprof("frames", "-", stdin=raw(lay_out([("load", 5), *[("tick", 1, ("inner", 1))] * 3])))
-    assert result.stdout == b""
-    assert b"no zone is named 'frame'" in result.stderr and result.stderr.endswith(b"'tick', 'load'\n")
+def test_a_pattern_that_matches_nothing_is_an_error(tprof):
+    data = raw(lay_out([("load", 5), *[("tick", 1, ("inner", 1))] * 3]))
+    result = tprof("frames", "--frame=tock*", "-", stdin=data, status=2)
+    assert (
+        result.stdout == b"" and b"'tock*'" in result.stderr and result.stderr.endswith(b"'tick', 'inner'\n")
+    )
 
 
 def test_only_the_default_name_ignores_case(tprof):
     data = raw(lay_out([("Frame", 5)]))
     assert b"1 frame:" in tprof("frames", "-", stdin=data).stdout
-    assert b"no frames" in tprof("frames", "--frame=frame", "-", stdin=data).stderr
+    assert b"no frames" in tprof("frames", "--frame=frame", "-", stdin=data, status=2).stderr
+
+
+NUMBERED = [zone for n in range(8, 13) for zone in [(f"Step#{n}", 9000 if n == 10 else 3000), ("tidy", 50)]]
+
+
+@pytest.mark.parametrize(
+    "plan, pattern, count",
+    [
+        ([("main", 9, ("load", 900), *[("pass", 1, *[("draw", 9)] * 9)] * 30)], "pass", 30),
+        ([("level", 1, *[("cycle", 1, ("draw", 9))] * 50)] * 2, "cycle", 100),
+        ([("f(int*)[1]", 1, ("g", 9))] * 4, r"f(int\*)\[1]", 4),
+        (NUMBERED, "Step#*", 5),
+    ],
+)
+def test_the_likeliest_zones_are_frames(tprof, plan, pattern, count):
+    data = raw(lay_out(plan))
+    guessed = tprof("frames", "-", stdin=data)
+    assert f"'{pattern}'".encode() in guessed.stderr and guessed.stdout.startswith(b"%d frames" % count)
+    assert tprof("frames", f"--frame={pattern}", "-", stdin=data).stdout == guessed.stdout
+
+
+def test_numbered_frames_are_compared_with_each_other(found_in):
+    (zone,) = found_in(raw(lay_out(NUMBERED)), "--frame=Step#*")["zone"]
+    assert (zone["name"], zone["typical_self_ns"], zone["growth_ns"]) == ("Step#10", 3000 * NS, 6000 * NS)
 
 
 def test_many_frames_keep_their_error_bound(tprof):
@@ -160,19 +297,27 @@ def test_many_frames_keep_their_error_bound(tprof):
         assert summary[f"p{percent}_ns"] == pytest.approx(percentile(times, percent) * NS, rel=1 / 256)
 
 
-@pytest.mark.parametrize("order", [("main", "worker"), ("worker", "main")])
-def test_other_threads_outlast_a_full_log(tprof, tmp_path, order):
-    """More zones than the log holds, and only one that is long."""
-    tiny = b"\x01\x03\x01t\x22\x81"
-    (tmp_path / "worker").write_bytes(tiny * 1000 + raw(lay_out([("hog", 5000)])) + tiny * 400_000)
-    (tmp_path / "main").write_bytes(raw(lay_out([("frame", 7000), *[("frame", 10)] * 3])))
-    files = [tmp_path / name for name in order]
-    rows = records(tprof("frames", "--worst=1", "--table=other-threads", "--format=jsonl", *files))
-    assert (rows[0]["name"], rows[0]["self_ns"]) == ("hog", 5000 * NS)
-    if order[0] == "main":
-        assert (rows[1]["calls"], rows[1]["missing_below_ns"]) == (2000, 0)
-    else:
-        assert NS < rows[0]["missing_below_ns"] < 2 * NS
+@pytest.mark.parametrize("name", ["frame", "guessed"])
+def test_the_worst_frame_and_the_causes_outlast_a_full_log(found_in, name):
+    def frames(*extra):
+        return raw(lay_out([(name, 10, *[("t", 1)] * 500, *extra)]))
+
+    spikes = [frames(("save", 2000)), frames(("hog", 5000)), frames(("save", 1000))]
+    found = found_in(b"".join(frames() * 3000 + spike for spike in spikes) + frames() * 9000, "--worst=1")
+    assert found["summary"][0]["frames"] == 18_003
+    assert [(row["name"], row["growth_ns"]) for row in found["zone"]][0] == ("hog", 5000 * NS)
+    assert [(row["culprit"], row["spikes"]) for row in found["cause"]] == [("hog", 1), ("save", 2)]
+
+
+def test_frames_that_come_after_a_full_log_replace_a_guess(found_in):
+    found = found_in(raw(lay_out([("load", 1, *[("t", 1)] * 499)])) * 10_000 + raw(game()))
+    assert (found["summary"][0]["frames"], found["worst"][0]["culprit"]) == (41, "path")
+
+
+def test_a_gap_of_minutes_is_exact(found_in):
+    ticks = 3 * 10**9 + 1
+    found = found_in(raw(lay_out([USUAL, USUAL, (*USUAL, ("hang", ticks))])))
+    assert (found["zone"][0]["name"], found["zone"][0]["self_ns"]) == ("hang", ticks * NS)
 
 
 def start_live(build, *options, pipe="-"):
@@ -210,3 +355,23 @@ def test_an_interrupt_gives_the_result_so_far(build, pipe):
         process.send_signal(signal.SIGINT)
         assert b"Culprit: path" in process.stdout.read()
     assert process.returncode == 0
+
+
+@pytest.mark.parametrize("table", ["summary", "worst", "all"])
+def test_an_interrupt_gives_a_table_too(tprof, build, table):
+    options = [f"--table={table}", "--format=csv"]
+    with start_live(build, *options) as process:
+        status = Path(f"/proc/{process.pid}/status")
+        while not int(re.search(r"SigCgt:\s*(\w+)", status.read_text())[1], 16) & 1 << signal.SIGINT - 1:
+            assert process.poll() is None
+            sleep(0.01)
+        process.send_signal(signal.SIGINT)
+        printed = process.stdout.read()
+    assert (process.returncode, printed) == (0, tprof("frames", *options, "-", stdin=raw(game())).stdout)
+
+
+def test_a_pipe_lists_frames_before_it_ends(build):
+    with start_live(build, "--table=all", "--format=jsonl") as process:
+        assert json.loads(process.stdout.readline())["frame"] == 1
+        process.stdin.close()
+        assert len(process.stdout.readlines()) == 40
