@@ -32,7 +32,7 @@ static tprof_status validate_one_event(tprof_validator *validator)
 {
     tprof_event event;
     tprof_finding found[TPROF_FINDING_KINDS];
-    tprof_status status = tprof_decode(&validator->decoder, &event);
+    tprof_status status = tprof_decode_carefully(&validator->decoder, &event);
     if (status == TPROF_OK) {
         validator->event_count++;
         tally_findings(validator, found, tprof_classify_event(&validator->classifier, &event, found));

@@ -1,13 +1,20 @@
 #include <tprof/zones.h>
 
+static void give_stack(tprof_zone_reader *reader, tprof_open_zone *stack, tprof_name_copy *names,
+                       size_t capacity)
+{
+    reader->stack = stack;
+    reader->names = names;
+    reader->capacity = capacity;
+    reader->quick_capacity = names == NULL ? capacity : 0;
+}
+
 void tprof_zone_reader_init(tprof_zone_reader *reader, tprof_open_zone *stack, tprof_name_copy *names,
                             size_t capacity)
 {
     tprof_named_reader_init(&reader->events);
+    give_stack(reader, stack, names, capacity);
     reader->depth = 0;
-    reader->stack = stack;
-    reader->names = names;
-    reader->capacity = capacity;
     reader->last_id = 0;
 }
 
@@ -31,9 +38,7 @@ tprof_status tprof_zone_reader_copy(tprof_zone_reader *copy, const tprof_zone_re
             stack[i].name = copy_name(&names[i], stack[i].name, stack[i].name_size);
     }
     *copy = *reader;
-    copy->stack = stack;
-    copy->names = names;
-    copy->capacity = capacity;
+    give_stack(copy, stack, names, capacity);
     return TPROF_OK;
 }
 

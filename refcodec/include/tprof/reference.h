@@ -64,10 +64,10 @@ typedef struct tprof_finding {
 } tprof_finding;
 
 typedef struct tprof_classifier {
-    uint64_t depth; /* zones open */
+    uint64_t depth;   /* zones open */
+    bool awaits_name; /* the last event was a ZoneStart or a Variable */
 
     /* Private. */
-    bool awaits_name;
     uint64_t unnamed_offset;
     bool has_chunk;
     bool opens_later_chunk;

@@ -52,6 +52,7 @@ typedef struct tprof_zone_reader {
     /* Private. */
     tprof_name_copy *names;
     size_t capacity;
+    size_t quick_capacity; /* the same, or 0 if names are copied */
     uint64_t last_id;
 } tprof_zone_reader;
 

@@ -39,7 +39,7 @@ TPROF_INLINE bool tprof_step_fast(tprof_decoder *decoder, bool joins_names, tpro
     *event = blank;
     event->offset = decoder->offset;
     tprof_run run = tprof_begin_run(decoder);
-    if (TPROF_UNLIKELY(!(joins_names ? tprof_run_named(&run, event) : tprof_run_event(&run, event))))
+    if (TPROF_UNLIKELY(!tprof_run_step(&run, joins_names, event)))
         return false;
     tprof_follow_run(decoder, &run);
     return true;

@@ -28,58 +28,72 @@ TPROF_INLINE const uint8_t *tprof_run_limit(const uint8_t *at, size_t size, uint
     return safe > margin ? at + (safe - margin) : at;
 }
 
-#define TPROF_ID_BYTE(id, count) ((size_t)(id) | (size_t)(count) << TPROF_ID_BITS)
-
-/* Takes the event at `run->at` if it is a ZoneStart or ZoneEnd with `count` groups, a constant. */
-TPROF_INLINE bool tprof_take_zone_event(tprof_run *run, size_t id_byte, unsigned count, tprof_event *event)
+/* The gap in the `count` groups after the ID byte, if they are marked and the fewest. */
+TPROF_INLINE bool tprof_take_gap(const uint8_t *at, unsigned count, uint64_t *gap)
 {
-    const uint8_t *at = run->at;
-    if (id_byte - TPROF_ID_BYTE(TPROF_ZONE_START, count) > 1)
-        return false;
-    uint64_t gap = 0;
+    *gap = 0;
     for (unsigned i = count; i > 0; i--) {
-        if (TPROF_UNLIKELY(at[i] < (i == count ? 0x81 : 0x80)))
+        uint64_t group = at[i];
+        if (TPROF_UNLIKELY(group < (i == count ? 0x81U : 0x80U)))
             return false;
-        gap = gap << 7 | ((uint64_t)at[i] - 0x80);
+        *gap = *gap << 7 | (group - 0x80);
     }
-    event->id = (tprof_event_id)(id_byte - TPROF_ID_BYTE(0, count));
-    event->gap_groups = count;
-    event->gap = gap;
-    event->time = run->time += gap;
-    event->size = 1 + count;
-    run->at = at + 1 + count;
     return true;
 }
 
-TPROF_INLINE bool tprof_take_zone_event_with_gap(tprof_run *run, size_t id_byte, tprof_event *event)
+/* Moves the run past the gapless Info at `info`, and gives its text to the event. */
+TPROF_INLINE bool tprof_take_text_of(const uint8_t *info, tprof_run *run, tprof_event *event)
 {
-    return TPROF_LIKELY(tprof_take_zone_event(run, id_byte, 1, event)) ||
-           tprof_take_zone_event(run, id_byte, 2, event) || tprof_take_zone_event(run, id_byte, 3, event);
-}
-
-/* Takes the length and the text of the gapless Info at `run->at`. */
-TPROF_INLINE bool tprof_take_info_text(tprof_run *run, tprof_event *event)
-{
-    size_t length = run->at[1];
-    if (TPROF_UNLIKELY((ptrdiff_t)length > run->limit - run->at))
+    const uint8_t *text = info + 2;
+    size_t length = info[1];
+#ifdef __GNUC__
+    __asm__("" : "+r"(text)); /* keeps the 2 out of the one sum that must wait for a load */
+#endif
+    if (TPROF_UNLIKELY((uintptr_t)text + length > (uintptr_t)run->limit))
         return false;
-    event->text = run->at + 2;
+    event->text = text;
     event->text_size = length;
-    run->at = event->text + length;
+    run->at = text + length;
     return true;
 }
 
-/* One event, all but its offset. */
-TPROF_INLINE bool tprof_run_event(tprof_run *run, tprof_event *event)
+/* Takes a ZoneStart or ZoneEnd with `count` groups. Constant arguments leave little of this. */
+TPROF_INLINE bool tprof_take_zone_event(tprof_run *run, size_t id_byte, unsigned count, bool joins_name,
+                                        tprof_event *event)
+{
+    size_t id = id_byte - (count << TPROF_ID_BITS);
+    const uint8_t *next = run->at + 1 + count;
+    if (TPROF_UNLIKELY(id - TPROF_ZONE_START > 1 || !tprof_take_gap(run->at, count, &event->gap)))
+        return false;
+    event->text = NULL;
+    event->text_size = 0;
+    if (!joins_name || id == TPROF_ZONE_END)
+        run->at = next;
+    else if (TPROF_UNLIKELY(*next != TPROF_INFO || !tprof_take_text_of(next, run, event)))
+        return false;
+    event->id = id == TPROF_ZONE_END ? TPROF_ZONE_END : TPROF_ZONE_START;
+    event->gap_groups = count;
+    event->time = run->time += event->gap;
+    event->size = 1 + count;
+    return true;
+}
+
+/* Takes one event, all but its offset. With `joins_name`, a ZoneStart brings its name in `text`, and no
+ * Info is taken alone. */
+TPROF_INLINE bool tprof_run_step(tprof_run *run, bool joins_name, tprof_event *event)
 {
     if (TPROF_UNLIKELY(run->at >= run->limit))
         return false;
     size_t id_byte = run->at[0];
-    if (id_byte > TPROF_INFO)
-        return tprof_take_zone_event_with_gap(run, id_byte, event);
-    if (id_byte != TPROF_INFO)
-        return TPROF_LIKELY(tprof_take_zone_event(run, id_byte, 0, event));
-    if (!tprof_take_info_text(run, event))
+    if (id_byte > TPROF_INFO) {
+        if (TPROF_LIKELY(id_byte - 0x21 <= 1))
+            return tprof_take_zone_event(run, id_byte, 1, joins_name, event);
+        return id_byte < 0x60 ? tprof_take_zone_event(run, id_byte, 2, joins_name, event)
+                              : tprof_take_zone_event(run, id_byte, 3, joins_name, event);
+    }
+    if (joins_name || id_byte != TPROF_INFO)
+        return tprof_take_zone_event(run, id_byte, 0, joins_name, event);
+    if (!tprof_take_text_of(run->at, run, event))
         return false;
     event->id = TPROF_INFO;
     event->gap_groups = 0;
@@ -89,23 +103,9 @@ TPROF_INLINE bool tprof_run_event(tprof_run *run, tprof_event *event)
     return true;
 }
 
-/* A ZoneEnd, or a ZoneStart with its name. */
 TPROF_INLINE bool tprof_run_named(tprof_run *run, tprof_event *event)
 {
-    if (TPROF_UNLIKELY(run->at >= run->limit))
-        return false;
-    tprof_run next = *run;
-    size_t id_byte = next.at[0];
-    if (!tprof_take_zone_event(&next, id_byte, 0, event) &&
-        TPROF_UNLIKELY(!tprof_take_zone_event_with_gap(&next, id_byte, event)))
-        return false;
-    event->text = NULL;
-    event->text_size = 0;
-    if (event->id == TPROF_ZONE_START &&
-        TPROF_UNLIKELY(next.at[0] != TPROF_INFO || !tprof_take_info_text(&next, event)))
-        return false;
-    *run = next;
-    return true;
+    return tprof_run_step(run, true, event);
 }
 
 #endif

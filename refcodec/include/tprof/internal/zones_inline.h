@@ -12,7 +12,7 @@ void tprof_push_zone_with_care(tprof_zone_reader *reader, tprof_open_zone open);
 TPROF_INLINE void tprof_push_zone(tprof_zone_reader *reader, const tprof_event *start)
 {
     tprof_open_zone open = {start->offset, start->text_size, start->text, start->time, ++reader->last_id};
-    if (TPROF_UNLIKELY(reader->depth == reader->capacity) || TPROF_UNLIKELY(reader->names != NULL))
+    if (TPROF_UNLIKELY(reader->depth >= reader->quick_capacity))
         tprof_push_zone_with_care(reader, open);
     else
         reader->stack[reader->depth++] = open;
