@@ -28,29 +28,37 @@ def test_grammar_matches_all_but_the_faults_it_can_express():
             assert matched == error["offset"], case["name"]
 
 
-def might_cover(data, q, p):
-    count, event_id = divmod(data[q], 32)
-    length_at = q + count + 1
-    if event_id != 3 or length_at > p or any(byte < 0x80 for byte in data[q + 1:length_at]):
-        return False
-    return p <= length_at + data[length_at]
+def proven_start(window):
+    """Section 6. None if the window proves nothing."""
+    event = abnf.pattern(SPEC, "event")
+    guesses = set(range(264))
+    while len(guesses) > 1 and min(guesses) < len(window):
+        lowest = min(guesses)
+        guesses.remove(lowest)
+        if match := event.match(window, lowest):
+            guesses.add(match.end())
+        elif model.decode(window[lowest:]).fault == ("truncated", 0):
+            return None
+    return min(guesses) if min(guesses) < len(window) else None
 
 
-def test_a_proven_candidate_is_a_checkpoint():
-    seen = set()
-    for case, request in inputs("seek"):
-        data = request.partition(b"\n")[2]
-        decoded = model.decode(data)
-        real = {
-            offset for offset, event in zip(decoded.offsets, decoded.events) if event.kind == "checkpoint"
-        }
-        candidates = {match.start() for match in re.finditer(rb"\x00[\x80-\xff]{8}", data)}
-        assert real <= candidates
-        for p in candidates:
-            proven = not any(might_cover(data, q, p) for q in range(max(0, p - 263), p))
-            assert p in real or not proven, (case["name"], p)
-            seen.add((p in real, proven))
-    assert seen == {(True, True), (True, False), (False, False)}
+def proofs(data, step):
+    """Whether each window of a kilobyte proves an event's start. What it proves must be true."""
+    starts = set(model.decode(data).offsets)
+    for begin in range(0, len(data) - 264, step):
+        found = proven_start(data[begin:begin + 1024])
+        assert found is None or begin + found in starts
+        yield found is not None
+
+
+def test_a_proven_start_is_an_event_even_among_forgeries():
+    streams = [request.partition(b"\n")[2] for _, request in inputs("seek")]
+    assert {proof for data in streams for proof in proofs(data, len(data) // 8 + 1)} == {True, False}
+
+
+def test_starts_are_proven_where_a_name_looks_like_an_info_over_every_checkpoint():
+    frame = bytes.fromhex("00 80 80 80 80 80 80 80 80  04 02 80 80 80 88 80  03 03") + b"fps"
+    assert all(list(proofs(frame * 100, 97))[:10])
 
 
 def test_a_fragment_keeps_its_times():

@@ -128,7 +128,7 @@ def _forged() -> Iterator[Case]:
     )
     yield seek(
         "forged-throughout",
-        "Names full of forgeries leave no proven candidate for over 264 bytes.",
+        "Names full of forgeries hide the true events for over 264 bytes.",
         checkpoint(2),
         [[start(), "nul-in-info", info((b"\x03\x09" + FORGED) * 23)]] * 3,
         checkpoint(900),
