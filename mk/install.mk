@@ -42,7 +42,7 @@ install: all $(SHARED_LIBRARY) $(MAN_PAGE) ## install under PREFIX, staged in DE
 	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/tprof' LICENSE
 	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/tprof/spec' spec/*.md spec/*.ksy
 	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/tprof/vectors' vectors/*.md vectors/*.json
-	cp -R vectors/golden vectors/captures '$(DESTDIR)$(DATADIR)/tprof/vectors'
+	cp -R vectors/golden vectors/golden2 vectors/captures '$(DESTDIR)$(DATADIR)/tprof/vectors'
 	chmod -R u=rwX,go=rX '$(DESTDIR)$(DATADIR)/tprof'
 	@$(call fill_in,tprof.pc,pkgconfig)
 	@$(call fill_in,tprofConfig.cmake,cmake/tprof)
