@@ -37,6 +37,21 @@ def test_grammar_matches_each_valid_file_and_each_chunk_by_its_own_rule():
     assert not any(file.match(data) for case, data in FILES if "CHUNK-1" in case["requirements"])
 
 
+def test_grammar_gives_each_id_byte_its_payload():
+    event = abnf.pattern(SPEC, "event")
+    for byte in range(256):
+        count, event_id = divmod(byte, 32)
+        begun = bytes([byte]) + b"\x81" * count
+        if event_id >= len(events.EVENTS):
+            assert not event.match(begun + bytes(8))
+            continue
+        kind, named, number_count = events.EVENTS[event_id]
+        name = b"\x81" * event_id if event_id < 4 else b"\0" * named
+        payload = name + b"\1" * (kind == "value") + b"\0" * number_count
+        assert event.fullmatch(begun + payload), byte
+        assert not payload or not event.fullmatch(bytes([byte]) + payload[:-1]), byte
+
+
 def test_table_of_events_gives_the_models_payloads():
     rows = {
         int(event_id): (re.sub(r"(?<=.)(?=[A-Z])", "_", event).lower(), payload)
