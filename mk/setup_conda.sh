@@ -12,7 +12,7 @@ for package; do
     elif command -v micromamba >/dev/null; then
         echo "setup: installing $package from conda-forge into $folder"
         rm -rf "$folder"
-        micromamba create -q -y -p "$folder" --override-channels -c conda-forge $options "$package"
+        micromamba create -q -y -p "$folder" --override-channels -c conda-forge ${options:+"$options"} "$package"
         touch "$folder/installed-$package"
     else
         echo "setup: $package comes from conda-forge, and micromamba is not on PATH, so the checks that need it" \
