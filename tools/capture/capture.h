@@ -24,8 +24,10 @@ typedef struct capture_options {
     size_t file_count;
     const struct input_format *format; /* NULL leaves it to `detect` */
     const struct input_format *(*detect)(struct input *in);
-    long thread;         /* or ALL_THREADS */
-    uint64_t start, end; /* half-open, in nanoseconds */
+    long thread;                  /* or ALL_THREADS */
+    uint64_t start, end;          /* half-open, in nanoseconds */
+    const char *argument_keys[8]; /* of the arguments that Chrome JSON's names are to have added */
+    size_t argument_key_count;
 } capture_options;
 
 typedef enum capture_view {

@@ -9,7 +9,15 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { KEY_INPUT_FORMAT = 0x100, KEY_THREAD, KEY_START, KEY_END, KEY_FORMAT, KEY_FORMAT_OR_LISTING };
+enum {
+    KEY_INPUT_FORMAT = 0x100,
+    KEY_ARGUMENT,
+    KEY_THREAD,
+    KEY_START,
+    KEY_END,
+    KEY_FORMAT,
+    KEY_FORMAT_OR_LISTING
+};
 
 uint64_t time_argument(const char *option, const char *text)
 {
@@ -56,6 +64,11 @@ static error_t parse_shared(int key, char *argument, struct argp_state *state)
     case KEY_INPUT_FORMAT:
         shared->capture.format = input_format_argument(argument);
         return 0;
+    case KEY_ARGUMENT:
+        if (shared->capture.argument_key_count == COUNT_OF(shared->capture.argument_keys))
+            die("--arg: at most %zu can be given", COUNT_OF(shared->capture.argument_keys));
+        shared->capture.argument_keys[shared->capture.argument_key_count++] = argument;
+        return 0;
     case KEY_THREAD:
         shared->capture.thread = (long)count_argument("--thread", argument, 0, MAX_THREADS - 1);
         return 0;
@@ -101,6 +114,8 @@ static const struct argp shared_parsers[] = {
      .options = OPTIONS(
          {"input-format", KEY_INPUT_FORMAT, "NAME", 0,
           "Read as tprof2, tprof, despiker, chrome, easy-profiler, utrace or csv, whatever the content shows",
+          0},
+         {"arg", KEY_ARGUMENT, "KEY", 0, "In Chrome JSON, add this argument to each name; may be repeated",
           0})},
     {.parser = parse_shared,
      .options = OPTIONS({"thread", KEY_THREAD, "N", 0, "Only thread N, counted from 0", 0},

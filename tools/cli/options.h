@@ -8,7 +8,7 @@
 #include <argp.h>
 
 typedef enum shared_option {
-    TAKES_FILES = 1,   /* FILE... and --input-format */
+    TAKES_FILES = 1,   /* FILE..., --input-format and --arg */
     TAKES_RANGE = 2,   /* --thread, --start and --end */
     TAKES_FORMAT = 4,  /* --format=text|csv|jsonl */
     TAKES_LISTING = 8, /* --format, with listing too */

@@ -18,9 +18,30 @@ void export_refuse(capture *whole, int status)
     capture_stop(whole, status);
 }
 
+static void receive(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
+{
+    static const char *const losses[EVENT_KIND_COUNT] = {
+        [EVENT_VARIABLE] = "variables left out", [EVENT_MARK] = "marks left out",
+        [EVENT_WAIT] = "waits left out",         [EVENT_DROPPED] = "counts of dropped events left out",
+        [EVENT_SPAN] = "spans left out",         [EVENT_FRAME] = "frame boundaries left out"};
+    const export_format *format = ((export_job *)whole->context)->format;
+    if (format->leaves_out & LEAVES_OUT_ALL_BUT_ZONES)
+        for (size_t i = 0; i < count; i++)
+            if (losses[events[i].kind] != NULL)
+                count_loss(losses[events[i].kind], 1);
+    format->receive(whole, thread, events, count);
+}
+
+static void count_sites(const capture *whole)
+{
+    for (uint32_t site = 1; site <= capture_site_count(whole); site++)
+        count_loss("source locations left out", capture_site_of(whole, site).file != EMPTY_NAME);
+}
+
 int export_capture(const export_format *format, const capture_options *options, const char *path)
 {
-    export_job job = {.out = format->is_binary ? output_open_binary(path) : output_open(path),
+    export_job job = {.format = format,
+                      .out = format->is_binary ? output_open_binary(path) : output_open(path),
                       .state = allocate(1, format->state_size + 1)};
     job.path = output_is_own_file(job.out) ? path : NULL;
     name_table names = {0};
@@ -29,13 +50,15 @@ int export_capture(const export_format *format, const capture_options *options, 
                      .names = format->keeps_names ? &names : NULL,
                      .view =
                          format->keeps_reserved_zones && options->start == 0 ? VIEW_NESTED : VIEW_ANALYSIS,
-                     .receive = format->receive,
+                     .receive = receive,
                      .context = &job};
     job.status = capture_read(&whole);
     job.is_discarded |= job.status != EXIT_FINE && whole.event_count == 0;
     for (size_t i = 0; i < whole.thread_count; i++)
         if (whole.threads[i] != NULL)
             count_loss("stray ends, stray Infos and unnamed variables", whole.threads[i]->stray_count);
+    if (format->leaves_out & LEAVES_OUT_SITES)
+        count_sites(&whole);
     format->finish(&whole);
     if (job.is_discarded)
         output_discard(job.out);

@@ -10,6 +10,7 @@
 
 /* The capture's `context` while it is being written. */
 typedef struct export_job {
+    const struct export_format *format;
     output *out;
     const char *path;  /* of `out`; NULL unless output_is_own_file */
     void *state;       /* the writer's own: `state_size` bytes, zeroed at first */
@@ -17,11 +18,14 @@ typedef struct export_job {
     bool is_discarded; /* `out` will not be kept */
 } export_job;
 
+enum { LEAVES_OUT_ALL_BUT_ZONES = 1, LEAVES_OUT_SITES = 2 };
+
 typedef struct export_format {
     const char *name; /* for --to */
     bool is_binary;
     bool keeps_names;          /* needs a name's number to last beyond its batch */
     bool keeps_reserved_zones; /* takes them as they are stored, where the time range allows */
+    unsigned leaves_out;       /* which is counted for it */
     size_t state_size;
 
     /* Gets VIEW_ANALYSIS. It may never be called. */

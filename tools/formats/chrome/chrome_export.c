@@ -37,7 +37,8 @@ typedef struct chrome_thread {
     instant now;
     char head[HEAD_ROOM]; /* what opens each of its events */
     size_t head_size;
-    name_stack open; /* as JSON strings, without their quotes */
+    char counter_id[HEAD_ROOM]; /* a counter belongs to its process, so only this keeps threads' apart */
+    name_stack open;            /* as JSON strings, without their quotes */
     bool must_wait;
     output piece;
     backlog waiting;
@@ -46,6 +47,7 @@ typedef struct chrome_thread {
 typedef struct chrome_state {
     const chrome_thread *last_written;
     output quoted;
+    uint64_t span_count;
     scratch_file scratch;
 } chrome_state;
 
@@ -63,18 +65,24 @@ static inline char *put_microseconds(char *at, instant now)
 }
 
 /* Writes an event up to the end of its name, which is padded and needs no escapes. */
-static inline void begin_event(output *out, const chrome_thread *own, char phase, const uint8_t *name,
-                               size_t name_size)
+static inline void begin_event_at(output *out, const chrome_thread *own, instant now, char phase,
+                                  const uint8_t *name, size_t name_size)
 {
     char *at = output_reserve(out, LINE_ROOM + NAME_PADDING + name_size);
     memcpy(at, own->head, HEAD_ROOM);
     at += own->head_size;
     *at++ = phase;
-    at = PUT(put_microseconds(PUT(at, "\",\"ts\":"), own->now), ",\"name\":\"");
+    at = PUT(put_microseconds(PUT(at, "\",\"ts\":"), now), ",\"name\":\"");
     memcpy(at, name, NAME_PADDING);
     if (name_size > NAME_PADDING)
         memcpy(at, name, name_size);
     output_commit(out, PUT(at + name_size, "\""));
+}
+
+static inline void begin_event(output *out, const chrome_thread *own, char phase, const uint8_t *name,
+                               size_t name_size)
+{
+    begin_event_at(out, own, own->now, phase, name, name_size);
 }
 
 /* Returns a name that can stand between quotes. For one that is not UTF-8 or holds a NUL, that is two
@@ -114,15 +122,22 @@ static void write_series(output *out, value_type type, value number)
 static void write_point(output *out, const chrome_thread *own, const capture_event *event, name_text name)
 {
     static const uint8_t thread_name[NAME_PADDING] = "thread_name", wait[NAME_PADDING] = TPROF_WAIT_VARIABLE,
-                         dropped[NAME_PADDING] = TPROF_DROPPED_EVENTS_VARIABLE;
+                         dropped[NAME_PADDING] = TPROF_DROPPED_EVENTS_VARIABLE,
+                         frame[NAME_PADDING] = CHROME_FRAME_NAME;
     if (event->kind == EVENT_VARIABLE) {
         begin_event(out, own, 'C', name.bytes, name.size);
+        output_text(out, own->counter_id);
         output_text(out, ",\"cat\":\"" CHROME_TYPE_CATEGORY);
         output_text(out, value_type_word(event->type));
         write_series(out, event->type, event->value);
     } else if (event->kind == EVENT_MARK) {
         begin_event(out, own, 'I', name.bytes, name.size);
         output_text(out, ",\"s\":\"t\"");
+    } else if (event->kind == EVENT_FRAME) {
+        begin_event(out, own, 'I', frame, strlen((const char *)frame));
+        output_text(out, ",\"s\":\"t\",\"cat\":\"" CHROME_OWN_CATEGORY "\"");
+        if (event->flags & EVENT_HAS_CPU_TIME)
+            output_format(out, ",\"args\":{\"" CHROME_CPU_TIME_KEY "\":%" PRIu64 "}", event->value.as_uint);
     } else if (event->kind == EVENT_THREAD_NAME) {
         begin_event(out, own, 'M', thread_name, strlen((const char *)thread_name));
         output_text(out, ",\"cat\":\"" CHROME_OWN_CATEGORY "\",\"args\":{\"name\":\"");
@@ -131,6 +146,7 @@ static void write_point(output *out, const chrome_thread *own, const capture_eve
     } else {
         const uint8_t *total = event->kind == EVENT_WAIT ? wait : dropped;
         begin_event(out, own, 'C', total, strlen((const char *)total));
+        output_text(out, own->counter_id);
         output_text(out, ",\"cat\":\"" CHROME_OWN_CATEGORY);
         write_series(out, VALUE_UINT, event->value);
     }
@@ -166,20 +182,63 @@ static inline void write_end(output *out, chrome_thread *own)
     begin_event(out, own, 'E', name, size);
 }
 
-static inline void write_event(output *out, chrome_state *state, chrome_thread *own, capture_event event,
-                               name_text name)
+static void write_site(output *out, const capture *whole, uint32_t number)
+{
+    capture_site site = capture_site_of(whole, number);
+    name_text file = name_of(whole->names, site.file);
+    if (file.size == 0 && site.line == 0)
+        return;
+    output_text(out, ",\"args\":{\"" CHROME_FILE_KEY "\":");
+    output_json_string(out, file.bytes, file.size);
+    output_text(out, ",\"" CHROME_LINE_KEY "\":");
+    output_decimal(out, site.line);
+    output_text(out, "}");
+}
+
+/* Each span has an ID of its own, so that it nests with nothing. */
+static void write_span_half(output *out, const chrome_state *state, const chrome_thread *own, char phase,
+                            uint64_t time, name_text name)
+{
+    begin_event_at(out, own, (instant){.time = time}, phase, name.bytes, name.size);
+    output_text(out, ",\"cat\":\"" CHROME_OWN_CATEGORY "\",\"id\":");
+    output_decimal(out, state->span_count);
+}
+
+static void write_span(output *out, const capture *whole, chrome_state *state, const chrome_thread *own,
+                       const capture_event *span, name_text name)
+{
+    state->span_count++;
+    write_span_half(out, state, own, 'b', span->time - span->value.as_uint, name);
+    if (span->site != NO_SITE)
+        write_site(out, whole, span->site);
+    if (!(span->flags & EVENT_UNFINISHED)) {
+        output_text(out, "}");
+        write_span_half(out, state, own, 'e', span->time, name);
+    }
+}
+
+static inline void write_event(output *out, const capture *whole, chrome_state *state, chrome_thread *own,
+                               capture_event event)
 {
     if (event.time != own->now.time)
         own->now = (instant){.time = event.time};
     if (event.kind == EVENT_ZONE_END) {
         write_end(out, own);
     } else {
+        name_text name = event_label(whole->names, &event);
         if (!is_plain_text(name.bytes, name.size))
             name = quote_name(&state->quoted, name);
         if (event.kind == EVENT_ZONE_START)
             write_start(out, own, name);
+        else if (event.kind == EVENT_SPAN)
+            write_span(out, whole, state, own, &event, name);
         else
             write_point(out, own, &event, name);
+        /* Every argument of a counter is a series. */
+        if (event.site != NO_SITE && event.kind == EVENT_VARIABLE)
+            count_loss("source locations of variables", 1);
+        else if (event.site != NO_SITE && (event.kind == EVENT_ZONE_START || event.kind == EVENT_MARK))
+            write_site(out, whole, event.site);
     }
     output_text(out, "}");
 }
@@ -192,12 +251,14 @@ static void write_opening(output *out)
                      "\"cat\":\"" CHROME_OWN_CATEGORY "\",\"args\":{\"name\":\"tprof\"}}");
 }
 
-static chrome_thread *state_of(capture_thread *thread)
+static chrome_thread *state_of(const capture *whole, capture_thread *thread)
 {
     if (thread->state == NULL) {
         chrome_thread *own = thread->state = allocate(1, sizeof *own);
         own->head_size =
             (size_t)snprintf(own->head, HEAD_ROOM, ",\n{\"pid\":1,\"tid\":%u,\"ph\":\"", thread->index + 1);
+        if (whole->has_many_threads)
+            snprintf(own->counter_id, HEAD_ROOM, ",\"id\":\"%u\"", thread->index + 1);
     }
     return thread->state;
 }
@@ -206,7 +267,7 @@ static void receive(capture *whole, capture_thread *thread, const capture_event 
 {
     export_job *job = whole->context;
     chrome_state *state = job->state;
-    chrome_thread *own = state_of(thread);
+    chrome_thread *own = state_of(whole, thread);
     if (state->last_written == NULL)
         write_opening(job->out);
     else
@@ -215,10 +276,8 @@ static void receive(capture *whole, capture_thread *thread, const capture_event 
         state->last_written = own;
     output *out = own->must_wait ? &own->piece : job->out;
     for (size_t i = 0; i < count; i++)
-        if (events[i].kind == EVENT_SPAN || events[i].kind == EVENT_FRAME)
-            count_loss("spans and frame boundaries left out", 1);
-        else if (events[i].kind != EVENT_CHECKPOINT)
-            write_event(out, state, own, events[i], event_label(whole->names, &events[i]));
+        if (events[i].kind != EVENT_CHECKPOINT)
+            write_event(out, whole, state, own, events[i]);
     if (own->piece.used >= PIECE_SIZE)
         backlog_add(&own->waiting, &state->scratch, &own->piece);
 }

@@ -1,230 +1,17 @@
 #include "chrome_trace.h"
 
 #include "chrome.h"
+#include "chrome_counter.h"
 
 #include "tools/base/loss.h"
-#include "tools/base/memory.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
-
-typedef struct trace_thread {
-    timeline line;
-    int64_t ids[2]; /* pid and tid; INT64_MAX for one that is no whole number */
-    uint32_t arrival;
-    uint32_t name; /* for all of its time, or NO_NAME */
-} trace_thread;
-
-/* The text with a NUL after it, and padding. */
-static char *as_string(output *text)
-{
-    *output_reserve(text, NAME_PADDING) = '\0';
-    return text->buffer;
-}
-
-static bool is_text(output *text, const char *wanted)
-{
-    return strcmp(as_string(text), wanted) == 0;
-}
-
-static uint32_t intern(chrome_trace *trace, output *text)
-{
-    return name_id(trace->context.names, (const uint8_t *)as_string(text), (uint32_t)text->used);
-}
-
-static int64_t id_number(output *text)
-{
-    char *end;
-    int64_t number = strtoll(as_string(text), &end, 10);
-    return *end == '\0' ? number : INT64_MAX;
-}
-
-static trace_thread *thread_of(chrome_trace *trace, chrome_event *event)
-{
-    output *pid = &event->texts[TEXT_PID], *tid = &event->texts[TEXT_TID], *key = &trace->key;
-    key->used = 0;
-    output_bytes(key, pid->buffer, pid->used);
-    output_bytes(key, "", 1);
-    output_bytes(key, tid->buffer, tid->used);
-    size_t count = trace->thread_keys.count;
-    uint32_t index = name_id(&trace->thread_keys, (const uint8_t *)as_string(key), (uint32_t)key->used);
-    if (index == count) {
-        RESERVE(trace->threads, trace->thread_capacity, count + 1);
-        int64_t number = id_number(tid);
-        trace->threads[index] = (trace_thread){.ids = {id_number(pid), number},
-                                               .arrival = index,
-                                               .name = number == INT64_MAX ? intern(trace, tid) : NO_NAME};
-    }
-    return &trace->threads[index];
-}
-
-static int64_t round_time(const chrome_trace *trace, chrome_time time)
-{
-    if (time.billionths != 0 && !trace->is_own)
-        count_loss("times rounded to a nanosecond", 1);
-    return chrome_time_round(time);
-}
-
-static timeline_item *add_item(chrome_trace *trace, chrome_event *event, unsigned kind, uint32_t name)
-{
-    int64_t time = round_time(trace, event->time);
-    if (time < 0) {
-        count_loss("negative times, for which the whole trace was moved later", 1);
-        trace->earliest = time < trace->earliest ? time : trace->earliest;
-    }
-    return timeline_add(&trace->current->line, kind, time, name);
-}
-
-static void restore_name_bytes(chrome_event *event, output *name)
-{
-    const output *hex = &event->texts[TEXT_NAME_BYTES];
-    if (hex->used > 0)
-        name->used = 0;
-    for (size_t i = 0; i + 1 < hex->used; i += 2) {
-        uint8_t byte = (uint8_t)strtoul((char[]){hex->buffer[i], hex->buffer[i + 1], '\0'}, NULL, 16);
-        output_bytes(name, &byte, 1);
-    }
-}
-
-static uint32_t name_of_event(chrome_trace *trace, chrome_event *event)
-{
-    restore_name_bytes(event, &event->texts[TEXT_NAME]);
-    return intern(trace, &event->texts[TEXT_NAME]);
-}
-
-static const char *after(const char *text)
-{
-    return text + strlen(text) + 1;
-}
-
-/* A whole number that fits is an integer unless the category says otherwise. 0 means no number. */
-static value_type parse_value(const char *text, const char *category, value *number)
-{
-    bool is_typed = strncmp(category, CHROME_TYPE_CATEGORY, strlen(CHROME_TYPE_CATEGORY)) == 0;
-    const char *type = is_typed ? category + strlen(CHROME_TYPE_CATEGORY) : "";
-    char *end;
-    if (strcmp(type, value_type_word(VALUE_FLOAT)) == 0) {
-        float real = strtof(text, &end);
-        *number = (value){0};
-        memcpy(&number->float_bits, &real, sizeof real);
-        if (strncmp(text, CHROME_NAN_PREFIX, strlen(CHROME_NAN_PREFIX)) == 0)
-            number->float_bits = (uint32_t)strtoul(text + strlen(CHROME_NAN_PREFIX), NULL, 16);
-        return end != text && *end == '\0' ? VALUE_FLOAT : 0;
-    }
-    bool is_negative = *text == '-';
-    if (isdigit((unsigned char)text[is_negative]) && strcmp(type, value_type_word(VALUE_DOUBLE)) != 0) {
-        errno = 0;
-        number->as_uint = is_negative ? (uint64_t)strtoll(text, &end, 10) : strtoull(text, &end, 10);
-        bool is_unsigned = number->as_uint > INT64_MAX || strcmp(type, value_type_word(VALUE_UINT)) == 0;
-        if (errno == 0 && *end == '\0')
-            return is_unsigned && !is_negative ? VALUE_UINT : VALUE_INT;
-    }
-    number->as_double = strtod(text, &end);
-    return end != text && *end == '\0' ? VALUE_DOUBLE : 0;
-}
-
-static unsigned counter_kind(chrome_event *event, value_type type, value number)
-{
-    bool is_amount = type == VALUE_UINT || (type == VALUE_INT && number.as_int >= 0);
-    if (is_amount && is_text(&event->texts[TEXT_CATEGORY], CHROME_OWN_CATEGORY)) {
-        if (is_text(&event->texts[TEXT_NAME], TPROF_WAIT_VARIABLE))
-            return EVENT_WAIT;
-        if (is_text(&event->texts[TEXT_NAME], TPROF_DROPPED_EVENTS_VARIABLE))
-            return EVENT_DROPPED;
-    }
-    return ITEM_VARIABLE + type;
-}
-
-/* Each series repeats the counter's name, which must not let a small file fill the memory. */
-enum { LONGEST_SERIES_PREFIX = 1024 };
-
-static void add_counter(chrome_trace *trace, chrome_event *event)
-{
-    output *name = &event->texts[TEXT_NAME];
-    restore_name_bytes(event, name);
-    if (event->texts[TEXT_ID].used > 0)
-        output_format(name, "[%s]", as_string(&event->texts[TEXT_ID]));
-    if (event->argument_count > 1 && name->used > LONGEST_SERIES_PREFIX) {
-        count_loss("names of counters cut to 1024 bytes", 1);
-        name->used = LONGEST_SERIES_PREFIX;
-    }
-    size_t prefix_size = name->used, added = 0;
-    const char *first = as_string(&event->arguments);
-    for (const char *key = first; key < first + event->arguments.used; key = after(after(key))) {
-        value number;
-        value_type type = parse_value(after(key), as_string(&event->texts[TEXT_CATEGORY]), &number);
-        if (type == 0)
-            continue;
-        name->used = prefix_size;
-        if (strcmp(key, CHROME_PLAIN_SERIES) != 0)
-            output_format(name, ".%s", key);
-        unsigned kind = counter_kind(event, type, number);
-        add_item(trace, event, kind, kind > ITEM_VARIABLE ? intern(trace, name) : ANY_NAME)->value = number;
-        added++;
-    }
-    count_loss("counter values that are no numbers", event->argument_count - added);
-}
-
-static void add_metadata(chrome_trace *trace, chrome_event *event)
-{
-    bool is_own = is_text(&event->texts[TEXT_CATEGORY], CHROME_OWN_CATEGORY);
-    trace->is_own |= is_own;
-    const char *key = as_string(&event->arguments), *end = key + event->arguments.used;
-    while (key < end && strcmp(key, "name") != 0)
-        key = after(after(key));
-    if (key == end || !is_text(&event->texts[TEXT_NAME], "thread_name")) {
-        count_loss("process names and other metadata", !is_own);
-        return;
-    }
-    event->texts[TEXT_NAME].used = 0;
-    output_text(&event->texts[TEXT_NAME], after(key));
-    uint32_t name = name_of_event(trace, event);
-    trace->current = thread_of(trace, event);
-    if (is_own && event->time.state == TIME_GIVEN)
-        add_item(trace, event, EVENT_THREAD_NAME, name);
-    else
-        trace->current->name = name;
-}
 
 #define TIME_LIMIT "a time is past the limit of 228 years; \"ts\" and \"dur\" are microseconds"
 
-static const char *add_span(chrome_trace *trace, chrome_event *event)
+void chrome_trace_init(chrome_trace *trace, source *from)
 {
-    int64_t end = STILL_OPEN;
-    if (event->duration.state != TIME_MISSING && event->duration.ns >= 0) {
-        chrome_time sum = chrome_time_add(event->time, event->duration);
-        if (sum.state == TIME_TOO_LARGE)
-            return TIME_LIMIT;
-        end = round_time(trace, sum);
-    }
-    add_item(trace, event, ITEM_SPAN, name_of_event(trace, event))->end = end;
-    return NULL;
-}
-
-static const char *add_timed(chrome_trace *trace, chrome_event *event)
-{
-    if (event->time.state == TIME_TOO_LARGE)
-        return TIME_LIMIT;
-    if (event->time.state == TIME_MISSING) {
-        count_loss("events with no time", 1);
-        return NULL;
-    }
-    trace->current = thread_of(trace, event);
-    if (event->phase == 'C') {
-        add_counter(trace, event);
-        return NULL;
-    }
-    if (event->argument_count > 0)
-        count_loss("arguments", event->argument_count);
-    if (event->phase == 'X')
-        return add_span(trace, event);
-    if (event->phase == 'E')
-        add_item(trace, event, EVENT_ZONE_END, event->has_name ? name_of_event(trace, event) : ANY_NAME);
-    else
-        add_item(trace, event, event->phase == 'B' ? EVENT_ZONE_START : EVENT_MARK,
-                 name_of_event(trace, event));
-    return NULL;
+    *trace = (chrome_trace){.threads.context.names = from->whole->names, .from = from, .latest = INT64_MIN};
 }
 
 static bool is_among(char phase, const char *phases)
@@ -232,62 +19,226 @@ static bool is_among(char phase, const char *phases)
     return phase != '\0' && strchr(phases, phase) != NULL;
 }
 
+static bool is_own_event(chrome_event *event)
+{
+    return is_text(&event->texts[TEXT_CATEGORY], CHROME_OWN_CATEGORY);
+}
+
+static uint32_t intern(chrome_trace *trace, const char *text)
+{
+    return name_id_unpadded(trace->threads.context.names, text, (uint32_t)strlen(text));
+}
+
+static uint32_t name_of_event(chrome_trace *trace, chrome_event *event)
+{
+    return intern_text(trace->threads.context.names, &event->texts[TEXT_NAME]);
+}
+
+static void restore_name_bytes(chrome_event *event, const char *hex)
+{
+    output *name = &event->texts[TEXT_NAME];
+    if (hex == NULL || *hex == '\0')
+        return;
+    for (name->used = 0; hex[0] != '\0' && hex[1] != '\0'; hex += 2) {
+        uint8_t byte = (uint8_t)strtoul((char[]){hex[0], hex[1], '\0'}, NULL, 16);
+        output_bytes(name, &byte, 1);
+    }
+}
+
+static int64_t take_time(chrome_trace *trace, chrome_time exact)
+{
+    if (exact.billionths != 0 && !trace->is_own)
+        count_loss("times rounded to a nanosecond", 1);
+    int64_t time = chrome_time_round(exact);
+    if (time < 0)
+        count_loss("negative times, for which the whole trace was moved later", 1);
+    trace->earliest = time < trace->earliest ? time : trace->earliest;
+    trace->latest = time > trace->latest ? time : trace->latest;
+    return time;
+}
+
+static uint32_t site_of(chrome_trace *trace, const chrome_event *event, uint32_t name)
+{
+    const char *file = argument_called(&event->arguments, CHROME_FILE_KEY);
+    const char *line = argument_called(&event->arguments, CHROME_LINE_KEY);
+    if (!trace->is_own || file == NULL || line == NULL)
+        return NO_SITE;
+    return source_site(trace->from,
+                       (capture_site){name, intern(trace, file), (uint32_t)strtoul(line, NULL, 10)});
+}
+
+/* The name, with the arguments that --arg asks for. The others are left out. */
+static uint32_t label_of(chrome_trace *trace, chrome_event *event)
+{
+    const capture_options *options = trace->from->whole->options;
+    timeline_label label = {.stem = name_of_event(trace, event)};
+    label.name = label.stem;
+    if (event->arguments.count == 0)
+        return label.name;
+    for (size_t i = 0; i < options->argument_key_count; i++) {
+        const char *text = argument_called(&event->arguments, options->argument_keys[i]);
+        trace->keys_met |= (unsigned)(text != NULL) << i;
+        if (text != NULL && *text != '\0') {
+            output_format(&event->texts[TEXT_NAME], "%s%s", label.name == label.stem ? ": " : ", ", text);
+            label.name = NO_NAME;
+        }
+    }
+    if (label.name == NO_NAME)
+        label.name = name_of_event(trace, event);
+    label.site = site_of(trace, event, label.name);
+    for (size_t i = 0; i < event->arguments.count && label.site == NO_SITE; i++) {
+        chrome_argument argument = argument_at(&event->arguments, i);
+        size_t asked = 0;
+        while (asked < options->argument_key_count &&
+               strcmp(options->argument_keys[asked], argument.key) != 0)
+            asked++;
+        if (asked == options->argument_key_count)
+            hint_take(&trace->hint, argument);
+    }
+    return timeline_label_number(&trace->threads.context, label);
+}
+
+static timeline_item *add_item(chrome_trace *trace, chrome_event *event, unsigned kind, uint32_t label)
+{
+    trace->has_content |= kind != EVENT_ZONE_END;
+    return timeline_add(&thread_of(&trace->threads, event)->line, kind, take_time(trace, event->time), label);
+}
+
+static void add_metadata(chrome_trace *trace, chrome_event *event)
+{
+    output *kind = &event->texts[TEXT_NAME];
+    const char *name = argument_called(&event->arguments, "name");
+    const char *labels = argument_called(&event->arguments, "labels");
+    trace->is_own |= is_own_event(event);
+    if (name != NULL && is_text(kind, "thread_name")) {
+        kind->used = 0;
+        output_text(kind, name);
+        restore_name_bytes(event, argument_called(&event->arguments, CHROME_NAME_BYTES_KEY));
+        if (is_own_event(event) && event->time.state == TIME_GIVEN)
+            add_item(trace, event, EVENT_THREAD_NAME, name_of_event(trace, event));
+        else
+            thread_of(&trace->threads, event)->name = name_of_event(trace, event);
+    } else if (is_own_event(event)) {
+        return;
+    } else if (name != NULL && is_text(kind, "process_name")) {
+        process_of(&trace->threads, event)->name = intern(trace, name);
+    } else if (labels != NULL && is_text(kind, "process_labels")) {
+        process_of(&trace->threads, event)->labels = intern(trace, labels);
+    } else {
+        count_loss("sort orders and other metadata", 1);
+    }
+}
+
+/* clang ends a trace with the sum for each name, dressed as a zone on a thread of its own. */
+static bool is_summary(chrome_event *event)
+{
+    const output *name = &event->texts[TEXT_NAME];
+    return starts_with((const uint8_t *)name->buffer, name->used, "Total ") &&
+           argument_called(&event->arguments, "avg ms") != NULL;
+}
+
+static const char *add_whole_zone(chrome_trace *trace, chrome_event *event)
+{
+    int64_t end = STILL_OPEN;
+    if (event->duration.state != TIME_MISSING && event->duration.ns >= 0) {
+        chrome_time sum = chrome_time_add(event->time, event->duration);
+        if (sum.state == TIME_TOO_LARGE)
+            return TIME_LIMIT;
+        end = take_time(trace, sum);
+    }
+    add_item(trace, event, ITEM_ZONE, label_of(trace, event))->end = end;
+    return NULL;
+}
+
+static void add_half(chrome_trace *trace, chrome_event *event)
+{
+    bool is_end = is_among(event->phase, "EeF");
+    unsigned kind = is_end ? EVENT_ZONE_END : EVENT_ZONE_START;
+    uint32_t label = is_end ? name_of_event(trace, event) : label_of(trace, event);
+    if (is_end) {
+        label = label != EMPTY_NAME ? label : ANY_LABEL;
+        trace->hint.count += event->arguments.count;
+    }
+    if (is_among(event->phase, "BE")) {
+        add_item(trace, event, kind, label);
+        return;
+    }
+    trace->has_content |= !is_end;
+    async_add(&trace->async, &trace->threads, event,
+              (timeline_item){.time = take_time(trace, event->time),
+                              .label = label & ANY_LABEL,
+                              .kind = kind & ANY_KIND});
+}
+
+static void add_instant(chrome_trace *trace, chrome_event *event)
+{
+    if (!is_own_event(event) || !is_text(&event->texts[TEXT_NAME], CHROME_FRAME_NAME)) {
+        add_item(trace, event, EVENT_MARK, label_of(trace, event));
+        return;
+    }
+    const char *cpu_time = argument_called(&event->arguments, CHROME_CPU_TIME_KEY);
+    add_item(trace, event, cpu_time != NULL ? ITEM_FRAME_WITH_CPU_TIME : EVENT_FRAME, ANY_LABEL)
+        ->value.as_uint = cpu_time != NULL ? strtoull(cpu_time, NULL, 10) : 0;
+}
+
+static const char *add_timed(chrome_trace *trace, chrome_event *event)
+{
+    restore_name_bytes(event, as_string(&event->texts[TEXT_NAME_BYTES]));
+    if (event->time.state == TIME_TOO_LARGE)
+        return TIME_LIMIT;
+    if (event->time.state == TIME_MISSING)
+        count_loss("events with no time", 1);
+    else if (event->phase == 'X' && is_summary(event))
+        count_loss("clang's Total rows, which only sum up other zones", 1);
+    else if (event->phase == 'X')
+        return add_whole_zone(trace, event);
+    else if (event->phase == 'C')
+        trace->has_content |=
+            add_counter(&thread_of(&trace->threads, event)->line, trace->threads.context.names, event,
+                        take_time(trace, event->time)) > 0;
+    else if (is_among(event->phase, "iIRn"))
+        add_instant(trace, event);
+    else
+        add_half(trace, event);
+    return NULL;
+}
+
+const char *chrome_trace_check_room(chrome_trace *trace, const chrome_event *event)
+{
+    size_t items = 1 + (event->phase == 'C' ? event->arguments.count : 0);
+    trace->size += items;
+    if (trace->size > UINT32_MAX || !timeline_has_room(&trace->threads.context, items + 3))
+        return "the trace is past the limit of 2^32 events or 2^26 names";
+    return trace->threads.count > MAX_THREADS ? "the trace has more threads than the limit of 65536" : NULL;
+}
+
 const char *chrome_trace_add(chrome_trace *trace, chrome_event *event)
 {
-    /* An event adds at most an item and a name for each argument, and one of each besides. */
-    trace->size += 1 + (event->phase == 'C' ? event->argument_count : 0);
-    if (trace->size > UINT32_MAX || trace->context.names->count + event->argument_count + 2 > ANY_NAME)
-        return "the trace is past the limit of 2^32 events or 2^28 names";
-    const char *problem = NULL;
-    if (is_among(event->phase, "XBECiIR"))
-        problem = add_timed(trace, event);
-    else if (event->phase == 'M')
+    if (is_among(event->phase, "XBEbeSFCiIRn"))
+        return add_timed(trace, event);
+    trace->has_samples |= event->phase == 'P';
+    if (event->phase == 'M')
         add_metadata(trace, event);
-    else if (is_among(event->phase, "bneSTpF"))
-        count_loss("async events", 1);
     else if (is_among(event->phase, "stf"))
         count_loss("flow events", 1);
     else
-        count_loss("events of other kinds", 1);
-    if (trace->thread_keys.count > MAX_THREADS)
-        return "the trace has more threads than the limit of 65536";
-    return problem;
+        count_loss(event->phase == 'P' ? "samples" : "events of other kinds", 1);
+    return NULL;
 }
 
-static int by_ids(const void *left_thread, const void *right_thread)
+void chrome_trace_finish(chrome_trace *trace)
 {
-    const trace_thread *left = left_thread, *right = right_thread;
-    for (size_t i = 0; i < COUNT_OF(left->ids); i++)
-        if (left->ids[i] != right->ids[i])
-            return left->ids[i] < right->ids[i] ? -1 : 1;
-    return (left->arrival > right->arrival) - (left->arrival < right->arrival);
-}
-
-static void send_thread(chrome_trace *trace, trace_thread *own, source *from, capture_thread *thread)
-{
-    thread->os_id = own->ids[1] != INT64_MAX ? (uint64_t)own->ids[1] : 0;
-    timeline_send(&own->line, own->name, &trace->context, from, thread);
-}
-
-void chrome_trace_finish(chrome_trace *trace, source *from)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < trace->thread_keys.count; i++)
-        if (trace->threads[i].line.count > 0)
-            trace->threads[count++] = trace->threads[i];
-    if (count > 1) {
-        qsort(trace->threads, count, sizeof *trace->threads, by_ids);
-        source_expect_many_threads(from);
-    }
-    trace->context.shift = 0 - (uint64_t)trace->earliest;
-    for (size_t i = 0; i < count; i++) {
-        capture_thread *thread = source_thread(from, i);
-        if (thread != NULL && !from->whole->is_stopped)
-            send_thread(trace, &trace->threads[i], from, thread);
-        free(trace->threads[i].line.items);
-    }
-    timeline_context_free(&trace->context);
-    name_table_free(&trace->thread_keys);
-    free(trace->threads);
-    free(trace->key.buffer);
+    source *from = trace->from;
+    const capture_options *options = from->whole->options;
+    if (!trace->has_content && !trace->is_own)
+        source_fault(from, 0, "the trace holds no zones, spans, counters or marks%s",
+                     trace->has_samples ? "; it has samples, which tprof does not read" : "");
+    for (size_t i = 0; i < options->argument_key_count; i++)
+        if (!(trace->keys_met >> i & 1))
+            message("%s: no zone, span or mark has the argument '%s'", from->in->name,
+                    options->argument_keys[i]);
+    hint_finish(&trace->hint);
+    async_finish(&trace->async, &trace->threads, trace->latest);
+    trace->threads.context.shift = 0 - (uint64_t)trace->earliest;
+    send_threads(&trace->threads, from);
 }

@@ -7,15 +7,25 @@
 
 /* The kinds are those of event_kind, where a start and an end are each half of a zone, and these. */
 enum {
-    ITEM_SPAN = EVENT_KIND_COUNT, /* a whole zone */
+    ITEM_ZONE = EVENT_KIND_COUNT, /* a whole zone */
     ITEM_SPENT,                   /* an end that has been used */
-    ITEM_VARIABLE                 /* plus a value_type, in place of EVENT_VARIABLE */
+    ITEM_UNFINISHED_SPAN,
+    ITEM_FRAME_WITH_CPU_TIME,
+    ITEM_VARIABLE /* plus a value_type, in place of EVENT_VARIABLE */
 };
 
-/* The name of an end that gives none. Every other is smaller. */
-#define ANY_NAME 0x07ffffffU
+/* The label of an item that has no name, such as an end that gives none. Every other is smaller. */
+#define ANY_LABEL 0x07ffffffU
+#define ANY_KIND 0x1fU
 
-/* The end of a span that was never closed. */
+/* An item's label is the number of its name, or one from timeline_label_number. An end's is always a name. */
+typedef struct timeline_label {
+    uint32_t name;
+    uint32_t stem; /* the name that its end has */
+    uint32_t site;
+} timeline_label;
+
+/* The end of a zone that was never closed. */
 #define STILL_OPEN INT64_MAX
 
 typedef struct timeline_item {
@@ -26,7 +36,7 @@ typedef struct timeline_item {
         size_t link; /* while a start waits for its end */
     };
     uint32_t order; /* in the file */
-    unsigned name : 27;
+    unsigned label : 27;
     unsigned kind : 5;
 } timeline_item;
 
@@ -40,21 +50,33 @@ typedef struct timeline {
 typedef struct timeline_context {
     name_table *names; /* the capture's */
     uint64_t shift;    /* added to every time, so that none is negative */
+    bool has_gaps;     /* events were lost, so an end may lack its start */
 
     /* Private. */
+    name_table labels;
     struct name_places *places;
+    size_t place_count, place_capacity;
 } timeline_context;
 
 /* At most UINT32_MAX times. The caller sets the end or the value. */
-timeline_item *timeline_add(timeline *line, unsigned kind, int64_t time, uint32_t name);
+timeline_item *timeline_add(timeline *line, unsigned kind, int64_t time, uint32_t label);
 
-/* Sends the events, after the thread's name unless that is NO_NAME. That uses the items up. */
+/* Whether that many more names and labels can be told apart. */
+bool timeline_has_room(const timeline_context *context, size_t count);
+
+uint32_t timeline_label_number(timeline_context *context, timeline_label label);
+uint32_t timeline_stem(const timeline_context *context, uint32_t label);
+
+/* For qsort: by time, and then by order. */
+int timeline_by_time(const void *left_item, const void *right_item);
+
+/* Sends the events, after the thread's name unless that is empty. That uses the items up. */
 void timeline_send(timeline *line, uint32_t thread_name, timeline_context *context, source *from,
                    capture_thread *thread);
 
 void timeline_context_free(timeline_context *context);
 
-/* Private: turns the starts of a timeline that is sorted by time into spans, and spends its ends. */
+/* Turns the starts of a timeline that is sorted by time into whole zones, and spends its ends. */
 void timeline_pair(timeline *line, timeline_context *context, bool was_in_order);
 
 #endif

@@ -14,10 +14,15 @@ typedef struct name_places {
 
 typedef struct pairing {
     timeline_item *items;
-    name_places *places;
+    const timeline_context *context;
     size_t *stack; /* the open starts, among some that have been closed since */
     size_t depth, capacity;
 } pairing;
+
+static name_places *places_of(const pairing *self, const timeline_item *item)
+{
+    return &self->context->places[timeline_stem(self->context, item->label)];
+}
 
 static timeline_item *innermost(pairing *self)
 {
@@ -28,13 +33,13 @@ static timeline_item *innermost(pairing *self)
 
 static timeline_item *namesake(const pairing *self, const timeline_item *end)
 {
-    size_t place = end->name != ANY_NAME ? self->places[end->name].open : 0;
+    size_t place = end->label != ANY_LABEL ? places_of(self, end)->open : 0;
     return place != 0 ? &self->items[place - 1] : NULL;
 }
 
 static void open_half(pairing *self, size_t index)
 {
-    name_places *places = &self->places[self->items[index].name];
+    name_places *places = places_of(self, &self->items[index]);
     self->items[index].link = places->open;
     places->open = index + 1;
     places->coming = places->coming == index + 1 ? 0 : places->coming;
@@ -44,8 +49,8 @@ static void open_half(pairing *self, size_t index)
 
 static void close_half(pairing *self, timeline_item *start, int64_t time)
 {
-    self->places[start->name].open = start->link;
-    start->kind = ITEM_SPAN;
+    places_of(self, start)->open = start->link;
+    start->kind = ITEM_ZONE;
     start->end = time;
 }
 
@@ -57,11 +62,12 @@ static void spend(pairing *self, timeline_item *end, timeline_item *start)
     }
 }
 
-/* Unless the start that it names is still to come. */
+/* Unless the start that it names is still to come, or may have been lost. */
 static void spend_on_any(pairing *self, timeline_item *end)
 {
     timeline_item *start = namesake(self, end);
-    if (start == NULL && (end->name == ANY_NAME || self->places[end->name].coming == 0))
+    if (start == NULL &&
+        (end->label == ANY_LABEL || (places_of(self, end)->coming == 0 && !self->context->has_gaps)))
         start = innermost(self);
     spend(self, end, start);
 }
@@ -73,7 +79,7 @@ static void pair_instant(pairing *self, size_t first, size_t last, bool was_in_o
     timeline_item *items = self->items;
     for (size_t i = first; i < last; i++) {
         if (items[i].kind == EVENT_ZONE_START)
-            self->places[items[i].name].coming = i + 1;
+            places_of(self, &items[i])->coming = i + 1;
         else if (items[i].kind == EVENT_ZONE_END && !was_in_order)
             spend(self, &items[i], namesake(self, &items[i]));
     }
@@ -95,9 +101,8 @@ static void pair_instant(pairing *self, size_t first, size_t last, bool was_in_o
 
 void timeline_pair(timeline *line, timeline_context *context, bool was_in_order)
 {
-    if (context->places == NULL)
-        context->places = allocate(context->names->count + 1, sizeof(name_places));
-    pairing self = {.items = line->items, .places = context->places};
+    EXTEND(context->places, context->place_count, context->place_capacity, context->names->count);
+    pairing self = {.items = line->items, .context = context};
     RESERVE(self.stack, self.capacity, 1);
     for (size_t first = 0, last = 0; first < line->count; first = last) {
         while (last < line->count && line->items[last].time == line->items[first].time)

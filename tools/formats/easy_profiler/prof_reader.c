@@ -10,14 +10,14 @@
 #include <stdlib.h>
 
 /* Offsets in records. */
-enum { DESCRIPTOR_KIND = 12, DESCRIPTOR_NAME_SIZE = 14, DESCRIPTOR_NAME = 16 };
+enum { DESCRIPTOR_LINE = 4, DESCRIPTOR_KIND = 12, DESCRIPTOR_NAME_SIZE = 14, DESCRIPTOR_NAME = 16 };
 enum { RECORD_END = 8, RECORD_DESCRIPTOR = 16, RECORD_NAME = 20 };
 enum { BOOKMARK_TEXT = 12 };
 
 enum { LENGTH_SIZE = 2, EMPTY_SLOT = UINT8_MAX };
 
 typedef struct descriptor {
-    uint32_t name;
+    uint32_t site;
     uint8_t kind; /* a prof_kind, or EMPTY_SLOT */
 } descriptor;
 
@@ -28,6 +28,10 @@ typedef struct reader {
     uint64_t begin; /* of the capture, in nanoseconds */
     descriptor *descriptors;
     size_t descriptor_count, descriptor_capacity;
+    struct latest_use {
+        uint32_t descriptor_site, site;
+    } * run_time_names; /* by name, which saves looking up the site of most records that have one */
+    size_t run_time_name_count, run_time_name_capacity;
     uint64_t record_count;
     prof_timeline line;
 } reader;
@@ -59,7 +63,7 @@ TPROF_INLINE bool read_records(reader *prof, uint64_t count, const char *what, r
             return false;
         const char *fault = take(prof, in->bytes + LENGTH_SIZE, size);
         if (fault == NULL &&
-            (prof->from->whole->names->count >= PROF_MAX_COUNT || prof->line.node_count >= PROF_MAX_COUNT))
+            (prof->line.site_count >= PROF_MAX_COUNT || prof->line.node_count >= PROF_MAX_COUNT))
             fault = "a thread's records or the file's names pass the limit of 2^30";
         if (TPROF_UNLIKELY(fault != NULL)) {
             source_fault(prof->from, in->offset, "%s", fault);
@@ -96,7 +100,11 @@ static const char *take_descriptor(reader *prof, const uint8_t *record, size_t s
             return unended_name;
         if (record[DESCRIPTOR_KIND] > PROF_VALUE)
             return "a descriptor has an unknown kind";
-        taken = (descriptor){intern(prof, record + DESCRIPTOR_NAME, name_size), record[DESCRIPTOR_KIND]};
+        size_t file_at = DESCRIPTOR_NAME + name_size;
+        capture_site site = {.name = intern(prof, record + DESCRIPTOR_NAME, name_size),
+                             .line = (uint32_t)load_number(record + DESCRIPTOR_LINE, 4)};
+        site.file = intern(prof, record + file_at, size - file_at);
+        taken = (descriptor){prof_add_site(&prof->line, prof->from, site), record[DESCRIPTOR_KIND]};
     }
     RESERVE(prof->descriptors, prof->descriptor_capacity, prof->descriptor_count + 1);
     prof->descriptors[prof->descriptor_count++] = taken;
@@ -143,6 +151,18 @@ static const char *take_context_switch(reader *prof, const uint8_t *record, size
     return NULL;
 }
 
+static uint32_t rename_site(reader *prof, uint32_t descriptor_site, uint32_t name)
+{
+    EXTEND(prof->run_time_names, prof->run_time_name_count, prof->run_time_name_capacity, (size_t)name + 1);
+    struct latest_use *use = &prof->run_time_names[name];
+    if (use->descriptor_site != descriptor_site) {
+        capture_site site = capture_site_of(prof->from->whole, descriptor_site);
+        site.name = name;
+        *use = (struct latest_use){descriptor_site, prof_add_site(&prof->line, prof->from, site)};
+    }
+    return use->site;
+}
+
 TPROF_INLINE const char *take_node(reader *prof, const uint8_t *record, size_t size)
 {
     if (size <= RECORD_NAME)
@@ -154,7 +174,7 @@ TPROF_INLINE const char *take_node(reader *prof, const uint8_t *record, size_t s
     if (record[RECORD_NAME] != 0 && place.kind != PROF_VALUE) {
         if (record[size - 1] != 0)
             return unended_name;
-        place.name = intern(prof, record + RECORD_NAME, size - RECORD_NAME);
+        place.site = rename_site(prof, place.site, intern(prof, record + RECORD_NAME, size - RECORD_NAME));
     }
     prof_span span = load_span(prof, record);
     if (span.begin > MAX_TIME_NS || span.end > MAX_TIME_NS)
@@ -163,8 +183,8 @@ TPROF_INLINE const char *take_node(reader *prof, const uint8_t *record, size_t s
         return NULL;
     if (place.kind != PROF_BLOCK)
         return prof_add_instant(
-            &prof->line, (prof_instant){span.begin, .name = place.name, .kind = place.kind}, record, size);
-    prof_add_node(&prof->line, PROF_BLOCK, place.name, span);
+            &prof->line, (prof_instant){span.begin, .site = place.site, .kind = place.kind}, record, size);
+    prof_add_node(&prof->line, PROF_BLOCK, place.site, span);
     return NULL;
 }
 
@@ -177,7 +197,9 @@ static const char *take_bookmark(reader *prof, const uint8_t *record, size_t siz
     prof_instant mark = {.time = load_number(record, 8), .kind = PROF_EVENT};
     if (mark.time > MAX_TIME_NS)
         return too_late;
-    mark.name = intern(prof, record + BOOKMARK_TEXT, size - BOOKMARK_TEXT);
+    mark.site =
+        prof_add_site(&prof->line, prof->from,
+                      (capture_site){.name = intern(prof, record + BOOKMARK_TEXT, size - BOOKMARK_TEXT)});
     prof_add_loose(&prof->line, mark);
     return NULL;
 }
@@ -280,6 +302,7 @@ static void read_prof(source *from)
         read_body(&prof);
     prof_free_timeline(&prof.line);
     free(prof.descriptors);
+    free(prof.run_time_names);
 }
 
 const input_format easy_profiler_format = {"easy-profiler", "easy_profiler .prof", prof_matches, read_prof};

@@ -11,6 +11,14 @@ enum { BEGIN, END };
 /* The nodes are far more than the cache holds, and the processor does not foresee these uneven steps. */
 enum { PREFETCHED_NODES = 128 };
 
+uint32_t prof_add_site(prof_timeline *line, source *from, capture_site site)
+{
+    uint32_t number = source_site(from, site);
+    EXTEND(line->site_names, line->site_count, line->site_capacity, (size_t)number + 1);
+    line->site_names[number] = site.name;
+    return number;
+}
+
 void prof_add_loose(prof_timeline *line, prof_instant instant)
 {
     RESERVE(line->loose, line->loose_capacity, line->loose_count + 1);
@@ -29,7 +37,7 @@ const char *prof_add_instant(prof_timeline *line, prof_instant instant, const ui
     if (is_loose)
         prof_add_loose(line, instant);
     else
-        prof_add_node(line, instant.kind, instant.name, (prof_span){instant.time, instant.time});
+        prof_add_node(line, instant.kind, instant.site, (prof_span){instant.time, instant.time});
     return NULL;
 }
 
@@ -90,7 +98,8 @@ static size_t send_instant(const sender *to, prof_instant instant, const output 
     capture_event event = {.time = instant.time, .kind = EVENT_WAIT, .value.as_uint = instant.detail};
     if (instant.kind != PROF_WAIT) {
         event.kind = instant.kind == PROF_VALUE ? EVENT_VARIABLE : EVENT_MARK;
-        source_label(to->from, &event, instant.name);
+        event.site = instant.site;
+        source_label(to->from, &event, to->line->site_names[instant.site]);
     }
     if (instant.kind == PROF_VALUE)
         return prof_send_value(to->from, to->thread, event, (const uint8_t *)values->buffer + instant.detail);
@@ -116,12 +125,14 @@ static inline const prof_node *node_of_edge(const prof_node *nodes, size_t start
 }
 
 /* Field by field: an event put together elsewhere and copied here stalls the processor. */
-static inline void fill_edge(capture_event *event, uint32_t name, size_t is_start, uint64_t time)
+static inline void fill_edge(capture_event *event, const uint32_t *site_names, uint32_t site, size_t is_start,
+                             uint64_t time)
 {
     event->time = time;
-    event->name = name & -(uint32_t)is_start;
+    event->name = site_names[site] & -(uint32_t)is_start;
     event->value.as_uint = 0;
-    event->site = event->text_size = 0;
+    event->site = site & -(uint32_t)is_start;
+    event->text_size = 0;
     event->kind = (uint8_t)(EVENT_ZONE_END - is_start);
     event->type = event->flags = 0;
 }
@@ -131,6 +142,7 @@ static void send_plain_edges(sender *to)
 {
     capture_event batch[BATCH_SIZE];
     const prof_node *nodes = to->line->nodes;
+    const uint32_t *site_names = to->line->site_names;
     const bool *starts_here = to->is_start + to->starts + to->ends;
     size_t starts = to->starts, ends = to->ends, left = 2 * to->line->node_count - starts - ends, count = 0;
     const prof_node *ahead =
@@ -143,7 +155,7 @@ static void send_plain_edges(sender *to)
         uint64_t time = node->times[!is_start];
         if (TPROF_UNLIKELY(time < latest || time >= limit || node->kind != PROF_BLOCK))
             break;
-        fill_edge(&batch[count], node->name, is_start, time);
+        fill_edge(&batch[count], site_names, node->site, is_start, time);
         latest = time;
         starts += is_start;
         ends += !is_start;
@@ -167,10 +179,10 @@ static void send_any_edge(sender *to)
     send_loose(to, to->time);
     if (node->kind == PROF_BLOCK) {
         capture_event event;
-        fill_edge(&event, node->name, is_start, to->time);
+        fill_edge(&event, line->site_names, node->site, is_start, to->time);
         source_emit(to->from, to->thread, &event);
     } else {
-        to->value_at += send_instant(to, (prof_instant){to->time, to->value_at, node->name, node->kind, 0},
+        to->value_at += send_instant(to, (prof_instant){to->time, to->value_at, node->site, node->kind, 0},
                                      &line->values);
     }
     to->starts += is_start;
@@ -209,6 +221,7 @@ void prof_send_timeline(prof_timeline *line, source *from, capture_thread *threa
 
 void prof_free_timeline(prof_timeline *line)
 {
+    free(line->site_names);
     free(line->nodes);
     free(line->values.buffer);
     free(line->loose);

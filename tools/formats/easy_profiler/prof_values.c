@@ -71,11 +71,14 @@ static void send_array(source *from, capture_thread *thread, capture_event varia
     output name = {0};
     name_text own = name_of(from->whole->names, variable.name);
     output_bytes(&name, own.bytes, own.size);
+    capture_site site = capture_site_of(from->whole, variable.site);
     for (size_t i = 0; i < count; i++) {
         name.used = own.size;
         output_format(&name, "[%zu]", i);
         variable.value = load_element(element, data + i * element.size);
         variable.name = name_id_unpadded(from->whole->names, name.buffer, (uint32_t)name.used);
+        site.name = variable.name;
+        variable.site = source_site(from, site);
         source_emit(from, thread, &variable);
     }
     free(name.buffer);

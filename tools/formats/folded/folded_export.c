@@ -5,6 +5,7 @@
 #include "tools/base/loss.h"
 
 #include <stdlib.h>
+#include <utf8proc.h>
 
 /* Each line repeats its whole path, so without limits the text would grow with the square of the depth. */
 enum { DEEPEST_LEVEL = 1024, LONGEST_PATH = 64 * 1024 };
@@ -21,31 +22,36 @@ static void receive(capture *whole, capture_thread *thread, const capture_event 
     state->tree.names = whole->names;
     state->tree.merges_threads = true;
     tree_take(&state->tree, thread->index, events, count);
-    size_t others = 0;
-    for (size_t i = 0; i < count; i++)
-        others += (size_t)(events[i].kind == EVENT_VARIABLE) + (events[i].kind == EVENT_MARK) +
-                  (events[i].kind == EVENT_WAIT);
-    count_loss("variables, marks and waits", others);
-    others = 0;
-    for (size_t i = 0; i < count; i++)
-        others += events[i].kind == EVENT_SPAN || events[i].kind == EVENT_FRAME;
-    count_loss("spans and frame boundaries", others);
 }
 
-/* The format has no escapes. A semicolon would part the name, and flamegraph.pl takes a number after a last
- * space for the first count of a differential graph. Answers whether the text was changed. */
-static bool disarm(char *text, char *end)
+/* The size of the character at `at`, which is UTF-8, if it is of that category; or else 0. */
+static size_t size_if(const char *at, const char *end, utf8proc_category_t category)
 {
-    bool is_changed = false;
-    for (char *at = text; (at = memchr(at, ';', (size_t)(end - at))) != NULL; is_changed = true)
-        *at = ':';
-    char *number = end;
-    while (number > text && strchr("0123456789.", number[-1]) != NULL)
-        number--;
-    if (number == text || number == end || number[-1] != ' ')
-        return is_changed;
-    number[-1] = '_';
-    return true;
+    utf8proc_int32_t code;
+    utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)at, end - at, &code);
+    return size > 0 && utf8proc_category(code) == category ? (size_t)size : 0;
+}
+
+static bool is_number_or_nothing(const char *at, const char *end)
+{
+    for (size_t size = 1; at < end && size > 0; at += size)
+        size = *at == '.' ? 1 : size_if(at, end, UTF8PROC_CATEGORY_ND);
+    return at == end;
+}
+
+/* The format has no escapes, and its readers know all of Unicode's spaces and digits. They trim a space at
+ * either end, and take a last number after a space for a count. */
+static size_t misread_space_size(const char *text, const char *at, const char *end)
+{
+    size_t size = size_if(at, end, UTF8PROC_CATEGORY_ZS);
+    return size > 0 && (at == text || is_number_or_nothing(at + size, end)) ? size : 0;
+}
+
+/* flamegraph.pl strips an ending such as _[k], which marks the kernel. */
+static bool has_annotation(const char *text, const char *end)
+{
+    return end - text >= 4 && memcmp(end - 4, "_[", 2) == 0 && strchr("kwij", end[-2]) != NULL &&
+           end[-1] == ']';
 }
 
 static void add_frame(output *path, name_text name)
@@ -54,7 +60,18 @@ static void add_frame(output *path, name_text name)
     if (name.size == 0)
         output_text(path, STAND_IN_NAME);
     output_escaped(path, name.bytes, name.size, ESCAPE_MESSAGE);
-    if (disarm(path->buffer + start, path->buffer + path->used) || path->used - start != name.size)
+    char *text = path->buffer + start, *end = path->buffer + path->used, *kept = text;
+    if (has_annotation(text, end)) {
+        end[-3] = '(';
+        end[-1] = ')';
+    }
+    for (const char *at = text; at < end;) {
+        size_t space_size = *at > ' ' && *at <= '~' ? 0 : misread_space_size(text, at, end);
+        *kept++ = (char)(space_size > 0 ? '_' : *at == ';' ? ':' : *at);
+        at += space_size > 0 ? space_size : 1;
+    }
+    output_commit(path, kept);
+    if (path->used - start != name.size || memcmp(text, name.bytes, name.size) != 0)
         count_loss("frames whose names were changed for flame graph tools", 1);
 }
 
@@ -68,7 +85,7 @@ static void write_line(output *out, const output *path, uint64_t weight)
     output_text(out, "\n");
 }
 
-/* Answers false for a node past the limits, whose line then stands for all that is below it too. */
+/* Returns false for a node past the limits, whose line then stands for all that is below it too. */
 static bool write_node(output *out, folded_state *state, const tree_node *node)
 {
     output *path = &state->path;
@@ -106,6 +123,7 @@ static void finish(capture *whole)
 
 const export_format folded_export = {.name = "folded",
                                      .keeps_names = true,
+                                     .leaves_out = LEAVES_OUT_ALL_BUT_ZONES | LEAVES_OUT_SITES,
                                      .state_size = sizeof(folded_state),
                                      .receive = receive,
                                      .finish = finish};

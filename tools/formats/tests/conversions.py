@@ -7,6 +7,24 @@ from pathlib import Path
 VECTORS = Path(__file__).parents[3] / "vectors"
 CAPTURES = VECTORS / "captures"
 DATA = Path(__file__).parent / "data"
+
+# A capture with every kind of event, in the JSON that tprof writes.
+OWN = {"cat": "tprof"}
+PLACE = {"args": {"file": "game.c", "line": 7}}
+ALL_KINDS = json.dumps([
+    {"ph": "M", "name": "process_name", **OWN},
+    {"ph": "B", "ts": 1, "name": "update", **PLACE},
+    {"ph": "C", "ts": 2, "name": "bytes", "args": {"value": 2**53 + 1}},
+    {"ph": "I", "ts": 3, "name": "m" * 60000, **PLACE},
+    {"ph": "E", "ts": 4},
+    {"ph": "I", "ts": 5, "name": "frame boundary", "args": {"thread_cpu_ns": 1234}, **OWN},
+    {"ph": "b", "ts": 2, "name": "load", "id": 1, **PLACE},
+    {"ph": "b", "ts": 3, "name": "load", "id": 2},
+    {"ph": "e", "ts": 6, "name": "load", "id": 1},
+    {"ph": "e", "ts": 7, "name": "load", "id": 2},
+    {"ph": "I", "ts": 8, "name": "frame boundary", **OWN},
+]).encode()
+
 CASES = json.loads((VECTORS / "manifest.json").read_text())["cases"]
 
 
@@ -20,6 +38,12 @@ def zones(tprof, data, *options, status=0):
     found = records(tprof, "zones", data, *options, status=status)
     found.sort(key=lambda z: (z["thread"], z["id"]))
     return [(z["name"], z["level"], z["start_ns"], z["start_ns"] + z["duration_ns"]) for z in found]
+
+
+def spans(tprof, data, *options, status=0):
+    """(name, start, end) in microseconds, sorted."""
+    found = [row for row in records(tprof, "dump", data, *options, status=status) if row["kind"] == "span"]
+    return sorted((s["name"], (s["time_ns"] - s["value"]) / 1000, s["time_ns"] / 1000) for s in found)
 
 
 def listing(tprof, command, data, *options):

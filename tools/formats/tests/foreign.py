@@ -22,6 +22,13 @@ def zones(result):
     ]
 
 
+def sites(tprof, data):
+    """(name, file, line) of each zone, mark and span, as Chrome JSON shows them."""
+    events = json.loads(tprof("convert", "--to=chrome", "-", stdin=data).stdout)["traceEvents"]
+    places = [(event["name"], event.get("args", {})) for event in events if event["ph"] in "BIb"]
+    return [(name, place.get("file"), place.get("line")) for name, place in places]
+
+
 def losses(result):
     line = re.search(r"not carried over exactly: (.*)", result.stderr.decode())
     return {what: int(count) for what, count in re.findall(r"(?:^|; )(.*?): (\d+)", line[1])} if line else {}

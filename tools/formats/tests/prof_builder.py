@@ -10,8 +10,8 @@ def record(body):
     return pack("<H", len(body)) + body
 
 
-def descriptor(name, kind=BLOCK):
-    return record(pack("<IiIBBH", 0, 1, 0, kind, 1, len(name) + 1) + name + b"\0main.cpp\0")
+def descriptor(name, kind=BLOCK, line=1):
+    return record(pack("<IiIBBH", 0, line, 0, kind, 1, len(name) + 1) + name + b"\0main.cpp\0")
 
 
 def block(begin, end, place=0, name=b""):

@@ -9,8 +9,8 @@ from decimal import Decimal
 import pytest
 
 from tools.formats.tests.conversions import (
-    CAPTURES, CASES, DATA, VECTORS, convert, listing, losses, random_nesting, records, span, stream, trace,
-    zones,
+    CAPTURES, CASES, DATA, VECTORS, convert, listing, losses, random_nesting, records, span, spans, stream,
+    trace, zones,
 )
 
 CLANG = (DATA / "chrome/clang-time-trace.json").read_bytes()
@@ -24,6 +24,10 @@ def half(phase, ts, name=None):
 
 def read(tprof, data, status=0):
     return tprof("zones", "-", stdin=data, status=status)
+
+
+def labels(tprof, data, kind, *options):
+    return [event["name"] for event in records(tprof, "dump", data, *options) if event["kind"] == kind]
 
 
 def in_microseconds(found):
@@ -66,10 +70,10 @@ def test_interleaved_threads_come_back_and_are_written_whole(tprof):
 
 
 def test_clangs_trace(tprof):
-    spans = [event for event in json.loads(CLANG)["traceEvents"] if event["ph"] == "X"]
+    work = [e for e in json.loads(CLANG)["traceEvents"] if e["ph"] == "X" and e["tid"] == e["pid"]]
     found = zones(tprof, CLANG)
     assert Counter((name, start, end) for name, _, start, end in found) == Counter(
-        (event["name"], 1000 * event["ts"], 1000 * (event["ts"] + event["dur"])) for event in spans
+        (event["name"], 1000 * event["ts"], 1000 * (event["ts"] + event["dur"])) for event in work
     )
     assert [zone[0] for zone in zones(tprof, CLANG, "--thread=0") if zone[1] == 1] == ["ExecuteCompiler"]
     assert zones(tprof, convert(tprof, "chrome", CLANG)) == found
@@ -77,17 +81,18 @@ def test_clangs_trace(tprof):
 
 def test_every_kind_of_event(tprof):
     data = (DATA / "chrome/every-kind.json").read_bytes()
-    result = tprof("convert", "--to=despiker", "-", stdin=data)
-    assert in_microseconds(zones(tprof, result.stdout)) == [
-        ("tprof:thread=main", 1, 10, 10), ("frame", 1, 10, 30), ("draw", 2, 12.5, 15),
-        ("tprof:mark=vsync", 2, 20, 20), ("tprof:thread=queue 1", 1, 40, 40), ("blit", 1, 40, 41),
+    result = tprof("dump", "--format=jsonl", "-", stdin=data)
+    assert in_microseconds(zones(tprof, data)) == [
+        ("frame", 1, 10, 30), ("draw", 2, 12.5, 15), ("blit", 1, 40, 41),
     ]
+    assert spans(tprof, data) == [("load", 1, 2)]
+    assert labels(tprof, data, "mark") == ["vsync"]
+    assert labels(tprof, data, "thread_name") == ["game: main", "queue 1"]
     assert [(v["name"], v["type"], v["value"]) for v in records(tprof, "vars", data)] == [
         ("heap.used", "int", 3), ("heap.free", "double", 0.5),
     ]
     assert losses(result) == {
-        "process names and other metadata": 1, "arguments": 1, "counter values that are no numbers": 1,
-        "async events": 2, "flow events": 1, "events of other kinds": 1,
+        "arguments": 1, "counter values that are no numbers": 1, "flow events": 1, "events of other kinds": 1,
     }
 
 
@@ -133,20 +138,86 @@ def test_any_order(tprof, seed):
     ([span("outer", 1, 2), span("inner", 1, 2)], [("outer", 1, 1, 3), ("inner", 2, 1, 3)], {}),
     ([span("leaf", 2, 1), span("inner", 1, 2), span("outer", 1, 2)],
      [("outer", 1, 1, 3), ("inner", 2, 1, 3), ("leaf", 3, 2, 3)], {}),
-    ([span("a", 0, 100), span("b", 10, 91)], [("a", 1, 0, 100), ("b", 2, 10, 100)],
-     {"overlapping spans shortened": 1}),
-    ([span("a", 0, 100), span("b", 99, 50)], [("a", 1, 0, 99), ("b", 1, 99, 149)],
-     {"overlapping spans shortened": 1}),
+    ([span("a", 0, 9), half("B", 1, "b")], [("a", 1, 0, 9), ("b", 2, 1, 9)],
+     {"zones with no end, ended with their parents": 1}),
     ([span("a", -5, 10), span("b", 7, 1, tid=1)], [("a", 1, 0, 10), ("b", 1, 12, 13)],
      {"negative times, for which the whole trace was moved later": 1}),
     ([span("a", 0.0006, 1.0006), span("b", 1.0012, 1)], [("a", 1, 0.001, 1.001), ("b", 1, 1.001, 2.001)],
      {"times rounded to a nanosecond": 4}),
-    ([span("a", None, 1), span("b", "soon", 1), {"name": "c"}, {}], [],
+    ([span("a", None, 1), span("b", "soon", 1), {"name": "c"}, {}, span("d", 0, 1)], [("d", 1, 0, 1)],
      {"events with no time": 2, "events of other kinds": 1}),
 ])
 def test_repairs(tprof, events, expected, lost):
     assert in_microseconds(zones(tprof, trace(*events))) == expected
     assert losses(read(tprof, trace(*events))) == lost
+
+
+def test_of_two_zones_that_cross_the_shorter_becomes_a_span(tprof):
+    data = trace(span("tail", 0, 11), span("frame", 10, 90), span("draw", 20, 5), span("late", 95, 6))
+    assert in_microseconds(zones(tprof, data)) == [("frame", 1, 10, 100), ("draw", 2, 20, 25)]
+    assert spans(tprof, data) == [("late", 95, 101), ("tail", 0, 11)]
+
+
+def test_no_overlap_changes_a_time(tprof):
+    rng = random.Random(1)
+    times = [(f"z{i}", rng.randrange(500), rng.randrange(60)) for i in range(400)]
+    data = trace(*(span(*each) for each in times))
+    nested = [(name, start, end) for name, _, start, end in in_microseconds(zones(tprof, data))]
+    assert sorted(nested + spans(tprof, data)) == sorted((name, ts, ts + dur) for name, ts, dur in times)
+
+
+def part(phase, ts, name="a", **more):
+    return {**half(phase, ts, name), "id": 1, **more}
+
+
+@pytest.mark.parametrize("events, expected", [
+    ([part("b", 0), part("b", 1, id=2), part("e", 2), part("e", 4, id=2)], [("a", 0, 2), ("a", 1, 4)]),
+    ([part("b", 0), part("b", 1, cat="c"), part("e", 2), part("e", 4, cat="c")], [("a", 0, 2), ("a", 1, 4)]),
+    ([part("b", 0), part("b", 1, pid=2), part("e", 2), part("e", 4, pid=2)], [("a", 0, 2), ("a", 1, 4)]),
+    ([part("b", 0), part("b", 1), part("e", 2), part("e", 4)], [("a", 0, 4), ("a", 1, 2)]),
+    ([part("b", 0), part("b", 1, "b"), part("e", 2), part("e", 4, None)], [("a", 0, 2), ("b", 1, 4)]),
+    ([part("e", 3, tid=1), part("e", 9, tid=1), part("b", 0), part("b", 3)], [("a", 0, 3), ("a", 3, 9)]),
+    ([part("b", 0, id2={"global": 5}), part("e", 2, pid=2, id2={"global": 5.0})], [("a", 0, 2)]),
+    ([part("b", 0, id2={"local": 5}), part("b", 1), part("e", 2, id=5), part("e", 3)],
+     [("a", 0, 2), ("a", 1, 3)]),
+    ([part("S", 0), part("T", 1), part("F", 2)], [("a", 0, 2)]),
+    ([part("e", 0), part("b", 1), span("last", 5, 2)], [("a", 1, 7)]),
+    ([part("b", 0, args={"k": "inner"}), part("e", 1), part("b", 0, args={"k": "outer"}), part("e", 2)],
+     [("a: inner", 0, 1), ("a: outer", 0, 2)]),
+])
+def test_async_events_become_spans(tprof, events, expected):
+    assert spans(tprof, trace(*events), "--arg=k") == expected
+    assert spans(tprof, convert(tprof, "chrome", trace(*events), "--arg=k")) == expected
+
+
+@pytest.mark.parametrize("keys, name", [
+    (["n"], "a: 1.5"), (["dims"], "a: [[1,2],[],{k:true}]"), (["data.url"], "a: x.js"),
+    (["data.deep", "n"], "a: {b:null}, 1.5"), (["missing"], "a"),
+])
+def test_arguments_are_added_to_names(tprof, keys, name):
+    given = {"dims": [[1, 2], [], {"k": True}], "data": {"url": "x.js", "deep": {"b": None}}, "n": 1.5}
+    start = {**half("B", 1, "a"), "args": given}
+    data = trace(start, half("B", 2, "b"), half("E", 3, "a"), half("E", 3, "b"))
+    found = zones(tprof, data, *(f"--arg={key}" for key in keys))
+    assert in_microseconds(found) == [(name, 1, 1, 3), ("b", 2, 2, 3)]
+
+
+def test_the_likeliest_arguments_are_named(tprof):
+    data = trace(*(span("a", i, 1, args={"id": i, "k": "x", "in put": [i], "file": "ab"[i]}) for i in (0, 1)))
+    assert losses(read(tprof, data)) == {"arguments (try --arg=file or --arg='in put' or --arg=id)": 8}
+    assert b"has the argument 'typo'" in tprof("zones", "--arg=typo", "-", stdin=data).stderr
+
+
+def test_processes_name_their_threads(tprof):
+    def meta(kind, pid, **args):
+        return {"ph": "M", "name": kind, "pid": pid, "args": args}
+
+    first = [meta("process_name", 1, name="python"), meta("thread_name", 1, name="main")]
+    second = [meta("process_name", 2, name="python"), meta("process_labels", 2, labels="GPU 0")]
+    first.append(span("a", 0, 1, pid=1))
+    second.append(span("a", 0, 1, pid=2))
+    assert labels(tprof, trace(*first), "thread_name") == ["main"]
+    assert labels(tprof, trace(*first, *second), "thread_name") == ["python: main", "python (GPU 0)"]
 
 
 def test_times_are_read_from_their_digits(tprof):
@@ -168,9 +239,55 @@ def test_forms(tprof, form):
     assert read(tprof, form % EVENT).stderr == b""
 
 
-@pytest.mark.parametrize("empty", [b"[", b"[]", b'{"traceEvents":[]}'])
-def test_empty_traces(tprof, empty):
-    assert zones(tprof, convert(tprof, "chrome", empty)) == []
+@pytest.mark.parametrize("data, has_samples", [
+    (b"[", False), (b'{"traceEvents":[]}', False), (trace(half("E", 1), half("s", 1), half("M", 0)), False),
+    (trace(half("P", 1)), True), (b'{"traceEvents":[],"samples":[{"ts":1}]}', True),
+])
+def test_a_trace_with_nothing_to_use(tprof, data, has_samples):
+    message = read(tprof, data, status=1).stderr
+    assert b"holds no zones" in message and (b"has samples" in message) == has_samples
+
+
+GOOD = [b'{"name":"good","ph":"X","ts":%d,"dur":1,"args":{"in":[{"a":1},{"b":2}]}}' % ts for ts in range(3)]
+
+
+@pytest.mark.parametrize("bad", [
+    b'{"ph":"X","ts":9,"args":{"r":NaN,"in":[{"a":1},{"b":{"c":2}}]},"dur":1}',
+    b'{"ph":"X","ts":9,"args":{"in":[{"a":1},{"b":-Infinity}]},"dur":1}',
+    b'{"name":"say "hi" {twice}","ph":"X","ts":9,"dur":1}',
+    b'{"name":"two\nlines","ph":"X","ts":9,"dur":1}',
+    b'{"ph":"X","ts":9,"dur":1,"name":"C:\\"}',
+    b'{"ph":"X","ts":9,"dur":1,"args":{"a":1}',
+    b'{"ph":"X","ts":9,"na',
+    b'{"ph":"X","ts":9e99}',
+    b"null",
+])
+@pytest.mark.parametrize("form, comma", [
+    (b"[%s]", b","), (b'{"traceEvents": [\n%s\n], "z": {"y": 1}}', b",\n  "),
+])
+def test_a_malformed_event_costs_only_itself(tprof, bad, form, comma):
+    data = form % comma.join([GOOD[0], bad, GOOD[1], bad, GOOD[2], bad])
+    assert in_microseconds(zones(tprof, data, status=1)) == [("good", 1, ts, ts + 1) for ts in range(3)]
+    assert read(tprof, data, status=1).stderr.count(b"is left out") >= 2
+
+
+def test_many_malformed_events_are_counted_across_reads(tprof, tmp_path):
+    bad = b'{"name":"a\\b\\c","ph":"X","ts":0},'
+    (tmp_path / "trace").write_bytes(b"[" + (bad * 2 + GOOD[0] + b",") * 5000)
+    result = tprof("stats", "--format=jsonl", tmp_path / "trace", status=1)
+    assert json.loads(result.stdout)["calls"] == 5000
+    assert b" 10000 places" in result.stderr and result.stderr.count(b"\n") < 10
+
+
+@pytest.mark.parametrize("data", [b'{"path":"C:\\dir","list":[{"a":1}],"traceEvents":[%s,%s]}', b"[%s\n%s]"])
+def test_damage_outside_events_costs_none(tprof, data):
+    assert len(zones(tprof, data % (GOOD[0], GOOD[1]), status=1)) == 2
+
+
+def test_the_end_of_a_lost_start_closes_no_other_zone(tprof):
+    lost = {**half("B", 2, "b"), "args": {"r": float("inf")}}
+    data = trace(half("B", 1, "a"), lost, half("E", 3, "b"), half("E", 4, "a"))
+    assert in_microseconds(zones(tprof, data, status=1)) == [("a", 1, 1, 4)]
 
 
 @pytest.mark.parametrize("opening, rest, offset, cause", [

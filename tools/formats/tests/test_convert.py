@@ -1,16 +1,16 @@
 """convert to raw streams and the framing: merging, splitting, cutting, and what a failed run leaves."""
 
-import itertools
 import functools
+import itertools
 import os
-import resource
 import random
+import resource
 
 import pytest
 
 from tools.formats.tests.conversions import (
-    CAPTURES, CASES, DATA, VECTORS, convert, listing, losses, random_nesting, records, span, stream, trace,
-    zones,
+    ALL_KINDS, CAPTURES, CASES, DATA, VECTORS, convert, listing, losses, random_nesting, records, span,
+    stream, trace, zones,
 )
 
 TWO_THREADS = CAPTURES / "despiker_2threads.despiker"
@@ -189,3 +189,30 @@ def test_any_allocation_may_fail(tprof, build, tmp_path, sample, to):
 def test_usage(tprof):
     assert b"--to=FORMAT is needed" in tprof("convert", GAME_LOOP, status=2).stderr
     assert b"chrome, folded" in tprof("convert", "--to=svg", GAME_LOOP, status=2).stderr
+
+
+def test_chrome_carries_every_kind(tprof):
+    result = tprof("convert", "--to=chrome", "-", stdin=ALL_KINDS)
+    found = records(tprof, "dump", result.stdout)
+    assert losses(result) == {} and found == records(tprof, "dump", ALL_KINDS)
+    assert [event["value"] for event in found if event["value"]] == [2**53 + 1, 1234, 4000, 4000]
+    assert convert(tprof, "chrome", result.stdout) == result.stdout
+
+
+NO_ZONES = {"variables left out": 1, "marks left out": 1, "spans left out": 2, "frame boundaries left out": 2}
+BEYOND_VERSION_1 = {
+    "64-bit values rounded to a 32-bit float": 1,
+    "names cut to 255 bytes or at a NUL, or written as ? if empty": 1,
+    "CPU times of frames left out": 1,
+    "source locations left out": 3,
+}
+
+
+@pytest.mark.parametrize("to, lost", [
+    ("utrace", NO_ZONES),
+    ("folded", {**NO_ZONES, "source locations left out": 3}),
+    ("tprof", BEYOND_VERSION_1),
+    ("despiker", BEYOND_VERSION_1),
+])
+def test_what_is_not_carried_is_counted(tprof, to, lost):
+    assert losses(tprof("convert", f"--to={to}", "-", stdin=ALL_KINDS)) == lost

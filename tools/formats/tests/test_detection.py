@@ -55,7 +55,7 @@ def test_every_format_is_read_packed(tprof, run_on, packer, sample):
 
 def test_a_file_of_many_reads_is_read_again_and_again(tprof, run_on, packer):
     chance = random.Random(1)
-    stream = b"".join(b"\x21\x81\x03\x40" + chance.randbytes(32).hex().encode() + b"\x02" for _ in range(20000))
+    stream = b"".join(b"\x21\x81\x03\x40%064x\x02" % chance.getrandbits(256) for _ in range(20000))
     trace = tprof("convert", "--to=utrace", "-", stdin=stream).stdout
     assert run_on(pack(packer, trace), "convert", "--to=utrace").stdout == trace
     assert run_on(pack(packer, stream), "recover").stdout == stream

@@ -5,7 +5,7 @@ from struct import pack
 
 import pytest
 
-from tools.formats.tests.foreign import fault, losses, memory_limit, rows, zones
+from tools.formats.tests.foreign import fault, losses, memory_limit, rows, sites, zones
 from tools.formats.tests.prof_builder import (
     EVENT,
     VALUE,
@@ -214,3 +214,12 @@ def test_a_lying_count_takes_no_memory(read, build, offset):
 def test_a_format_that_is_named_is_still_checked(tprof):
     result = tprof("zones", "--input-format=easy-profiler", "-", stdin=b"something else", status=1)
     assert fault(result) == (0, "the easy_profiler signature is missing")
+
+
+def test_descriptors_give_sites(tprof):
+    places = [descriptor(b"a", line=10), descriptor(b"a", line=20), descriptor(b"tick", EVENT, line=30)]
+    records = [block(1, 2), block(3, 4, 1), block(5, 6, 0, b"b"), block(7, 8, 1, b"b"), block(9, 9, 2)]
+    assert sites(tprof, prof(places, [thread(records)], [bookmark(10, b"note")])) == [
+        ("a", "main.cpp", 10), ("a", "main.cpp", 20), ("b", "main.cpp", 10), ("b", "main.cpp", 20),
+        ("tick", "main.cpp", 30), ("note", None, None),
+    ]

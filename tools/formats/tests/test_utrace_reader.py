@@ -5,7 +5,7 @@ from struct import pack
 
 import pytest
 
-from tools.formats.tests.foreign import HERE, fault, losses, memory_limit, rows, zones
+from tools.formats.tests.foreign import HERE, fault, losses, memory_limit, rows, sites, zones
 from tools.formats.tests.utrace_builder import START, Trace, packet, record, varint
 
 SAMPLE = HERE / "unreal" / "synthetic-v3.utrace"
@@ -151,6 +151,42 @@ def test_metadata_scopes_take_their_specs_names(read):
     assert losses(result) == {"metadata values of scopes left out": 3, "scopes that the trace never names": 1}
 
 
+@pytest.mark.parametrize("packet_size", [1, 60000])
+def test_events_may_stand_inside_others(read, packet_size):
+    trace = Trace(aux_size=2, events={"Cpu.Load": (2, {"Path": "text"})})
+    trace.specs("a")
+    trace.timed(2, 1, True)
+    trace.add(2, "Cpu.Load", Path="file")
+    trace.batch(2, (2, "enter", 1), (3, "leave"))
+    trace.add(2, "Logging.LogMessage", Text="text")
+    trace.timed(2, 4, False)
+    start, scope, batch, log, end = (data for _, data in trace.pieces[-5:])
+    after_a_block = batch.index(pack("<I", 2 | 2 << 13)) + 6
+    batch = batch[:after_a_block] + log + batch[after_a_block:]
+    trace.pieces[-5:] = [(2, start + scope[:-1] + batch + scope[-1:] + end)]
+    assert zones(read(trace.to_bytes(packet_size=packet_size))) == [(0, 1, 1, 4, "Load"), (0, 2, 2, 3, "a")]
+
+
+def test_specs_give_sites_which_are_written_again(tprof):
+    trace = Trace()
+    trace.specs("a", "a")
+    trace.add(1, "CpuProfiler.EventSpec", Id=3, Name="a")
+    trace.batch(2, (1, "enter", 1), (2, "enter", 2), (3, "enter", 3), (4, "enter", 1))
+    expected = [("a", "game.cpp", 1), ("a", "game.cpp", 2), ("a", None, None), ("a", "game.cpp", 1)]
+    assert sites(tprof, trace.to_bytes()) == expected
+    for to in ["utrace", "chrome"]:
+        assert sites(tprof, tprof("convert", f"--to={to}", "-", stdin=trace.to_bytes()).stdout) == expected
+
+
+def test_a_long_trace_may_resume_many_scopes(tprof):
+    trace = Trace()
+    for time in range(0, 8000, 2000):
+        pairs = [[(t, "resume", 1, 40), (t, "suspend", 40)] for t in range(time, time + 2000)]
+        trace.batch(2, *(step for pair in pairs for step in pair))
+    found = rows(tprof("stats", "--format=jsonl", "-", stdin=trace.to_bytes()))
+    assert {row["name"]: row["calls"] for row in found} == {"Coroutine": 8000, "(resumed scope)": 320000}
+
+
 @pytest.mark.parametrize("fields, end", [({"Cycle": "Q"}, 50), ({}, 20)])
 def test_end_thread(read, fields, end):
     trace = Trace(events={"CpuProfiler.EndThread": (4, fields)})
@@ -195,7 +231,8 @@ def test_timed_scopes_merge_with_batches_that_come_later(read, protocol, is_abso
     [
         (packet(2, b"\xff\xff"), "never declared"),
         (packet(2, b"\x02"), "never declared"),
-        (packet(2, pack("<H", Trace().uids["CpuProfiler.EventBatchV3"] << 1 | 1) + b"\x07"), "no proper end"),
+        (packet(2, pack("<H", Trace().uids["CpuProfiler.EventBatchV3"] << 1 | 1) + b"\4"), "never declared"),
+        (packet(1, record(Trace().uids["CpuProfiler.EventSpec"], bytes(8) + b"\x07")), "no proper end"),
         (pack("<HHH", 9, 0x8002, 100) + b"\xf0\xff\xff", "LZ4"),
         (pack("<HHH", 8, 0x8002, 100) + b"\x10\x08", "LZ4"),
         (packet(0, record(0, b"\x10\0\x09\0\1\1")), "too short"),

@@ -145,7 +145,7 @@ def test_an_empty_capture_and_an_empty_name(tprof):
     written = convert(tprof, data).stdout
     assert list_zones(tprof, written) == [(0, 1, 1, 2, "")]
     important = b"".join(payload for stream, payload in unpack_packets(written) if stream == 1)
-    assert b"\1\1\0\0\3" in important and b"\1\3\0\0\3" in important, "each name has an empty block"
+    assert b"\1\1\0\0\1\2" in important and b"\1\3\0\0\3" in important, "each name has an empty block"
 
 
 def test_a_long_trace_passes_through_in_little_memory(tprof, build):

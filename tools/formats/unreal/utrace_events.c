@@ -7,14 +7,21 @@
 
 enum { MOST_HELD_BYTES = 64 << 20, RECORD_HEADER = 4, SERIAL_SIZE = 3 };
 
-/* What a `take_` function answers in place of the size that it took. */
+/* What a `take_` function returns in place of the size that it took. */
 #define INCOMPLETE 0
 #define BROKEN SIZE_MAX
 
+/* Making an event's arrays may trace other events, which then stand inside it. */
+typedef struct open_event {
+    const utrace_type *type;
+    size_t outer;
+} open_event;
+
 typedef struct stream {
-    output held;     /* the start of an event that goes on in a later packet */
-    size_t measured; /* how much of that is known to be whole aux blocks, or 0 */
-    uint64_t offset; /* of the packet in which the next event starts */
+    output held; /* the start of an event or an aux block that goes on in a later packet */
+    output open; /* events that await their terminal: for each an open_event, its fields and its blocks */
+    size_t innermost; /* where in `open` the last of them starts */
+    uint64_t offset;  /* of the packet in which the next event starts */
     bool is_broken;
 } stream;
 
@@ -26,7 +33,7 @@ typedef struct walk {
     stream *streams;
     size_t stream_count, stream_capacity;
     size_t held_bytes;
-    output joined;
+    output joined_data, joined_file;
 } walk;
 
 static stream *current(const walk *pass)
@@ -45,52 +52,47 @@ static size_t aux_size(const uint8_t *header)
     return load_number(header, UTRACE_AUX_HEADER) >> UTRACE_AUX_SIZE_SHIFT;
 }
 
-/* Moves `*at` past whole aux blocks. Markers are uids, which a thread's stream shifts by one bit. */
-static size_t measure_aux(const walk *pass, const uint8_t *bytes, size_t size, size_t *at)
+static bool is_whole_block(const uint8_t *bytes, size_t size)
 {
-    unsigned shift = pass->file->stream >= UTRACE_FIRST_THREAD;
-    for (; *at < size; *at += UTRACE_AUX_HEADER + aux_size(bytes + *at)) {
-        if (bytes[*at] == UTRACE_AUX_END << shift)
-            return *at + 1;
-        if (bytes[*at] != UTRACE_AUX << shift)
-            return fail(pass, "an event's arrays have no proper end");
-        if (size - *at < UTRACE_AUX_HEADER || size - *at - UTRACE_AUX_HEADER < aux_size(bytes + *at))
-            break;
-    }
-    return INCOMPLETE;
+    return size >= UTRACE_AUX_HEADER && size - UTRACE_AUX_HEADER >= aux_size(bytes);
 }
 
-static void join_field(output *joined, utrace_field field, const uint8_t *block, const uint8_t *end)
+/* An important event may have a terminal after each of its arrays. */
+static size_t block_or_terminal_size(const uint8_t *at)
 {
-    for (; block < end && field.is_declared; block += UTRACE_AUX_HEADER + aux_size(block))
-        if ((block[1] & 0x1f) == field.index)
+    return *at == UTRACE_AUX_END ? 1 : UTRACE_AUX_HEADER + aux_size(at);
+}
+
+static const uint8_t no_bytes[NAME_PADDING];
+
+static utrace_array join_field(output *joined, utrace_field field, const uint8_t *block, const uint8_t *end)
+{
+    joined->used = 0;
+    for (; block < end && field.is_declared; block += block_or_terminal_size(block))
+        if (*block != UTRACE_AUX_END && (block[1] & 0x1f) == field.index)
             output_bytes(joined, block + UTRACE_AUX_HEADER, aux_size(block));
+    return (utrace_array){joined->used > 0 ? (const uint8_t *)joined->buffer : no_bytes, joined->used,
+                          (field.type & UTRACE_SIZE_BITS) == UTRACE_U16};
 }
 
 static utrace_event event_of(const walk *pass, utrace_role role)
 {
-    static const uint8_t no_data[NAME_PADDING];
-    return (utrace_event){role, pass->file->stream, current(pass)->offset, .data = no_data};
+    return (utrace_event){role, pass->file->stream, current(pass)->offset, .data.bytes = no_bytes};
 }
 
 /* `aux_end` is where the last aux block ends. */
 static void deliver(walk *pass, const utrace_type *type, const uint8_t *fields, const uint8_t *aux_end)
 {
     utrace_event event = event_of(pass, type->role);
+    const uint8_t *blocks = fields + type->fixed_size;
     for (size_t i = 0; i < UTRACE_NUMBERS; i++)
         event.numbers[i] = load_number(fields + type->numbers[i].offset, type->numbers[i].size);
-    pass->joined.used = 0;
-    for (size_t i = 0; i < UTRACE_DATA_FIELDS && pass->joined.used == 0; i++) {
-        join_field(&pass->joined, type->data[i], fields + type->fixed_size, aux_end);
-        event.is_utf16 = (type->data[i].type & UTRACE_SIZE_BITS) == UTRACE_U16;
-    }
+    for (size_t i = 0; i < UTRACE_DATA_FIELDS && event.data.size == 0; i++)
+        event.data = join_field(&pass->joined_data, type->data[i], blocks, aux_end);
+    event.file = join_field(&pass->joined_file, type->file, blocks, aux_end);
     if (type->role == ROLE_CPU_SCOPE) {
         name_text name = name_of(&pass->types->texts, type->name);
-        event.data = name.bytes;
-        event.size = name.size;
-    } else if (pass->joined.used > 0) {
-        event.data = (const uint8_t *)pass->joined.buffer;
-        event.size = pass->joined.used;
+        event.data = (utrace_array){name.bytes, name.size, false};
     }
     pass->receive(pass->context, &event);
 }
@@ -104,10 +106,16 @@ static void take_important(walk *pass, size_t uid, const uint8_t *bytes, size_t 
         return;
     }
     size_t at = type->fixed_size;
-    size_t end = type->flags & UTRACE_MAY_HAVE_AUX ? measure_aux(pass, bytes, size, &at) : size;
-    if (at > size || (end == INCOMPLETE && at < size))
-        fail(pass, "an event is larger than its record");
-    else if (end != BROKEN)
+    bool may_end = !(type->flags & UTRACE_MAY_HAVE_AUX);
+    while (
+        (type->flags & UTRACE_MAY_HAVE_AUX) && at < size &&
+        (bytes[at] == UTRACE_AUX_END || (bytes[at] == UTRACE_AUX && is_whole_block(bytes + at, size - at)))) {
+        may_end = bytes[at] == UTRACE_AUX_END;
+        at += block_or_terminal_size(bytes + at);
+    }
+    if (at > size || (at < size && !may_end))
+        fail(pass, "an event is larger than its record, or its arrays have no proper end");
+    else
         deliver(pass, type, bytes, bytes + at);
 }
 
@@ -154,8 +162,31 @@ static size_t take_built_in(walk *pass, size_t uid, const uint8_t *bytes, size_t
     return at + known.time_size;
 }
 
+/* A CPU scope needs no array, and is delivered as it opens, so that it follows its time directly. */
+static void end_open_event(walk *pass, stream *events)
+{
+    const uint8_t *open = (const uint8_t *)events->open.buffer;
+    open_event ended;
+    memcpy(&ended, open + events->innermost, sizeof ended);
+    if (ended.type->role != ROLE_CPU_SCOPE)
+        deliver(pass, ended.type, open + events->innermost + sizeof ended, open + events->open.used);
+    events->open.used = events->innermost;
+    events->innermost = ended.outer;
+}
+
+/* Takes an event up to its arrays, an aux block or a terminal. Those two have uids too, shifted by a bit. */
 static size_t take_event(walk *pass, const uint8_t *bytes, size_t size)
 {
+    stream *events = current(pass);
+    if (events->open.used > 0 && bytes[0] == UTRACE_AUX_END << 1) {
+        end_open_event(pass, events);
+        return 1;
+    }
+    if (events->open.used > 0 && bytes[0] == UTRACE_AUX << 1) {
+        size_t block_size = is_whole_block(bytes, size) ? block_or_terminal_size(bytes) : INCOMPLETE;
+        output_bytes(&events->open, bytes, block_size);
+        return block_size;
+    }
     size_t uid_size = 1 + (bytes[0] & 1U);
     if (size < uid_size)
         return INCOMPLETE;
@@ -164,21 +195,32 @@ static size_t take_event(walk *pass, const uint8_t *bytes, size_t size)
     if (type == NULL)
         return take_built_in(pass, uid, bytes, size, uid_size);
     size_t fields_at = uid_size + (type->flags & UTRACE_NO_SERIAL ? 0 : SERIAL_SIZE);
-    size_t end = fields_at + type->fixed_size, at = end;
+    size_t end = fields_at + type->fixed_size;
     if (size < end)
         return INCOMPLETE;
+    if (!(type->flags & UTRACE_MAY_HAVE_AUX) || type->role == ROLE_CPU_SCOPE)
+        deliver(pass, type, bytes + fields_at, bytes + end);
     if (type->flags & UTRACE_MAY_HAVE_AUX) {
-        stream *events = current(pass);
-        at = events->measured > 0 ? events->measured : at;
-        end = measure_aux(pass, bytes, size, &at);
-        events->measured = end == INCOMPLETE ? at : 0;
+        open_event opened = {type, events->innermost};
+        events->innermost = events->open.used;
+        output_bytes(&events->open, &opened, sizeof opened);
+        output_bytes(&events->open, bytes + fields_at, type->fixed_size);
     }
-    if (end != INCOMPLETE && end != BROKEN)
-        deliver(pass, type, bytes + fields_at, bytes + at);
     return end;
 }
 
-/* Returns the size of the whole events. */
+static size_t waiting_size(const stream *events)
+{
+    return events->held.used + events->open.used;
+}
+
+static void release(output *bytes)
+{
+    free(bytes->buffer);
+    *bytes = (output){0};
+}
+
+/* Returns the size that it took. */
 static size_t take_events(walk *pass, const uint8_t *bytes, size_t size)
 {
     stream *events = current(pass);
@@ -190,7 +232,8 @@ static size_t take_events(walk *pass, const uint8_t *bytes, size_t size)
         if (taken == INCOMPLETE || taken == BROKEN)
             break;
         at += taken;
-        events->offset = pass->file->offset;
+        if (events->open.used == 0)
+            events->offset = pass->file->offset;
     }
     return at;
 }
@@ -202,10 +245,10 @@ static void take_packet(walk *pass, stream *events)
     events->is_broken = bytes == NULL;
     if (bytes == NULL)
         return;
-    pass->held_bytes -= events->held.used;
-    if (events->held.used == 0) {
+    pass->held_bytes -= waiting_size(events);
+    if (waiting_size(events) == 0)
         events->offset = pass->file->offset;
-    } else {
+    if (events->held.used > 0) {
         output_bytes(&events->held, bytes, size);
         bytes = (const uint8_t *)events->held.buffer;
         size = events->held.used;
@@ -217,15 +260,15 @@ static void take_packet(walk *pass, stream *events)
         free(events->held.buffer);
         events->held = rest;
     }
-    if (pass->held_bytes + events->held.used > MOST_HELD_BYTES) {
+    if (pass->held_bytes + waiting_size(events) > MOST_HELD_BYTES) {
         fail(pass, "unfinished events pass the limit of 64 MiB");
         events->is_broken = true;
     }
-    if (events->is_broken) {
-        free(events->held.buffer);
-        events->held = (output){0};
-    }
-    pass->held_bytes += events->held.used;
+    if (events->is_broken)
+        release(&events->held);
+    if (events->is_broken || events->open.used == 0)
+        release(&events->open);
+    pass->held_bytes += waiting_size(events);
 }
 
 static void walk_file(walk *pass, unsigned stream_limit)
@@ -242,12 +285,14 @@ static void walk_file(walk *pass, unsigned stream_limit)
             take_packet(pass, current(pass));
     }
     for (size_t i = 0; i < pass->stream_count; i++) {
-        if (pass->streams[i].held.used > 0 && !file->from->whole->is_stopped)
+        if (waiting_size(&pass->streams[i]) > 0 && !file->from->whole->is_stopped)
             source_fault(file->from, pass->streams[i].offset, "stream %zu: the file ends inside an event", i);
         free(pass->streams[i].held.buffer);
+        free(pass->streams[i].open.buffer);
     }
     free(pass->streams);
-    free(pass->joined.buffer);
+    free(pass->joined_data.buffer);
+    free(pass->joined_file.buffer);
 }
 
 void utrace_read_types(utrace_file *file, utrace_types *types)

@@ -5,14 +5,18 @@
 #include "utrace_packets.h"
 #include "utrace_types.h"
 
+typedef struct utrace_array {
+    const uint8_t *bytes;
+    size_t size;
+    bool is_utf16;
+} utrace_array;
+
 typedef struct utrace_event {
     utrace_role role;
     unsigned stream;
     uint64_t offset; /* of the packet in which it starts */
     uint64_t numbers[UTRACE_NUMBERS];
-    const uint8_t *data;
-    size_t size;
-    bool is_utf16;
+    utrace_array data, file;
 } utrace_event;
 
 typedef void utrace_receiver(void *context, const utrace_event *event);

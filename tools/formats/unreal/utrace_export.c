@@ -17,7 +17,8 @@
 
 enum {
     USUAL_PAYLOAD = 4000,
-    LONGEST_NAME = 65000, /* so that its event fits in a packet */
+    LONGEST_NAME = 65000, /* with the next, so that their event fits in a packet */
+    LONGEST_FILE = 500,
     LONGEST_RECORD = 20,
     MOST_THREADS = UTRACE_SYNC - UTRACE_FIRST_THREAD,
     ENDIAN_MARK = 0x524d
@@ -27,7 +28,10 @@ enum uid { NEW_TRACE = UTRACE_FIRST_UID, THREAD_INFO, EVENT_SPEC, EVENT_BATCH };
 
 enum { MOST_FIELDS = 4, WITH_TEXT = UTRACE_IS_IMPORTANT | UTRACE_MAY_HAVE_AUX | UTRACE_NO_SERIAL };
 
-/* In the order of their uids. An array is its event's last field. */
+/* The indexes of the fields that are arrays. */
+enum { THREAD_NAME_FIELD = 3, SPEC_NAME_FIELD = 1, SPEC_FILE_FIELD = 2, BATCH_DATA_FIELD = 0 };
+
+/* In the order of their uids. */
 static const struct declaration {
     const char *logger, *event;
     unsigned flags;
@@ -50,15 +54,24 @@ static const struct declaration {
      WITH_TEXT,
      4,
      {{"ThreadId", UTRACE_U32}, {"SystemId", UTRACE_U32}, {"SortHint", UTRACE_I32}, {"Name", UTRACE_STRING}}},
-    {"CpuProfiler", "EventSpec", WITH_TEXT, 2, {{"Id", UTRACE_U32}, {"Name", UTRACE_STRING}}},
+    {"CpuProfiler",
+     "EventSpec",
+     WITH_TEXT,
+     4,
+     {{"Id", UTRACE_U32}, {"Name", UTRACE_STRING}, {"File", UTRACE_STRING}, {"Line", UTRACE_U32}}},
     {"CpuProfiler", "EventBatchV3", UTRACE_MAY_HAVE_AUX | UTRACE_NO_SERIAL, 1, {{"Data", UTRACE_ARRAY}}},
 };
 
+typedef struct spec_map {
+    uint32_t *ids; /* 0 until the spec is written */
+    size_t count, capacity;
+} spec_map;
+
 typedef struct writer {
     output *out; /* NULL until the file has begun */
-    const name_table *names;
-    bool *has_spec; /* by name */
-    size_t name_count, name_capacity;
+    const capture *whole;
+    spec_map by_name, by_site;
+    uint32_t spec_count;
     output important; /* records that must go out before the next batch */
     output scratch;
 } writer;
@@ -105,26 +118,28 @@ static void add_record(writer *file, unsigned uid)
     file->scratch.used = 0;
 }
 
-/* The last field of an event, and the event's end. In a thread's stream, markers are shifted by a bit. An
- * empty name gets a block too, as some readers require one. */
-static void output_array(output *out, enum uid uid, unsigned shift, const void *bytes, size_t size)
+/* In a thread's stream, markers are shifted by a bit. An empty name gets a block too, as some readers require
+ * one. */
+static void output_array(output *out, size_t field, unsigned shift, const void *bytes, size_t size)
 {
-    size_t field = declarations[uid - UTRACE_FIRST_UID].field_count - 1;
     output_number(
         out, (unsigned)UTRACE_AUX << shift | field << UTRACE_AUX_FIELD_SHIFT | size << UTRACE_AUX_SIZE_SHIFT,
         UTRACE_AUX_HEADER);
     output_bytes(out, bytes, size);
-    output_number(out, (unsigned)UTRACE_AUX_END << shift, 1);
 }
 
-/* `scratch` holds the fields before the name. */
-static void add_named_record(writer *file, enum uid uid, const uint8_t *name, size_t size)
+static void add_name(writer *file, size_t field, const uint8_t *name, size_t size)
 {
     if (size > LONGEST_NAME) {
         count_loss("names cut to 65000 bytes", 1);
         size = tprof_cut_between_characters(name, LONGEST_NAME);
     }
-    output_array(&file->scratch, uid, 0, name, size);
+    output_array(&file->scratch, field, 0, name, size);
+}
+
+static void add_record_with_text(writer *file, enum uid uid)
+{
+    output_number(&file->scratch, UTRACE_AUX_END, 1);
     if (file->important.used + file->scratch.used > USUAL_PAYLOAD)
         flush_important(file);
     add_record(file, uid);
@@ -183,7 +198,8 @@ static void add_thread_info(writer *file, const capture_thread *thread)
     output_number(&file->scratch, UTRACE_FIRST_THREAD + thread->index, 4);
     output_number(&file->scratch, is_too_wide ? 0 : thread->os_id, 4);
     output_number(&file->scratch, thread->index, 4);
-    add_named_record(file, THREAD_INFO, thread->name, thread->name_size);
+    add_name(file, THREAD_NAME_FIELD, thread->name, thread->name_size);
+    add_record_with_text(file, THREAD_INFO);
 }
 
 static void write_batch(writer *file, thread_writer *own)
@@ -195,7 +211,8 @@ static void write_batch(writer *file, thread_writer *own)
         return;
     flush_important(file);
     output_number(&file->scratch, EVENT_BATCH << 1 | 1, 2);
-    output_array(&file->scratch, EVENT_BATCH, 1, own->batch.buffer, own->batch.used);
+    output_array(&file->scratch, BATCH_DATA_FIELD, 1, own->batch.buffer, own->batch.used);
+    output_number(&file->scratch, UTRACE_AUX_END << 1, 1);
     write_packet(file->out, UTRACE_FIRST_THREAD + own->thread->index, &file->scratch);
     own->batch.used = 0;
 }
@@ -208,17 +225,29 @@ static char *put_varint(char *at, uint64_t number)
     return at;
 }
 
+static uint32_t add_spec(writer *file, const capture_event *start)
+{
+    capture_site site =
+        start->site != NO_SITE ? capture_site_of(file->whole, start->site) : (capture_site){0};
+    name_text name = name_of(file->whole->names, start->name), path = name_of(file->whole->names, site.file);
+    output_number(&file->scratch, ++file->spec_count, 4);
+    output_number(&file->scratch, site.line, 4);
+    add_name(file, SPEC_NAME_FIELD, name.bytes, name.size);
+    uint32_t excess = path.size > LONGEST_FILE ? path.size - LONGEST_FILE : 0;
+    count_loss("source files cut to their last 500 bytes", excess > 0);
+    output_array(&file->scratch, SPEC_FILE_FIELD, 0, path.bytes + excess, path.size - excess);
+    add_record_with_text(file, EVENT_SPEC);
+    return file->spec_count;
+}
+
 static uint64_t spec_of(writer *file, const capture_event *start)
 {
-    uint64_t spec = (uint64_t)start->name + 1;
-    EXTEND(file->has_spec, file->name_count, file->name_capacity, (size_t)spec);
-    if (!file->has_spec[start->name]) {
-        name_text name = name_of(file->names, start->name);
-        output_number(&file->scratch, spec, 4);
-        add_named_record(file, EVENT_SPEC, name.bytes, name.size);
-        file->has_spec[start->name] = true;
-    }
-    return spec;
+    spec_map *map = start->site != NO_SITE ? &file->by_site : &file->by_name;
+    size_t key = start->site != NO_SITE ? start->site : start->name;
+    EXTEND(map->ids, map->count, map->capacity, key + 1);
+    if (map->ids[key] == 0)
+        map->ids[key] = add_spec(file, start);
+    return map->ids[key];
 }
 
 /* A batch opens with an absolute time, so a gap too long for a difference starts a new one. */
@@ -249,20 +278,12 @@ static void receive(capture *whole, capture_thread *thread, const capture_event 
     writer *file = begun(whole->context);
     thread_writer *own = thread->state = thread->state != NULL ? thread->state : allocate(1, sizeof *own);
     own->thread = thread;
-    file->names = whole->names;
+    file->whole = whole;
     for (const capture_event *event = events; event < events + count; event++) {
         if (event->kind == EVENT_ZONE_START || event->kind == EVENT_ZONE_END)
             add_edge(file, own, event);
         else if (event->kind == EVENT_THREAD_NAME)
             own->is_announced = false;
-        else if (event->kind == EVENT_VARIABLE)
-            count_loss("variables left out", 1);
-        else if (event->kind == EVENT_MARK)
-            count_loss("marks left out", 1);
-        else if (event->kind == EVENT_WAIT)
-            count_loss("waits left out", 1);
-        else if (event->kind == EVENT_SPAN || event->kind == EVENT_FRAME)
-            count_loss("spans and frame boundaries left out", 1);
     }
 }
 
@@ -281,7 +302,8 @@ static void finish(capture *whole)
     }
     if (!job->is_discarded)
         flush_important(file);
-    free(file->has_spec);
+    free(file->by_name.ids);
+    free(file->by_site.ids);
     free(file->important.buffer);
     free(file->scratch.buffer);
 }
@@ -289,6 +311,7 @@ static void finish(capture *whole)
 const export_format utrace_export = {.name = "utrace",
                                      .is_binary = true,
                                      .keeps_names = true,
+                                     .leaves_out = LEAVES_OUT_ALL_BUT_ZONES,
                                      .state_size = sizeof(writer),
                                      .receive = receive,
                                      .finish = finish};

@@ -9,6 +9,9 @@
 
 enum { MOST_QUEUED = 1 << 20, DEEPEST_COROUTINE = 1024 };
 
+/* Four bytes can resume a thousand scopes, and LZ4 packs hundreds of those into one. */
+enum { FREE_RESUMED_SCOPES = 1 << 16, RESUMED_SCOPES_PER_BYTE = 16 };
+
 __extension__ typedef unsigned __int128 wide_count;
 
 static void fail(utrace_thread *thread, const char *cause)
@@ -54,18 +57,18 @@ static bool advance(utrace_thread *thread, uint64_t cycle)
     return !thread->has_ended;
 }
 
-static void enter_named(utrace_thread *thread, uint32_t name)
+static void enter_named(utrace_thread *thread, uint32_t name, uint32_t site)
 {
     if (!thread->has_begun)
         utrace_begin_thread(thread, thread->time);
     thread->depth++;
     source_emit(thread->file->from, thread->thread,
-                &(capture_event){.time = thread->time, .name = name, .kind = EVENT_ZONE_START});
+                &(capture_event){.time = thread->time, .name = name, .site = site, .kind = EVENT_ZONE_START});
 }
 
 static void enter(utrace_thread *thread, const char *name, size_t size)
 {
-    enter_named(thread, name_id_unpadded(thread->file->survey->names, name, (uint32_t)size));
+    enter_named(thread, name_id_unpadded(thread->file->survey->names, name, (uint32_t)size), NO_SITE);
 }
 
 static void leave(utrace_thread *thread, uint64_t count)
@@ -91,7 +94,7 @@ static void send_queue(utrace_thread *thread, uint64_t cycle, bool enters)
         if (edge.name == NO_NAME)
             leave(thread, 1);
         else
-            enter_named(thread, edge.name);
+            enter_named(thread, edge.name, NO_SITE);
     }
 }
 
@@ -142,7 +145,7 @@ static void take_cpu_scope(utrace_thread *thread, const utrace_event *event)
     }
     thread->timed_scopes.buffer[thread->timed_scopes.used - 1] = true;
     queue_edge(thread, thread->entered_cycle,
-               name_id(thread->file->survey->names, event->data, (uint32_t)event->size));
+               name_id(thread->file->survey->names, event->data.bytes, (uint32_t)event->data.size));
 }
 
 typedef struct batch {
@@ -167,9 +170,10 @@ static inline uint64_t next_varint(batch *records)
 
 static void enter_spec(utrace_thread *thread, uint64_t id, bool is_metadata)
 {
-    uint32_t name = (is_metadata ? utrace_metadata_name : utrace_spec_name)(thread->file->survey, id);
-    if (name != NO_NAME) {
-        enter_named(thread, name);
+    const utrace_spec *spec =
+        (is_metadata ? utrace_metadata_spec : utrace_event_spec)(thread->file->survey, id);
+    if (spec != NULL) {
+        enter_named(thread, spec->name, spec->site);
         return;
     }
     char text[48];
@@ -181,6 +185,11 @@ static void enter_spec(utrace_thread *thread, uint64_t id, bool is_metadata)
 static void resume(utrace_thread *thread, uint64_t depth)
 {
     static const char outer[] = "Coroutine", inner[] = "(resumed scope)";
+    thread->file->resumed_scopes += depth;
+    if (thread->file->resumed_scopes > FREE_RESUMED_SCOPES + RESUMED_SCOPES_PER_BYTE * thread->offset) {
+        fail(thread, "coroutines resume more scopes than the limit of 16 for each byte of the file");
+        return;
+    }
     enter(thread, outer, sizeof outer - 1);
     for (uint64_t i = 0; i < depth; i++)
         enter(thread, inner, sizeof inner - 1);
@@ -219,6 +228,17 @@ static void take_record(utrace_thread *thread, batch *records, utrace_role versi
         enter_spec(thread, id, false);
 }
 
+static void take_batch(utrace_thread *thread, const utrace_event *event)
+{
+    if (event->role != ROLE_LAST_BATCH)
+        thread->version = event->role;
+    else if (thread->version == ROLE_OTHER)
+        thread->version = ROLE_BATCH;
+    batch records = {event->data.bytes, event->data.bytes + event->data.size, false};
+    while (records.at < records.end && !thread->has_ended)
+        take_record(thread, &records, thread->version);
+}
+
 static void end_thread(utrace_thread *thread, uint64_t cycle)
 {
     uint64_t start = thread->file->survey->start_cycle;
@@ -230,14 +250,12 @@ static void end_thread(utrace_thread *thread, uint64_t cycle)
 
 void utrace_take_scopes(utrace_thread *thread, const utrace_event *event)
 {
-    bool is_batch = event->role >= ROLE_BATCH && event->role <= ROLE_BATCH_V3;
+    bool is_batch = event->role >= ROLE_BATCH && event->role <= ROLE_LAST_BATCH;
     thread->offset = event->offset;
     if (thread->has_ended)
         count_loss("CPU events after their thread's end left out", is_batch || event->role == ROLE_CPU_SCOPE);
     else if (is_batch)
-        for (batch records = {event->data, event->data + event->size, false};
-             records.at < records.end && !thread->has_ended;)
-            take_record(thread, &records, event->role);
+        take_batch(thread, event);
     else if (event->role == ROLE_TIMED_ENTER || event->role == ROLE_TIMED_LEAVE)
         take_timed(thread, event);
     else if (event->role == ROLE_CPU_SCOPE)

@@ -12,6 +12,7 @@ typedef struct utrace_scopes {
     uint64_t first_time;   /* of any thread; NO_END at first */
     uint64_t rounded_times;
     size_t queued;
+    uint64_t resumed_scopes;
 } utrace_scopes;
 
 typedef struct utrace_thread {
@@ -23,6 +24,7 @@ typedef struct utrace_thread {
     bool has_begun, has_ended;
     uint64_t offset;     /* of the latest event */
     uint64_t last_cycle; /* of the batches */
+    utrace_role version; /* likewise */
     uint64_t time;
     size_t depth;
 

@@ -38,24 +38,26 @@ static uint32_t look_up(const id_map *map, uint64_t id)
     return found != NULL ? found->value : NO_NAME;
 }
 
-static uint32_t name_from(const id_map *first, const id_map *second, uint64_t id)
+static const utrace_spec *spec_from(const utrace_survey *survey, const id_map *first, const id_map *second,
+                                    uint64_t id)
 {
-    uint32_t name = look_up(first, id);
-    if (name != NO_NAME && name != EMPTY_NAME)
-        return name;
-    uint32_t other = look_up(second, id);
-    return other != NO_NAME ? other : name;
+    uint32_t index = look_up(first, id);
+    if (index == NO_NAME || survey->specs[index].name == EMPTY_NAME) {
+        uint32_t other = look_up(second, id);
+        index = other != NO_NAME ? other : index;
+    }
+    return index != NO_NAME ? &survey->specs[index] : NULL;
 }
 
-uint32_t utrace_spec_name(const utrace_survey *survey, uint64_t id)
+const utrace_spec *utrace_event_spec(const utrace_survey *survey, uint64_t id)
 {
-    return name_from(&survey->event_specs, &survey->metadata_specs, id);
+    return spec_from(survey, &survey->event_specs, &survey->metadata_specs, id);
 }
 
-uint32_t utrace_metadata_name(const utrace_survey *survey, uint64_t id)
+const utrace_spec *utrace_metadata_spec(const utrace_survey *survey, uint64_t id)
 {
     uint32_t spec = look_up(&survey->metadata, id);
-    return spec == NO_NAME ? NO_NAME : name_from(&survey->metadata_specs, &survey->event_specs, spec);
+    return spec == NO_NAME ? NULL : spec_from(survey, &survey->metadata_specs, &survey->event_specs, spec);
 }
 
 /* A surrogate with no partner is encoded as it stands, so that no two names become one. */
@@ -74,16 +76,25 @@ static void output_utf16(output *out, const uint8_t *text, size_t size)
     count_loss("UTF-16 names that end in half a character", size % 2);
 }
 
-static uint32_t take_name(utrace_survey *survey, const utrace_event *event)
+static uint32_t take_name(utrace_survey *survey, utrace_array name)
 {
-    if (!event->is_utf16)
-        return name_id_unpadded(survey->names, event->data, (uint32_t)event->size);
+    if (!name.is_utf16)
+        return name_id_unpadded(survey->names, name.bytes, (uint32_t)name.size);
     output text = {0};
-    output_utf16(&text, event->data, event->size);
-    uint32_t name =
-        text.used > 0 ? name_id_unpadded(survey->names, text.buffer, (uint32_t)text.used) : EMPTY_NAME;
+    output_utf16(&text, name.bytes, name.size);
+    uint32_t number = name_id_unpadded(survey->names, text.buffer, (uint32_t)text.used);
     free(text.buffer);
-    return name;
+    return number;
+}
+
+static void take_spec(utrace_survey *survey, id_map *map, const utrace_event *event)
+{
+    capture_site site = {.name = take_name(survey, event->data), .line = (uint32_t)event->numbers[1]};
+    site.file = take_name(survey, event->file);
+    add_pair(map, event->numbers[0], survey->spec_count);
+    RESERVE(survey->specs, survey->spec_capacity, survey->spec_count + 1);
+    survey->specs[survey->spec_count++] =
+        (utrace_spec){site.name, site.file != EMPTY_NAME ? source_site(survey->from, site) : NO_SITE};
 }
 
 static surveyed_stream *note_thread(utrace_survey *survey, size_t stream)
@@ -97,13 +108,14 @@ static surveyed_stream *note_thread(utrace_survey *survey, size_t stream)
 
 static void take_thread_info(utrace_survey *survey, const utrace_event *event)
 {
-    if (event->numbers[0] < UTRACE_FIRST_THREAD || event->numbers[0] >= UTRACE_SYNC) {
+    uint64_t stream = event->numbers[0] != 0 ? event->numbers[0] : event->stream;
+    if (stream < UTRACE_FIRST_THREAD || stream >= UTRACE_SYNC) {
         count_loss("names of threads that no stream can carry", 1);
         return;
     }
-    surveyed_stream *thread = note_thread(survey, event->numbers[0]);
+    surveyed_stream *thread = note_thread(survey, stream);
     thread->os_id = event->numbers[1];
-    thread->name = take_name(survey, event);
+    thread->name = take_name(survey, event->data);
 }
 
 static void take_clock(utrace_survey *survey, const utrace_event *event)
@@ -131,10 +143,10 @@ static void take_event(void *context, const utrace_event *event)
         take_thread_info(survey, event);
         break;
     case ROLE_EVENT_SPEC:
-        add_pair(&survey->event_specs, event->numbers[0], take_name(survey, event));
+        take_spec(survey, &survey->event_specs, event);
         break;
     case ROLE_METADATA_SPEC:
-        add_pair(&survey->metadata_specs, event->numbers[0], take_name(survey, event));
+        take_spec(survey, &survey->metadata_specs, event);
         break;
     case ROLE_METADATA:
         add_pair(&survey->metadata, event->numbers[0], event->numbers[1]);
@@ -143,6 +155,7 @@ static void take_event(void *context, const utrace_event *event)
     case ROLE_BATCH:
     case ROLE_BATCH_V2:
     case ROLE_BATCH_V3:
+    case ROLE_LAST_BATCH:
     case ROLE_CPU_SCOPE:
         if (event->stream < UTRACE_FIRST_THREAD)
             count_loss("CPU events of no thread left out", 1);
@@ -169,6 +182,7 @@ void utrace_take_survey(utrace_survey *survey, utrace_file *file, utrace_types *
 void utrace_free_survey(utrace_survey *survey)
 {
     free(survey->streams);
+    free(survey->specs);
     free(survey->event_specs.pairs);
     free(survey->metadata_specs.pairs);
     free(survey->metadata.pairs);

@@ -12,6 +12,10 @@ typedef struct id_map {
     size_t count, capacity;
 } id_map;
 
+typedef struct utrace_spec {
+    uint32_t name, site; /* the capture's */
+} utrace_spec;
+
 typedef struct surveyed_stream {
     bool is_thread; /* it has a ThreadInfo or CPU scopes */
     bool has_batches;
@@ -29,14 +33,17 @@ typedef struct utrace_survey {
     /* Private. */
     source *from;
     size_t stream_capacity;
-    id_map event_specs, metadata_specs, metadata;
+    utrace_spec *specs;
+    size_t spec_count, spec_capacity;
+    id_map event_specs, metadata_specs; /* to indexes of `specs` */
+    id_map metadata;                    /* to IDs of specs */
 } utrace_survey;
 
 void utrace_take_survey(utrace_survey *survey, utrace_file *file, utrace_types *types);
 
-/* In `names`, or NO_NAME if the file does not say. */
-uint32_t utrace_spec_name(const utrace_survey *survey, uint64_t id);
-uint32_t utrace_metadata_name(const utrace_survey *survey, uint64_t id);
+/* NULL if the file does not say. */
+const utrace_spec *utrace_event_spec(const utrace_survey *survey, uint64_t id);
+const utrace_spec *utrace_metadata_spec(const utrace_survey *survey, uint64_t id);
 
 void utrace_free_survey(utrace_survey *survey);
 

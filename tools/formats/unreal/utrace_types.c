@@ -15,14 +15,15 @@ static const struct use {
     const char *data[UTRACE_DATA_FIELDS]; /* the first is required */
 } uses[] = {
     {"$Trace", "NewTrace", ROLE_NEW_TRACE, 2, {"StartCycle", "CycleFrequency"}, {NULL}},
-    {"$Trace", "ThreadInfo", ROLE_THREAD_INFO, 1, {"ThreadId", "SystemId"}, {"Name"}},
+    {"$Trace", "ThreadInfo", ROLE_THREAD_INFO, 0, {"ThreadId", "SystemId"}, {"Name"}},
     {"$Trace", NULL, ROLE_BOOKKEEPING, 0, {NULL}, {NULL}},
-    {"CpuProfiler", "EventSpec", ROLE_EVENT_SPEC, 1, {"Id"}, {"Name"}},
+    {"CpuProfiler", "EventSpec", ROLE_EVENT_SPEC, 1, {"Id", "Line"}, {"Name"}},
     {"CpuProfiler", "MetadataSpec", ROLE_METADATA_SPEC, 1, {"Id"}, {"Name", "NameFormat"}},
     {"CpuProfiler", "Metadata", ROLE_METADATA, 2, {"Id", "SpecId"}, {NULL}},
     {"CpuProfiler", "EventBatch", ROLE_BATCH, 0, {NULL}, {"Data"}},
     {"CpuProfiler", "EventBatchV2", ROLE_BATCH_V2, 0, {NULL}, {"Data"}},
     {"CpuProfiler", "EventBatchV3", ROLE_BATCH_V3, 0, {NULL}, {"Data"}},
+    {"CpuProfiler", "EndCapture", ROLE_LAST_BATCH, 0, {NULL}, {NULL, "Data"}},
     {"CpuProfiler", "EndThread", ROLE_END_THREAD, 0, {"Cycle"}, {NULL}},
     {"Cpu", NULL, ROLE_CPU_SCOPE, 0, {NULL}, {NULL}},
     {NULL, NULL, ROLE_OTHER, 0, {NULL}, {NULL}},
@@ -57,6 +58,8 @@ static void bind_field(utrace_type *type, const struct use *use, utrace_field fi
     for (size_t i = 0; i < UTRACE_DATA_FIELDS; i++)
         if (is_named(name, name_size, use->data[i]))
             type->data[i] = field;
+    if (use->role == ROLE_EVENT_SPEC && is_named(name, name_size, "File"))
+        type->file = field;
 }
 
 static const char *check_fields(const utrace_type *type, const struct use *use)

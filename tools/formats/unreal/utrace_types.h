@@ -9,13 +9,14 @@ typedef enum utrace_role {
     ROLE_OTHER,
     ROLE_BOOKKEEPING,   /* of the trace itself */
     ROLE_NEW_TRACE,     /* start cycle, frequency */
-    ROLE_THREAD_INFO,   /* stream, system ID; name */
-    ROLE_EVENT_SPEC,    /* ID; name */
+    ROLE_THREAD_INFO,   /* stream, or 0 for the one it is in; system ID; name */
+    ROLE_EVENT_SPEC,    /* ID, line; name, file */
     ROLE_METADATA_SPEC, /* ID; name */
     ROLE_METADATA,      /* ID, its spec's ID */
-    ROLE_BATCH,         /* records, as have the next two */
+    ROLE_BATCH,         /* records, as have the next three */
     ROLE_BATCH_V2,
     ROLE_BATCH_V3,
+    ROLE_LAST_BATCH, /* of the version of those before it */
     ROLE_END_THREAD, /* cycle, or 0 */
     ROLE_CPU_SCOPE,  /* name */
 
@@ -40,6 +41,7 @@ typedef struct utrace_type {
     uint32_t name;        /* in `texts` */
     utrace_field numbers[UTRACE_NUMBERS];
     utrace_field data[UTRACE_DATA_FIELDS]; /* the second stands in if the first is empty */
+    utrace_field file;
 } utrace_type;
 
 /* A zeroed one is empty. */

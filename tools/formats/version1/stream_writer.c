@@ -70,6 +70,10 @@ static void write_event(stream_writer *writer, uint64_t time, const capture_even
         count_loss("names cut to 255 bytes or at a NUL, or written as " TPROF_MISSING_NAME " if empty", 1);
     if (done.has_narrowed_value)
         count_loss("64-bit values rounded to a 32-bit float", 1);
+    if (event->flags & EVENT_HAS_CPU_TIME)
+        count_loss("CPU times of frames left out", 1);
+    if (event->kind == EVENT_SPAN && (event->flags & EVENT_UNFINISHED))
+        count_loss("unfinished spans written as finished", 1);
     if (encoder->status != TPROF_OK)
         die("the encoder refused an event: %s", tprof_describe_status(encoder->status)->advice);
     writer->piece.used += encoder->used;
