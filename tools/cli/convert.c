@@ -1,7 +1,7 @@
 #include "commands.h"
 #include "options.h"
 
-#include "tools/formats/export.h"
+#include "tools/formats/export_capture.h"
 
 #define FORMAT_NAMES "tprof2, tprof, despiker, chrome, folded or utrace"
 

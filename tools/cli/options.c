@@ -2,7 +2,7 @@
 
 #include "tools/base/memory.h"
 #include "tools/base/units.h"
-#include "tools/formats/formats.h"
+#include "tools/formats/detect.h"
 
 #include <ctype.h>
 #include <errno.h>

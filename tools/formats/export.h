@@ -42,13 +42,13 @@ extern const export_format utrace_export;
 extern const export_format chrome_export;
 extern const export_format folded_export;
 
-/* NULL ends it. */
-extern const export_format *const export_formats[];
-
-/* Reads the capture and writes it to `path`, as output_open takes it. Returns the exit status. */
-int export_capture(const export_format *format, const capture_options *options, const char *path);
-
 /* For a writer that has said why the format cannot hold this capture: no file is left. */
-void export_refuse(capture *whole, int status);
+static inline void export_refuse(capture *whole, int status)
+{
+    export_job *job = whole->context;
+    job->is_discarded = true;
+    job->status = status;
+    capture_stop(whole, status);
+}
 
 #endif

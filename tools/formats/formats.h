@@ -21,10 +21,4 @@ static inline bool is_native(const input_format *format)
     return format == &raw_format || format == &framing_format || format == &version2_format;
 }
 
-/* NULL ends it. */
-extern const input_format *const input_formats[];
-
-/* The format that the input's content shows. Reads no more of a pipe than that takes. */
-const input_format *detect_format(input *in);
-
 #endif

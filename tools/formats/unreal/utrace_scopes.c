@@ -185,8 +185,9 @@ static void enter_spec(utrace_thread *thread, uint64_t id, bool is_metadata)
 static void resume(utrace_thread *thread, uint64_t depth)
 {
     static const char outer[] = "Coroutine", inner[] = "(resumed scope)";
-    thread->file->resumed_scopes += depth;
-    if (thread->file->resumed_scopes > FREE_RESUMED_SCOPES + RESUMED_SCOPES_PER_BYTE * thread->offset) {
+    utrace_scopes *file = thread->file;
+    file->resumed_scopes += depth;
+    if (file->resumed_scopes > FREE_RESUMED_SCOPES + RESUMED_SCOPES_PER_BYTE * file->from->in->offset) {
         fail(thread, "coroutines resume more scopes than the limit of 16 for each byte of the file");
         return;
     }

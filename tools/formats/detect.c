@@ -1,4 +1,4 @@
-#include "formats.h"
+#include "detect.h"
 
 #include "archives.h"
 #include "version1/native_validate.h"

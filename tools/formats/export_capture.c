@@ -1,4 +1,4 @@
-#include "export.h"
+#include "export_capture.h"
 
 #include "tools/base/loss.h"
 #include "tools/base/memory.h"
@@ -9,14 +9,6 @@
 const export_format *const export_formats[] = {
     &raw_export, &framing_export, &version2_export, &utrace_export, &chrome_export, &folded_export, NULL,
 };
-
-void export_refuse(capture *whole, int status)
-{
-    export_job *job = whole->context;
-    job->is_discarded = true;
-    job->status = status;
-    capture_stop(whole, status);
-}
 
 static void receive(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
