@@ -1,12 +1,13 @@
 REFERENCE_ADAPTER := $(BUILD)/tprof-adapter
+ADAPTER_MODE_SOURCES := $(addprefix conformance/adapters/,modes.c writing.c)
 GENERATOR_SOURCES := $(wildcard conformance/generator/*.c)
-TPROF_SOURCES += $(wildcard conformance/runner/*.c) conformance/adapters/modes.c $(GENERATOR_SOURCES)
-TPROF_LIBS += -ljansson
-PACKAGES_all += libjansson-dev
+TPROF_SOURCES += $(wildcard conformance/runner/*.c) $(ADAPTER_MODE_SOURCES) $(GENERATOR_SOURCES)
+TPROF_LIBS += -ljansson -lxxhash
+PACKAGES_all += libjansson-dev libxxhash-dev
 
 all: $(REFERENCE_ADAPTER)
 
-$(REFERENCE_ADAPTER): $(call objects,conformance/adapters/reference.c conformance/adapters/modes.c) $(LIBRARY)
+$(REFERENCE_ADAPTER): $(call objects,conformance/adapters/reference.c $(ADAPTER_MODE_SOURCES)) $(LIBRARY)
 	$(link)
 
 FIND_EMBEDDED := find vectors/manifest.json vectors/golden vectors/captures -type f ! -name '*.md'
@@ -22,4 +23,4 @@ $(call objects,conformance/runner/vectors.c): $(BUILD)/generated/embedded_vector
 conformance: $(TPROF) $(REFERENCE_ADAPTER) ## run the conformance suite on the reference reader and writer
 	$(TPROF) conform --failures=$(BUILD)/tprof-failures $(CONFORM_FLAGS) -- $(REFERENCE_ADAPTER)
 
-$(eval $(call unit_tests,generator,conformance/tests/generator_test.c conformance/adapters/modes.c $(GENERATOR_SOURCES),$(LIBRARY)))
+$(eval $(call unit_tests,conformance,$(wildcard conformance/tests/*_test.c) $(ADAPTER_MODE_SOURCES) $(GENERATOR_SOURCES),$(LIBRARY)))

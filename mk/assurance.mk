@@ -27,5 +27,5 @@ exhaustive-values: $(BUILD)/assurance/all_values
 exhaustive-inputs: $(BUILD)/assurance/short_inputs
 	$(PYTHON) -m refcodec.assurance.short_inputs $<
 
-$(BUILD)/assurance/%: $(call objects,refcodec/assurance/%.c conformance/adapters/modes.c) $(LIBRARY)
+$(BUILD)/assurance/%: $(call objects,refcodec/assurance/%.c $(ADAPTER_MODE_SOURCES)) $(LIBRARY)
 	$(link)

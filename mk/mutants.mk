@@ -12,6 +12,6 @@ mutants: $(TPROF) ## score the golden vectors against mutants of the reference c
 		$(REFERENCE_FILES)
 
 $(BUILD)/libunmutated.a: $(call objects,$(filter-out $(REFERENCE_FILES),$(LIBRARY_SOURCES)) \
-		conformance/adapters/reference.c conformance/adapters/modes.c conformance/selftest/mutants/adapter_wrappers.c \
+		conformance/adapters/reference.c $(ADAPTER_MODE_SOURCES) conformance/selftest/mutants/adapter_wrappers.c \
 		refcodec/tests/pieces.c refcodec/tests/spell.c)
 	$(archive)

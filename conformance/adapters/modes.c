@@ -1,5 +1,7 @@
 #include "modes.h"
 
+#include "writing.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,7 +9,8 @@
 #include <tprof/listing.h>
 #include <tprof/seek.h>
 
-const char *const mode_names[MODE_COUNT] = {"events", "zones", "vars", "write", "threads", "seek"};
+const char *const mode_names[MODE_COUNT] = {"events",  "zones", "vars",          "write",
+                                            "threads", "seek",  "write-bounded", "write-threads"};
 
 adapter_mode find_mode(const char *name)
 {
@@ -15,16 +18,6 @@ adapter_mode find_mode(const char *name)
     while (mode < MODE_COUNT && strcmp(name, mode_names[mode]) != 0)
         mode++;
     return (adapter_mode)mode;
-}
-
-static void *must_allocate(size_t count, size_t size)
-{
-    void *memory = calloc(count, size);
-    if (memory == NULL) {
-        perror("tprof-adapter");
-        abort();
-    }
-    return memory;
 }
 
 static void print_line(FILE *out, const char *line, const char *end)
@@ -102,35 +95,6 @@ static mode_result list_threads(const uint8_t *input, size_t size, FILE *out)
     return (mode_result){framing.status, framing.offset};
 }
 
-/* `line` has room for the longest line, which the parser needs a copy of. */
-static tprof_status write_lines(const uint8_t *input, size_t size, char *line, FILE *out)
-{
-    uint8_t bytes[TPROF_MAX_REQUEST_SIZE];
-    tprof_event_writer writer;
-    tprof_event_writer_init(&writer, bytes, sizeof bytes);
-    while (size > 0 && writer.encoder.status == TPROF_OK) {
-        const uint8_t *end = memchr(input, '\n', size);
-        size_t length = end != NULL ? (size_t)(end + 1 - input) : size;
-        tprof_event event;
-        if (tprof_parse_event(memcpy(line, input, length), length, &event) != NULL)
-            return TPROF_MISUSE;
-        tprof_write_event(&writer, &event);
-        fwrite_unlocked(bytes, 1, writer.encoder.used, out);
-        tprof_encoder_continue_in(&writer.encoder, bytes, sizeof bytes);
-        input += length;
-        size -= length;
-    }
-    return tprof_event_writer_finish(&writer) == TPROF_OK ? TPROF_DONE : writer.encoder.status;
-}
-
-static mode_result write_stream(const uint8_t *input, size_t size, FILE *out)
-{
-    char *line = must_allocate(size + 1, 1);
-    tprof_status status = write_lines(input, size, line, out);
-    free(line);
-    return (mode_result){status, 0};
-}
-
 static void print_checkpoint(FILE *out, bool exists, const tprof_checkpoint *found)
 {
     if (exists)
@@ -164,6 +128,7 @@ static mode_result answer_seeks(const uint8_t *input, size_t size, FILE *out)
 mode_result run_mode(adapter_mode mode, const uint8_t *input, size_t size, FILE *out)
 {
     static mode_result (*const modes[MODE_COUNT])(const uint8_t *, size_t, FILE *) = {
-        list_events, list_zones, list_variables, write_stream, list_threads, answer_seeks};
+        list_events,  list_zones,   list_variables, write_stream,
+        list_threads, answer_seeks, write_bounded,  write_threads};
     return modes[mode](input, size, out);
 }

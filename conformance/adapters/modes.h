@@ -3,8 +3,7 @@
 #ifndef CONFORMANCE_ADAPTERS_MODES_H
 #define CONFORMANCE_ADAPTERS_MODES_H
 
-#include <stdio.h>
-#include <tprof/status.h>
+#include "mode_result.h"
 
 enum { ADAPTER_DONE = 0, ADAPTER_REJECTED = 65, ADAPTER_SKIPPED = 77 };
 
@@ -15,18 +14,15 @@ typedef enum adapter_mode {
     MODE_WRITE,
     MODE_THREADS,
     MODE_SEEK,
+    MODE_WRITE_BOUNDED,
+    MODE_WRITE_THREADS,
     MODE_COUNT
 } adapter_mode;
 
 extern const char *const mode_names[MODE_COUNT];
 
-/* Answers MODE_COUNT for an unknown name. */
+/* Returns MODE_COUNT for an unknown name. */
 adapter_mode find_mode(const char *name);
-
-typedef struct mode_result {
-    tprof_status status; /* TPROF_DONE or the fault; TPROF_MISUSE if a listing or offset is malformed */
-    uint64_t offset;     /* of a reader's fault */
-} mode_result;
 
 /* Prints the result, or what comes before the fault. Aborts if memory runs out, which is no rejection. */
 mode_result run_mode(adapter_mode mode, const uint8_t *input, size_t size, FILE *out);

@@ -4,6 +4,7 @@
 #include <sysexits.h>
 #include <tprof/tprof.h>
 
+#include "lines.h"
 #include "modes.h"
 
 static uint64_t read_set_time(void *time)
@@ -25,7 +26,7 @@ static void make_named_request(tprof_recorder *recorder, const tprof_event *even
         tprof_record_float(recorder, name, info->text_size, variable.value.as_float);
 }
 
-/* Answers false if the lines are no series of requests. */
+/* Returns false if the lines are no series of requests. */
 static bool make_request(tprof_recorder *recorder, const tprof_event *previous, const tprof_event *event)
 {
     if (tprof_takes_name(previous->id) != (event->id == TPROF_INFO))
@@ -40,9 +41,11 @@ static bool make_request(tprof_recorder *recorder, const tprof_event *previous, 
 }
 
 /* A line is never shorter than what it makes the recorder write or keep back. */
-static int record_listing(char *listing, size_t size)
+static int record_listing(lines *text, bool is_bounded)
 {
-    size_t capacity = 2 * size + 1024, used = 0;
+    size_t capacity = 2 * (size_t)(text->end - text->copy) + 1024, used = 0;
+    if (is_bounded && !(next_line(text) && take_number(text, '\n', &capacity)))
+        return ADAPTER_REJECTED;
     uint8_t *buffer = malloc(capacity);
     if (!buffer)
         return EX_OSERR;
@@ -51,13 +54,9 @@ static int record_listing(char *listing, size_t size)
     tprof_recorder_init(&recorder, buffer, capacity,
                         (tprof_clock){read_set_time, &event.time, TPROF_TICKS_PER_SECOND});
     bool is_well_formed = true;
-    for (char *line = listing, *next; is_well_formed && line < listing + size;
-         line = next, previous = event) {
-        char *newline = memchr(line, '\n', (size_t)(listing + size - line));
-        next = newline ? newline + 1 : listing + size;
-        is_well_formed = !tprof_parse_event(line, (size_t)(next - line), &event) &&
-                         make_request(&recorder, &previous, &event);
-    }
+    for (; is_well_formed && next_line(text); previous = event)
+        is_well_formed =
+            !tprof_parse_event(text->line, text->size, &event) && make_request(&recorder, &previous, &event);
     const uint8_t *bytes = tprof_recorder_data(&recorder, &used);
     bool is_written = fwrite(bytes, 1, used, stdout) == used && fflush(stdout) == 0;
     free(buffer);
@@ -69,16 +68,19 @@ static int record_listing(char *listing, size_t size)
 int main(int argc, char **argv)
 {
     if (argc != 2) {
-        fputs("usage: tprof-recorder-adapter write\n", stderr);
+        fputs("usage: tprof-recorder-adapter write|write-bounded\n", stderr);
         return EX_USAGE;
     }
-    if (strcmp(argv[1], "write") != 0)
+    bool is_bounded = strcmp(argv[1], "write-bounded") == 0;
+    if (!is_bounded && strcmp(argv[1], "write") != 0)
         return ADAPTER_SKIPPED;
     char *listing = NULL;
     size_t capacity = 0;
     /* A listing holds no NUL, so this is all of it. */
     ssize_t size = getdelim(&listing, &capacity, '\0', stdin);
-    int status = ferror(stdin) ? EX_IOERR : size > 0 ? record_listing(listing, (size_t)size) : ADAPTER_DONE;
+    lines text = copy_lines((const uint8_t *)listing, size > 0 ? (size_t)size : 0);
+    int status = ferror(stdin) ? EX_IOERR : record_listing(&text, is_bounded);
+    free(text.copy);
     free(listing);
     return status;
 }

@@ -28,7 +28,7 @@ static int answer(const char *mode_name, const uint8_t *input, size_t size, FILE
     if (result.status == TPROF_DONE)
         return ADAPTER_DONE;
     const char *class = tprof_describe_status(result.status)->name;
-    if (mode == MODE_WRITE || result.status == TPROF_MISUSE)
+    if (strncmp(mode_name, "write", strlen("write")) == 0 || result.status == TPROF_MISUSE)
         snprintf(error, MAX_ERROR_LINE, "tprof-adapter: refused: %s\n", class);
     else
         snprintf(error, MAX_ERROR_LINE, "tprof-error: %s %" PRIu64 "\n", class, result.offset);
@@ -87,7 +87,10 @@ static int serve(void)
 int main(int argc, char **argv)
 {
     if (argc != 2) {
-        fputs("usage: tprof-adapter events|zones|vars|write|threads|seek|serve\n", stderr);
+        fputs("usage: tprof-adapter ", stderr);
+        for (adapter_mode mode = 0; mode < MODE_COUNT; mode++)
+            fprintf(stderr, "%s|", mode_names[mode]);
+        fputs("serve\n", stderr);
         return EX_USAGE;
     }
     static char output_buffer[1 << 16];

@@ -85,16 +85,38 @@ tprof_event invent_request(author *writer, tprof_event_id id)
     return request;
 }
 
+unsigned groups_for(uint64_t number)
+{
+    unsigned count = 0;
+    for (; number > 0; number >>= 7)
+        count++;
+    return count;
+}
+
+uint8_t *put_groups(uint8_t *at, uint64_t number, unsigned count)
+{
+    for (; count > 0; count--, number >>= 7)
+        *at++ = (uint8_t)(0x80 | number);
+    return at;
+}
+
+uint8_t *put_checkpoint(uint8_t *at, uint64_t time)
+{
+    *at = TPROF_CHECKPOINT;
+    return put_groups(at + 1, time, TPROF_CHECKPOINT_GROUPS);
+}
+
 uint8_t *put_event(uint8_t *at, const tprof_event *event)
 {
     if (event->id == TPROF_CHECKPOINT)
-        return tprof_write_checkpoint(at, event->time);
-    uint8_t *id_byte = at;
-    at = tprof_write_head(at, event->id, event->gap);
-    for (; at <= id_byte + event->gap_groups; *id_byte += 1 << TPROF_ID_BITS)
-        *at++ = 0x80;
-    if (event->id == TPROF_VARIABLE)
-        return tprof_write_value(at, event->type, event->bits);
+        return put_checkpoint(at, event->time);
+    unsigned count = groups_for(event->gap) > event->gap_groups ? groups_for(event->gap) : event->gap_groups;
+    *at = (uint8_t)(count << TPROF_ID_BITS | event->id);
+    at = put_groups(at + 1, event->gap, count);
+    if (event->id == TPROF_VARIABLE) {
+        *at = (uint8_t)event->type;
+        return put_groups(at + 1, __builtin_bswap32(event->bits), TPROF_VALUE_GROUPS);
+    }
     if (event->id != TPROF_INFO)
         return at;
     *at++ = (uint8_t)event->text_size;
@@ -116,7 +138,7 @@ static void spoil_text(author *writer, tprof_event *info, uint8_t *text)
     } else if (way == 1 || at + TPROF_CHECKPOINT_SIZE > TPROF_MAX_NAME) {
         text[at] = 0;
     } else {
-        tprof_write_checkpoint(text + at, writer->time);
+        put_checkpoint(text + at, writer->time);
         if (info->text_size < at + TPROF_CHECKPOINT_SIZE)
             info->text_size = at + TPROF_CHECKPOINT_SIZE;
     }
@@ -156,7 +178,7 @@ void write_steps(author *writer, page *out)
 void write_checkpoint(author *writer, page *out, uint64_t time)
 {
     uint8_t bytes[TPROF_CHECKPOINT_SIZE];
-    tprof_write_checkpoint(bytes, writer->time = time);
+    put_checkpoint(bytes, writer->time = time);
     page_append(out, bytes, sizeof bytes);
 }
 

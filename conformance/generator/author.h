@@ -2,8 +2,6 @@
 #ifndef CONFORMANCE_GENERATOR_AUTHOR_H
 #define CONFORMANCE_GENERATOR_AUTHOR_H
 
-#include <tprof/internal/encode_steps.h>
-
 #include "choices.h"
 
 /* Output that stops for good at the first thing that does not fit. */
@@ -41,6 +39,13 @@ tprof_event_id choose_event_id(author *writer);
 
 /* Room for an event and its name, both with seven gap groups. */
 #define STEP_ROOM (2 * TPROF_MAX_EVENT_SIZE)
+
+/* The fewest that hold it. */
+unsigned groups_for(uint64_t number);
+
+/* Each returns the end of what it wrote. */
+uint8_t *put_groups(uint8_t *at, uint64_t number, unsigned count);
+uint8_t *put_checkpoint(uint8_t *at, uint64_t time);
 
 /* Writes one event with at least `gap_groups` groups, and returns its end. */
 uint8_t *put_event(uint8_t *at, const tprof_event *event);

@@ -50,4 +50,8 @@ size_t generate_requests(choices *source, unsigned flags, uint8_t *out, size_t c
 size_t count_bad_requests(void);
 size_t generate_bad_request(choices *source, size_t variant, unsigned flags, uint8_t *out, size_t capacity);
 
+/* The requests of the write-bounded and write-threads modes, without the line that goes before them. */
+size_t generate_shallow_requests(choices *source, uint8_t *out, size_t capacity);
+size_t generate_thread_requests(choices *source, uint8_t *out, size_t capacity);
+
 #endif

@@ -26,7 +26,8 @@ static uint8_t *append_event(author *writer, page *out, tprof_event_id id, unsig
     }
     uint8_t *end = put_event(at, &event);
     if (tprof_takes_name(id))
-        end = tprof_write_name(end, event.text, event.text_size);
+        end = put_event(end,
+                        &(tprof_event){.id = TPROF_INFO, .text = event.text, .text_size = event.text_size});
     out->size = (size_t)(end - out->bytes);
     return at;
 }
@@ -62,7 +63,7 @@ static void checkpoint_count(author *writer, page *out, unsigned variant)
     unsigned count = 1 + variant % TPROF_MAX_GAP_GROUPS;
     unsigned groups = variant < TPROF_MAX_GAP_GROUPS ? count : 0;
     uint8_t *at = out->bytes + out->size;
-    tprof_write_checkpoint(at + groups, writer->time);
+    put_checkpoint(at + groups, writer->time);
     memset(at + 1, 0x80, groups);
     at[0] = (uint8_t)(count << TPROF_ID_BITS);
     out->size += groups + TPROF_CHECKPOINT_SIZE;
@@ -141,7 +142,7 @@ static void time_overflow(author *writer, page *out, unsigned variant)
     const uint8_t *id_byte = append_event(writer, out, id, groups, gap);
     if (is_bare && tprof_takes_name(id))
         out->size =
-            (size_t)(id_byte - out->bytes) + 1 + groups + (id == TPROF_VARIABLE ? TPROF_VALUE_SIZE : 0);
+            (size_t)(id_byte - out->bytes) + 1 + groups + (id == TPROF_VARIABLE ? 1 + TPROF_VALUE_GROUPS : 0);
     out->is_full = true;
 }
 

@@ -1,3 +1,5 @@
+#include <stdio.h>
+#include <string.h>
 #include <tprof/listing.h>
 
 #include "author.h"
@@ -5,16 +7,22 @@
 
 #define LONGEST_BAD_NAME 600
 
-static void list_request(page *out, const tprof_event *request)
+/* Each line starts with `prefix`. */
+static void list_prefixed_request(page *out, const char *prefix, const tprof_event *request)
 {
-    char lines[2 * (TPROF_MAX_LINE + LONGEST_BAD_NAME)];
-    char *end = tprof_list_event(lines, request);
+    char lines[2 * (TPROF_MAX_DECIMAL + TPROF_MAX_LINE + LONGEST_BAD_NAME)];
+    char *end = tprof_list_event(stpcpy(lines, prefix), request);
     if (tprof_takes_name(request->id)) {
         tprof_event name = *request;
         name.id = TPROF_INFO;
-        end = tprof_list_event(end, &name);
+        end = tprof_list_event(stpcpy(end, prefix), &name);
     }
     page_append(out, lines, (size_t)(end - lines));
+}
+
+static void list_request(page *out, const tprof_event *request)
+{
+    list_prefixed_request(out, "", request);
 }
 
 static void list_good_request(author *writer, page *out, tprof_event_id id)
@@ -163,5 +171,52 @@ size_t generate_requests(choices *source, unsigned flags, uint8_t *out, size_t c
     for (uint64_t count = 1 + choose_below(source, 3); count > 0; count--)
         list_bad_request(&writer, &listing, (size_t)choose_below(source, count_bad_requests()));
     list_aftermath(&writer, &listing);
+    return listing.size;
+}
+
+/* Its times stay far from every limit, so that dropping a request or adding a checkpoint makes none bad. */
+static author new_calm_recorder(choices *source)
+{
+    author writer = new_author(source);
+    writer.is_recorder = true;
+    writer.seeks_edges = false;
+    writer.gap_bits = 21;
+    return writer;
+}
+
+static tprof_event invent_shallow_request(author *writer)
+{
+    enum { DEEPEST = 8 };
+    return invent_request(writer, writer->depth < DEEPEST ? choose_event_id(writer) : TPROF_ZONE_END);
+}
+
+size_t generate_shallow_requests(choices *source, uint8_t *out, size_t capacity)
+{
+    page listing = {out, 0, capacity, false};
+    for (author writer = new_calm_recorder(source); !listing.is_full && !choices_are_spent(source);) {
+        tprof_event request = invent_shallow_request(&writer);
+        list_request(&listing, &request);
+    }
+    return listing.size;
+}
+
+size_t generate_thread_requests(choices *source, uint8_t *out, size_t capacity)
+{
+    author writers[4];
+    char prefixes[COUNT_OF(writers)][TPROF_MAX_DECIMAL];
+    unsigned step = choose_one_in(source, 3) ? 341 : 1; /* to the last index there is */
+    for (unsigned i = 0; i < COUNT_OF(writers); i++) {
+        writers[i] = new_calm_recorder(source);
+        writers[i].weights[TPROF_CHECKPOINT] = 0;
+        snprintf(prefixes[i], sizeof prefixes[i], "%u\t", i * step);
+    }
+    page listing = {out, 0, capacity, false};
+    for (uint64_t time = 0; !listing.is_full && !choices_are_spent(source);) {
+        size_t thread = (size_t)choose_below(source, COUNT_OF(writers));
+        writers[thread].time = time;
+        tprof_event request = invent_shallow_request(&writers[thread]);
+        time = request.time;
+        list_prefixed_request(&listing, prefixes[thread], &request);
+    }
     return listing.size;
 }

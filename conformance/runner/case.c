@@ -2,12 +2,10 @@
 
 #include "tools/base/memory.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
-
-const char *const level_names[LEVEL_COUNT] = {
-    "reads canonical", "reads tolerated", "rejects invalid", "zones",
-    "variables",       "writes",          "threads",         "seek"};
+#include <xxhash.h>
 
 void free_case_store(case_store *store)
 {
@@ -25,15 +23,30 @@ void name_case(test_case *test, adapter_mode mode, const char *format, ...)
     va_end(arguments);
 }
 
-/* The events mode has a level for each class, and each other mode has one level. */
-conformance_level level_of(const test_case *test)
+const level *level_of(const test_case *test)
 {
-    return (conformance_level)(test->mode == MODE_EVENTS ? test->class : LEVEL_REJECTS_INVALID + test->mode);
+    const level *found = levels;
+    while (found->mode != test->mode || (found->classes >> test->class & 1) == 0)
+        found++;
+    return found;
 }
 
-adapter_mode mode_of_level(conformance_level level)
+view input_body(adapter_mode mode, view input)
 {
-    return level <= LEVEL_REJECTS_INVALID ? MODE_EVENTS : (adapter_mode)(level - LEVEL_REJECTS_INVALID);
+    if (is_in(mode, WITH_FIRST_LINE))
+        take_until(&input, '\n');
+    return input;
+}
+
+uint64_t digest_of(const test_case *test)
+{
+    char head[2 * MAX_CASE_NAME];
+    snprintf(head, sizeof head, "%s %zu %d %s %" PRIu64 " %d %d", test->name, test->piece_size, test->class,
+             test->fault != NULL ? test->fault->name : "", test->fault_offset, test->may_refuse,
+             test->may_skip != NULL);
+    uint64_t digest = XXH3_64bits(head, strlen(head));
+    digest = XXH3_64bits_withSeed(test->input.bytes, test->input.size, digest);
+    return XXH3_64bits_withSeed(test->expected.bytes, test->expected.size, digest);
 }
 
 /* A stream's vector cites the requirements of three modes at once, and a tolerated one also cites the
@@ -44,24 +57,15 @@ static bool can_show(adapter_mode mode, const char *id)
         const char *prefix;
         unsigned modes;
     } limits[] = {
-        {"GAP-1", 1 << MODE_WRITE},
-        {"INFO-1", 1 << MODE_WRITE},
-        {"INFO-2", 1 << MODE_WRITE},
-        {"INFO-3", 1 << MODE_WRITE},
-        {"NAME-1", 1 << MODE_WRITE},
-        {"ZONE-1", 1 << MODE_WRITE},
-        {"CKPT-4", 1 << MODE_WRITE},
-        {"NAME-2", 1 << MODE_ZONES | 1 << MODE_VARS},
-        {"ZONE-", 1 << MODE_ZONES},
-        {"VAR-", 1 << MODE_VARS},
-        {"VAL-4", ~(1U << MODE_ZONES)},
-        {"VAL-5", ~(1U << MODE_ZONES)},
-        {"MT-5", 0},
-        {"MT-6", 0},
+        {"GAP-1", IN_WRITERS},      {"INFO-1", IN_WRITERS},         {"INFO-2", IN_WRITERS},
+        {"INFO-3", IN_WRITERS},     {"NAME-1", IN_WRITERS},         {"ZONE-1", IN_WRITERS},
+        {"CKPT-4", IN_WRITERS},     {"NAME-2", IN_ZONES | IN_VARS}, {"ZONE-", IN_ZONES},
+        {"VAR-", IN_VARS},          {"VAL-4", ~(unsigned)IN_ZONES}, {"VAL-5", ~(unsigned)IN_ZONES},
+        {"MT-5", IN_WRITE_THREADS}, {"MT-6", IN_WRITE_THREADS},
     };
     for (size_t i = 0; i < COUNT_OF(limits); i++)
         if (strncmp(id, limits[i].prefix, strlen(limits[i].prefix)) == 0)
-            return limits[i].modes >> mode & 1;
+            return is_in(mode, limits[i].modes);
     return true;
 }
 
@@ -77,14 +81,4 @@ void cite(test_case *test, const char *id)
 {
     if (*id != '\0' && test->requirement_count < MAX_CITED && can_show(test->mode, id) && !cites(test, id))
         test->requirements[test->requirement_count++] = id;
-}
-
-const char *level_requirement(const test_case *test)
-{
-    static const char *const by_class[] = {"CLASS-1", "CLASS-2", "CLASS-3"};
-    static const char *const by_mode[MODE_COUNT] = {NULL, "ZONE-3", "VAR-1", "WRITE-1", "MT-8", "SEEK-1"};
-    if (test->class == CLASS_INVALID && test->mode == MODE_WRITE)
-        return "WRITE-2";
-    return test->class == CLASS_INVALID || test->mode == MODE_EVENTS ? by_class[test->class]
-                                                                     : by_mode[test->mode];
 }

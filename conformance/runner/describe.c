@@ -13,39 +13,38 @@ enum {
     SHORT_INPUT = 80,
     LINES_AROUND = 8,
     WIDEST_LINE = 150,
+    WIDEST_MESSAGE = 400,
     MESSAGES_SHOWN = 8
 };
 
-static void show_requirement(output *out, const char *id)
+static void show_requirement(output *out, const char *relation, const char *id)
 {
-    const requirement *found = find_requirement(id);
-    if (found != NULL)
-        output_format(out, "  %s: %s\n", found->id, found->text);
+    output_format(out, "  %s %s: %s\n", relation, id, find_requirement(id)->text);
 }
 
-static void show_requirements(output *out, const test_case *test, const char *blamed)
+static void show_requirements(output *out, const test_case *test, const char *broken)
 {
-    size_t shown = blamed != NULL;
-    if (blamed != NULL)
-        show_requirement(out, blamed);
+    size_t shown = broken != NULL;
+    if (broken != NULL)
+        show_requirement(out, "Breaks", broken);
     for (size_t i = 0; i < test->requirement_count && shown < REQUIREMENTS_SHOWN; i++) {
-        if (blamed == NULL || strcmp(blamed, test->requirements[i]) != 0) {
-            show_requirement(out, test->requirements[i]);
+        if (broken == NULL || strcmp(broken, test->requirements[i]) != 0) {
+            show_requirement(out, "Tests", test->requirements[i]);
             shown++;
         }
     }
 }
 
-static void show_line(output *out, view line)
+static void show_line(output *out, view line, size_t width)
 {
     output_text(out, "      ");
-    view rest = {line.bytes, line.size < WIDEST_LINE ? line.size : WIDEST_LINE};
+    view rest = {line.bytes, line.size < width ? line.size : width};
     while (rest.size > 0) {
         view field = take_until(&rest, '\t');
         output_escaped(out, field.bytes, field.size, ESCAPE_MESSAGE);
         output_text(out, rest.size > 0 ? "  " : "");
     }
-    if (line.size > WIDEST_LINE)
+    if (line.size > width)
         output_format(out, "... (%zu bytes in the line)", line.size);
     output_text(out, "\n");
 }
@@ -57,17 +56,9 @@ static void show_lines(output *out, view text, size_t first, size_t last)
     for (size_t number = 1; text.size > 0 && number <= last; number++) {
         view line = take_line(&text);
         if (number >= first)
-            show_line(out, line);
+            show_line(out, line, WIDEST_LINE);
     }
     output_text(out, text.size > 0 ? "      ...\n" : "");
-}
-
-static size_t count_lines(view text)
-{
-    size_t count = 0;
-    for (; text.size > 0; count++)
-        take_line(&text);
-    return count;
 }
 
 typedef struct event_search {
@@ -124,29 +115,48 @@ static void show_bytes(output *out, const char *title, view bytes, bool is_frame
 
 static void show_writing(output *out, const test_case *test, const reply *answer, const verdict *made)
 {
-    size_t lines = count_lines(test->input);
+    view requests = input_body(test->mode, test->input);
+    bool is_framed = test->mode == MODE_WRITE_THREADS;
+    if (is_in(test->mode, WITH_FIRST_LINE))
+        output_format(out, "  %s: %zu bytes.\n", is_framed ? "Chunk size" : "Capacity",
+                      (size_t)number_in(test->input, 10));
+    size_t lines = count_lines(requests);
     size_t focus = made->line > 0 ? made->line : lines;
     size_t first = lines > 2 * LINES_AROUND && focus > LINES_AROUND ? focus - LINES_AROUND : 1;
     output_format(out, "  Requests, %zu line%s%s\n", lines, plural(lines), lines > 0 ? ":" : ".");
-    show_lines(out, test->input, first, first + 2 * LINES_AROUND);
-    if (test->class == CLASS_CANONICAL)
+    show_lines(out, requests, first, first + 2 * LINES_AROUND);
+    if (test->mode == MODE_WRITE && test->class == CLASS_CANONICAL)
         show_bytes(out, "Expected", test->expected, false, made->written_offset);
     if (answer->ending == ENDED_EXITED && answer->status == ADAPTER_DONE)
-        show_bytes(out, "Written", view_of(&answer->out), false, made->written_offset);
+        show_bytes(out, "Written", view_of(&answer->out), is_framed, made->written_offset);
 }
 
 static void show_reading(output *out, const test_case *test, const verdict *made)
 {
     view stream = test->input;
-    uint64_t focus = test->class == CLASS_INVALID ? test->error_offset : 0;
+    uint64_t focus = test->class == CLASS_INVALID ? test->fault_offset : 0;
     if (test->mode == MODE_SEEK) {
         output_text(out, "  Offsets:\n");
-        show_line(out, take_until(&stream, '\n'));
+        show_line(out, take_until(&stream, '\n'), WIDEST_LINE);
         focus = strtoull(made->expected_line, NULL, 10);
     } else if (made->line > 0) {
         focus = offset_of_difference(test, made);
     }
     show_bytes(out, "Input", stream, test->mode == MODE_THREADS, focus);
+}
+
+/* Some runtimes put the message before a stack trace, and some after it. */
+static void show_errors(output *out, view errors)
+{
+    size_t lines = count_lines(errors);
+    output_text(out, lines > 0 ? "  Its standard error:\n" : "");
+    for (size_t i = 0; i < lines; i++) {
+        view line = take_line(&errors);
+        if (i < MESSAGES_SHOWN || i + MESSAGES_SHOWN >= lines)
+            show_line(out, line, WIDEST_MESSAGE);
+        else if (i == MESSAGES_SHOWN)
+            output_text(out, "      ...\n");
+    }
 }
 
 void describe_failure(output *out, const test_case *test, const reply *answer, const verdict *made)
@@ -158,15 +168,38 @@ void describe_failure(output *out, const test_case *test, const reply *answer, c
     if (test->piece_size > 0)
         output_format(out, "  No read of the input gets more than %zu byte%s.\n", test->piece_size,
                       plural(test->piece_size));
-    if (test->mode == MODE_WRITE)
+    if (is_in(test->mode, IN_WRITERS))
         show_writing(out, test, answer, made);
     else
         show_reading(out, test, made);
     if (made->line > 0)
         output_format(out, "  First difference, line %zu:\n      expected  %s\n      got       %s\n",
                       made->line, made->expected_line, made->actual_line);
-    view errors = view_of(&answer->errors);
-    size_t lines = count_lines(errors);
-    output_text(out, lines > 0 ? "  Its standard error:\n" : "");
-    show_lines(out, errors, lines > MESSAGES_SHOWN ? lines - MESSAGES_SHOWN + 1 : 1, lines);
+    show_errors(out, view_of(&answer->errors));
+}
+
+char *first_message(const reply *answer)
+{
+    view line = {0};
+    for (view rest = view_of(&answer->errors); rest.size > 0 && line.size == 0;)
+        line = take_line(&rest);
+    if (line.size == 0)
+        return NULL;
+    output text = {0};
+    output_escaped(&text, line.bytes, line.size < WIDEST_MESSAGE ? line.size : WIDEST_MESSAGE,
+                   ESCAPE_MESSAGE);
+    return as_string(&text);
+}
+
+bool messages_are_alike(const char *one, const char *other)
+{
+    static const char digits[] = "0123456789";
+    if (one == NULL || other == NULL)
+        return one == other;
+    for (;; one++, other++) {
+        one += strspn(one, digits);
+        other += strspn(other, digits);
+        if (*one != *other || *one == '\0')
+            return *one == *other;
+    }
 }

@@ -1,17 +1,20 @@
 #include "failures.h"
 
+#include "causes.h"
 #include "describe.h"
+#include "files.h"
 #include "guard.h"
 #include "heartbeat.h"
 #include "shrink.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 
 /* A vector this short is a better example as it is, with its own reason and requirements. */
-enum { MOST_SHOWN = 6, SHORT_VECTOR = 64 };
+enum { SHORT_VECTOR = 64 };
+
+/* Each failed level gets one example, even beyond these. */
+enum { USUALLY_SHOWN = 6, MOST_SHOWN = USUALLY_SHOWN + LEVEL_COUNT };
 
 /* On more input than this, a short time limit cannot tell a hang from slowness. */
 enum { LONGEST_HANG = 1 << 16 };
@@ -22,7 +25,7 @@ static void output_shell_word(output *out, const char *word)
     for (const char *at = word; *at != '\0'; at++)
         is_plain &= isalnum((unsigned char)*at) || strchr("%+,-./:=@_", *at) != NULL;
     output_text(out, is_plain ? "" : "'");
-    for (view rest = {(const uint8_t *)word, strlen(word)}; rest.size > 0;) {
+    for (view rest = view_of_text(word); rest.size > 0;) {
         size_t size = rest.size;
         view piece = take_until(&rest, '\'');
         output_escaped(out, piece.bytes, piece.size, ESCAPE_CELL);
@@ -37,15 +40,6 @@ void output_shell_words(output *out, char *const *words, size_t count)
         output_text(out, i > 0 ? " " : "");
         output_shell_word(out, words[i]);
     }
-}
-
-static bool save_file(const char *path, view content)
-{
-    FILE *file = fopen(path, "wbe");
-    if (file == NULL)
-        return false;
-    bool is_written = fwrite(content.bytes, 1, content.size, file) == content.size;
-    return fclose(file) == 0 && is_written;
 }
 
 static void show_replay(output *out, const run_options *options, const test_case *test, const char *path)
@@ -70,8 +64,7 @@ static void save_failure(output *detail, const run_options *options, const test_
     for (const char *at = test->name; *at != '\0'; at++)
         output_bytes(&path, *at == '/' || *at == ':' ? "-" : at, 1);
     output_text(&path, ".input");
-    if ((mkdir(options->failures_folder, 0777) == 0 || errno == EEXIST) &&
-        save_file(as_string(&path), test->input)) {
+    if (make_folder(options->failures_folder) && save_file(as_string(&path), test->input)) {
         show_replay(detail, options, test, path.buffer);
         path.used -= strlen("input");
         output_text(&path, "txt");
@@ -106,7 +99,7 @@ static bool describe_shrunk(output *detail, const shrink_request *request, test_
     }
     ask_adapter(request->line, test);
     verdict made = judge(test, &request->line->answer, request->ignores_times);
-    if (made.outcome != request->outcome)
+    if (!fails_alike(request, &made))
         return false;
     describe_failure(detail, test, &request->line->answer, &made);
     if (test->input.size < original.input.size || !is_minimal)
@@ -121,7 +114,7 @@ static void follow_up(suite_run *run, connection *line, size_t index, double sec
     case_result *result = &run->results[index];
     planned_case original = run->plan.cases[index];
     case_store original_store = {0}, shrunk_store = {0};
-    build_case(&original, options->seed, &original_store);
+    build_case(&original, original.seed, &original_store);
 
     output detail = {0};
     test_case shrunk = original.test;
@@ -130,7 +123,7 @@ static void follow_up(suite_run *run, connection *line, size_t index, double sec
     bool can_shrink = seconds > 0 && (original.origin != NULL || shrunk.input.size > SHORT_VECTOR) &&
                       (result->outcome != OUTCOME_TIME_OUT ||
                        (line->program.seconds < seconds && shrunk.input.size <= LONGEST_HANG));
-    shrink_request request = {line, options->ignores_times, result->outcome, seconds_now() + seconds};
+    shrink_request request = {line, options->ignores_times, result, seconds_now() + seconds};
     bool is_shrunk =
         can_shrink && describe_shrunk(&detail, &request, &shrunk, &shrunk_store, original.origin == NULL);
     if (!is_shrunk)
@@ -145,27 +138,36 @@ static void follow_up(suite_run *run, connection *line, size_t index, double sec
     free_case_store(&shrunk_store);
 }
 
-/* One mistake fails many cases. Those that differ in these ways are more likely to be different mistakes. */
-static bool is_alike(const suite_run *run, size_t one, size_t other)
+static bool is_worth_showing(const suite_run *run, size_t index)
 {
-    adapter_mode modes[] = {run->plan.cases[one].test.mode, run->plan.cases[other].test.mode};
-    bool is_same_side = (modes[0] == MODE_WRITE) == (modes[1] == MODE_WRITE);
-    return is_same_side && run->results[one].outcome == run->results[other].outcome &&
-           strcmp(run->results[one].blamed, run->results[other].blamed) == 0;
+    return is_new_failure(&run->results[index]) && run->results[index].detail != NULL;
 }
 
-static size_t choose_failures(suite_run *run, size_t chosen[MOST_SHOWN])
+/* Returns SIZE_MAX if the level has no cause left that is unlike all those chosen. */
+static size_t next_example(const suite_run *run, const level *failed, const size_t *chosen, size_t count)
+{
+    cause_list list = causes_in(run, failed);
+    size_t example = SIZE_MAX;
+    for (const cause *each = list.causes; each < list.causes + list.count && example == SIZE_MAX; each++) {
+        bool is_new = is_worth_showing(run, each->example);
+        for (size_t i = 0; i < count && is_new; i++)
+            is_new = !have_one_cause(&run->results[chosen[i]], &run->results[each->example]);
+        example = is_new ? each->example : SIZE_MAX;
+    }
+    free(list.causes);
+    return example;
+}
+
+/* The levels take turns, each with its foremost cause. */
+static size_t choose_failures(const suite_run *run, size_t chosen[MOST_SHOWN])
 {
     size_t count = 0;
-    size_t most = run->options->fails_fast ? 1 : MOST_SHOWN;
-    for (size_t index = 0; index < run->plan.count && count < most; index++) {
-        bool is_new = fails_the_run(&run->results[index]) && run->results[index].detail != NULL;
-        for (size_t i = 0; i < count && is_new; i++)
-            is_new = !is_alike(run, chosen[i], index);
-        if (is_new)
-            chosen[count++] = index;
+    for (size_t turn = 0; turn < LEVEL_COUNT * USUALLY_SHOWN && (turn < LEVEL_COUNT || count < USUALLY_SHOWN);
+         turn++) {
+        chosen[count] = next_example(run, &levels[turn % LEVEL_COUNT], chosen, count);
+        count += chosen[count] != SIZE_MAX;
     }
-    return count;
+    return run->options->fails_fast && count > 1 ? 1 : count;
 }
 
 void follow_up_failures(suite_run *run, connection *line)

@@ -2,7 +2,7 @@
 #ifndef CONFORMANCE_RUNNER_FAILURES_H
 #define CONFORMANCE_RUNNER_FAILURES_H
 
-#include "run.h"
+#include "results.h"
 
 void follow_up_failures(suite_run *run, connection *line);
 

@@ -6,16 +6,6 @@
 
 #include "conformance/generator/choices.h"
 
-enum {
-    IN_EVENTS = 1 << MODE_EVENTS,
-    IN_ZONES = 1 << MODE_ZONES,
-    IN_VARS = 1 << MODE_VARS,
-    IN_WRITE = 1 << MODE_WRITE,
-    IN_THREADS = 1 << MODE_THREADS,
-    IN_SEEK = 1 << MODE_SEEK,
-    IN_READERS = IN_EVENTS | IN_ZONES | IN_VARS
-};
-
 typedef struct order {
     adapter_mode mode;
     size_t number;

@@ -1,13 +1,15 @@
 #include "known.h"
 
+#include "files.h"
 #include "vectors.h"
 
-#include "tools/base/input.h"
 #include "tools/base/memory.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <fnmatch.h>
-#include <stdlib.h>
+
+enum { MOST_ENTRIES = 20000, LONGEST_LINE = 4096 };
 
 static view trimmed(view text)
 {
@@ -18,37 +20,97 @@ static view trimmed(view text)
     return text;
 }
 
-static void add_entry(known_failures *known, view pattern, size_t line)
+/* Returns the end of the digits, or NULL if there are none or too many. */
+static const char *parse_number(const char *text, uint64_t *number)
 {
-    for (size_t i = 0; i < pattern.size; i++)
-        if (!isgraph(pattern.bytes[i]))
-            die("%s: line %zu: an entry is one word of printable ASCII; put # before a comment", known->path,
-                line);
-    char *text = allocated(strndup((const char *)pattern.bytes, pattern.size));
-    const char *colon = strchr(text, ':');
-    const requirement *rule = find_requirement(colon != NULL ? colon + 1 : text);
-    RESERVE(known->entries, known->capacity, known->count + 1);
-    known->entries[known->count++] = (known_entry){text, line, rule != NULL ? rule->id : NULL, false};
+    char *end;
+    errno = 0;
+    *number = strtoull(text, &end, 10);
+    return isdigit((unsigned char)*text) && errno == 0 ? end : NULL;
 }
 
-known_failures read_known_failures(const char *path)
+static void add_entry(known_failures *known, const char *pattern, size_t line)
 {
-    known_failures known = {.path = path};
-    input in;
-    input_open(&in, path);
-    input_need(&in, SIZE_MAX);
-    view rest = without_byte_order_mark((view){in.bytes, in.size});
+    const char *colon = strchr(pattern, ':');
+    if (find_requirement(colon != NULL ? colon + 1 : pattern) != NULL)
+        die("%s: line %zu: %s names a requirement, which would hide new failures; "
+            "--write-known-failures=FILE writes a list of cases",
+            known->path, line, pattern);
+    if (known->count == MOST_ENTRIES)
+        die("%s: line %zu: the list has over %d entries, far more than there are cases", known->path, line,
+            MOST_ENTRIES);
+    RESERVE(known->entries, known->capacity, known->count + 1);
+    known->entries[known->count++] = (known_entry){allocated(strdup(pattern)), line, NULL};
+}
+
+static bool parse_range(view word, uint64_t *first, uint64_t *last)
+{
+    const char *dots = parse_number((const char *)word.bytes, first);
+    return dots != NULL && strncmp(dots, "..", 2) == 0 &&
+           parse_number(dots + 2, last) == (const char *)word.bytes + word.size && *first <= *last;
+}
+
+/* `done` holds what came before `rest`, with one word chosen from each pair of braces. */
+static void expand_braces(known_failures *known, output *done, const char *rest, size_t line)
+{
+    size_t plain = strcspn(rest, "{}");
+    output_bytes(done, rest, plain);
+    if (rest[plain] == '\0') {
+        add_entry(known, as_string(done), line);
+        return;
+    }
+    view words = {(const uint8_t *)rest + plain + 1, strcspn(rest + plain + 1, "{}")};
+    if (rest[plain] != '{' || words.size == 0 || words.bytes[words.size] != '}')
+        die("%s: line %zu: braces come in pairs around a list of words, and do not nest", known->path, line);
+    rest = (const char *)words.bytes + words.size + 1;
+    for (size_t start = done->used; words.size > 0;) {
+        view word = take_until(&words, ',');
+        uint64_t number, last;
+        bool is_range = parse_range(word, &number, &last);
+        do {
+            done->used = start;
+            if (is_range)
+                output_decimal(done, number);
+            else
+                output_bytes(done, word.bytes, word.size);
+            expand_braces(known, done, rest, line);
+        } while (is_range && number++ < last);
+    }
+}
+
+static void read_line(known_failures *known, view word, size_t line)
+{
+    static const char seed_key[] = "seed=";
+    if (word.size > LONGEST_LINE)
+        die("%s: line %zu: an entry has at most %d characters", known->path, line, LONGEST_LINE);
+    for (size_t i = 0; i < word.size; i++)
+        if (!isgraph(word.bytes[i]))
+            die("%s: line %zu: an entry is one word of printable ASCII; put # before a comment", known->path,
+                line);
+    char *text = allocated(strndup((const char *)word.bytes, word.size));
+    output done = {0};
+    if (!view_starts_with(word, view_of_text(seed_key)))
+        expand_braces(known, &done, text, line);
+    else if (parse_number(text + strlen(seed_key), &known->seed) != text + word.size)
+        die("%s: line %zu: the seed is a whole number", known->path, line);
+    free(done.buffer);
+    free(text);
+}
+
+void read_known_failures(known_failures *known)
+{
+    output content = read_file(known->path);
+    view rest = without_byte_order_mark(view_of(&content));
     if (memchr(rest.bytes, '\0', rest.size) != NULL)
-        die("%s: the file is UTF-16 or binary; save it as UTF-8", path);
+        die("%s: the file is UTF-16 or binary; save it as UTF-8", known->path);
     char line_end = memchr(rest.bytes, '\n', rest.size) != NULL ? '\n' : '\r';
     for (size_t number = 1; rest.size > 0; number++) {
         view line = take_until(&rest, line_end);
-        view pattern = trimmed(take_until(&line, '#'));
-        if (pattern.size > 0)
-            add_entry(&known, pattern, number);
+        view word = trimmed(take_until(&line, '#'));
+        if (word.size > 0)
+            read_line(known, word, number);
     }
-    input_close(&in);
-    return known;
+    free(content.buffer);
 }
 
 void free_known_failures(known_failures *known)
@@ -58,28 +120,9 @@ void free_known_failures(known_failures *known)
     free(known->entries);
 }
 
-bool entry_might_cover(const known_entry *entry, const test_case *test)
-{
-    char cited[MAX_CASE_NAME];
-    const char *name = test->name;
-    if (entry->requirement != NULL) {
-        snprintf(cited, sizeof cited, "%s:%s", mode_names[test->mode], entry->requirement);
-        name = cited;
-    }
-    /* A pattern with no mode covers every mode. */
-    return fnmatch(entry->pattern, strchr(entry->pattern, ':') != NULL ? name : strchr(name, ':') + 1, 0) ==
-           0;
-}
-
 bool entry_covers(const known_entry *entry, const test_case *test)
 {
-    return entry_might_cover(entry, test) && (entry->requirement == NULL || cites(test, entry->requirement));
-}
-
-bool is_known_failure(const known_failures *known, const test_case *test)
-{
-    for (size_t i = 0; i < known->count; i++)
-        if (entry_covers(&known->entries[i], test))
-            return true;
-    return false;
+    /* A pattern with no mode covers every mode. */
+    return fnmatch(entry->pattern, strchr(entry->pattern, ':') != NULL ? test->name : name_without_mode(test),
+                   0) == 0;
 }

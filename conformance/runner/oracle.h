@@ -14,7 +14,14 @@ typedef struct stream_survey {
     uint64_t depth; /* the greatest */
 } stream_survey;
 
-stream_survey survey_stream(view stream);
+typedef struct finding_list {
+    tprof_finding *findings;
+    size_t count, capacity;
+} finding_list;
+
+/* Adds each finding to `all`, unless that is NULL. */
+stream_survey survey_stream(view stream, finding_list *all);
+stream_survey survey_framing(view framing, finding_list *all);
 
 /* Replaces what `into` holds with the reference adapter's output. */
 mode_result reference_output(adapter_mode mode, view input, output *into);

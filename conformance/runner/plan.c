@@ -12,17 +12,18 @@ planned_case *plan_case(plan *whole)
     return &whole->cases[whole->count++];
 }
 
-static void plan_family(plan *whole, const char *group, const family *origin, unsigned modes)
+static void plan_family(plan *whole, bool is_seeded, const family *origin, unsigned modes)
 {
     for (size_t number = 0; number < origin->count; number++) {
         for (adapter_mode mode = 0; mode < MODE_COUNT; mode++) {
-            if (((origin->modes & modes) >> mode & 1) == 0)
+            if (!is_in(mode, origin->modes & modes))
                 continue;
             planned_case *added = plan_case(whole);
-            name_case(&added->test, mode, "%s/%s-%zu", group, origin->name, number);
+            name_case(&added->test, mode, "%s/%s-%zu", is_seeded ? "seeded" : "large", origin->name, number);
             added->test.reason = origin->reason;
             added->origin = origin;
             added->number = number;
+            added->is_seeded = is_seeded;
         }
     }
 }
@@ -31,12 +32,12 @@ void plan_modes(plan *whole, unsigned modes)
 {
     const vector_set *vectors = golden_vectors();
     for (size_t i = 0; i < vectors->case_count; i++)
-        if (modes >> vectors->cases[i].mode & 1)
-            plan_case(whole)->test = vectors->cases[i];
+        if (is_in(vectors->cases[i].mode, modes))
+            *plan_case(whole) = (planned_case){.test = vectors->cases[i], .is_built = true};
     for (const family *origin = seeded_families(); origin->name != NULL; origin++)
-        plan_family(whole, "seeded", origin, modes);
+        plan_family(whole, true, origin, modes);
     for (const family *origin = large_families(); origin->name != NULL; origin++)
-        plan_family(whole, "large", origin, modes);
+        plan_family(whole, false, origin, modes);
 }
 
 /* From the seed and the name alone, so that a filter or another family changes no case. */
@@ -54,8 +55,11 @@ void build_case(planned_case *planned, uint64_t seed, case_store *store)
         return;
     test_case *test = &planned->test;
     store->input.used = 0;
-    order wanted = {test->mode, planned->number, source_for(test, seed), &store->input, 0};
+    choices source = source_for(test, planned->is_seeded ? seed : DEFAULT_SEED);
+    order wanted = {test->mode, planned->number, source, &store->input, 0};
     planned->origin->make(&wanted);
+    planned->is_built = true;
+    planned->seed = seed;
     test->piece_size = wanted.piece_size;
     if (!derive_expectation(test, store))
         die("%s: the generator made an input that the annex forbids; please report this", test->name);

@@ -4,10 +4,15 @@
 
 #include "family.h"
 
+enum { DEFAULT_SEED = 1 };
+
 typedef struct planned_case {
     test_case test;
     const family *origin; /* NULL for a case that is complete already */
     size_t number;
+    bool is_seeded; /* its content depends on the seed */
+    bool is_built;
+    uint64_t seed; /* that it was built with */
 } planned_case;
 
 typedef struct plan {

@@ -1,6 +1,7 @@
 #include "process.h"
 
 #include "guard.h"
+#include "time_limit.h"
 
 #include "tools/base/memory.h"
 
@@ -167,9 +168,12 @@ static size_t receive_errors(transfer *self)
     output *errors = &self->answer->errors;
     size_t got = receive(&self->child->errors, errors);
     self->error_size += got;
-    if (errors->used > 2 * ERRORS_KEPT) {
-        memmove(errors->buffer, errors->buffer + errors->used - ERRORS_KEPT, ERRORS_KEPT);
-        errors->used = ERRORS_KEPT;
+    if (errors->used > 3 * ERRORS_KEPT) {
+        const char *line_end = memrchr(errors->buffer, '\n', ERRORS_KEPT);
+        size_t head = line_end != NULL ? (size_t)(line_end - errors->buffer) : ERRORS_KEPT;
+        errors->buffer[head++] = '\n';
+        memmove(errors->buffer + head, errors->buffer + errors->used - ERRORS_KEPT, ERRORS_KEPT);
+        errors->used = head + ERRORS_KEPT;
     }
     return got;
 }
@@ -187,27 +191,12 @@ static bool has_exited(const process *child)
     return waitid(P_PID, (id_t)child->id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
-typedef struct stopwatch {
-    double last, total;
-} stopwatch;
-
-/* It is read many times a second. A longer step means that the runner itself was suspended or starved,
- * which is not the adapter's fault. */
-static double read_stopwatch(stopwatch *watch)
-{
-    const double longest_step = 0.25;
-    double now = seconds_now();
-    watch->total += now - watch->last < longest_step ? now - watch->last : longest_step;
-    watch->last = now;
-    return watch->total;
-}
-
 static ending pump(transfer *self)
 {
     process *child = self->child;
     const exchange *request = self->request;
     send_some(self);
-    for (stopwatch watch = {.last = seconds_now()};;) {
+    for (time_limit limit = {request->seconds, request->seconds_per_byte, seconds_now(), 0};;) {
         struct pollfd watched[] = {{self->sent < request->input.size ? child->input : -1, POLLOUT, 0},
                                    {child->output, POLLIN, 0},
                                    {child->errors, POLLIN, 0},
@@ -227,8 +216,7 @@ static ending pump(transfer *self)
             return ENDED_EXITED;
         if (was_interrupted())
             return ENDED_INTERRUPTED;
-        if (read_stopwatch(&watch) >
-            request->seconds + request->seconds_per_byte * (double)self->answer->out.used)
+        if (is_overdue(&limit, seconds_now(), self->answer->out.used))
             return ENDED_TIMED_OUT;
     }
 }

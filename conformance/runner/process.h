@@ -29,7 +29,7 @@ typedef struct reply {
     ending ending;
     int status; /* or the signal */
     output out;
-    output errors; /* the last part, if there was much */
+    output errors; /* the first and last parts, if there was much */
     bool ignored_input;
     bool left_children;
 } reply;

@@ -8,14 +8,12 @@ void report_text(output *out, const suite_run *run);
 void report_junit(output *out, const suite_run *run);
 void report_tap(output *out, const suite_run *run);
 void report_json(output *out, const suite_run *run);
+void report_known_failures(output *out, const suite_run *run);
 
 /* A matrix with a column for `run`, which may be NULL, and one for each JSON report in `others`. */
 void report_html(output *out, const suite_run *run, const word_list *others);
 
 /* Any bytes, as text or an attribute's value in XML or HTML. */
 void output_markup(output *out, const char *text);
-
-/* One line, without its end. */
-void output_stale_entry(output *out, const suite_run *run, const known_entry *entry);
 
 #endif

@@ -1,28 +1,22 @@
 #include "run.h"
 
+#include "charges.h"
 #include "failures.h"
+#include "files.h"
 #include "guard.h"
 #include "heartbeat.h"
 #include "oracle.h"
+#include "tally.h"
 #include "workers.h"
 
-#include "tools/base/input.h"
 #include "tools/base/memory.h"
-
-#include <ctype.h>
-#include <stdlib.h>
 
 static void plan_replay(suite_run *run)
 {
     const run_options *options = run->options;
-    input in;
-    input_open(&in, options->replay);
-    input_need(&in, SIZE_MAX);
-    output_bytes(&run->replayed.input, in.bytes, in.size);
-    input_close(&in);
-
+    run->replayed.input = read_file(options->replay);
     test_case *test = &plan_case(&run->plan)->test;
-    name_case(test, (adapter_mode)__builtin_ctz(options->modes), "replay");
+    name_case(test, (adapter_mode)__builtin_ctz(options->cases.modes), "replay");
     test->reason = "A saved input.";
     test->piece_size = options->replay_piece_size;
     if (!derive_expectation(test, &run->replayed))
@@ -30,24 +24,35 @@ static void plan_replay(suite_run *run)
             mode_names[test->mode]);
 }
 
-/* Puts the simplest case of the mode to the adapter. The answer need not be right, only a listing. */
+/* Puts the simplest case of an optional mode to the adapter. The result need only start plausibly. */
 static bool answers_in(connection *line, adapter_mode mode)
 {
-    static const char framing[] = "\0\0\0\0\4\0\0\0\1\3\1a";
-    static const char seek[] = "0\n\1\3\1a";
-    test_case probe = {.mode = mode, .input = {(const uint8_t *)seek, sizeof seek - 1}};
-    if (mode == MODE_THREADS)
-        probe.input = (view){(const uint8_t *)framing, sizeof framing - 1};
-    ask_adapter(line, &probe);
+#define BYTES(text)                                                                                          \
+    {                                                                                                        \
+        (const uint8_t *)(text), sizeof(text) - 1                                                            \
+    }
+    static const struct {
+        view input;
+        const char *first_bytes; /* any of these; the NUL that ends them counts too */
+    } probes[MODE_COUNT] = {
+        [MODE_THREADS] = {BYTES("\0\0\0\0\4\0\0\0\1\3\1a"), "0123456789"},
+        [MODE_SEEK] = {BYTES("0\n\1\3\1a"), "0123456789"},
+        [MODE_WRITE_BOUNDED] = {BYTES("4096\n0\tzone_start\t\n0\tinfo\t61\n0\tzone_end\t\n"),
+                                "\x01\x21\x41\x61"},
+        [MODE_WRITE_THREADS] = {BYTES("4096\n0\t0\tzone_start\t\n0\t0\tinfo\t61\n0\t0\tzone_end\t\n"), ""},
+    };
+#undef BYTES
+    ask_adapter(line, &(test_case){.mode = mode, .input = probes[mode].input});
     const reply *answer = &line->answer;
     return answer->ending == ENDED_EXITED && answer->status == ADAPTER_DONE && answer->out.used > 0 &&
-           isdigit((unsigned char)answer->out.buffer[0]);
+           strchr(probes[mode].first_bytes, answer->out.buffer[0]) != NULL;
 }
 
 static bool selects_any(const suite_run *run, adapter_mode mode)
 {
     for (size_t i = 0; i < run->plan.count; i++)
-        if (run->plan.cases[i].test.mode == mode && is_selected(run->options, &run->plan.cases[i]))
+        if (run->plan.cases[i].test.mode == mode &&
+            is_selected_by_name(&run->options->cases, &run->plan.cases[i]))
             return true;
     return false;
 }
@@ -57,14 +62,15 @@ static void find_absent_modes(crew *team)
 {
     suite_run *run = team->run;
     connection *line = &team->workers->line;
-    for (adapter_mode mode = MODE_THREADS; mode < MODE_COUNT && run->options->modes == 0; mode++) {
-        if (team->stop_reason != NULL || !selects_any(run, mode) || answers_in(line, mode))
+    for (adapter_mode mode = 0; mode < MODE_COUNT; mode++) {
+        if (is_in(mode, IN_FIXED_MODES | modes_asked_for(&run->options->cases)) ||
+            team->stop_reason != NULL || !selects_any(run, mode) || answers_in(line, mode))
             continue;
         team->absent_modes |= 1U << mode;
         if (line->answer.ending != ENDED_EXITED || line->answer.status != ADAPTER_SKIPPED)
             output_format(
                 &run->notes,
-                "The adapter gave neither a listing nor status 77 in the optional mode %s, which was "
+                "The adapter gave neither a result nor status 77 in the optional mode %s, which was "
                 "skipped; --mode=%s tests it anyway.\n",
                 mode_names[mode], mode_names[mode]);
     }
@@ -85,32 +91,16 @@ static adapter settle_protocol(suite_run *run)
 /* An adapter may lack a mode. In a mode that it has, skipping what is hard must not pass for success. */
 static void find_wrong_skips(suite_run *run)
 {
-    unsigned answered_modes = 0;
-    for (size_t i = 0; i < run->plan.count; i++)
-        if (run->results[i].outcome == OUTCOME_PASS || is_failure(run->results[i].outcome))
-            answered_modes |= 1U << run->plan.cases[i].test.mode;
+    unsigned answered = answered_modes(run);
     for (size_t i = 0; i < run->plan.count; i++) {
         const test_case *test = &run->plan.cases[i].test;
         case_result *result = &run->results[i];
-        if (result->outcome != OUTCOME_SKIP || test->may_skip || (answered_modes >> test->mode & 1) == 0)
+        if (result->outcome != OUTCOME_SKIP || test->may_skip != NULL || !is_in(test->mode, answered))
             continue;
         result->outcome = OUTCOME_WRONG_SKIP;
         result->summary = allocated(strdup("it exited 77, which annex B.2 does not allow for this case"));
-        result->blamed = test->requirements[0];
-        result->is_known = is_known_failure(&run->known, test);
+        result->is_about_form = true;
     }
-}
-
-static bool is_stale(const suite_run *run, const known_entry *entry)
-{
-    for (size_t i = 0; i < run->plan.count; i++) {
-        outcome result = run->results[i].outcome;
-        const test_case *test = &run->plan.cases[i].test;
-        if (result == OUTCOME_NOT_RUN ? entry_might_cover(entry, test)
-                                      : is_failure(result) && entry_covers(entry, test))
-            return false;
-    }
-    return run->options->replay == NULL;
 }
 
 static void run_plan(suite_run *run, size_t fixed_count)
@@ -123,8 +113,15 @@ static void run_plan(suite_run *run, size_t fixed_count)
     find_absent_modes(&team);
     run_cases_until(&team, run->plan.count);
     find_wrong_skips(run);
+    charge_failures(run);
     follow_up_failures(run, &team.workers->line);
     dismiss_crew(&team);
+    if (team.reseeded > 0)
+        output_format(&run->notes,
+                      "%zu cases that a known mistake might fail were made with the list's seed, %" PRIu64
+                      ".\n",
+                      (size_t)team.reseeded, run->known.seed);
+    run->has_stopped_early = team.stop_reason != NULL;
     if (team.stop_reason != NULL)
         output_format(&run->notes, "The run stopped %s.\n", team.stop_reason);
     if (team.found_children)
@@ -138,12 +135,10 @@ void run_suite(suite_run *run, const run_options *options)
     if (options->replay != NULL)
         plan_replay(run);
     else
-        plan_modes(&run->plan, IN_READERS | IN_WRITE);
+        plan_modes(&run->plan, IN_FIXED_MODES);
     size_t fixed_count = run->plan.count;
-    plan_modes(&run->plan, options->replay != NULL ? 0 : IN_THREADS | IN_SEEK);
+    plan_modes(&run->plan, options->replay != NULL ? 0 : IN_ALL_MODES & ~IN_FIXED_MODES);
     run->results = allocate(run->plan.count + 1, sizeof *run->results); /* check_serving may add a case */
-    if (options->known_failures != NULL)
-        run->known = read_known_failures(options->known_failures);
 
     begin_guard();
     start_heartbeat(options->progress_seconds);
@@ -156,26 +151,8 @@ void run_suite(suite_run *run, const run_options *options)
         has_run_any |= run->results[i].outcome != OUTCOME_NOT_RUN;
     if (!has_run_any)
         die("the options select no case; --list shows the cases");
-    for (size_t i = 0; i < run->known.count; i++)
-        run->known.entries[i].is_stale = is_stale(run, &run->known.entries[i]);
+    find_stale_entries(run);
     run->seconds = seconds_now() - start;
-}
-
-void list_cases(output *out, const run_options *options)
-{
-    plan whole = {0};
-    case_store store = {0};
-    plan_modes(&whole, ~0U);
-    for (planned_case *planned = whole.cases; planned < whole.cases + whole.count; planned++) {
-        if (!is_selected(options, planned))
-            continue;
-        if (options->requirements.count > 0)
-            build_case(planned, options->seed, &store);
-        if (cites_any(&planned->test, &options->requirements))
-            output_format(out, "%s\t%s\n", planned->test.name, planned->test.reason);
-    }
-    free_case_store(&store);
-    free(whole.cases);
 }
 
 void free_run(suite_run *run)
@@ -183,6 +160,7 @@ void free_run(suite_run *run)
     for (size_t i = 0; i < run->plan.count; i++) {
         free(run->results[i].summary);
         free(run->results[i].detail);
+        free(run->results[i].message);
     }
     free(run->results);
     free(run->plan.cases);

@@ -6,7 +6,13 @@
 
 #include <tprof/framing.h>
 
-enum { CUT_STREAM_SIZE = 72, FAULT_SAMPLE_STEP = 9, REQUESTS_ROOM = 1 << 16 };
+enum {
+    CUT_STREAM_SIZE = 72,
+    FRAME_SIZE = 33,
+    CHUNKED_CASES = 36,
+    FAULT_SAMPLE_STEP = 9,
+    REQUESTS_ROOM = 1 << 16
+};
 
 static uint8_t *room(order *wanted, size_t capacity)
 {
@@ -123,6 +129,38 @@ static void make_pieces(order *wanted)
     generate(wanted, (generated_class)(wanted->number / 2 % GENERATED_CLASSES), capacity);
 }
 
+/* Room runs out at each byte of a frame in turn, however much the writer keeps back. */
+static void make_full(order *wanted)
+{
+    enum { CAPACITY = 2 * SPARE_CAPACITY };
+    output_format(wanted->input, "%zu\n", CAPACITY + wanted->number);
+    for (unsigned frame = 1; frame <= CAPACITY / FRAME_SIZE + 4; frame++) {
+        unsigned time = 1000 * frame;
+        output_format(wanted->input, "%u\tzone_start\t\n%u\tinfo\t6672616d65\n", time, time);
+        output_format(wanted->input, "%u\tuint\t%u\n%u\tinfo\t76\n", time + 10, frame, time + 10);
+        output_format(wanted->input, "%u\tzone_start\t\n%u\tinfo\t64726177\n", time + 20, time + 20);
+        output_format(wanted->input, "%u\tzone_end\t\n%u\tzone_end\t\n", time + 30, time + 40);
+    }
+}
+
+static void make_bounded(order *wanted)
+{
+    size_t capacity = SPARE_CAPACITY + (size_t)choose_number(&wanted->source, 13), size = 6 * capacity;
+    output_format(wanted->input, "%zu\n", capacity);
+    uint8_t *out = room(wanted, size);
+    wanted->input->used += generate_shallow_requests(&wanted->source, out, size);
+}
+
+/* The last case is long enough for a writer that has its own size of chunk. */
+static void make_chunked(order *wanted)
+{
+    size_t chunk_size = (size_t)(1 + choose_number(&wanted->source, 3)) << wanted->number / 3;
+    size_t size = wanted->number + 1 < CHUNKED_CASES ? 2000 + 24 * chunk_size : 1 << 23;
+    output_format(wanted->input, "%zu\n", chunk_size);
+    uint8_t *out = room(wanted, size);
+    wanted->input->used += generate_thread_requests(&wanted->source, out, size);
+}
+
 const family *seeded_families(void)
 {
     static family families[] = {
@@ -145,6 +183,11 @@ const family *seeded_families(void)
          "Random events, with bytes changed, lost or cut."},
         {"cut", make_cut, IN_READERS | IN_THREADS, CUT_STREAM_SIZE,
          "A stream with every kind of event, cut after each byte in turn."},
+        {"full", make_full, IN_WRITE_BOUNDED, FRAME_SIZE,
+         "The writer runs out of room at each byte of a frame in turn."},
+        {"bounded", make_bounded, IN_WRITE_BOUNDED, 24, "Random requests, more than the capacity holds."},
+        {"chunked", make_chunked, IN_WRITE_THREADS, CHUNKED_CASES,
+         "Random requests of four threads, for chunks of many sizes."},
         {0}};
     families[0].count = count_faults();
     families[1].count = count_faults() / FAULT_SAMPLE_STEP;

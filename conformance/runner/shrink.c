@@ -2,6 +2,7 @@
  * be sound: the oracle sees each candidate first, and one that changes the kind of case is dropped. */
 #include "shrink.h"
 
+#include "describe.h"
 #include "guard.h"
 #include "oracle.h"
 #include "splice.h"
@@ -24,9 +25,20 @@ static bool is_out_of_time(const shrinker *self)
 
 static bool is_same_kind(const test_case *original, const test_case *candidate)
 {
-    if (original->error_class != NULL && candidate->error_class != NULL)
-        return strcmp(original->error_class, candidate->error_class) == 0;
+    if (original->fault != NULL && candidate->fault != NULL)
+        return original->fault == candidate->fault;
     return candidate->class <= original->class;
+}
+
+bool fails_alike(const shrink_request *request, const verdict *made)
+{
+    const case_result *original = request->original;
+    char *message = made->outcome == OUTCOME_CRASH ? first_message(&request->line->answer) : NULL;
+    bool is_alike = made->outcome == original->outcome && messages_are_alike(message, original->message) &&
+                    (original->evidence == NULL ||
+                     (made->requirement != NULL && strcmp(made->requirement, original->evidence) == 0));
+    free(message);
+    return is_alike;
 }
 
 /* Adopts `trial.input` if it fails alike. */
@@ -38,7 +50,8 @@ static bool try_trial(shrinker *self, size_t piece_size)
         return false;
     connection *line = self->request->line;
     ask_adapter(line, &candidate);
-    if (judge(&candidate, &line->answer, self->request->ignores_times).outcome != self->request->outcome)
+    verdict made = judge(&candidate, &line->answer, self->request->ignores_times);
+    if (!fails_alike(self->request, &made))
         return false;
     case_store replaced = *self->best_store;
     *self->best_store = self->trial;
@@ -161,7 +174,7 @@ static void cut_tail(shrinker *self)
 /* Nothing tells where the faulty event ends, and a reader may accept it only if it is whole. */
 static void cut_after_fault(shrinker *self)
 {
-    size_t fault = (size_t)self->best->error_offset;
+    size_t fault = (size_t)self->best->fault_offset;
     for (size_t end = fault + 1; end < self->best->input.size && end <= fault + 2 * TPROF_MAX_EVENT_SIZE;
          end++)
         try_removal(self, end, self->best->input.size);
@@ -186,15 +199,16 @@ bool shrink(const shrink_request *request, test_case *test, case_store *store)
         apply_splices(test->mode, test->input, NULL, 0, &self.trial.input);
         try_trial(&self, 0);
     }
-    if (test->error_class != NULL && reads_stream(test->mode))
+    if (test->fault != NULL && is_in(test->mode, IN_READERS))
         cut_after_fault(&self);
-    else if (!is_optional(test->mode))
+    else if (is_in(test->mode, IN_READERS | IN_WRITERS))
         cut_tail(&self);
     while (self.has_shrunk && !is_out_of_time(&self)) {
         self.has_shrunk = false;
         for (part_kind kind = 0; kind < PART_KINDS; kind++)
             remove_parts(&self, kind);
-        simplify_parts(&self);
+        if (is_in(test->mode, IN_FIXED_MODES | IN_THREADS | IN_SEEK))
+            simplify_parts(&self);
     }
     free_case_store(&self.trial);
     free(self.parts.parts);

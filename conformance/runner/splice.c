@@ -51,9 +51,9 @@ static void list_stream_parts(view input, part range, part_kind kind, part_list 
         add_part(list, start, range.end - start > step ? start + step : range.end);
 }
 
-static void list_requests(view input, part_list *list)
+static void list_requests(adapter_mode mode, view input, part_list *list)
 {
-    for (view rest = input; rest.size > 0;) {
+    for (view rest = input_body(mode, input); rest.size > 0;) {
         size_t start = input.size - rest.size;
         view line = take_line(&rest);
         if (list->count > 0 && memmem(line.bytes, line.size, "info", 4) != NULL)
@@ -81,9 +81,9 @@ void list_parts(adapter_mode mode, view input, part_kind kind, part_list *list)
     size_t line_size = offsets_line_size(mode, input);
     if (mode == MODE_THREADS) {
         list_chunk_parts(input, kind, list);
-    } else if (mode == MODE_WRITE) {
+    } else if (is_in(mode, IN_WRITERS)) {
         if (kind == PART_EVENT)
-            list_requests(input, list);
+            list_requests(mode, input, list);
     } else if (kind != PART_OUTER) {
         list_stream_parts(input, (part){line_size, input.size}, kind, list);
     } else {

@@ -61,9 +61,18 @@ const char *json_text(const json_t *object, const char *key)
 
 static input_class class_named(const char *name)
 {
-    return strcmp(name, "canonical") == 0 ? CLASS_CANONICAL
-           : strcmp(name, "invalid") == 0 ? CLASS_INVALID
-                                          : CLASS_TOLERATED;
+    input_class class = CLASS_CANONICAL;
+    while (class < CLASS_INVALID && strcmp(name, class_names[class]) != 0)
+        class ++;
+    return class;
+}
+
+static const tprof_description *fault_named(const char *name)
+{
+    for (tprof_status status = TPROF_TRUNCATED; status < TPROF_MISUSE; status++)
+        if (strcmp(name, tprof_describe_status(status)->name) == 0)
+            return tprof_describe_status(status);
+    die("the vectors name an error class, '%s', that this program lacks", name);
 }
 
 static void add_cases(const json_t *vector)
@@ -73,7 +82,7 @@ static void add_cases(const json_t *vector)
     bool is_stream = strcmp(json_text(vector, "kind"), "stream") == 0;
     for (adapter_mode mode = 0; mode < MODE_COUNT; mode++) {
         const char *expected = json_text(json_object_get(vector, "expected"), mode_names[mode]);
-        if (expected == NULL && !(is_stream && reads_stream(mode)))
+        if (expected == NULL && !(is_stream && is_in(mode, IN_READERS)))
             continue;
         test_case *added = &vectors.cases[vectors.case_count++];
         name_case(added, mode, "%s", json_text(vector, "name"));
@@ -82,10 +91,10 @@ static void add_cases(const json_t *vector)
         added->input = content_of(json_text(vector, "input"));
         added->expected = expected != NULL ? content_of(expected) : (view){added->input.bytes, 0};
         added->may_refuse = mode == MODE_ZONES && json_is_true(json_object_get(vector, "may_refuse_zones"));
-        added->may_skip = json_text(vector, "may_skip") != NULL;
+        added->may_skip = json_text(vector, "may_skip");
         if (error != NULL) {
-            added->error_class = json_text(error, "class");
-            added->error_offset = (uint64_t)json_integer_value(json_object_get(error, "offset"));
+            added->fault = fault_named(json_text(error, "class"));
+            added->fault_offset = (uint64_t)json_integer_value(json_object_get(error, "offset"));
         }
         for (size_t i = 0; i < json_array_size(cited); i++)
             cite(added, json_string_value(json_array_get(cited, i)));
@@ -105,7 +114,8 @@ const vector_set *golden_vectors(void)
     vectors.requirements = allocate(vectors.requirement_count, sizeof *vectors.requirements);
     for (size_t i = 0; i < vectors.requirement_count; i++) {
         const json_t *entry = json_array_get(requirements, i);
-        vectors.requirements[i] = (requirement){json_text(entry, "id"), json_text(entry, "text")};
+        vectors.requirements[i] =
+            (requirement){json_text(entry, "id"), json_text(entry, "text"), json_text(entry, "test") == NULL};
     }
     const json_t *cases = json_object_get(vectors.manifest, "cases");
     vectors.cases = allocate(json_array_size(cases) * (MODE_VARS + 1), sizeof *vectors.cases);

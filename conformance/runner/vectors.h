@@ -9,6 +9,7 @@
 typedef struct requirement {
     const char *id;
     const char *text;
+    bool is_testable; /* through an adapter */
 } requirement;
 
 typedef struct vector_set {

@@ -4,6 +4,8 @@
 
 #include "tools/base/output.h"
 
+#include <stdlib.h>
+
 typedef struct view {
     const uint8_t *bytes;
     size_t size;
@@ -22,6 +24,24 @@ static inline view view_from(view whole, size_t offset)
 static inline bool view_starts_with(view whole, view start)
 {
     return whole.size >= start.size && memcmp(whole.bytes, start.bytes, start.size) == 0;
+}
+
+static inline size_t common_start(view one, view other)
+{
+    size_t size = 0;
+    while (size < one.size && size < other.size && one.bytes[size] == other.bytes[size])
+        size++;
+    return size;
+}
+
+static inline view view_of_text(const char *text)
+{
+    return (view){(const uint8_t *)text, strlen(text)};
+}
+
+static inline bool views_are_equal(view one, view other)
+{
+    return one.size == other.size && view_starts_with(one, other);
 }
 
 static inline view without_byte_order_mark(view text)
@@ -45,6 +65,30 @@ static inline view take_line(view *rest)
     view line = take_until(rest, '\n');
     line.size -= line.size > 0 && line.bytes[line.size - 1] == '\r';
     return line;
+}
+
+static inline size_t count_lines(view text)
+{
+    size_t count = 0;
+    for (; text.size > 0; count++)
+        take_line(&text);
+    return count;
+}
+
+/* Fields count from 0. One that the line lacks is empty. */
+static inline view field_of(view line, unsigned index)
+{
+    for (; index > 0; index--)
+        take_until(&line, '\t');
+    return take_until(&line, '\t');
+}
+
+/* The number that the text starts with, modulo 2^64 if it is negative. */
+static inline uint64_t number_in(view text, int base)
+{
+    char digits[24] = "";
+    memcpy(digits, text.bytes, text.size < sizeof digits ? text.size : sizeof digits - 1);
+    return strtoull(digits, NULL, base);
 }
 
 /* Ends text in memory with a NUL, and returns it. */

@@ -3,72 +3,55 @@
 #include "describe.h"
 #include "guard.h"
 #include "heartbeat.h"
+#include "judge.h"
 
 #include "tools/base/memory.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 
 /* Strays can be told from adapters only while none runs, so the threads meet after each batch. */
 enum { BATCH_SIZE = 512, MOST_TIME_OUTS = 3, MOST_BREAKDOWNS = 25 };
 
-bool is_selected(const run_options *options, const planned_case *planned)
-{
-    bool is_named = options->filters.count == 0;
-    for (size_t i = 0; i < options->filters.count; i++) {
-        char anywhere[2 * MAX_CASE_NAME];
-        snprintf(anywhere, sizeof anywhere, "*%s*", options->filters.words[i]);
-        is_named |= fnmatch(anywhere, planned->test.name, 0) == 0;
-    }
-    return is_named && (options->modes == 0 || options->modes >> planned->test.mode & 1) &&
-           !(options->only_vectors && planned->origin != NULL);
-}
-
-bool cites_any(const test_case *test, const word_list *ids)
-{
-    bool is_cited = ids->count == 0;
-    for (size_t i = 0; i < ids->count; i++)
-        is_cited |= cites(test, ids->words[i]);
-    return is_cited;
-}
-
 /* A broken adapter would otherwise take hours to fail every case in the same way. */
-static void consider_stopping(crew *team, outcome result)
+static void consider_stopping(crew *team, const case_result *result)
 {
-    if (team->run->options->fails_fast)
+    const run_options *options = team->run->options;
+    bool is_new = is_new_failure(result);
+    if (is_new && options->fails_fast)
         team->stop_reason = "at the first failure, as --fail-fast asks";
-    else if (result == OUTCOME_TIME_OUT && ++team->time_outs >= MOST_TIME_OUTS)
+    else if (is_new && result->outcome == OUTCOME_TIME_OUT && ++team->time_outs >= MOST_TIME_OUTS)
         team->stop_reason = "after three time-outs; --timeout gives a slow adapter longer";
-    else if (result >= OUTCOME_CRASH && team->passes == 0 && ++team->breakdowns >= MOST_BREAKDOWNS)
+    else if ((is_new || options->lists_failures) && result->outcome >= OUTCOME_CRASH && team->passes == 0 &&
+             ++team->breakdowns >= MOST_BREAKDOWNS)
         team->stop_reason = "because the adapter keeps breaking down and has passed no case";
 }
 
-static void record_failure(worker *self, test_case *test, const verdict *made, case_result *result)
+static void record_failure(worker *self, const test_case *test, const verdict *made, case_result *result)
 {
     output detail = {0};
     describe_failure(&detail, test, &self->line.answer, made);
     result->detail = as_string(&detail);
     result->summary = allocated(strdup(made->summary));
-    result->blamed = made->requirement != NULL ? made->requirement : test->requirements[0];
-    cite(test, result->blamed);
-    result->is_known = is_known_failure(&self->crew->run->known, test);
-    if (!result->is_known)
-        consider_stopping(self->crew, made->outcome);
+    result->message = made->outcome == OUTCOME_CRASH ? first_message(&self->line.answer) : NULL;
+    result->evidence = made->requirement;
+    result->is_about_form = made->is_about_form;
+    consider_stopping(self->crew, result);
 }
 
-static void run_case(worker *self, planned_case *planned, case_result *result)
+static void run_case(worker *self, size_t index)
 {
     crew *team = self->crew;
     const run_options *options = team->run->options;
-    test_case *test = &planned->test;
-    bool is_absent = team->absent_modes >> test->mode & 1;
-    if (!is_absent || options->requirements.count > 0)
-        build_case(planned, options->seed, &self->store);
-    if (!cites_any(test, &options->requirements))
+    const test_case *test = &team->run->plan.cases[index].test;
+    case_result *result = &team->run->results[index];
+    bool is_reseeded = build_judgeable_case(team->run, index, &team->reach, &self->store);
+    if (!is_selected_by_content(&options->cases, test))
         return;
+    team->reseeded += is_reseeded;
+    result->digest = digest_of(test);
     result->outcome = OUTCOME_SKIP;
-    if (is_absent)
+    if (is_in(test->mode, team->absent_modes))
         return;
     double start = seconds_now();
     ask_adapter(&self->line, test);
@@ -89,10 +72,10 @@ static void *work(void *argument)
     suite_run *run = team->run;
     for (size_t index;
          team->stop_reason == NULL && !was_interrupted() && (index = team->next++) < team->end;) {
-        if (!is_selected(run->options, &run->plan.cases[index]))
+        if (!is_selected_by_name(&run->options->cases, &run->plan.cases[index]))
             continue;
         note_progress("testing", team->started++, team->selected, "cases");
-        run_case(self, &run->plan.cases[index], &run->results[index]);
+        run_case(self, index);
     }
     return NULL;
 }
@@ -100,10 +83,11 @@ static void *work(void *argument)
 void hire_crew(crew *team, suite_run *run, adapter program)
 {
     *team = (crew){.run = run, .workers = allocate(run->options->jobs, sizeof *team->workers)};
+    team->reach = expect_known_failures(run);
     for (size_t i = 0; i < run->options->jobs; i++)
         team->workers[i] = (worker){.crew = team, .line = {.program = program}};
     for (size_t i = 0; i < run->plan.count; i++)
-        team->selected += is_selected(run->options, &run->plan.cases[i]);
+        team->selected += is_selected_by_name(&run->options->cases, &run->plan.cases[i]);
 }
 
 void check_serving(crew *team)
@@ -113,7 +97,7 @@ void check_serving(crew *team)
     test_case probe;
     name_case(&probe, MODE_EVENTS, "serve/first-request");
     probe.reason = "The first request of the persistent protocol, \"events 0\".";
-    probe.input = probe.expected = (view){(const uint8_t *)"", 0};
+    probe.input = probe.expected = view_of_text("");
     cite(&probe, level_requirement(&probe));
     ask_adapter(&first->line, &probe);
     ending how = first->line.answer.ending;
@@ -124,8 +108,7 @@ void check_serving(crew *team)
     case_result *result = &run->results[run->plan.count];
     result->outcome = made.outcome;
     record_failure(first, &probe, &made, result);
-    result->is_known = false; /* no case can run, so no entry can excuse it */
-    plan_case(&run->plan)->test = probe;
+    *plan_case(&run->plan) = (planned_case){.test = probe, .is_built = true};
     team->stop_reason = "because the adapter's serve mode is broken; without --serve it is not used";
 }
 

@@ -2,7 +2,7 @@
 #ifndef CONFORMANCE_RUNNER_WORKERS_H
 #define CONFORMANCE_RUNNER_WORKERS_H
 
-#include "run.h"
+#include "expectations.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -18,10 +18,11 @@ typedef struct crew {
     suite_run *run;
     worker *workers;
     unsigned absent_modes; /* their cases are skipped unasked */
+    mistake_reach reach;
 
     _Atomic(const char *) stop_reason; /* NULL while the run goes on */
     atomic_bool found_children;
-    atomic_size_t next, started, passes, time_outs, breakdowns;
+    atomic_size_t next, started, passes, time_outs, breakdowns, reseeded;
     size_t end, selected;
 } crew;
 
@@ -34,11 +35,5 @@ void check_serving(crew *team);
 void run_cases_until(crew *team, size_t end);
 
 void dismiss_crew(crew *team);
-
-/* By all that its name and mode can tell. */
-bool is_selected(const run_options *options, const planned_case *planned);
-
-/* True also if `ids` is empty. */
-bool cites_any(const test_case *test, const word_list *ids);
 
 #endif

@@ -1,4 +1,5 @@
 #include <criterion/criterion.h>
+#include <tprof/decoder.h>
 #include <tprof/reference.h>
 
 #include "conformance/adapters/modes.h"

@@ -1,6 +1,7 @@
 """What the runner tells someone whose adapter, or command line, is not right yet."""
 
 import re
+import subprocess
 
 import pytest
 
@@ -39,11 +40,13 @@ def test_an_exception_while_serving_shows_its_status_and_message(conform, script
     assert "it exited 1 while serving" in text and "      Oops\n" in text
 
 
-def test_a_log_gets_plain_progress_lines_even_within_one_case(tprof, script, reference):
-    slow = script('sleep 0.5; exec "$0" "$1"')
-    errors = tprof("conform", "--progress=0.05", ONE_CASE, "--", *slow).stderr.decode()
-    assert re.search(r"(?m)^testing: 0 of 1 cases after \d+ s$", errors) and "\r" not in errors
-    assert tprof("conform", "--progress=0", ONE_CASE, "--", *slow).stderr == b""
+def test_a_log_gets_plain_progress_lines_even_within_one_case(tprof, build, script, reference, tmp_path):
+    waiting = script('until grep -q testing log; do sleep 0.01; done; exec "$0" "$1"')
+    with open(tmp_path / "log", "w") as log:
+        command = [build / "tprof", "conform", "--progress=0.01", "--timeout=1min", ONE_CASE, "--", *waiting]
+        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=log, cwd=tmp_path, check=True)
+    assert re.search(rb"(?m)^testing: 0 of 1 cases after \d+ s$", (tmp_path / "log").read_bytes())
+    assert tprof("conform", "--progress=0", ONE_CASE, "--", *reference).stderr == b""
 
 
 @pytest.mark.parametrize(

@@ -1,31 +1,9 @@
-"""Known failures, and the reports of tprof conform."""
+"""The reports of tprof conform."""
 
 import re
 from xml.etree import ElementTree
 
 import pytest
-
-
-@pytest.mark.parametrize(
-    "entries, status, stale",
-    [
-        ("basic/empty  # why\n", 0, []),
-        ("\ufeff# a comment\r\n*:basic/emp*\r\n", 0, []),
-        ("events:basic/empty\n", 1, []),
-        ("basic/empty\nbasic/one-zone\nno/such-case\n", 1, ["basic/one-zone", "no/such-case"]),
-        ("basic/empty\nzone/tree\n", 0, []),
-        ("basic/empty\nGRP-1\n", 0, []),
-        ("events:CLASS-1\nzones:ZONE-3\nVAR-1\n", 0, []),
-        ("vars:CLASS-1\nzones:ZONE-3\nVAR-1\n", 1, []),
-    ],
-)
-def test_known_failures(report, faulty, tmp_path, entries, status, stale):
-    (tmp_path / "known").write_bytes(entries.encode())
-    result = report(
-        "--known-failures=known", "--filter=basic", adapter=faulty("rejects_empty"), status=status
-    )
-    assert result["stale"] == stale
-    assert result["levels"]["zones"]["verdict"] == "failed"
 
 
 @pytest.fixture
@@ -65,12 +43,57 @@ def test_html_matrix(tprof, conform, mixed_run, reference, tmp_path):
     page = tprof(
         "conform", "--format=html", "--compare=ours.json", "--compare=mixed.json", cwd=tmp_path
     ).stdout
-    assert re.findall(rb'scope="col">(.*?)<', page) == [b"ours", b"&#60;i&#62;"]
-    assert re.search(rb'id="VAR-1".*?class="pass".*?class="fail">1 of 2 fail', page)
+    assert re.findall(rb'scope="col">(.*?)<', page) == [b"ours", b"&#60;i&#62;"] * 2
+    assert re.search(rb'id="VAR-1".*?class="pass".*?class="fail".*?>1 fail<small>1 pass', page)
+    assert re.search(rb'id="EVT-1".*<code>truncated</code>.*>not run<', page)
+    assert re.search(rb'id="SEEK-3".*>not testable<', page)
     assert "&#60;i&#62;" in mixed_run("--format=html")
 
 
-def test_a_requirement_is_stale_once_its_whole_mode_passes(report, reference, tmp_path):
-    (tmp_path / "known").write_text("seek:SEEK-1\nSEEK-1\n")
-    result = report("--known-failures=known", "--mode=seek", "--serve", adapter=reference, status=1)
-    assert result["stale"] == ["seek:SEEK-1"]
+@pytest.mark.parametrize("form", ["text", "junit", "tap", "json", "html"])
+def test_every_report_has_the_digest_and_both_ends_of_a_long_message(
+    conform, report, reference, script, form
+):
+    case = "--filter=events:basic/empty"
+    crash = script("echo the-head >&2; seq 100000 >&2; echo the-tail >&2; exit 1")
+    text = conform(case, f"--format={form}", adapter=crash, status=1)
+    assert "the-head" in text and "the-tail" in text and "50000" not in text
+    assert report(case, adapter=reference, status=0)["digest"] in text
+
+
+def test_the_digest_follows_the_cases(report, reference):
+    def digests(*options):
+        result = report(
+            "--serve", "--filter=canonical-3", "--filter=basic/", *options, adapter=reference, status=0
+        )
+        return result["digest"], result["levels"]["zones"]["digest"]
+
+    whole, zones = digests()
+    assert digests("--mode=zones") == (zones, zones) and whole != zones
+    assert whole != digests("--seed=2")[0]
+
+
+def test_each_failed_level_is_counted_by_cause(conform, script):
+    adapter = script(
+        'case $1 in write) exit 65;; zones) echo "bad index $$" >&2; exit 1;; esac; exec "$0" "$1"'
+    )
+    text = conform(
+        "--filter=basic", "--shrink-time=0", "--format=json", "-o", "r.json", adapter=adapter, status=1
+    )
+    assert re.search(r'"zones", by cause:\n +\d+  crash .*\n +bad index \d+\n\n', text)
+    assert re.search(r'"writes", by cause:\n +\d+  wrong rejection +WRITE-1 .*\n.*\n\n', text)
+    assert "FAIL zones:" in text and "FAIL write:" in text
+
+
+@pytest.mark.parametrize(
+    "mistake, cases, broken",
+    [
+        ("stray_end_crashes", "zones:*tolerated- zones:stray/ zones:basic/", {"SAFE-1", "ZONE-3", "ZONE-5"}),
+        ("drops_variable_outside_zone", "vars:overlong/ vars:value/ vars:basic/", {"VAR-1"}),
+        ("names_by_time", "zones:*tolerated- zones:unnamed/", {"NAME-2"}),
+        ("name_buffer=32", "zones:name/", {"INFO-4"}),
+    ],
+)
+def test_a_rule_is_blamed_only_on_evidence(report, faulty, mistake, cases, broken):
+    result = report(*(f"--filter={case}" for case in cases.split()), adapter=faulty(mistake), status=1)
+    assert {rule for rule, counts in result["requirements"].items() if counts["failed"]} == broken

@@ -17,6 +17,8 @@ LEVELS = [
     "writes",
     "threads",
     "seek",
+    "writes bounded",
+    "writes threads",
 ]
 
 
@@ -43,24 +45,27 @@ def test_a_copy_of_the_program_needs_no_other_file(build, reference, tmp_path):
 @pytest.mark.parametrize(
     "mistake, cases, outcome, requirement",
     [
-        ("time_in_double", "events:time/", "wrong result", "TIME-2"),
-        ("quiets_nan", "vars:value/", "wrong result", "VAL-5"),
-        ("unswapped_value", "events:basic/one-variable", "wrong result", "VAL-3"),
-        ("unswapped_value", "vars:basic/one-variable", "wrong result", "VAL-3"),
-        ("signed_uint", "events:value/uint", "wrong result", "VAL-4"),
-        ("c_string", "events:string/", "wrong result", "INFO-4"),
-        ("unchecked_mark_in=2", "events:seeded/fault-5?", "wrong acceptance", "GRP-1"),
-        ("allows_cut_after=1", "vars:seeded/cut-", "wrong acceptance", "EVT-1"),
-        ("zero_tail_as_cut", "events:tail/", "wrong result", "CLASS-4"),
-        ("prints_faulty_event", "events:backward/", "wrong result", "CLASS-3"),
-        ("throws_on_fault", "events:type/", "crash", "SAFE-1"),
-        ("stray_end_crashes", "zones:stray/", "crash", "SAFE-1"),
-        ("short_read_ends_input=16", "events:seeded/pieces-0", "wrong rejection", "CLASS-1"),
-        ("depth_limit=639", "zones:large/deep-0", "wrong rejection", "ZONE-8"),
-        ("parent_bits=16", "zones:large/many", "wrong result", "ZONE-2"),
-        ("writes_long_gap_at=3", "write:large/sweep-0", "wrong result", "GAP-1"),
-        ("repair_keeps_end", "write:seeded/bad-request-5?", "wrong acceptance", "ZONE-1"),
-        ("repair_drops_all", "write:write/bad-", "wrong result", "WRITE-3"),
+        ("time_in_double", "events:time/", "wrong result", "Breaks TIME-2"),
+        ("quiets_nan", "vars:value/", "wrong result", "Breaks VAL-5"),
+        ("unswapped_value", "events:basic/one-variable", "wrong result", "Breaks VAL-3"),
+        ("unswapped_value", "vars:basic/one-variable", "wrong result", "Breaks VAL-3"),
+        ("signed_uint", "events:value/uint", "wrong result", "Breaks VAL-4"),
+        ("c_string", "events:string/", "wrong result", "Breaks INFO-4"),
+        ("unchecked_mark_in=2", "events:seeded/fault-5?", "wrong acceptance", "Breaks GRP-1"),
+        ("allows_cut_after=1", "vars:seeded/cut-", "wrong acceptance", "Breaks EVT-1"),
+        ("zero_tail_as_cut", "events:tail/", "wrong result", "Breaks CLASS-4"),
+        ("prints_faulty_event", "events:backward/", "wrong result", "Breaks CLASS-3"),
+        ("throws_on_fault", "events:type/", "crash", "Breaks SAFE-1"),
+        ("stray_end_crashes", "zones:stray/", "crash", "Breaks SAFE-1"),
+        ("short_read_ends_input=16", "events:seeded/pieces-0", "wrong rejection", "Tests CLASS-1"),
+        ("depth_limit=639", "zones:large/deep-0", "wrong rejection", "Tests ZONE-8"),
+        ("parent_bits=16", "zones:large/many", "wrong result", "Breaks ZONE-2"),
+        ("writes_long_gap_at=3", "write:large/sweep-0", "wrong result", "Breaks GAP-1"),
+        ("repair_keeps_end", "write:seeded/bad-request-5?", "wrong acceptance", "Breaks ZONE-1"),
+        ("repair_drops_all", "write:write/bad-", "wrong result", "Breaks WRITE-3"),
+        ("full_drops_name_of=4", "seeded/full-", "wrong result", "Breaks NAME-1"),
+        ("chunk_lacks_checkpoint", "seeded/chunked-1", "wrong result", "Breaks MT-5"),
+        ("chunk_parts_name_of=1", "seeded/chunked-1", "wrong result", "Breaks MT-6"),
     ],
 )
 def test_a_mistake_gets_its_outcome_and_requirement(conform, faulty, mistake, cases, outcome, requirement):
@@ -77,6 +82,8 @@ def test_a_mistake_gets_its_outcome_and_requirement(conform, faulty, mistake, ca
         ("loose_listing", "string/"),
         ("repairs", "write:*bad-*1"),
         ("recorder", "write:seeded/*1"),
+        ("keeps_back=750", "write-bounded:"),
+        ("one_chunk_a_thread", "seeded/chunked-1"),
     ],
 )
 def test_a_harmless_habit_passes(conform, faulty, habit, cases):
@@ -84,7 +91,12 @@ def test_a_harmless_habit_passes(conform, faulty, habit, cases):
 
 
 def test_the_score_counts_catches_and_survivors(root, build):
-    command = ["python3", root / "conformance/selftest/faulty/score.py", build / "tprof", build / "tprof-faulty"]
+    command = [
+        "python3",
+        root / "conformance/selftest/faulty/score.py",
+        build / "tprof",
+        build / "tprof-faulty",
+    ]
     result = subprocess.run(
         [*command, "--only=un*_int", "--filter=value/int-"], capture_output=True, text=True
     )
@@ -119,7 +131,7 @@ def test_a_failure_is_shrunk_saved_and_replayed(conform, faulty, tmp_path, mista
 @pytest.mark.parametrize(
     "mode, spoiler, most_bytes",
     [
-        ("threads", "sed s/zone_end/end/", 9),
+        ("threads", "sed s/zone_end/end/", 13),
         ("seek", "sed s/-/none/", 2),
     ],
 )
@@ -161,6 +173,7 @@ def test_an_unwritable_folder_costs_only_the_saved_input(conform, faulty):
         (["--mode=all", "--", "true"], b"not one of events"),
         (["--requirement=GRP-99", "--", "true"], b"no 'GRP-99'"),
         (["--filter=nothing-has-this", "--", "true"], b"select no case"),
+        (["--require=all", "--", "true"], b"not one of reads-canonical"),
         (["--replay=x", "--", "true"], b"needs one --mode"),
         (["--format=html", "--compare=/dev/null"], b"not a report"),
     ],
@@ -170,12 +183,28 @@ def test_wrong_usage_exits_2(tprof, arguments, words):
 
 
 def test_skipping_everything_fails(conform, script):
-    assert "every case was skipped" in conform("--filter=basic/", adapter=script("exit 77"), status=1)
+    assert "case was skipped" in conform("--filter=basic/", adapter=script("exit 77"), status=1)
 
 
 def test_a_mode_may_be_missing(report, script):
     result = report("--filter=basic", adapter=script('[ "$1" = write ] && exit 77; exec "$0" "$1"'), status=0)
     assert (verdicts(result)["writes"], verdicts(result)["zones"]) == ("skipped", "incomplete")
+
+
+@pytest.mark.parametrize("asked", ["--mode=events --mode=zones", "--require=zones"])
+def test_what_is_asked_for_is_held(conform, script, asked):
+    adapter = script('[ "$1" = zones ] && exit 77; exec "$0" "$1"')
+    assert re.search("zones.*skip", conform(*asked.split(), "--filter=basic/", adapter=adapter, status=1))
+
+
+def test_a_required_level_runs_alone_and_must_be_met_in_full(report, conform, faulty, reference, tmp_path):
+    result = report("--require=reads-tolerated", adapter=faulty("throws_on_fault"), status=0)
+    assert {case["level"] for case in result["cases"]} == {"reads tolerated"}
+    assert verdicts(result)["reads tolerated"] == "met"
+    assert "incomplete" in conform("--require=seek", "--filter=seek/", adapter=reference, status=1)
+    options, adapter = ["--require=writes-bounded", "--shrink-time=0"], faulty("full_cuts_event")
+    conform(*options, "--write-known-failures=known", adapter=adapter, status=1)
+    assert "by cause" in conform(*options, "--known-failures=known", adapter=adapter, status=1)
 
 
 def test_a_skip_that_is_not_allowed_forfeits_the_level(report, faulty):

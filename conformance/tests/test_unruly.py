@@ -38,15 +38,16 @@ def test_unread_input_larger_than_a_pipe_blocks_nothing(report):
     assert case["outcome"] == "wrong result"
 
 
-@pytest.mark.parametrize("start", ["sleep 60 &", "setsid sleep 60 & sleep 0.1;"])
+@pytest.mark.parametrize("start", ["", "setsid"])
 def test_children_are_killed_and_mentioned(report, script, tmp_path, start):
-    result = report(ONE_CASE, adapter=script(f'{start} echo $! >> pids; exec "$0" "$1"'), status=0)
+    child = f"{start} sh -c 'echo $$ > pids; exec sleep 60' & until [ -s pids ]; do sleep 0.01; done"
+    result = report(ONE_CASE, "--timeout=1min", adapter=script(f'{child}; exec "$0" "$1"'), status=0)
     assert "left processes running" in result["notes"][0]
     assert not is_running(tmp_path / "pids")
 
 
 def test_a_child_from_before_the_run_is_left_alone(build, reference, tmp_path):
-    line = f'"$0" conform {ONE_CASE} -- "$1" > >(sleep 0.3; cat)'
+    line = f'"$0" conform {ONE_CASE} -- "$1" > >(cat)'
     result = subprocess.run(["bash", "-c", f"exec {line}", build / "tprof", *reference], capture_output=True)
     assert b"PASSED" in result.stdout
 
@@ -68,13 +69,3 @@ def test_a_broken_adapter_stops_the_run_early(report):
     result = report(adapter=["false"], status=1)
     assert {case["outcome"] for case in result["cases"]} == {"crash"} and len(result["cases"]) < 200
     assert "keeps breaking down" in result["notes"][0]
-
-
-def test_time_that_the_runner_spends_suspended_is_not_counted(conform, script):
-    adapter = script('kill -STOP $PPID; sleep 3.2; kill -CONT $PPID; sleep 0.1; exec "$0" "$1"')
-    assert "PASSED" in conform(ONE_CASE, "--timeout=3", adapter=adapter, status=0)
-
-
-def test_steady_output_earns_time(conform, script):
-    adapter = script('"$0" "$1" > listing; head -c 2000000 listing; sleep 3; tail -c +2000001 listing')
-    assert "PASSED" in conform("--filter=events:large/edge-20", "--timeout=1", adapter=adapter, status=0)

@@ -1,8 +1,10 @@
 #include "commands.h"
 #include "options.h"
 
+#include "conformance/runner/export.h"
 #include "conformance/runner/failures.h"
 #include "conformance/runner/report.h"
+#include "conformance/runner/run.h"
 #include "conformance/runner/vectors.h"
 #include "tools/base/memory.h"
 #include "tools/base/output_file.h"
@@ -12,7 +14,6 @@
 #include <stdlib.h>
 
 enum {
-    DEFAULT_SEED = 1,
     DEFAULT_SECONDS = 10,
     DEFAULT_SHRINK_SECONDS = 10,
     DEFAULT_PROGRESS_SECONDS = 15,
@@ -22,10 +23,12 @@ enum {
 
 enum {
     KEY_MODE = FIRST_OWN_KEY,
+    KEY_REQUIRE,
     KEY_FILTER,
     KEY_REQUIREMENT,
     KEY_VECTORS,
     KEY_LIST,
+    KEY_EXPORT,
     KEY_SEED,
     KEY_FAIL_FAST,
     KEY_TIMEOUT,
@@ -33,6 +36,7 @@ enum {
     KEY_IGNORE_TIMES,
     KEY_PROGRESS,
     KEY_KNOWN,
+    KEY_WRITE_KNOWN,
     KEY_FAILURES,
     KEY_SHRINK_TIME,
     KEY_REPLAY,
@@ -49,16 +53,21 @@ typedef struct conform_options {
     report_format format;
     word_list compared;
     bool lists;
+    const char *export_folder;
+    const char *new_list; /* of known failures */
 } conform_options;
 
 static const struct argp_option option_table[] = {
-    {NULL, 0, NULL, 0, "Which cases (the first three may be repeated):", 1},
-    {"mode", KEY_MODE, "MODE", 0, "Only events, zones, vars, write, threads or seek", 0},
+    {NULL, 0, NULL, 0, "Which cases (the first four may be repeated):", 1},
+    {"require", KEY_REQUIRE, "LEVEL", 0,
+     "Only a level, such as reads-canonical; exit 0 exactly when it is met", 0},
+    {"mode", KEY_MODE, "MODE", 0, "Only a mode, such as events, which the adapter must then have", 0},
     {"filter", KEY_FILTER, "PATTERN", 0, "Only those whose name holds PATTERN, which may use * and ?", 0},
     {"requirement", KEY_REQUIREMENT, "ID", 0, "Only those that cite a requirement, such as GRP-1", 0},
     {"vectors-only", KEY_VECTORS, NULL, 0, "Leave out the generated cases", 0},
     {"seed", KEY_SEED, "N", 0, "Generate other cases than those of seed 1", 0},
     {"list", KEY_LIST, NULL, 0, "List the cases, and run none", 0},
+    {"export", KEY_EXPORT, "FOLDER", 0, "Save the generated cases as vectors, and run none", 0},
     {"replay", KEY_REPLAY, "FILE", 0, "Run only this input, in the one --mode given", 0},
     {"pieces", KEY_PIECES, "N", 0, "Send the replayed input N bytes at a time", 0},
     {NULL, 0, NULL, 0, "How to run them:", 2},
@@ -70,6 +79,7 @@ static const struct argp_option option_table[] = {
     {"progress", KEY_PROGRESS, "TIME", 0, "Between progress lines in a log (default 15s; 0 for none)", 0},
     {NULL, 0, NULL, 0, "Failures and reports:", 3},
     {"known-failures", KEY_KNOWN, "FILE", 0, "Expect these to fail; a stale entry fails the run", 0},
+    {"write-known-failures", KEY_WRITE_KNOWN, "FILE", 0, "Make that file from the cases that fail now", 0},
     {"failures", KEY_FAILURES, "FOLDER", 0, "Save failing inputs here (default tprof-failures)", 0},
     {"shrink-time", KEY_SHRINK_TIME, "TIME", 0, "Spend at most TIME shrinking them (default 10s)", 0},
     {"format", KEY_FORMAT, "NAME", 0, "text (the default), junit, tap, json or html", 0},
@@ -100,14 +110,34 @@ static unsigned mode_argument(const char *text)
     return 1U << word_argument("--mode", text, words);
 }
 
+/* A level's name, with hyphens for its spaces. */
+static unsigned level_argument(const char *text)
+{
+    char *words[LEVEL_COUNT + 1] = {NULL};
+    for (size_t i = 0; i < LEVEL_COUNT; i++) {
+        words[i] = allocated(strdup(levels[i].name));
+        for (char *space = words[i]; (space = strchr(space, ' ')) != NULL;)
+            *space = '-';
+    }
+    unsigned bit = level_bit(&levels[word_argument("--require", text, (const char *const *)words)]);
+    for (size_t i = 0; i < LEVEL_COUNT; i++)
+        free(words[i]);
+    return bit;
+}
+
 static void check_options(const conform_options *options, const struct argp_state *state)
 {
     const run_options *run = &options->run;
-    if (run->program.command_size == 0 && !options->lists && options->compared.count == 0)
+    if (run->program.command_size == 0 && !options->lists && options->export_folder == NULL &&
+        options->compared.count == 0)
         argp_error(state, "an adapter is needed, after --");
+    if (options->export_folder != NULL && (run->program.command_size > 0 || options->lists))
+        argp_error(state, "--export takes neither an adapter nor --list");
+    if (run->lists_failures && (run->program.command_size == 0 || run->fails_fast || run->replay != NULL))
+        argp_error(state, "--write-known-failures needs an adapter, and neither --fail-fast nor --replay");
     if (options->compared.count > 0 && options->format != REPORT_HTML)
         argp_error(state, "--compare needs --format=html");
-    if (run->replay != NULL && __builtin_popcount(run->modes) != 1)
+    if (run->replay != NULL && __builtin_popcount(run->cases.modes) != 1)
         argp_error(state, "--replay needs one --mode");
     if (run->replay == NULL && run->replay_piece_size > 0)
         argp_error(state, "--pieces needs --replay");
@@ -119,21 +149,24 @@ static error_t parse_selection(int key, char *argument, run_options *run)
 {
     switch (key) {
     case KEY_MODE:
-        run->modes |= mode_argument(argument);
+        run->cases.modes |= mode_argument(argument);
+        return 0;
+    case KEY_REQUIRE:
+        run->cases.levels |= level_argument(argument);
         return 0;
     case KEY_FILTER:
-        add_word(&run->filters, argument);
+        add_word(&run->cases.filters, argument);
         return 0;
     case KEY_REQUIREMENT:
         if (find_requirement(argument) == NULL)
             die("--requirement: the specification has no '%s'; an ID looks like GRP-1", argument);
-        add_word(&run->requirements, argument);
+        add_word(&run->cases.requirements, argument);
         return 0;
     case KEY_VECTORS:
-        run->only_vectors = true;
+        run->cases.only_vectors = true;
         return 0;
     case KEY_SEED:
-        run->seed = count_argument("--seed", argument, 0, UINT64_MAX);
+        run->cases.seed = count_argument("--seed", argument, 0, UINT64_MAX);
         return 0;
     case KEY_REPLAY:
         run->replay = argument;
@@ -189,6 +222,13 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     case KEY_LIST:
         options->lists = true;
         return 0;
+    case KEY_EXPORT:
+        options->export_folder = argument;
+        return 0;
+    case KEY_WRITE_KNOWN:
+        options->new_list = argument;
+        options->run.lists_failures = true;
+        return 0;
     case KEY_FORMAT:
         options->format = (report_format)word_argument("--format", argument, formats);
         return 0;
@@ -225,15 +265,22 @@ static int test_adapter(conform_options *options, output *out)
     output_shell_words(&command, options->run.program.command, options->run.program.command_size);
     if (options->run.name == NULL)
         options->run.name = as_string(&command);
+    output *new_list = options->new_list != NULL ? output_open(options->new_list) : NULL;
     suite_run run;
     run_suite(&run, &options->run);
+    if (new_list != NULL && run.has_stopped_early) {
+        output_discard(new_list);
+    } else if (new_list != NULL) {
+        report_known_failures(new_list, &run);
+        output_close(new_list, EXIT_FINE);
+    }
     if (options->format == REPORT_HTML)
         report_html(out, &run, &options->compared);
     else
         reports[options->format](out, &run);
     if (out != standard_output())
         report_text(standard_output(), &run);
-    int status = why_run_failed(&run) == NULL ? EXIT_FINE : EXIT_AT_FAULT;
+    int status = has_passed(&run) ? EXIT_FINE : EXIT_AT_FAULT;
     free_run(&run);
     free(command.buffer);
     return status;
@@ -250,7 +297,7 @@ int run_conform(int argc, char **argv)
                "standard output, and exits 0 (done), 65 (rejected) or 77 (skipped). With -o, the text "
                "report still goes to standard output."};
     conform_options options = {.run = {.program = {.seconds = DEFAULT_SECONDS},
-                                       .seed = DEFAULT_SEED,
+                                       .cases = {.seed = DEFAULT_SEED},
                                        .jobs = usable_cpus(),
                                        .progress_seconds = DEFAULT_PROGRESS_SECONDS,
                                        .failures_folder = "tprof-failures",
@@ -258,14 +305,17 @@ int run_conform(int argc, char **argv)
     output *out = output_open(parse_command_line(&own, &options, TAKES_OUTPUT, argc, argv).output);
     int status = EXIT_FINE;
     if (options.lists)
-        list_cases(out, &options.run);
+        list_cases(out, &options.run.cases);
+    else if (options.export_folder != NULL)
+        output_format(out, "Saved %zu cases of seed %" PRIu64 ".\n",
+                      export_cases(options.export_folder, &options.run.cases), options.run.cases.seed);
     else if (options.run.program.command_size == 0)
         report_html(out, NULL, &options.compared);
     else
         status = test_adapter(&options, out);
     output_close(out, EXIT_FINE); /* a report of failures is a whole report */
-    free(options.run.filters.words);
-    free(options.run.requirements.words);
+    free(options.run.cases.filters.words);
+    free(options.run.cases.requirements.words);
     free(options.compared.words);
     return status;
 }

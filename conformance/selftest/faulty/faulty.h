@@ -64,6 +64,8 @@ void list_variables(reader *self, FILE *out);
 
 /* The input of each ends in a NUL. They return the exit status. */
 int write_stream(char *listing, FILE *out);
+int write_bounded(text input, FILE *out);
+int write_threads(text input, FILE *out);
 int list_threads(text input, FILE *out);
 int list_seeks(text input, FILE *out);
 

@@ -70,21 +70,36 @@ static int read_stream(text input, int mode, FILE *out)
     return HAS(throws_on_fault) ? EXIT_FAILURE : REJECTED;
 }
 
+static int answer_optionally(const char *mode, FILE *out)
+{
+    static const struct {
+        const char *name;
+        int (*answer)(text input, FILE *out);
+    } modes[] = {{"threads", list_threads},
+                 {"seek", list_seeks},
+                 {"write-bounded", write_bounded},
+                 {"write-threads", write_threads}};
+    for (size_t i = 0; i < sizeof modes / sizeof *modes && chosen >= ODD_optional_modes; i++) {
+        if (strcmp(mode, modes[i].name) == 0) {
+            text input = read_input();
+            int status = modes[i].answer(input, out);
+            free(input.bytes);
+            return status;
+        }
+    }
+    return HAS(usage_error) ? (int)chosen_value : SKIPPED;
+}
+
 static int answer(const char *mode, FILE *out)
 {
     static const char *const reading_modes[] = {"events", "zones", "vars"};
     int found = EVENTS_MODE;
     while (found <= VARS_MODE && strcmp(mode, reading_modes[found]) != 0)
         found++;
-    bool is_threads = strcmp(mode, "threads") == 0, is_seek = strcmp(mode, "seek") == 0;
-    if (found > VARS_MODE && strcmp(mode, "write") != 0 &&
-        !((is_threads || is_seek) && chosen >= ODD_optional_modes))
-        return HAS(usage_error) ? (int)chosen_value : SKIPPED;
+    if (found > VARS_MODE && strcmp(mode, "write") != 0)
+        return answer_optionally(mode, out);
     text input = read_input();
-    int status = is_threads          ? list_threads(input, out)
-                 : is_seek           ? list_seeks(input, out)
-                 : found > VARS_MODE ? write_stream((char *)input.bytes, out)
-                                     : read_stream(input, found, out);
+    int status = found > VARS_MODE ? write_stream((char *)input.bytes, out) : read_stream(input, found, out);
     free(input.bytes);
     return status;
 }

@@ -1,19 +1,13 @@
-#include "faulty.h"
+#include "writer.h"
 
 #define MAX_GAP ((UINT64_C(1) << 49) - 1)
-
-typedef struct writer {
-    FILE *out;
-    uint64_t size, requests;
-    uint64_t time, asked_time, depth;
-    unsigned last_id;
-} writer;
 
 static void put(writer *self, uint64_t byte)
 {
     if (HAS(writes_text_mode) && (uint8_t)byte == '\n')
         putc_unlocked('\r', self->out);
-    if (!PAST(write_buffer, ++self->size))
+    self->size++;
+    if (!PAST(write_buffer, self->size))
         putc_unlocked((uint8_t)byte, self->out);
 }
 
@@ -23,7 +17,7 @@ static void put_groups(writer *self, uint64_t number, unsigned count)
         put(self, 0x80 | number >> 7 * i);
 }
 
-static void put_checkpoint(writer *self, uint64_t time)
+void put_checkpoint(writer *self, uint64_t time)
 {
     if (HAS(writes_no_repeated_checkpoint) && self->last_id == CHECKPOINT && time == self->time)
         return;
@@ -45,7 +39,17 @@ static void put_head(writer *self, unsigned id, uint64_t time)
     self->time = time;
 }
 
-static void put_request(writer *self, const event *request)
+void put_name(writer *self, text name)
+{
+    if (name.bytes == NULL)
+        return;
+    put(self, INFO);
+    put(self, name.size);
+    for (size_t i = 0; i < name.size; i++)
+        put(self, name.bytes[i]);
+}
+
+void put_request(writer *self, const event *request)
 {
     if (request->id == CHECKPOINT)
         put_checkpoint(self, request->time);
@@ -56,12 +60,7 @@ static void put_request(writer *self, const event *request)
         put(self, request->type);
         put_groups(self, HAS(writes_signed_value) ? (uint64_t)(int64_t)(int32_t)reversed : reversed, 5);
     }
-    if (request->name.bytes != NULL) {
-        put(self, INFO);
-        put(self, request->name.size);
-        for (size_t i = 0; i < request->name.size; i++)
-            put(self, request->name.bytes[i]);
-    }
+    put_name(self, request->name);
     self->depth += request->id == ZONE_START || (HAS(variable_opens_zone) && request->id == VARIABLE);
     self->depth = NARROWED(writes_depth_bits, self->depth - (request->id == ZONE_END));
     self->last_id = request->id;
@@ -70,9 +69,11 @@ static void put_request(writer *self, const event *request)
 }
 
 /* Returns the payload, and leaves the time and the kind in `line`. */
-static char *parse_line(char **listing, event *line)
+static char *parse_line(char **listing, event *line, bool has_thread)
 {
     char *start = strsep(listing, "\n");
+    if (has_thread)
+        strsep(&start, "\t");
     if (PAST(write_line_buffer, strlen(start)))
         start[chosen_value] = '\0';
     char *time = strsep(&start, "\t");
@@ -94,17 +95,17 @@ static unsigned hex_digit(char digit)
     return (unsigned)(digit <= '9' ? digit - '0' : digit - 'a' + 10);
 }
 
-static event parse_request(char **listing)
+event parse_request(char **listing, bool has_thread)
 {
     event request, info;
-    char *payload = parse_line(listing, &request);
+    char *payload = parse_line(listing, &request, has_thread);
     request.bits = (uint32_t)strtoll(payload, NULL, request.type == FLOAT ? 16 : 10);
     if (HAS(writes_quiet_nan) && request.type == FLOAT)
         request.bits = quieted(request.bits);
     if (HAS(writes_clamped_uint) && request.type == UINT && request.bits > INT32_MAX)
         request.bits = INT32_MAX;
     if (request.id == ZONE_START || request.id == VARIABLE) {
-        char *hex = parse_line(listing, &info);
+        char *hex = parse_line(listing, &info, has_thread);
         request.name = (text){(uint8_t *)hex, strlen(hex) / 2};
         for (size_t i = 0; i < request.name.size; i++)
             request.name.bytes[i] = (uint8_t)(hex_digit(hex[2 * i]) << 4 | hex_digit(hex[2 * i + 1]));
@@ -195,7 +196,7 @@ int write_stream(char *listing, FILE *out)
     bool repairs =
         HAS(repairs) || (chosen >= ODD_repair_cuts_to_empty && chosen <= ODD_repair_underflows_depth);
     while (listing != NULL && *listing != '\0') {
-        event request = parse_request(&listing);
+        event request = parse_request(&listing, false);
         uint64_t asked_time = request.time;
         request.time = HAS(writes_own_times) ? self.time + 7 : request.time;
         if (HAS(recorder) && is_beyond_recorder(&self, &request))
