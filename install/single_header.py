@@ -7,8 +7,6 @@ from typing import Iterator
 
 ROOT = Path(__file__).resolve().parents[1]
 INCLUDE = ROOT / "refcodec/include"
-FREESTANDING_FOLDERS = ["codec", "read", "record"]
-HOSTED_FOLDERS = ["platform", "parallel", "session"]
 OWN_INCLUDE = re.compile(r'#\s*include (?:<(tprof/.+)>|"(.+)")')
 RECORDING_SOURCE = re.compile(r"record|session|system_clock|time_scale")
 
@@ -52,7 +50,9 @@ def implementation(source: Path, seen: set[Path]) -> Iterator[str]:
     yield from ["#ifndef TPROF_DISABLE", *lines, "#endif"] if RECORDING_SOURCE.match(source.name) else lines
 
 
-def sources(folders: list[str]) -> list[Path]:
+def sources(kind: str) -> list[Path]:
+    rules = (ROOT / "refcodec/build.mk").read_text(encoding="utf-8")
+    folders = re.findall(rf"^{kind}_FOLDERS := (.*)", rules, re.MULTILINE)[0].split()
     return [source for folder in folders for source in sorted((ROOT / "refcodec" / folder).glob("*.c"))]
 
 
@@ -62,10 +62,10 @@ def single_header() -> Iterator[str]:
     seen: set[Path] = set()
     yield from inlined(INCLUDE / "tprof/tprof.h", seen)
     yield "\n#if defined(TPROF_IMPLEMENTATION) && !defined(TPROF_IMPLEMENTED)\n#define TPROF_IMPLEMENTED"
-    for source in sources(FREESTANDING_FOLDERS):
+    for source in sources("FREESTANDING"):
         yield from implementation(source, seen)
     yield "\n#ifndef TPROF_FREESTANDING"
-    for source in sources(HOSTED_FOLDERS):
+    for source in sources("HOSTED"):
         yield from implementation(source, seen)
     yield "#endif\n#endif"
 

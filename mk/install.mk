@@ -13,10 +13,12 @@ MAN_PAGE := $(BUILD)/tprof.1
 
 PACKAGES_single-header += python3
 PACKAGES_dist += git
+PACKAGES_kit += clang libclang-rt-dev
 PACKAGES_test += cmake pkgconf
-PACKAGES_install-test += $(PACKAGES_test) clang git man-db
+PACKAGES_install-test += $(PACKAGES_test) $(PACKAGES_kit) git man-db
+CONDA_install-test += actionlint
 
-.PHONY: single-header install uninstall dist install-test
+.PHONY: single-header kit install uninstall dist static install-test
 single-header: $(SINGLE_HEADER) ## generate the library as one header, build/single/tprof.h
 test-programs: $(SINGLE_HEADER) $(MAN_PAGE)
 
@@ -27,43 +29,85 @@ $(SINGLE_HEADER): install/single_header.py LICENSE $(PUBLIC_HEADERS) $(INTERNAL_
 $(MAN_PAGE): install/man_page.sh $(TPROF)
 	$(call quietly,GEN) sh $^ >$@
 
-fill_in = sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
-	-e 's|@VERSION@|$(VERSION)|; s|@SONAME@|$(SONAME)|' \
-	-e "s|@CMAKE_TO_INCLUDEDIR@|$$(realpath -ms --relative-to='$(LIBDIR)/cmake/tprof' '$(INCLUDEDIR)')|" \
-	install/$1.in | install -D -m 644 /dev/stdin '$(DESTDIR)$(LIBDIR)/$2/$1'
+# The recording benchmark as it is installed: without the peers that need more packages, and beside the library.
+KIT_BENCHMARK := $(BUILD)/kit/recording
+KIT_PLUGIN := $(BUILD)/kit/recording-shared.so
 
-install: all $(SHARED_LIBRARY) $(MAN_PAGE) ## install under PREFIX, staged in DESTDIR
-	install -D -m 755 -t '$(DESTDIR)$(BINDIR)' $(TPROF)
+$(KIT_BENCHMARK): PROJECT_LIBS = $(filter-out -lstdc++,$(RECORDING_LIBS)) -ljansson -lm
+$(KIT_BENCHMARK): $(call objects,$(wildcard bench/recording/*.c) $(BENCH_HARNESS) \
+		$(filter-out %.cpp %/barectf.c,$(RECORDING_PLUGINS))) $(LIBRARY)
+	$(link)
+$(KIT_PLUGIN): PROJECT_LIBS = -shared -L$(dir $(SHARED_LIBRARY)) -ltprof '-Wl,-rpath,$$ORIGIN/..'
+$(KIT_PLUGIN): $(BUILD)/obj/pic/bench/recording/plugins/shared.o $(SHARED_LIBRARY)
+	$(link)
+
+# These keep their places under share/tprof, so that the manual's links and include paths hold there too.
+SHARED_PARTS := README.md CHANGELOG.md LICENSE docs spec vectors examples refcodec conformance fuzz bench tools
+list_shared_parts = find $(SHARED_PARTS) \( -name tests -o -name corpus -o -name __pycache__ \) -prune \
+	-o -type f ! -name '*.zst' ! -name '*.mk' -print
+
+# $(call fill_in,NAME,FOLDER,MODE) installs install/NAME.in. Relative paths let the installed tree be moved.
+relative = $$(realpath -ms --relative-to='$1' '$2')
+fill_in = sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
+	-e 's|@VERSION@|$(VERSION)|; s|@SONAME@|$(SONAME)|; s|@TOOLS_LIBS@|$(TPROF_LIBS)|' \
+	-e "s|@POINTER_SIZE@|$$(echo __SIZEOF_POINTER__ | $(CC) $(CFLAGS) -E -P -)|" \
+	-e "s|@TO_INCLUDEDIR@|$(call relative,$2,$(INCLUDEDIR))|; s|@TO_LIBDIR@|$(call relative,$2,$(LIBDIR))|" \
+	-e "s|@TO_DATADIR@|$(call relative,$2,$(DATADIR))|" \
+	install/$1.in | install -D -m $3 /dev/stdin '$(DESTDIR)$2/$(1:.sh=)'
+
+PROGRAMS = $(TPROF) $(REFERENCE_ADAPTER) $(RECORDER_ADAPTER)
+
+kit: all $(SHARED_LIBRARY) $(MAN_PAGE) $(KIT_BENCHMARK) $(KIT_PLUGIN) ## build all that install needs
+
+install: kit ## install under PREFIX, staged in DESTDIR
+	install -D -m 755 -t '$(DESTDIR)$(BINDIR)' $(PROGRAMS)
 	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(LIBRARY) $(BUILD)/shared/$(SONAME)
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libtprof.so'
+	install -D -m 755 -t '$(DESTDIR)$(LIBDIR)/tprof' $(KIT_BENCHMARK) $(KIT_PLUGIN)
+	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)/tprof' $(TOOLS_ARCHIVE)
 	install -D -m 644 -t '$(DESTDIR)$(INCLUDEDIR)/tprof' $(PUBLIC_HEADERS)
 	install -D -m 644 -t '$(DESTDIR)$(INCLUDEDIR)/tprof/internal' $(INTERNAL_HEADERS)
 	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/man/man1' $(MAN_PAGE)
-	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/tprof' LICENSE
-	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/tprof/spec' spec/*.md spec/*.ksy
-	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/tprof/vectors' vectors/*.md vectors/*.json
-	cp -R vectors/golden vectors/golden2 vectors/captures '$(DESTDIR)$(DATADIR)/tprof/vectors'
+	$(remove_shared_parts)
+	install -d '$(DESTDIR)$(DATADIR)/tprof'
+	$(list_shared_parts) | xargs cp --parents -t '$(DESTDIR)$(DATADIR)/tprof'
 	chmod -R u=rwX,go=rX '$(DESTDIR)$(DATADIR)/tprof'
-	@$(call fill_in,tprof.pc,pkgconfig)
-	@$(call fill_in,tprofConfig.cmake,cmake/tprof)
-	@$(call fill_in,tprofConfigVersion.cmake,cmake/tprof)
+	@$(call fill_in,tprof-fuzz.sh,$(BINDIR),755)
+	@$(call fill_in,tprof-bench.sh,$(BINDIR),755)
+	@$(call fill_in,tprof.pc,$(LIBDIR)/pkgconfig,644)
+	@$(call fill_in,tprofConfig.cmake,$(LIBDIR)/cmake/tprof,644)
+	@$(call fill_in,tprofConfigVersion.cmake,$(LIBDIR)/cmake/tprof,644)
 	$(refresh_loader)
 
 # Without this, a program linked against /usr/local/lib/libtprof.so would not start.
 refresh_loader = $(if $(DESTDIR),,$(if $(filter /usr/%,$(LIBDIR)),-ldconfig))
 
+# An earlier release's files would be compiled with this one's. A checkout that lies there is left alone.
+remove_shared_parts = @if [ -e '$(DESTDIR)$(DATADIR)/tprof/Makefile' ]; then \
+		echo '$(DESTDIR)$(DATADIR)/tprof holds the sources of tprof; choose another DATADIR' >&2; exit 1; fi; \
+	rm -rf $(foreach part,$(SHARED_PARTS),'$(DESTDIR)$(DATADIR)/tprof/$(part)')
+
 uninstall: ## remove what install put there
-	rm -f '$(DESTDIR)$(BINDIR)/tprof' '$(DESTDIR)$(DATADIR)/man/man1/tprof.1' \
-		$(foreach file,libtprof.a libtprof.so $(SONAME) pkgconfig/tprof.pc,'$(DESTDIR)$(LIBDIR)/$(file)')
-	rm -rf '$(DESTDIR)$(LIBDIR)/cmake/tprof' '$(DESTDIR)$(INCLUDEDIR)/tprof/internal' \
-		$(foreach part,LICENSE spec vectors,'$(DESTDIR)$(DATADIR)/tprof/$(part)')
+	$(remove_shared_parts)
+	rm -f $(foreach file,$(notdir $(PROGRAMS)) tprof-fuzz tprof-bench,'$(DESTDIR)$(BINDIR)/$(file)') \
+		$(foreach file,libtprof.a libtprof.so $(SONAME) pkgconfig/tprof.pc,'$(DESTDIR)$(LIBDIR)/$(file)') \
+		$(foreach file,$(notdir $(KIT_BENCHMARK) $(KIT_PLUGIN) $(TOOLS_ARCHIVE)),'$(DESTDIR)$(LIBDIR)/tprof/$(file)') \
+		'$(DESTDIR)$(DATADIR)/man/man1/tprof.1'
+	rm -rf '$(DESTDIR)$(LIBDIR)/cmake/tprof' '$(DESTDIR)$(INCLUDEDIR)/tprof/internal'
 	@rm -f $(foreach header,$(notdir $(PUBLIC_HEADERS)),'$(DESTDIR)$(INCLUDEDIR)/tprof/$(header)')
-	@rmdir '$(DESTDIR)$(INCLUDEDIR)/tprof' '$(DESTDIR)$(DATADIR)/tprof' 2>/dev/null || true
+	@rmdir $(foreach folder,INCLUDEDIR DATADIR LIBDIR,'$(DESTDIR)$($(folder))/tprof') 2>/dev/null || true
 	$(refresh_loader)
 
-dist: | $(AFTER_SETUP) ## archive the committed sources as build/tprof-VERSION.tar.gz
+dist: | $(AFTER_SETUP) ## archive the last commit, and also just its spec and vectors, in build/
 	mkdir -p $(BUILD)
 	git archive --prefix=tprof-$(VERSION)/ -o $(BUILD)/tprof-$(VERSION).tar.gz HEAD
+	git archive --prefix=tprof-vectors-$(VERSION)/ -o $(BUILD)/tprof-vectors-$(VERSION).tar.gz HEAD \
+		LICENSE spec vectors ':!*/tests/*' ':!vectors/generator' ':!*.mk'
 
-install-test: dist ## build and install the last commit elsewhere, and use it as a program would
-	$(PYTHON) -m pytest -q -n auto install/tests/check_installation.py
+# Debian gives YAJL's archive another name.
+static: | $(AFTER_SETUP) ## build build/static/tprof, which needs no shared library
+	+@$(MAKE) BUILD=$(BUILD)/static LDFLAGS='$(LDFLAGS) -static -s' TPROF_LIBS='$(TPROF_LIBS:-lyajl=-lyajl_s)' \
+		$(BUILD)/static/tprof $(BUILD)/static/tprof-adapter
+
+install-test: dist static ## build and install the last commit elsewhere, and use it as a program would
+	$(PYTHON) -m pytest -q -n auto --dist=loadfile install/tests/check_*.py

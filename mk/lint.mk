@@ -8,7 +8,7 @@ sources_named = $(shell find * .ci -type d \( -name node_modules -o -path build 
 C_FILES = $(call sources_named,-name '*.[ch]' -o -name '*.cpp')
 PYTHON_FILES = $(call sources_named,-name '*.py')
 TYPED_PYTHON_FILES = $(call sources_named,-name '*.py' ! -path '*/tests/*' ! -path 'tests/*' ! -name conftest.py)
-SHELL_FILES = $(call sources_named,-name '*.sh' -o -path .ci/run)
+SHELL_FILES = $(call sources_named,-name '*.sh' -o -name '*.sh.in' -o -path .ci/run)
 TIDY_SOURCES ?= $(filter-out %.h,$(C_FILES))
 
 .PHONY: lint format format-check tidy tidy-inputs python-lint javascript-lint shell-lint

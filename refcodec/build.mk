@@ -1,6 +1,9 @@
-# The first three folders are freestanding; the others may use libc and threads.
-FREESTANDING_SOURCES := $(wildcard $(patsubst %,refcodec/%/*.c,codec read record))
-LIBRARY_SOURCES := $(FREESTANDING_SOURCES) $(wildcard $(patsubst %,refcodec/%/*.c,platform parallel session))
+# The library is every C file in these folders. CMakeLists.txt and the single header read these two lines.
+FREESTANDING_FOLDERS := codec read record
+HOSTED_FOLDERS := platform parallel session
+
+FREESTANDING_SOURCES := $(wildcard $(FREESTANDING_FOLDERS:%=refcodec/%/*.c))
+LIBRARY_SOURCES := $(FREESTANDING_SOURCES) $(wildcard $(HOSTED_FOLDERS:%=refcodec/%/*.c))
 
 all: $(LIBRARY)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from .engines import ENGINES, Budget
 from .harness import Harness
 
-LOG_LINES_SHOWN = 60
+LOG_LINES_SHOWN = 300
 
 
 def run_harness(harness: Harness, engines: list[str], budget: Budget) -> bool:

@@ -72,6 +72,9 @@ def libfuzzer(harness: Harness, budget: Budget) -> Outcome:
     executions = last_number(r"number_of_executed_units: (\d+)", log)
     edges = last_number(r" cov: (\d+)", log)
     findings = [Path(path) for path in re.findall(r"Test unit written to (.+)", log)]
+    # The engine closes standard error, where a harness says what it found. A hang is not tried again.
+    if findings and findings[0].name.startswith("crash") and not (again := replay_files(harness, findings)).passed:
+        log = again.log
     return Outcome(passed, f"{executions} executions, {edges} edges", log, findings)
 
 

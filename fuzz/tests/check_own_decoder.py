@@ -28,6 +28,7 @@ def test_a_wrong_decoder_is_found_and_can_be_replayed(engine, root, tmp_path):
     replay = subprocess.run([program, finding], cwd=root, capture_output=True, text=True)
     (root / finding).unlink()
     assert replay.returncode != 0
-    assert "your decoder delivers another event" in replay.stderr
-    theirs, ours = replay.stderr.split("ours, up to there")
-    assert "length 18" in theirs and "length 19" in ours
+    for shown in (result.stdout, replay.stderr):
+        theirs, ours = shown.split("ours, up to there")
+        assert "your decoder delivers another event" in theirs
+        assert "length 18" in theirs and "length 19" in ours and "the stream, for xxd" in ours

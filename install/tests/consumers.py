@@ -23,3 +23,10 @@ def check_records(program, tprof, **variables):
     run(tprof, "validate", "--strict", capture)
     rows = map(json.loads, run(tprof, "stats", "--format=jsonl", capture).splitlines())
     assert {row["name"]: row["calls"] for row in rows} == {"frame": 3, "input": 3, "render": 3}
+
+
+def check_cmake_project(folder, tprof, *definitions):
+    run("cmake", "-S", CONSUMER, "-B", folder, *definitions)
+    run("cmake", "--build", folder)
+    for program in ["c_tprof", "c_static", "cxx_tprof", "cxx_static"]:
+        check_records(folder / program, tprof)

@@ -1,6 +1,15 @@
 cmake_minimum_required(VERSION 3.16)
 project(consumer C CXX)
-find_package(tprof 0.1 REQUIRED)
+
+if(TPROF_GIT)
+  include(FetchContent)
+  FetchContent_Declare(tprof GIT_REPOSITORY ${TPROF_GIT} GIT_TAG ${TPROF_COMMIT})
+  FetchContent_MakeAvailable(tprof)
+elseif(TPROF_FOLDER)
+  add_subdirectory(${TPROF_FOLDER} tprof)
+else()
+  find_package(tprof 0.1 REQUIRED)
+endif()
 
 configure_file(record.c record.cpp COPYONLY)
 foreach(library tprof static)

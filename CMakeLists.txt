@@ -1,0 +1,42 @@
+# The library alone, for add_subdirectory and FetchContent. It defines tprof::tprof, the shared library, and
+# tprof::static, as the installed package does. The Makefile builds and installs everything else.
+cmake_minimum_required(VERSION 3.16)
+
+if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_CURRENT_BINARY_DIR)
+  message(FATAL_ERROR "Building here would replace tprof's Makefile. Use: cmake -B FOLDER")
+endif()
+
+file(STRINGS refcodec/include/tprof/tprof.h version REGEX "define TPROF_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(tprof VERSION ${version} LANGUAGES C)
+
+file(STRINGS refcodec/build.mk folders REGEX "^[A-Z]+_FOLDERS := ")
+string(REGEX MATCHALL "[a-z]+" folders "${folders}")
+list(TRANSFORM folders REPLACE ".+" "refcodec/\\0/*.c")
+file(GLOB sources CONFIGURE_DEPENDS ${folders})
+
+find_package(Threads REQUIRED)
+
+# Within another project, only the library that it links is built.
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  set(on_demand EXCLUDE_FROM_ALL)
+endif()
+add_library(tprof SHARED ${on_demand} ${sources})
+add_library(tprof_static STATIC ${on_demand} ${sources})
+add_library(tprof::tprof ALIAS tprof)
+add_library(tprof::static ALIAS tprof_static)
+
+foreach(library tprof tprof_static)
+  set_target_properties(${library} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_VISIBILITY_PRESET default
+                                              POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
+  target_compile_definitions(${library} PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
+  target_include_directories(${library} SYSTEM PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}/refcodec/include")
+  target_link_libraries(${library} PRIVATE Threads::Threads)
+endforeach()
+
+set_target_properties(tprof PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+                                       WINDOWS_EXPORT_ALL_SYMBOLS ON)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  # The session's thread and exit hooks must outlive a dlclose.
+  target_link_options(tprof PRIVATE "LINKER:-z,nodelete")
+endif()
