@@ -44,7 +44,7 @@ $(KIT_PLUGIN): $(BUILD)/obj/pic/bench/recording/plugins/shared.o $(SHARED_LIBRAR
 # These keep their places under share/tprof, so that the manual's links and include paths hold there too.
 SHARED_PARTS := README.md CHANGELOG.md LICENSE docs spec vectors examples refcodec conformance fuzz bench tools
 list_shared_parts = find $(SHARED_PARTS) \( -name tests -o -name corpus -o -name __pycache__ \) -prune \
-	-o -type f ! -name '*.zst' ! -name '*.mk' -print
+	-o -type f ! -name '*.zst' -print
 
 # $(call fill_in,NAME,FOLDER,MODE) installs install/NAME.in. Relative paths let the installed tree be moved.
 relative = $$(realpath -ms --relative-to='$1' '$2')

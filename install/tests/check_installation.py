@@ -49,7 +49,7 @@ def test_files(prefix, root):
     assert "-O0" in run("readelf", "-p", ".GCC.command.line", prefix / "bin/tprof")
     assert "--explain" in run("man", "--warnings", "-M", prefix / "share/man", "tprof")
     for part in ("docs", "spec", "vectors"):
-        run("diff", "-r", "-x", "tests", "-x", "build.mk", root / part, prefix / "share/tprof" / part)
+        run("diff", "-r", "-x", "tests", root / part, prefix / "share/tprof" / part)
     assert broken_links(prefix / "share/tprof") == []
 
 
@@ -69,7 +69,7 @@ def test_shared_library(prefix):
     )
     exported = set(run("nm", "-D", "--defined-only", "--format=just-symbols", library).split())
     public = set(
-        re.findall(r"\btprof2?_\w+", "".join(path.read_text() for path in prefix.glob("include/tprof/*.h")))
+        re.findall(r"\btprof2?_\w+", "".join(path.read_text() for path in prefix.glob("include/**/*.h")))
     )
     assert "tprof_decode" in exported and exported <= public
 
