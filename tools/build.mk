@@ -1,4 +1,4 @@
-PACKAGES_all += libcsv-dev liblz4-dev libutf8proc-dev libxxhash-dev libyajl-dev libzstd-dev uthash-dev zlib1g-dev
+PACKAGES_all += libcsv-dev liblz4-dev libutf8proc-dev libxxhash-dev libyajl-dev libzstd-dev zlib1g-dev
 
 # Folders whose rules are read earlier add to these two.
 TPROF_SOURCES += $(filter-out tools/tests/%,$(wildcard tools/*/*.c tools/formats/*/*.c))

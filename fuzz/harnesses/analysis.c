@@ -38,7 +38,8 @@ static void check_pool(zone_pool *pool, uint64_t active)
 {
     REQUIRE(pool->self <= pool->total && pool->covered <= pool->total);
     REQUIRE(percent_of(pool->covered, active) <= 100);
-    REQUIRE(pool->min <= pool->max && pool->max <= pool->total);
+    REQUIRE((pool->durations.count == 0 || pool->min <= pool_mean(pool)) && pool_mean(pool) <= pool->max &&
+            pool->max <= pool->total);
     REQUIRE(pool_cut_calls(pool) <= pool->calls);
     REQUIRE(pool_percentile(pool, 50) <= pool_percentile(pool, 99));
 }
@@ -53,7 +54,7 @@ static sums check_statistics(statistics *stats)
         zone_pool *pool = &stats->pools[pools[i].index];
         check_pool(pool, stats->scope == SCOPE_THREAD ? stats->threads[pool->group].active : active);
         REQUIRE(i == 0 || pools[i - 1].group != pools[i].group || pools[i - 1].figure >= pool->total);
-        all.calls += pool->calls;
+        all.calls += pool->is_span ? 0 : pool->calls;
         add_to(&all.self, pool->self);
     }
     free(pools);

@@ -2,8 +2,6 @@
 
 #include "tools/base/memory.h"
 
-#include <tprof/format.h>
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,13 +81,17 @@ void histogram_add_slowly(histogram *values, uint64_t sample, unsigned bits)
     count_value(values, sample);
 }
 
-/* A whole number of ticks where the bucket has one, which makes a stream's short durations exact. */
+/* The roundest number in the bucket, which makes the short durations of a coarse clock exact. */
 static uint64_t middle_of(unsigned bucket, unsigned bits)
 {
     unsigned shift = bucket >> bits > 0 ? (bucket >> bits) - 1 : 0;
     uint64_t middle = ((uint64_t)(bucket - (shift << bits)) << shift) + ((uint64_t)1 << shift) / 2;
-    uint64_t rounded = (middle + TPROF_NS_PER_TICK / 2) / TPROF_NS_PER_TICK * TPROF_NS_PER_TICK;
-    return histogram_bucket(rounded, bits) == bucket ? rounded : middle;
+    uint64_t roundest = middle;
+    for (uint64_t step = 10; step <= middle && step <= UINT64_MAX / 10; step *= 10) {
+        uint64_t rounded = (middle + step / 2) / step * step;
+        roundest = histogram_bucket(rounded, bits) == bucket ? rounded : roundest;
+    }
+    return roundest;
 }
 
 static int by_value(const void *left, const void *right)

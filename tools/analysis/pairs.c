@@ -2,23 +2,11 @@
  * members are kept in a list, at a tenth of the hash table's cost, and only further ones in the table. */
 #include "pairs.h"
 
-#include "common.h"
-#include "tools/base/hash.h"
+#include "tools/base/memory.h"
 
 #include <stdlib.h>
 
-enum { BLOCK_ENTRIES = 1024, LONGEST_LIST = 8 };
-
-typedef struct pair_entry {
-    UT_hash_handle hh;
-    pair key;
-    uint32_t id;
-} pair_entry;
-
-typedef struct pair_block {
-    struct pair_block *older;
-    pair_entry entries[BLOCK_ENTRIES];
-} pair_block;
+enum { LONGEST_LIST = 8 };
 
 static uint32_t add_pair(pair_table *ids, pair key, uint32_t older_plus_one)
 {
@@ -31,28 +19,14 @@ static uint32_t add_pair(pair_table *ids, pair key, uint32_t older_plus_one)
     return (uint32_t)ids->count++;
 }
 
-static pair_entry *new_entry(pair_table *ids)
-{
-    size_t place = HASH_COUNT(ids->index) % BLOCK_ENTRIES;
-    if (place == 0) {
-        pair_block *block = allocated(malloc(sizeof *block));
-        block->older = ids->blocks;
-        ids->blocks = block;
-    }
-    return &ids->blocks->entries[place];
-}
-
 static uint32_t hashed_id(pair_table *ids, pair key)
 {
-    unsigned hash = (unsigned)hash_bytes(&key, sizeof key);
-    pair_entry *entry;
-    HASH_FIND_BYHASHVALUE(hh, ids->index, &key, sizeof key, hash, entry);
-    if (entry == NULL) {
-        entry = new_entry(ids);
-        *entry = (pair_entry){.key = key, .id = add_pair(ids, key, 0)};
-        HASH_ADD_BYHASHVALUE(hh, ids->index, key, sizeof key, hash, entry);
+    size_t known = ids->hashed.count, number = name_id_unpadded(&ids->hashed, &key, sizeof key);
+    if (number == known) {
+        RESERVE(ids->hashed_ids, ids->hashed_capacity, known + 1);
+        ids->hashed_ids[number] = add_pair(ids, key, 0);
     }
-    return entry->id;
+    return ids->hashed_ids[number];
 }
 
 static uint32_t find_or_add(pair_table *ids, pair key)
@@ -82,11 +56,8 @@ uint32_t pair_id_after_miss(pair_table *ids, pair key)
 
 void pair_table_free(pair_table *ids)
 {
-    HASH_CLEAR(hh, ids->index);
-    for (pair_block *older; ids->blocks != NULL; ids->blocks = older) {
-        older = ids->blocks->older;
-        free(ids->blocks);
-    }
+    name_table_free(&ids->hashed);
+    free(ids->hashed_ids);
     free(ids->pairs);
     free(ids->older_plus_one);
     free(ids->newest_plus_one);

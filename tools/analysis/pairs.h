@@ -3,8 +3,7 @@
 #ifndef TOOLS_ANALYSIS_PAIRS_H
 #define TOOLS_ANALYSIS_PAIRS_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "tools/base/names.h"
 
 typedef struct pair {
     uint32_t group, member;
@@ -26,8 +25,9 @@ typedef struct pair_table {
     uint32_t *newest_plus_one; /* of each group's list */
     uint32_t *older_plus_one;  /* by number: the next in its list */
     size_t capacity, older_capacity, list_count, list_capacity;
-    struct pair_entry *index;
-    struct pair_block *blocks;
+    name_table hashed;    /* the bytes of the pairs that are in no list */
+    uint32_t *hashed_ids; /* by their number there */
+    size_t hashed_capacity;
     pair_line *cache; /* of recent pairs; those that collide only cost a look in the index */
 } pair_table;
 

@@ -15,6 +15,7 @@
 #include "histogram.h"
 #include "pairs.h"
 #include "ranking.h"
+#include "tools/capture/zone_stack.h"
 #include "variable.h"
 
 /* Which zones of one name are pooled. */
@@ -25,16 +26,20 @@ typedef enum statistics_scope {
 } statistics_scope;
 
 typedef struct zone_pool {
+    uint64_t total;      /* counted at every level of recursion */
+    uint64_t self;       /* the total, less that of the direct children */
+    uint64_t covered;    /* the total of the calls that are inside no other of their name */
+    uint64_t min, max;   /* the least whole call, and the greatest of all */
+    histogram durations; /* of the whole calls */
     uint64_t calls;
-    uint64_t total;   /* counted at every level of recursion */
-    uint64_t self;    /* the total, less that of the direct children */
-    uint64_t covered; /* the total of the calls that are inside no other of their name */
-    uint64_t min, max;
-    histogram durations;           /* of the calls that are not cut */
+    uint64_t cut_total;
     uint64_t min_start, max_start; /* of equal calls, the first to be closed */
-    uint32_t min_thread, max_thread;
     uint32_t name;
+    uint32_t site;  /* the first */
     uint32_t group; /* by the scope: 0, the thread, or the parent's name (NO_NAME at the top level) */
+    uint16_t min_thread, max_thread;
+    bool has_many_sites;
+    bool is_span; /* its calls are spans, which have no self time, no parent and cover nothing */
 } zone_pool;
 
 typedef struct variable_pool {
@@ -46,13 +51,12 @@ typedef struct variable_pool {
 typedef struct thread_summary {
     uint64_t active; /* the total of its top-level zones */
     uint64_t wait, dropped_events;
-    uint64_t zones, top_level_zones, variables, marks;
+    uint64_t zones, top_level_zones, variables, marks, spans, frame_boundaries;
     uint32_t depth;       /* in levels of zones */
     uint32_t point_depth; /* the deepest level of a mark or variable, as if it were a zone */
 
     /* Private. */
-    struct open_level *levels;
-    size_t level_count, level_capacity, open_depth;
+    zone_stack open;
     uint32_t *pools; /* in SCOPE_THREAD, those with calls */
     size_t pool_count, pool_capacity;
 } thread_summary;
@@ -61,8 +65,9 @@ typedef struct thread_summary {
 typedef struct statistics {
     name_table *names; /* the capture's */
     statistics_scope scope;
+    bool parts_sites; /* equal names from different sites have pools of their own */
 
-    zone_pool *pools; /* in SCOPE_CAPTURE, by name; one that only others have seen has no calls */
+    zone_pool *pools;
     size_t pool_count;
     variable_pool *variables;
     size_t variable_count;
@@ -72,12 +77,12 @@ typedef struct statistics {
     /* Private. */
     size_t pool_capacity, variable_capacity, thread_capacity;
     pair_table pool_ids, variable_ids;
-    unsigned first_thread; /* its zones' keys are their names */
-    pair_table other_keys; /* those of other threads stand for a thread and a name */
-    struct outermost_levels {
-        uint32_t *by_key;
+    struct label_states {
+        struct label_state *states;
         size_t count, capacity;
-    } outermost[2]; /* in the first thread and the others: the level of each key's last outermost zone */
+    } first, others; /* the first thread's by label, and the others' by their place in `other_places` */
+    unsigned first_thread;
+    pair_table other_places;
 } statistics;
 
 void statistics_take(statistics *stats, unsigned thread, const capture_event *events, size_t count);
@@ -88,13 +93,20 @@ uint32_t statistics_variable(statistics *stats, unsigned thread, uint32_t name);
 /* All threads' active time, of which no pool's `covered` is more than 100%. */
 uint64_t statistics_active_time(const statistics *stats);
 
-/* Of the calls that are not cut; 0 if there are none. See histogram.h for the error. */
+/* Of the whole calls, rounded down; 0 if there are none. */
+static inline uint64_t pool_mean(const zone_pool *pool)
+{
+    return pool->durations.count > 0 ? (pool->total - pool->cut_total) / pool->durations.count : 0;
+}
+
+/* Likewise. See histogram.h for the error. */
 static inline uint64_t pool_percentile(zone_pool *pool, unsigned percent)
 {
     return histogram_percentile(&pool->durations, percent, pool->min, pool->max);
 }
 
-/* Calls that were unfinished or clipped. They count as far as they go, but in no percentile. */
+/* Calls that were unfinished or clipped. They count as far as they go, but in no minimum, mean or
+ * percentile. */
 static inline uint64_t pool_cut_calls(const zone_pool *pool)
 {
     return pool->calls - pool->durations.count;

@@ -13,7 +13,7 @@ uint64_t statistics_active_time(const statistics *stats)
 static uint64_t figure_of(const zone_pool *pool, pool_order order)
 {
     if (order == BY_MEAN)
-        return pool->total / pool->calls;
+        return pool_mean(pool);
     return (uint64_t[]){[BY_TOTAL] = pool->total,
                         [BY_SELF] = pool->self,
                         [BY_CALLS] = pool->calls,
@@ -72,7 +72,12 @@ void statistics_empty_thread_pools(statistics *stats, unsigned thread)
     while (summary->pool_count > 0) {
         zone_pool *pool = &stats->pools[summary->pools[--summary->pool_count]];
         histogram_free(&pool->durations);
-        *pool = (zone_pool){.min = UINT64_MAX, .name = pool->name, .group = pool->group};
+        *pool = (zone_pool){.min = UINT64_MAX,
+                            .name = pool->name,
+                            .site = pool->site,
+                            .group = pool->group,
+                            .has_many_sites = pool->has_many_sites,
+                            .is_span = pool->is_span};
     }
 }
 
@@ -92,14 +97,14 @@ void statistics_free(statistics *stats)
     for (size_t i = 0; i < stats->pool_count; i++)
         histogram_free(&stats->pools[i].durations);
     for (size_t i = 0; i < stats->thread_count; i++) {
-        free(stats->threads[i].levels);
+        free(stats->threads[i].open.zones);
         free(stats->threads[i].pools);
     }
     pair_table_free(&stats->pool_ids);
     pair_table_free(&stats->variable_ids);
-    pair_table_free(&stats->other_keys);
-    free(stats->outermost[0].by_key);
-    free(stats->outermost[1].by_key);
+    pair_table_free(&stats->other_places);
+    free(stats->first.states);
+    free(stats->others.states);
     free(stats->pools);
     free(stats->variables);
     free(stats->threads);

@@ -27,7 +27,10 @@ static void close_node(path_tree *tree, closed_zone zone)
 {
     tree_node *node = &tree->nodes[zone.key];
     node->calls++;
-    node->cut_calls += (zone.flags & EVENT_CUT) != 0;
+    if (zone.flags & EVENT_CUT) {
+        node->cut_calls++;
+        add_to(&node->cut_total, zone.duration);
+    }
     node->max = zone.duration > node->max ? zone.duration : node->max;
     add_to(&node->total, zone.duration);
     add_to(&node->self, zone.self);

@@ -20,7 +20,8 @@
 /* A root stands for a thread, or for all of them. Its total is that of its children, and it has no calls. */
 typedef struct tree_node {
     uint64_t calls, total, self, max;
-    uint32_t cut_calls; /* unfinished or clipped; they count as far as they go */
+    uint64_t cut_total;
+    uint32_t cut_calls; /* unfinished or clipped; they count as far as they go, but not in the mean */
     uint32_t name;      /* a root has its thread's index here, or 0 if threads are merged */
     uint32_t level;
     uint32_t parent; /* an index in `nodes`, lower than this node's own; NO_NODE for a root */
@@ -28,6 +29,13 @@ typedef struct tree_node {
     /* Set by tree_finish. */
     uint32_t first_child, next_sibling;
 } tree_node;
+
+/* Of the whole calls, rounded down; 0 if there are none. */
+static inline uint64_t tree_mean(const tree_node *node)
+{
+    return node->calls > node->cut_calls ? (node->total - node->cut_total) / (node->calls - node->cut_calls)
+                                         : 0;
+}
 
 /* Zero it, and set the first group. */
 typedef struct path_tree {

@@ -1,36 +1,89 @@
 #include "names.h"
 
-#include "hash.h"
+#include "memory.h"
+#include "message.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
-typedef struct name_entry {
-    UT_hash_handle hh;
-    uint32_t id;
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { STORE_SIZE = 64 * 1024, FIRST_SLOTS = 64 };
+
+/* The hash is kept, so that neither a search nor growth visits the texts of other names. */
+typedef struct name_slot {
+    uint32_t hash, id_plus_one;
+} name_slot;
+
+/* Texts lie back to back, and each is the padding of those before it. */
+typedef struct name_store {
+    struct name_store *older;
+    size_t used;
     uint8_t bytes[];
-} name_entry;
+} name_store;
 
 #define EIGHT_ONES 255, 255, 255, 255, 255, 255, 255, 255
 const uint8_t name_masks[2 * NAME_PADDING] = {EIGHT_ONES, EIGHT_ONES, EIGHT_ONES, EIGHT_ONES};
 
+uint64_t hash_bytes(const void *bytes, size_t size)
+{
+    static uint8_t secret[XXH3_SECRET_DEFAULT_SIZE];
+    static bool has_secret;
+    if (!has_secret && getentropy(secret, sizeof secret) != 0)
+        die_with_cause("cannot get random bytes");
+    has_secret = true;
+    return XXH3_64bits_withSecret(bytes, size, secret, sizeof secret);
+}
+
+static name_text keep_text(name_table *names, const void *name, uint32_t size)
+{
+    if (names->store == NULL || names->store->used + size >= STORE_SIZE) {
+        name_store *store =
+            allocate(1, sizeof *store + (size < STORE_SIZE ? STORE_SIZE : size) + NAME_PADDING);
+        store->older = names->store;
+        names->store = store;
+    }
+    uint8_t *bytes = memcpy(names->store->bytes + names->store->used, name, size);
+    names->store->used += size + (size_t)1;
+    return (name_text){bytes, size};
+}
+
+static void double_slots(name_table *names)
+{
+    size_t count = names->slot_count > 0 ? 2 * names->slot_count : FIRST_SLOTS;
+    name_slot *slots = allocate(count, sizeof *slots);
+    for (size_t i = 0; i < names->slot_count; i++) {
+        if (names->slots[i].id_plus_one == 0)
+            continue;
+        size_t at = names->slots[i].hash & (count - 1);
+        while (slots[at].id_plus_one != 0)
+            at = (at + 1) & (count - 1);
+        slots[at] = names->slots[i];
+    }
+    free(names->slots);
+    names->slots = slots;
+    names->slot_count = count;
+}
+
 uint32_t name_id_unpadded(name_table *names, const void *name, uint32_t size)
 {
-    name = size > 0 ? name : "";
-    unsigned hash = (unsigned)hash_bytes(name, size);
-    name_entry *entry;
-    HASH_FIND_BYHASHVALUE(hh, names->index, name, size, hash, entry);
-    if (entry != NULL)
-        return entry->id;
-    if (names->count == NO_NAME)
+    name_text wanted = {size > 0 ? name : "", size};
+    if (2 * names->count >= names->slot_count)
+        double_slots(names);
+    uint32_t hash = (uint32_t)hash_bytes(wanted.bytes, size);
+    size_t mask = names->slot_count - 1, at = hash & mask;
+    for (; names->slots[at].id_plus_one != 0; at = (at + 1) & mask) {
+        uint32_t id = names->slots[at].id_plus_one - 1;
+        if (names->slots[at].hash == hash && name_compare(names->texts[id], wanted) == 0)
+            return id;
+    }
+    if (names->count == INT32_MAX)
         out_of_memory();
-    entry =
-        allocate(1, offsetof(name_entry, bytes) + (size < NAME_PADDING ? NAME_PADDING : size + (size_t)1));
-    entry->id = (uint32_t)names->count;
-    memcpy(entry->bytes, name, size);
-    RESERVE(names->entries, names->capacity, names->count + 1);
-    names->entries[names->count++] = entry;
-    HASH_ADD_KEYPTR_BYHASHVALUE(hh, names->index, entry->bytes, size, hash, entry);
-    return entry->id;
+    RESERVE(names->texts, names->capacity, names->count + 1);
+    names->texts[names->count] = keep_text(names, wanted.bytes, size);
+    names->slots[at] = (name_slot){hash, (uint32_t)++names->count};
+    return (uint32_t)names->count - 1;
 }
 
 /* A name whose slot another takes moves to the slot beside it, so that two can share one cheaply. */
@@ -42,7 +95,7 @@ uint32_t name_id_after_miss(name_table *names, const uint8_t *name, uint32_t siz
         names->cache = allocate(1, sizeof *names->cache);
     name_cache *cache = names->cache;
     name_line wanted = name_line_of(name, size);
-    size_t slot = name_slot(wanted);
+    size_t slot = name_cache_slot(wanted);
     const name_line *beside = &cache->lines[cache->slots[slot ^ 1]];
     if (name_line_holds(beside, wanted))
         return beside->id;
@@ -55,12 +108,6 @@ uint32_t name_id_after_miss(name_table *names, const uint8_t *name, uint32_t siz
     return wanted.id;
 }
 
-name_text name_of(const name_table *names, uint32_t id)
-{
-    const name_entry *entry = names->entries[id];
-    return (name_text){entry->bytes, entry->hh.keylen};
-}
-
 int name_compare(name_text left, name_text right)
 {
     int order = memcmp(left.bytes, right.bytes, left.size < right.size ? left.size : right.size);
@@ -69,10 +116,12 @@ int name_compare(name_text left, name_text right)
 
 void name_table_free(name_table *names)
 {
-    HASH_CLEAR(hh, names->index);
-    for (size_t i = 0; i < names->count; i++)
-        free(names->entries[i]);
-    free(names->entries);
+    for (name_store *older; names->store != NULL; names->store = older) {
+        older = names->store->older;
+        free(names->store);
+    }
+    free(names->texts);
+    free(names->slots);
     free(names->cache);
     *names = (name_table){0};
 }

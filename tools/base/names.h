@@ -1,7 +1,7 @@
 /* Gives each distinct name a number, counting from 0 in the order they are first seen.
  *
  *     name_table names = {0};
- *     uint32_t id = name_id(&names, event->name, event->name_size);
+ *     uint32_t id = name_id(&names, bytes, size);
  *     ... a name is new if its id is the `count` from before the call ...
  *     name_table_free(&names);
  */
@@ -28,24 +28,32 @@ typedef struct name_table {
     size_t count;
 
     /* Private. */
-    struct name_entry *index;
-    struct name_entry **entries;
+    name_text *texts;
     size_t capacity;
+    struct name_slot *slots;
+    size_t slot_count;
+    struct name_store *store;
     struct name_cache *cache;
 } name_table;
 
-/* For a name that is padded, as an event's is. */
+/* For a name that is padded. */
 static inline uint32_t name_id(name_table *names, const uint8_t *name, uint32_t size);
 
 /* For any bytes. */
 uint32_t name_id_unpadded(name_table *names, const void *name, uint32_t size);
 
-name_text name_of(const name_table *names, uint32_t id);
+static inline name_text name_of(const name_table *names, uint32_t id)
+{
+    return names->texts[id];
+}
 
 /* Orders by bytes, as memcmp does. */
 int name_compare(name_text left, name_text right);
 
 void name_table_free(name_table *names);
+
+/* Keyed afresh in each run, so that no input can be made to collide. */
+uint64_t hash_bytes(const void *bytes, size_t size);
 
 /* The rest is private: a cache of recent short names, in front of the hash table. Names that collide in it
  * only cost a look in the table. */
@@ -84,7 +92,7 @@ static inline name_line name_line_of(const uint8_t *name, uint32_t size)
                        size + 1, NO_NAME};
 }
 
-static inline size_t name_slot(name_line line)
+static inline size_t name_cache_slot(name_line line)
 {
     name_words sum = line.head + line.tail + (line.tail << 3);
     uint64_t mixed = sum[0] * 0x9e3779b97f4a7c15 + sum[1] * 0xc2b2ae3d27d4eb4f;
@@ -102,7 +110,7 @@ static inline uint32_t name_id(name_table *names, const uint8_t *name, uint32_t 
     const name_cache *cache = names->cache;
     if (__builtin_expect(size <= NAME_PADDING && cache != NULL, 1)) {
         name_line wanted = name_line_of(name, size);
-        const name_line *line = &cache->lines[cache->slots[name_slot(wanted)]];
+        const name_line *line = &cache->lines[cache->slots[name_cache_slot(wanted)]];
         if (__builtin_expect(name_line_holds(line, wanted), 1))
             return line->id;
     }

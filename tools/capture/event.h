@@ -43,15 +43,15 @@ enum { EMPTY_NAME = 0, NO_SITE = 0 };
 typedef struct capture_event {
     uint64_t time; /* in nanoseconds, up to MAX_TIME_NS; within a thread it never falls */
     uint32_t name; /* a number in the capture's `names` */
-    uint8_t kind;  /* an event_kind */
-    uint8_t type;  /* a variable's value_type */
-    uint8_t flags;
+    uint32_t site; /* where in the program the name stands: see capture_site_of */
     union {
         value value;
         const uint8_t *text; /* has NAME_PADDING; lasts until the receiver returns */
     };
-    uint32_t site; /* where in the program the name stands: see capture_site_of */
     uint32_t text_size;
+    uint8_t kind; /* an event_kind */
+    uint8_t type; /* a variable's value_type */
+    uint8_t flags;
 } capture_event;
 
 /* Text need never repeat, so it gets no number. */

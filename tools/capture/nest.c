@@ -69,6 +69,7 @@ static bool keep_variable(const capture *whole, const capture_thread *thread, ca
 
 static void note_metadata(capture *whole, capture_thread *thread, const capture_event *event)
 {
+    whole->span_count += event->kind == EVENT_SPAN;
     whole->measures_waits |= event->kind == EVENT_WAIT;
     if (event->kind == EVENT_DROPPED)
         count_loss("events that the recorder dropped", event->value.as_uint);
@@ -100,7 +101,8 @@ static capture_event *pass_plain(capture_thread *thread, capture_event *event, c
     enum { UNUSUAL = 2 * MAX_DEPTH };
     static const int64_t depth_steps[EVENT_KIND_COUNT] = {
         [EVENT_ZONE_START] = 1,        [EVENT_ZONE_END] = -1,  [EVENT_INFO] = UNUSUAL,
-        [EVENT_THREAD_NAME] = UNUSUAL, [EVENT_WAIT] = UNUSUAL, [EVENT_DROPPED] = UNUSUAL};
+        [EVENT_THREAD_NAME] = UNUSUAL, [EVENT_WAIT] = UNUSUAL, [EVENT_DROPPED] = UNUSUAL,
+        [EVENT_SPAN] = UNUSUAL};
     uint64_t depth = thread->depth;
     for (; event < end; event++) {
         uint64_t next_depth = depth + (uint64_t)depth_steps[event->kind];

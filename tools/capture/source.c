@@ -165,6 +165,7 @@ void source_read(capture *whole, input *in, const input_format *format)
     name_id_unpadded(whole->names, "", 0); /* EMPTY_NAME */
     whole->is_live = in->is_pipe;
     whole->format = format;
+    whole->time_step += whole->time_step == 0;
     format->read(from);
     if (!whole->is_stopped && !input_check_packing(in))
         source_fail(from);

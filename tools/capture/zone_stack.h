@@ -30,8 +30,10 @@ typedef struct zone_stack {
 
 static inline void zone_stack_push(zone_stack *stack, const capture_event *start, uint32_t key)
 {
-    if (stack->depth + 2 > stack->capacity) {
-        RESERVE(stack->zones, stack->capacity, stack->depth + 2);
+    if (__builtin_expect(stack->depth + 2 > stack->capacity, 0)) {
+        size_t capacity = stack->capacity; /* a stack whose address is not taken can stay in registers */
+        stack->zones = grow_array(stack->zones, &capacity, stack->depth + 2, sizeof *stack->zones);
+        stack->capacity = capacity;
         stack->zones[0] = (open_zone){.key = NO_NAME};
     }
     stack->zones[++stack->depth] =

@@ -1,9 +1,13 @@
 #include "commands.h"
 #include "stats_tables.h"
+#include "summary_cells.h"
 
 #include <stdlib.h>
 
-enum { KEY_SCOPE = FIRST_ANALYSIS_KEY, KEY_TABLE, KEY_SORT, KEY_TOP, KEY_WIDE };
+enum { KEY_SCOPE = FIRST_ANALYSIS_KEY, KEY_TABLE, KEY_SORT, KEY_TOP, KEY_WIDE, KEY_BY_SITE };
+
+/* In text, a longer name moves its site to the right. */
+enum { WIDEST_NAME = 32 };
 
 typedef enum stats_table { TABLE_ZONES, TABLE_THREADS, TABLE_VARIABLES, TABLE_DEFAULT } stats_table;
 
@@ -46,6 +50,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         run->zones.top = count_argument("--top", argument, 1, UINT32_MAX);
     else if (key == KEY_WIDE)
         run->zones.is_wide = true;
+    else if (key == KEY_BY_SITE)
+        run->stats.parts_sites = true;
     else
         return parse_frame_option(&run->rule, key, argument);
     return 0;
@@ -58,8 +64,10 @@ static void take_all(capture *whole, capture_thread *thread, const capture_event
 
 static void print_frame(stats_run *run, unsigned thread, uint64_t number, uint64_t duration)
 {
-    if (run->zones.rows.out == NULL)
+    if (run->zones.rows.out == NULL) {
+        run->zones.name_width = capture_site_count(run->zones.whole) > 0 ? -WIDEST_NAME : 0;
         begin_zone_table(&run->zones);
+    }
     size_t count;
     ranked *pools = statistics_sorted_thread_pools(&run->stats, thread, run->order, &count);
     print_zone_rows(&run->zones, pools, count, duration, number);
@@ -92,19 +100,45 @@ static void take_frames(capture *whole, capture_thread *thread, const capture_ev
         statistics_take(&run->stats, thread->index, events + first, count - first);
 }
 
+static void choose_text_columns(zone_table *zones)
+{
+    const statistics *stats = zones->stats;
+    uint32_t widest = (uint32_t)strlen("name");
+    bool has_sites = false;
+    for (size_t i = 0; i < stats->pool_count; i++) {
+        const zone_pool *pool = &stats->pools[i];
+        uint32_t size = name_of(stats->names, pool->name).size;
+        widest = size > widest && size <= WIDEST_NAME ? size : widest;
+        has_sites |= pool->site != NO_SITE || pool->has_many_sites;
+        zones->shows_cuts |= pool_cut_calls(pool) > 0;
+        zones->shows_spans |= pool->is_span;
+    }
+    zones->name_width = has_sites ? -(int)widest : 0;
+}
+
+static void print_notes(const zone_table *zones)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < zones->stats->thread_count; i++)
+        count += zones->stats->threads[i].zones;
+    if (zones->shows_cuts)
+        explain_cut_calls();
+    if (zones->has_many_sites)
+        output_text(standard_output(), "--by-site parts a name that comes from several places.\n");
+    explain_recording_time(zones->whole, count, statistics_active_time(zones->stats), zones->has_short);
+}
+
 static void print_zones(stats_run *run)
 {
     size_t count;
     ranked *pools = statistics_sorted_pools(&run->stats, run->order, &count);
-    for (size_t i = 0; i < run->stats.pool_count; i++)
-        run->zones.shows_cuts |= pool_cut_calls(&run->stats.pools[i]) > 0;
+    if (run->zones.format == FORMAT_TEXT)
+        choose_text_columns(&run->zones);
     begin_zone_table(&run->zones);
     print_zone_rows(&run->zones, pools, count, statistics_active_time(&run->stats), 0);
     free(pools);
-    if (run->zones.shows_cuts && run->zones.format == FORMAT_TEXT)
-        output_text(standard_output(),
-                    "A cut call was unfinished, or crossed --start or --end. It counts as far "
-                    "as it goes, but in no percentile.\n");
+    if (run->zones.format == FORMAT_TEXT)
+        print_notes(&run->zones);
 }
 
 static void print_tables(stats_run *run, const capture *whole)
@@ -142,6 +176,8 @@ int run_stats(int argc, char **argv)
         {"sort", KEY_SORT, "KEY", 0, "total (the default), self, calls, max, mean or name", 0},
         {"top", KEY_TOP, "N", 0, "Only the first N names of each scope", 0},
         {"wide", KEY_WIDE, NULL, 0, "Show every figure of the zones in text too", 0},
+        {"by-site", KEY_BY_SITE, NULL, 0, "Part equal names that come from different places in the source",
+         0},
         FRAME_OPTIONS,
         {0}};
     static const struct argp own = {
@@ -165,7 +201,7 @@ int run_stats(int argc, char **argv)
                      .context = &run};
     run.zones.whole = &whole;
     run.zones.format = shared.format;
-    run.zones.shows_cuts = run.zones.is_per_frame;
+    run.zones.shows_cuts = run.zones.shows_spans = run.zones.is_per_frame;
     int status = capture_read(&whole);
     if (!run.zones.is_per_frame) {
         print_tables(&run, &whole);

@@ -1,10 +1,11 @@
 #include "stats_tables.h"
 
-#include "result_cells.h"
+#include "summary_cells.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
-typedef enum text_use { ALWAYS, IF_WIDE, IF_THREADS, IF_CUTS } text_use;
+typedef enum text_use { ALWAYS, IF_WIDE, IF_THREADS, IF_CUTS, IF_SPANS, IF_SHORT } text_use;
 
 static const struct {
     table_column column;
@@ -18,6 +19,7 @@ static const struct {
     {{"max_ns", "max", 9}, ALWAYS},        {{"min_start_ns", "min at", 13}, IF_WIDE},
     {{"min_thread", "in", 3}, IF_WIDE},    {{"max_start_ns", "max at", 13}, ALWAYS},
     {{"max_thread", "in", 3}, IF_THREADS}, {{"cut_calls", "cut", 3}, IF_CUTS},
+    {{"kind", "kind", -4}, IF_SPANS},      {{"too_short", "", 1}, IF_SHORT},
 };
 
 /* Names come last in text, where a long one moves no other column, and first for a script. */
@@ -30,14 +32,18 @@ static table_column *add_name_columns(const zone_table *zones, table_column *at)
 {
     if (zones->stats->scope == SCOPE_PARENT)
         *at++ = (table_column){"parent", "parent", -20};
-    *at++ = (table_column){"name", "name", 0};
+    *at++ = (table_column){"name", "name", zones->name_width};
     return at;
 }
 
 void begin_zone_table(zone_table *zones)
 {
     bool has_threads = zones->stats->scope != SCOPE_THREAD && has_several_threads(zones->whole);
-    const bool is_shown[] = {[ALWAYS] = true, [IF_THREADS] = has_threads, [IF_CUTS] = zones->shows_cuts};
+    const bool is_shown[] = {[ALWAYS] = true,
+                             [IF_THREADS] = has_threads,
+                             [IF_CUTS] = zones->shows_cuts,
+                             [IF_SPANS] = zones->shows_spans,
+                             [IF_SHORT] = zones->whole->zone_cost > 0};
     table_column *at = zones->columns;
     if (zones->stats->scope == SCOPE_THREAD) {
         *at++ = (table_column){"thread", "thread", 6};
@@ -53,6 +59,8 @@ void begin_zone_table(zone_table *zones)
     }
     if (names_come_last(zones))
         at = add_name_columns(zones, at);
+    *at++ = (table_column){"file", zones->name_width != 0 ? "where" : NULL, 0};
+    *at++ = (table_column){"line", NULL, 0};
     table_begin(&zones->rows, standard_output(), zones->format, zones->columns,
                 (size_t)(at - zones->columns));
 }
@@ -64,28 +72,58 @@ static void print_names(zone_table *zones, const zone_pool *pool, name_text name
     table_name(&zones->rows, name.bytes, name.size, 0);
 }
 
-static void print_figures(table *rows, zone_pool *pool, uint64_t active)
+static void print_figures(zone_table *zones, zone_pool *pool, uint64_t active)
 {
     static const unsigned percents[] = {50, 90, 95, 99};
+    table *rows = &zones->rows;
+    bool has_whole = pool->durations.count > 0;
     table_count(rows, pool->calls);
     table_duration(rows, pool->total);
-    table_duration(rows, pool->self);
-    table_percent(rows, percent_of(pool->covered, active));
-    table_duration(rows, pool->min);
-    table_duration(rows, pool->total / pool->calls);
-    for (size_t i = 0; i < COUNT_OF(percents); i++) {
-        if (pool->durations.count > 0)
-            table_duration(rows, pool_percentile(pool, percents[i]));
-        else
-            table_blank(rows);
-    }
+    table_duration_if(rows, !pool->is_span, pool->self);
+    if (pool->is_span)
+        table_blank(rows);
+    else
+        table_percent(rows, percent_of(pool->covered, active));
+    table_duration_if(rows, has_whole, pool->min);
+    table_duration_if(rows, has_whole, pool_mean(pool));
+    for (size_t i = 0; i < COUNT_OF(percents); i++)
+        table_duration_if(rows, has_whole, pool_percentile(pool, percents[i]));
     table_duration(rows, pool->max);
-    table_time(rows, pool->min_start);
-    table_count(rows, pool->min_thread);
+    if (has_whole) {
+        table_time(rows, pool->min_start);
+        table_count(rows, pool->min_thread);
+    } else {
+        table_blank(rows);
+        table_blank(rows);
+    }
     table_time(rows, pool->max_start);
     table_count(rows, pool->max_thread);
-    if (rows->format != FORMAT_TEXT || pool_cut_calls(pool) > 0)
-        table_count(rows, pool_cut_calls(pool));
+    table_cut_calls(rows, pool_cut_calls(pool));
+    table_word(rows, pool->is_span ? "span" : "zone");
+    zones->has_short |= table_too_short(rows, zones->whole, has_whole, pool_mean(pool));
+}
+
+static void print_site(zone_table *zones, const zone_pool *pool)
+{
+    table *rows = &zones->rows;
+    capture_site site = {0};
+    if (pool->site != NO_SITE && !pool->has_many_sites)
+        site = capture_site_of(zones->whole, pool->site);
+    zones->has_many_sites |= pool->has_many_sites;
+    name_text file = name_of(zones->stats->names, site.file);
+    if (rows->format == FORMAT_TEXT && pool->has_many_sites) {
+        table_word(rows, "(several)");
+    } else if (rows->format == FORMAT_TEXT && site.line != 0) {
+        output both = {0};
+        output_bytes(&both, file.bytes, file.size);
+        output_format(&both, ":%" PRIu32, site.line);
+        table_name(rows, both.buffer, both.used, 0);
+        free(both.buffer);
+    } else {
+        table_known_name(rows, zones->stats->names, file.size > 0 ? site.file : NO_NAME);
+    }
+    if (site.line != 0)
+        table_count(rows, site.line);
     else
         table_blank(rows);
 }
@@ -111,9 +149,10 @@ void print_zone_rows(zone_table *zones, const ranked *pools, size_t count, uint6
         }
         if (!names_come_last(zones))
             print_names(zones, pool, pools[i].name);
-        print_figures(&zones->rows, pool, active);
+        print_figures(zones, pool, active);
         if (names_come_last(zones))
             print_names(zones, pool, pools[i].name);
+        print_site(zones, pool);
     }
 }
 
@@ -126,7 +165,7 @@ static void print_thread_row(table *rows, const capture *whole, unsigned index, 
     else
         table_blank(rows);
     table_duration(rows, summary->active);
-    table_duration(rows, summary->wait);
+    table_duration_if(rows, whole->measures_waits, summary->wait);
     table_count(rows, summary->depth);
     table_count(rows, summary->zones);
     table_count(rows, summary->top_level_zones);
@@ -136,15 +175,32 @@ static void print_thread_row(table *rows, const capture *whole, unsigned index, 
     table_count(rows, node_depth);
     table_count(rows, summary->dropped_events);
     table_thread_name(rows, whole, index);
+    table_count(rows, summary->spans);
+    table_count(rows, summary->frame_boundaries);
+    table_duration_if(rows, whole->zone_cost > 0, recording_time(whole, summary->zones));
+    const char *process = whole->threads[index]->process_name;
+    if (process != NULL)
+        table_name(rows, process, strlen(process), 0);
+    else
+        table_blank(rows);
+    if (rows->format == FORMAT_TEXT)
+        table_thread_name(rows, whole, index);
 }
 
 void print_thread_table(const capture *whole, const statistics *stats, table_format format)
 {
-    static const table_column columns[] = {
+    static const thread_summary idle;
+    bool has_spans = false, has_boundaries = false, has_processes = false;
+    for (size_t i = 0; i < whole->thread_count; i++) {
+        has_spans |= i < stats->thread_count && stats->threads[i].spans > 0;
+        has_boundaries |= i < stats->thread_count && stats->threads[i].frame_boundaries > 0;
+        has_processes |= whole->threads[i] != NULL && whole->threads[i]->process_name != NULL;
+    }
+    table_column columns[] = {
         {"thread", "thread", 8},
         {"os_id", NULL, 0},
         {"active_ns", "active", 9},
-        {"wait_ns", "waiting", 9},
+        {"wait_ns", whole->measures_waits ? "waiting" : NULL, 9},
         {"depth", "depth", 6},
         {"zones", "zones", 9},
         {"top_level_zones", "top-level", 9},
@@ -153,11 +209,15 @@ void print_thread_table(const capture *whole, const statistics *stats, table_for
         {"nodes", NULL, 0},
         {"node_depth", NULL, 0},
         {"dropped_events", "dropped", 9},
-        {"name", "name", 0},
+        {"name", NULL, 0},
+        {"spans", has_spans ? "spans" : NULL, 9},
+        {"frame_boundaries", has_boundaries ? "frames" : NULL, 9},
+        {"recording_ns", whole->zone_cost > 0 ? "recording" : NULL, 9},
+        {"process", has_processes ? "process" : NULL, -16},
+        {"name", "name", 0}, /* only in text, where it comes last */
     };
-    static const thread_summary idle;
     table rows;
-    table_begin(&rows, standard_output(), format, columns, COUNT_OF(columns));
+    table_begin(&rows, standard_output(), format, columns, COUNT_OF(columns) - (format != FORMAT_TEXT));
     for (unsigned i = 0; i < whole->thread_count; i++)
         if (whole->threads[i] != NULL)
             print_thread_row(&rows, whole, i, i < stats->thread_count ? &stats->threads[i] : &idle);

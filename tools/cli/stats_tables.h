@@ -6,20 +6,20 @@
 
 #include "tools/analysis/statistics.h"
 
-enum { MOST_ZONE_COLUMNS = 24 };
-
 /* Zero it, and set the first group. */
 typedef struct zone_table {
     const capture *whole;
     statistics *stats;
     table_format format;
     bool is_per_frame;
-    bool is_wide;    /* text shows every column */
-    bool shows_cuts; /* text shows that column */
-    uint64_t top;    /* the most rows for one thread, parent or frame */
+    bool is_wide;                 /* text shows every column */
+    bool shows_cuts, shows_spans; /* text shows that column */
+    int name_width;               /* in text, negative, if sites follow the names; or else 0 */
+    uint64_t top;                 /* the most rows for one thread, parent or frame */
 
+    bool has_short, has_many_sites; /* some row so far */
     table rows;
-    table_column columns[MOST_ZONE_COLUMNS];
+    table_column columns[TABLE_MOST_COLUMNS];
 } zone_table;
 
 void begin_zone_table(zone_table *zones);

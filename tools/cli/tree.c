@@ -1,10 +1,11 @@
 #include "analysis_options.h"
 #include "commands.h"
-#include "result_cells.h"
+#include "summary_cells.h"
 
 #include "tools/analysis/tree.h"
 #include "tools/base/units.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -18,7 +19,8 @@ typedef struct tree_run {
 
     const capture *whole;
     table rows;
-    uint64_t row_count;
+    bool has_cuts, has_short;
+    uint64_t zone_count, row_count;
     uint64_t *row_ids; /* of the latest row at each level */
     size_t row_id_capacity;
 } tree_run;
@@ -44,6 +46,11 @@ static void take(capture *whole, capture_thread *thread, const capture_event *ev
     tree_take(&((tree_run *)whole->context)->tree, thread->index, events, count);
 }
 
+static void print_too_short(tree_run *run, const tree_node *node)
+{
+    run->has_short |= table_too_short(&run->rows, run->whole, node->calls > node->cut_calls, tree_mean(node));
+}
+
 static void print_node(tree_run *run, const tree_node *root, const tree_node *node, uint64_t total)
 {
     table *rows = &run->rows;
@@ -60,24 +67,28 @@ static void print_node(tree_run *run, const tree_node *root, const tree_node *no
     table_duration(rows, node->total);
     table_duration(rows, node->self);
     table_percent(rows, percent_of(node->total, total));
-    table_duration(rows, node->total / node->calls);
+    table_duration_if(rows, node->calls > node->cut_calls, tree_mean(node));
     table_duration(rows, node->max);
-    if (rows->format != FORMAT_TEXT || node->cut_calls > 0)
-        table_count(rows, node->cut_calls);
-    else
-        table_blank(rows);
+    table_cut_calls(rows, node->cut_calls);
+    if (rows->format == FORMAT_TEXT)
+        print_too_short(run, node);
     name_text name = name_of(run->tree.names, node->name);
     table_name(rows, name.bytes, name.size,
                2 * (size_t)(node->level <= DEEPEST_INDENT ? node->level - 1 : DEEPEST_INDENT));
+    if (rows->format != FORMAT_TEXT)
+        print_too_short(run, node);
 }
 
 static void begin_tree_table(tree_run *run, table_format format)
 {
-    bool has_cuts = false, is_deep = false;
+    bool is_deep = false, is_text = format == FORMAT_TEXT;
     for (size_t i = 0; i < run->tree.node_count; i++) {
-        has_cuts |= run->tree.nodes[i].cut_calls > 0;
+        run->zone_count += run->tree.nodes[i].calls;
+        run->has_cuts |= run->tree.nodes[i].cut_calls > 0;
         is_deep |= run->tree.nodes[i].level > DEEPEST_INDENT;
     }
+    const table_column name = {"name", "name", 0},
+                       too_short = {"too_short", run->whole->zone_cost > 0 ? "" : NULL, 1};
     const table_column chosen[] = {
         {"thread", NULL, 0},
         {"id", NULL, 0},
@@ -89,8 +100,9 @@ static void begin_tree_table(tree_run *run, table_format format)
         {"share_percent", "share", 6},
         {"mean_ns", "mean", 9},
         {"max_ns", "max", 9},
-        {"cut_calls", has_cuts ? "cut" : NULL, 3},
-        {"name", "name", 0},
+        {"cut_calls", run->has_cuts ? "cut" : NULL, 3},
+        is_text ? too_short : name,
+        is_text ? name : too_short,
     };
     static table_column columns[COUNT_OF(chosen)];
     memcpy(columns, chosen, sizeof chosen);
@@ -121,8 +133,13 @@ static void print_tree(tree_run *run, table_format format)
             output_format(out, ": %s\n", format_duration(root->total).text);
         }
     }
-    if (hidden > 0 && format == FORMAT_TEXT)
+    if (format != FORMAT_TEXT)
+        return;
+    if (hidden > 0)
         output_format(out, "%zu path%s hidden\n", hidden, plural(hidden));
+    if (run->has_cuts)
+        explain_cut_calls();
+    explain_recording_time(run->whole, run->zone_count, total, run->has_short);
 }
 
 int run_tree(int argc, char **argv)
@@ -149,6 +166,10 @@ int run_tree(int argc, char **argv)
     run.whole = &whole;
     int status = capture_read(&whole);
     print_tree(&run, shared.format);
+    if (whole.span_count > 0)
+        message("spans nest with nothing, so the tree leaves out %" PRIu64
+                " of them; `tprof stats` sums them up",
+                whole.span_count);
     tree_free(&run.tree);
     name_table_free(&names);
     free(run.row_ids);

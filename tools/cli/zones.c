@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "record_list.h"
+#include "result_cells.h"
 
 #include "tools/capture/narrow.h"
 
@@ -32,12 +33,40 @@ static void open_zone_with_id(capture_thread *thread, const capture_event *start
     ids->by_level[thread->open.depth] = ++ids->last;
 }
 
+static bool overlaps_range(const zone_list *list, uint64_t start, uint64_t end)
+{
+    return start < list->end && list->start < list->end && (start >= list->start || end > list->start);
+}
+
+/* A span has no ID, parent or level. */
+static void print_span(capture *whole, const capture_thread *thread, const capture_event *span)
+{
+    zone_list *list = whole->context;
+    uint64_t start = span->time - span->value.as_uint;
+    if (!overlaps_range(list, start, span->time))
+        return;
+    if (list->records.format == FORMAT_LISTING) {
+        count_loss("spans, which a listing lacks", 1);
+        return;
+    }
+    table *rows = begin_record(&list->records, whole, thread);
+    table_blank(rows);
+    table_blank(rows);
+    if (rows->format == FORMAT_TEXT)
+        table_word(rows, "span");
+    else
+        table_blank(rows);
+    table_time(rows, start);
+    table_duration(rows, span->value.as_uint);
+    table_known_name(rows, whole->names, span->name);
+}
+
 static void print_zone(capture *whole, const capture_thread *thread, closed_zone closed)
 {
     zone_list *list = whole->context;
     const uint64_t *ids = ((const zone_ids *)thread->state)->by_level;
     uint64_t start = closed.start, end = start + closed.duration;
-    if (start >= list->end || list->start == list->end || (start < list->start && end <= list->start))
+    if (!overlaps_range(list, start, end))
         return;
     name_text name = name_of(whole->names, closed.name);
     tprof_zone zone = {
@@ -69,6 +98,8 @@ static void print_zones(capture *whole, capture_thread *thread, const capture_ev
             open_zone_with_id(thread, &events[i]);
         else if (events[i].kind == EVENT_ZONE_END)
             print_zone(whole, thread, zone_stack_pop(&thread->open, &events[i]));
+        else if (events[i].kind == EVENT_SPAN)
+            print_span(whole, thread, &events[i]);
     }
 }
 
@@ -83,8 +114,8 @@ int run_zones(int argc, char **argv)
 {
     static const struct argp own = {
         .args_doc = "FILE...",
-        .doc = "List a capture's zones in the order they end. With a time range, list "
-               "the zones that overlap it, with their whole times and their own IDs."};
+        .doc = "List a capture's zones and spans in the order they end. With a time range, list "
+               "those that overlap it, with their whole times and their own IDs."};
     shared_options shared =
         parse_command_line(&own, NULL, TAKES_FILES | TAKES_RANGE | TAKES_LISTING, argc, argv);
     zone_list list = {{.format = shared.format, .columns = columns, .column_count = COUNT_OF(columns)},

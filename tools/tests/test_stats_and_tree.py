@@ -30,19 +30,24 @@ def rows(tprof):
     return lambda data, *arguments: records(tprof(*arguments, "--format=jsonl", "-", stdin=data))
 
 
+def whole_mean(zones):
+    whole = [zone.ns for zone in zones if not zone.is_cut]
+    return sum(whole) // len(whole) if whole else None
+
+
 def check_pool(row, zones, active, outer_levels=0):
     durations = [zone.ns for zone in zones]
     assert (row["calls"], row["total_ns"]) == (len(zones), sum(durations))
     assert row["self_ns"] == sum(zone.self_ns for zone in zones)
-    assert (row["min_ns"], row["max_ns"]) == (min(durations), max(durations))
-    assert row["mean_ns"] == sum(durations) // len(zones)
+    whole = [zone.ns for zone in zones if not zone.is_cut]
+    assert (row["min_ns"], row["max_ns"]) == (min(whole, default=None), max(durations))
+    assert row["mean_ns"] == whole_mean(zones)
     assert row["cut_calls"] == sum(zone.is_cut for zone in zones)
     places = {(zone.ns, zone.thread, zone.start * NS) for zone in zones}
-    for extreme in ("min", "max"):
+    for extreme in ("min", "max") if whole else ("max",):
         assert (row[f"{extreme}_ns"], row[f"{extreme}_thread"], row[f"{extreme}_start_ns"]) in places
     covered = sum(z.ns for z in zones if all(outer.name != z.name for outer in z.ancestors[outer_levels:]))
     assert row["share_percent"] == pytest.approx(100 * covered / active if active else 0, abs=0.001)
-    whole = [zone.ns for zone in zones if not zone.is_cut]
     for percent in (50, 90, 95, 99):
         error = 1 / 64 if len(whole) > 128 else 0
         assert row[f"p{percent}_ns"] == pytest.approx(percentile(whole, percent), rel=error)
@@ -149,7 +154,7 @@ def test_the_tree_matches_the_model(rows, seed, merges, least):
         zones = paths[path]
         assert (row["level"], row["calls"], row["total_ns"]) == (len(path) - 1, len(zones), totals[path])
         assert (row["self_ns"], row["max_ns"]) == (sum(z.self_ns for z in zones), max(z.ns for z in zones))
-        assert row["cut_calls"] == sum(zone.is_cut for zone in zones)
+        assert (row["cut_calls"], row["mean_ns"]) == (sum(zone.is_cut for zone in zones), whole_mean(zones))
     assert list(by_id.values()) == expected
 
 
@@ -254,4 +259,7 @@ def test_threads_match_easy_profilers_own_reader(rows, root, sample):
     if sample == "values":
         del expected["nodes"]  # an array is one node there, and a variable for each element here
     (row,) = rows((folder / f"{sample}.prof").read_bytes(), "stats", "--table=threads")
+    if sample != "cswitch":
+        assert row["wait_ns"] is None  # nothing shows that switches were logged
+        del expected["wait_ns"]
     assert {key: str(row[key]) for key in expected} == expected

@@ -1,6 +1,5 @@
 #include "chrome_hint.h"
 
-#include "tools/base/hash.h"
 #include "tools/base/loss.h"
 #include "tools/base/memory.h"
 

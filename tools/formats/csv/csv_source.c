@@ -103,6 +103,7 @@ static void take_name(csv_reader *self, capture_event *event)
 static void take_event(csv_reader *self, capture_event event)
 {
     self->has_events = true;
+    self->from->whole->time_step = TPROF_NS_PER_TICK;
     source_forget_names(self->from);
     if (event.kind == EVENT_INFO) {
         if (self->last.flags & EVENT_UNNAMED && self->last.time == event.time) {

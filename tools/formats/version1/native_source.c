@@ -1,6 +1,5 @@
 /* Raw streams and the framing, as input formats. */
 #include "native_reader.h"
-#include "native_seek.h"
 #include "tools/formats/formats.h"
 
 static size_t decode_batch(source *from, tprof_named_reader *events, capture_event *batch, size_t room)
@@ -44,26 +43,13 @@ static void send_piece(source *from, unsigned number, tprof_named_reader *events
     }
 }
 
-static bool is_past(const tprof_named_reader *events, uint64_t end)
-{
-    return events->decoder.status == TPROF_OK && events->decoder.time * TPROF_NS_PER_TICK >= end;
-}
-
 static void read_native(source *from, bool is_framed)
 {
-    /* Only the events as stored do without what lies outside the range. */
-    const capture_options *options = from->whole->options;
-    bool reads_only_range = !is_framed && from->in->is_file && from->whole->view == VIEW_STORED;
-    if (reads_only_range && options->start > 0)
-        seek_before_time(from->in, options->start);
-
+    from->whole->time_step = TPROF_NS_PER_TICK;
     native_reader native;
     native_open(&native, from->in, is_framed);
-    for (tprof_named_reader *events; !source_is_done(from) && (events = native_next(&native)) != NULL;) {
+    for (tprof_named_reader *events; !source_is_done(from) && (events = native_next(&native)) != NULL;)
         send_piece(from, native.thread, events);
-        if (reads_only_range && is_past(events, options->end))
-            break;
-    }
     /* A thread's last event may have been waiting for a name. */
     for (unsigned i = 0; i < TPROF_MAX_THREADS && native.status != TPROF_OK; i++)
         if (native.threads[i] != NULL)
