@@ -54,8 +54,6 @@ NOT_YET = (
     "conformance/",
     #
     "tools/capture/",
-    #
-    "tools/formats/",
 )
 
 SOURCES = {

@@ -7,6 +7,7 @@
  */
 #include "fuzz/support/import.h"
 #include "tools/analysis/comparison.h"
+#include "tools/formats/detect.h"
 #include "tools/report/report.h"
 
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 /* Any bytes, read as an Unreal trace, become events that keep their promises.
  *
  * Seeds: tools/formats/tests/unreal .utrace
+ * Seeds: tools/formats/tests/data/cases event.utrace field.utrace capture.utrace id.utrace
  * Converted: utrace
  * Dictionary: utrace
  * Longest: 2048

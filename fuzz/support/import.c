@@ -1,6 +1,7 @@
 #include "import.h"
 
 #include "tools/base/memory.h"
+#include "tools/formats/detect.h"
 
 #include <sanitizer/asan_interface.h>
 #include <stdio.h>
@@ -102,7 +103,9 @@ int fuzz_import(const input_format *format, const uint8_t *data, size_t size)
                                .format = format,
                                .detect = detect_format,
                                .thread = ALL_THREADS,
-                               .end = NO_END};
+                               .end = NO_END,
+                               .argument_keys = {"detail"},
+                               .argument_key_count = size % 2};
     uint64_t events = 0, events_in_pieces = 0;
     int status = read_view(&options, VIEW_STORED, &events);
     longest_read = 1 + size / 8 + (size > 0 ? data[size - 1] % 16 : 0);

@@ -119,7 +119,7 @@ def test_cut_and_flipped_files_of_every_format(tprof, tmp_path, samples, command
             result = tprof(*arguments(command, source, tmp_path / "out"), status=None)
             if result.returncode == 2:
                 assert (
-                    command in ("dump --explain IN", "recover -o OUT IN") and b"raw stream" in result.stderr
+                    command in ("dump --explain IN", "recover -o OUT IN") and b"this is" in result.stderr
                 ), name
             elif result.returncode != 0:
                 assert result.returncode == 1 and re.search(rb"bytes? \d+", result.stderr), (name, place)

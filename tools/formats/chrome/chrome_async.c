@@ -1,6 +1,7 @@
 #include "chrome_async.h"
 
 #include "tools/base/memory.h"
+#include "tools/formats/common/timeline_pairs.h"
 
 #include <stdlib.h>
 

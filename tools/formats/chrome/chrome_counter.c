@@ -38,16 +38,22 @@ static value_type parse_value(const char *text, const char *category, value *num
     return end != text && *end == '\0' ? VALUE_DOUBLE : 0;
 }
 
-static unsigned counter_kind(chrome_event *event, value_type type, value number)
+static void add_value(timeline *line, name_table *names, chrome_event *event, int64_t time, value_type type,
+                      value number)
 {
-    bool is_amount = type == VALUE_UINT || (type == VALUE_INT && number.as_int >= 0);
-    if (is_amount && is_text(&event->texts[TEXT_CATEGORY], CHROME_OWN_CATEGORY)) {
-        if (is_text(&event->texts[TEXT_NAME], TPROF_WAIT_VARIABLE))
-            return EVENT_WAIT;
-        if (is_text(&event->texts[TEXT_NAME], TPROF_DROPPED_EVENTS_VARIABLE))
-            return EVENT_DROPPED;
-    }
-    return ITEM_VARIABLE + type;
+    static const char *const dropped[] = {CHROME_DROPPED_COUNTERS};
+    output *name = &event->texts[TEXT_NAME];
+    bool is_total = (type == VALUE_UINT || (type == VALUE_INT && number.as_int >= 0)) &&
+                    is_text(&event->texts[TEXT_CATEGORY], CHROME_OWN_CATEGORY);
+    uint32_t reason = 0;
+    while (is_total && reason < COUNT_OF(dropped) && !is_text(name, dropped[reason]))
+        reason++;
+    if (is_total && reason < COUNT_OF(dropped))
+        timeline_add(line, EVENT_DROPPED, time, reason)->value = number;
+    else if (is_total && is_text(name, TPROF_WAIT_VARIABLE))
+        timeline_add(line, EVENT_WAIT, time, ANY_LABEL)->value = number;
+    else
+        timeline_add(line, ITEM_VARIABLE + type, time, intern_text(names, name))->value = number;
 }
 
 /* Each series repeats the counter's name, which must not let a small file fill the memory. */
@@ -74,9 +80,7 @@ size_t add_counter(timeline *line, name_table *names, chrome_event *event, int64
         name->used = prefix_size;
         if (strcmp(series.key, CHROME_PLAIN_SERIES) != 0)
             output_format(name, ".%s", series.key);
-        unsigned kind = counter_kind(event, type, number);
-        timeline_add(line, kind, time, kind > ITEM_VARIABLE ? intern_text(names, name) : ANY_LABEL)->value =
-            number;
+        add_value(line, names, event, time, type, number);
         added++;
     }
     count_loss("counter values that are no numbers", event->arguments.count - added);

@@ -122,7 +122,7 @@ static void write_series(output *out, value_type type, value number)
 static void write_point(output *out, const chrome_thread *own, const capture_event *event, name_text name)
 {
     static const uint8_t thread_name[NAME_PADDING] = "thread_name", wait[NAME_PADDING] = TPROF_WAIT_VARIABLE,
-                         dropped[NAME_PADDING] = TPROF_DROPPED_EVENTS_VARIABLE,
+                         dropped[][NAME_PADDING] = {CHROME_DROPPED_COUNTERS},
                          frame[NAME_PADDING] = CHROME_FRAME_NAME;
     if (event->kind == EVENT_VARIABLE) {
         begin_event(out, own, 'C', name.bytes, name.size);
@@ -144,7 +144,8 @@ static void write_point(output *out, const chrome_thread *own, const capture_eve
         output_bytes(out, name.bytes, name.size);
         output_text(out, "\"}");
     } else {
-        const uint8_t *total = event->kind == EVENT_WAIT ? wait : dropped;
+        const uint8_t *total =
+            event->kind == EVENT_WAIT ? wait : dropped[event->type < COUNT_OF(dropped) ? event->type : 0];
         begin_event(out, own, 'C', total, strlen((const char *)total));
         output_text(out, own->counter_id);
         output_text(out, ",\"cat\":\"" CHROME_OWN_CATEGORY);

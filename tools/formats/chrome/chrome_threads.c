@@ -1,6 +1,7 @@
 #include "chrome_threads.h"
 
 #include "tools/base/memory.h"
+#include "tools/formats/common/timeline_send.h"
 
 #include <stdlib.h>
 

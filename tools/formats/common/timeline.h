@@ -18,7 +18,8 @@ enum {
 #define ANY_LABEL 0x07ffffffU
 #define ANY_KIND 0x1fU
 
-/* An item's label is the number of its name, or one from timeline_label_number. An end's is always a name. */
+/* An item's label is the number of its name, or one from timeline_label_number. An end's is always a name,
+ * and that of EVENT_DROPPED is its reason. */
 typedef struct timeline_label {
     uint32_t name;
     uint32_t stem; /* the name that its end has */
@@ -65,18 +66,16 @@ timeline_item *timeline_add(timeline *line, unsigned kind, int64_t time, uint32_
 bool timeline_has_room(const timeline_context *context, size_t count);
 
 uint32_t timeline_label_number(timeline_context *context, timeline_label label);
-uint32_t timeline_stem(const timeline_context *context, uint32_t label);
+timeline_label timeline_label_of(const timeline_context *context, uint32_t number);
+
+static inline uint32_t timeline_stem(const timeline_context *context, uint32_t number)
+{
+    return timeline_label_of(context, number).stem;
+}
 
 /* For qsort: by time, and then by order. */
 int timeline_by_time(const void *left_item, const void *right_item);
 
-/* Sends the events, after the thread's name unless that is empty. That uses the items up. */
-void timeline_send(timeline *line, uint32_t thread_name, timeline_context *context, source *from,
-                   capture_thread *thread);
-
 void timeline_context_free(timeline_context *context);
-
-/* Turns the starts of a timeline that is sorted by time into whole zones, and spends its ends. */
-void timeline_pair(timeline *line, timeline_context *context, bool was_in_order);
 
 #endif

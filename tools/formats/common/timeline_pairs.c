@@ -1,5 +1,4 @@
-/* Finds each start's end. An end closes the latest open zone of its name, or else the innermost one. */
-#include "timeline.h"
+#include "timeline_pairs.h"
 
 #include "tools/base/loss.h"
 #include "tools/base/memory.h"

@@ -328,3 +328,10 @@ def test_other_files(tprof, data, cause):
 def test_the_originals_two_threads_come_back(tprof):
     data = (CAPTURES / "despiker_2threads.despiker").read_bytes()
     assert zones(tprof, convert(tprof, "chrome", data)) == zones(tprof, data)
+
+
+@pytest.mark.parametrize("name", ["tprof:dropped_events", "tprof:stray_ends", "tprof:zones_left_open"])
+def test_what_a_recorder_dropped_keeps_its_reason(tprof, name):
+    data = trace({"ph": "C", "ts": 1, "cat": "tprof", "name": name, "args": {"value": 3}})
+    assert [(row["kind"], row["value"]) for row in records(tprof, "dump", data)] == [("dropped", 3)]
+    assert json.loads(convert(tprof, "chrome", data))["traceEvents"][-1]["name"] == name
