@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 
 from ..model.encoder import BadRequest
 from .events import EVENT_IDS, MAX_TEXT, MAX_TIME, SIGNATURE, TYPE_BYTES, Event, Header, Name
 from .fields import name, number, sealed, text, u32, u64
 from .threads import Thread
+
+CHUNK_EVENTS = 10_000  # This many always fit in a body.
 
 
 def first_bad_line(header: Header, events: Sequence[Event]) -> int | None:
@@ -28,21 +31,27 @@ def first_bad_line(header: Header, events: Sequence[Event]) -> int | None:
 
 
 def encode(header: Header, events: Sequence[Event]) -> bytes:
-    """Gives each name a site, and each site and each event a chunk."""
+    """Gives each name a site, in a chunk of its own. No event has a gap: a new time takes a new chunk."""
     bad = first_bad_line(header, events)
     if bad is not None:
         raise BadRequest(bad)
     chunks = [sealed(b"HEAD", b"".join(map(number, header[1:])) + text(header.process_name))]
-    sites: dict[Name, int] = {}
-    threads: dict[int, Thread] = defaultdict(Thread)
+    sites: dict[Name | None, int] = {None: 0}
     for event in events:
         if event.name and event.name not in sites:
-            sites[event.name] = len(sites) + 1
             fields = text(event.name.text) + text(event.name.file) + number(event.name.line)
             chunks.append(sealed(b"SITE", number(len(sites)) + fields))
-        thread, site = threads[event.thread], sites[event.name] if event.name else 0
-        chunks.append(sealed(b"EVTS", _opening(event, thread) + _event(event, site)))
-        thread.advance(event.kind, event.time, site)
+            sites[event.name] = len(sites)
+    threads: dict[int, Thread] = defaultdict(Thread)
+    for _, run in groupby(
+        enumerate(events), lambda item: (item[0] // CHUNK_EVENTS, item[1].thread, item[1].time)
+    ):
+        body = bytearray()
+        for _, event in run:
+            thread, site = threads[event.thread], sites[event.name]
+            body += (b"" if body else _opening(event, thread)) + _event(event, site)
+            thread.advance(event.kind, event.time, site)
+        chunks.append(sealed(b"EVTS", bytes(body)))
     return SIGNATURE + b"".join(chunks) + sealed(b"DONE", number(len(chunks)))
 
 
