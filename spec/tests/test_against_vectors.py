@@ -1,7 +1,6 @@
 """The spec's grammar and its seeking procedure, taken literally, agree with the vectors."""
 
 import json
-import re
 
 from spec.tests import abnf
 from vectors.generator import model, requirements
