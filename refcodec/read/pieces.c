@@ -16,7 +16,7 @@ tprof_status tprof_decoder_stop(tprof_decoder *decoder, tprof_status status)
 {
     if (decoder->status == TPROF_OK)
         decoder->status = status;
-    decoder->run_limit = decoder->at;
+    decoder->end = decoder->run_limit = decoder->at; /* the caller may now free the piece */
     return decoder->status;
 }
 

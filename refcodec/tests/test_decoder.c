@@ -163,6 +163,13 @@ Test(decoder, takes_a_piece_out_of_turn_for_misuse)
     }
 }
 
+Test(decoder, an_event_of_no_bytes_is_cut_but_a_stream_of_none_is_whole)
+{
+    tprof_event event;
+    cr_assert_eq(tprof_read_event(NULL, 0, 0, &event), TPROF_TRUNCATED);
+    cr_assert_eq(tprof_read_stream_event(NULL, 0, 0, &event), TPROF_DONE);
+}
+
 Test(decoder, keeps_its_first_reason_to_stop)
 {
     spelled input = spell("02" PADDING);

@@ -107,6 +107,15 @@ Test(framing, takes_a_piece_out_of_turn_for_misuse)
     }
 }
 
+Test(framing, keeps_its_fault_when_it_is_fed_again)
+{
+    spelled input = spell("00 04 00");
+    tprof_framing framing = framing_of(&input, TPROF_LAST_PIECE);
+    cr_assert_eq(tprof_next_span(&framing, &(tprof_span){0}), TPROF_THREAD_INDEX);
+    tprof_framing_feed(&framing, "", 0, TPROF_LAST_PIECE);
+    cr_assert_eq(tprof_next_span(&framing, &(tprof_span){0}), TPROF_THREAD_INDEX);
+}
+
 Test(framing, writes_a_little_endian_header)
 {
     uint8_t header[TPROF_CHUNK_HEADER_SIZE];

@@ -102,3 +102,15 @@ Test(validator, sums_long_runs_of_the_largest_gaps)
                      groups < TPROF_MAX_GAP_GROUPS ? TPROF_DONE : TPROF_TIME_OVERFLOW);
     }
 }
+
+Test(validator, looks_no_more_at_a_piece_that_had_a_fault)
+{
+    enum { SIZE = 4 << 20 };
+    uint8_t *piece = memset(malloc(SIZE), 0x1f, SIZE);
+    tprof_validator validator;
+    tprof_validator_init(&validator);
+    tprof_decoder_feed(&validator.decoder, piece, SIZE, TPROF_MORE_FOLLOWS);
+    cr_assert_eq(tprof_validate_in_parallel(&validator, 2), TPROF_RESERVED_ID);
+    free(piece);
+    cr_assert_eq(tprof_validate_in_parallel(&validator, 2), TPROF_RESERVED_ID);
+}

@@ -115,6 +115,9 @@ Test(zones, and_events_come_alike_from_the_functions_that_other_languages_call)
     tprof_event event;
     cr_assert_eq((tprof_decode)(&decoder, &event), TPROF_OK);
     cr_assert(event.id == TPROF_ZONE_START && event.time == 1);
+    cr_assert((tprof_decode)(&decoder, &event) == TPROF_OK && event.id == TPROF_INFO);
+    tprof_named_reader named = reader.events;
+    cr_assert((tprof_next_named)(&named, &event) == TPROF_OK && event.text[0] == 'a');
     tprof_zone zone;
     cr_assert_eq((tprof_next_zone)(&reader, &zone), TPROF_OK);
     cr_assert(zone.start == 1 && zone.duration == 4 && zone.name[0] == 'a');
