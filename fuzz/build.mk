@@ -49,9 +49,10 @@ $(BUILD)/afl/%: $(call objects,fuzz/drivers/afl.c) $(FUZZ_LINKED)
 $(BUILD)/replay/%: $(call objects,fuzz/drivers/replay.c) $(FUZZ_LINKED)
 	$(fuzz_link)
 
-# DECODER names the sources, objects and archives behind fuzz/candidate.h; DECODER_FLAGS goes to the
-# compiler and the linker. They are built afresh each time, as we know nothing of what they depend on.
-DIFFERENTIAL := $(foreach engine,libfuzzer afl replay,$(BUILD)/$(engine)/differential)
-$(DIFFERENTIAL): private PROJECT_LIBS = -I. $(or $(DECODER),fuzz/example_decoder.c) $(DECODER_FLAGS)
+# DECODER names the sources, objects and archives behind fuzz/candidate.h or candidate2.h; DECODER_FLAGS goes
+# to the compiler and the linker. They are built afresh each time, as we know nothing of what they depend on.
+DIFFERENTIAL := $(foreach engine,libfuzzer afl replay,$(BUILD)/$(engine)/differential $(BUILD)/$(engine)/differential2)
+$(DIFFERENTIAL): private PROJECT_LIBS = -I. -Irefcodec/include \
+	$(or $(DECODER),fuzz/$(subst differential,example_decoder,$(@F)).c) $(LIBRARY) $(DECODER_FLAGS)
 $(DIFFERENTIAL): differential-is-stale
 .PHONY: differential-is-stale

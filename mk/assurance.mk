@@ -1,8 +1,14 @@
 # Evidence beyond the tests: coverage and exhaustive checks. See docs/assurance.md.
 
 # The reference, and the readers whose rules the spec gives too.
-REFERENCE_FILES := $(addprefix refcodec/codec/,groups.h decoder.c encoder.c chunk.c findings.c) \
+REFERENCE1_FILES := $(addprefix refcodec/codec/,groups.h decoder.c encoder.c chunk.c findings.c) \
 	$(addprefix refcodec/read/,named.c zones.c variables.c)
+REFERENCE2_FILES := $(addprefix refcodec/codec/,fields2.h chunks2.c decoder2.c encoder2.c restating2.c checksum2.c)
+REFERENCE_FILES := $(REFERENCE1_FILES) $(REFERENCE2_FILES)
+
+# Coverage takes in the code between the reference and its callers too.
+COVERED_FILES := $(REFERENCE_FILES) refcodec/read/pieces.c refcodec/read/framing.c \
+	$(addprefix refcodec/include/tprof/internal/,fast_loop.h decoder_inline.h zones_inline.h)
 
 PACKAGES_coverage += clang libclang-rt-dev llvm g++ libcriterion-dev python3
 COVERAGE := $(BUILD)/coverage
@@ -15,7 +21,7 @@ coverage: | $(AFTER_SETUP) ## fail unless the unit tests take every branch of th
 	LLVM_PROFILE_FILE=$(COVERAGE)/%m.profraw $(COVERAGE)/tests/refcodec --timeout 300
 	@llvm-profdata merge $(COVERAGE)/*.profraw -o $(COVERAGE)/tests.profdata
 	@llvm-cov export $(COVERAGE)/tests/refcodec -instr-profile=$(COVERAGE)/tests.profdata -skip-expansions | \
-		$(PYTHON) refcodec/assurance/coverage.py $(REFERENCE_FILES)
+		$(PYTHON) refcodec/assurance/coverage.py $(COVERED_FILES)
 
 PACKAGES_exhaustive += python3
 

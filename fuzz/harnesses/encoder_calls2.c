@@ -2,7 +2,7 @@
  * reason or reads back as what was asked. A refusal harms nothing.
  *
  * Longest: 128
- * Dictionary: file2
+ * Dictionary: stream2
  */
 #include "fuzz/support/writer2.h"
 

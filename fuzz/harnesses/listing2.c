@@ -5,8 +5,8 @@
  * Dictionary: listing2
  * Longest: 300
  */
-#include "fuzz/support/file2.h"
 #include "fuzz/support/lines.h"
+#include "fuzz/support/subject2.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* A version 2 file given whole and one given a few bytes at a time give the same events and the same error.
  *
  * Seeds: vectors/golden2 .tprof2
- * Dictionary: file2
+ * Dictionary: stream2
  */
-#include "fuzz/support/file2.h"
+#include "fuzz/support/subject2.h"
 
 #include <stdlib.h>
 #include <xxhash.h>

@@ -3,9 +3,9 @@
  * leaves the events before it.
  *
  * Seeds: vectors/golden2 .tprof2
- * Dictionary: file2
+ * Dictionary: stream2
  */
-#include "fuzz/support/file2.h"
+#include "fuzz/support/subject2.h"
 
 #include <stdlib.h>
 #include <xxhash.h>

@@ -2,11 +2,11 @@
  * nothing.
  *
  * Seeds: vectors/golden2 .tprof2
- * Dictionary: file2
+ * Dictionary: stream2
  */
 #include "tools/formats/version2/recover2.h"
-#include "fuzz/support/file2.h"
 #include "fuzz/support/import.h"
+#include "fuzz/support/subject2.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
  * same, wherever its chunks end.
  *
  * Seeds: vectors/golden2 .tprof2
- * Dictionary: file2
+ * Dictionary: stream2
  */
 #include "fuzz/support/writer2.h"
 

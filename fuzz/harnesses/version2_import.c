@@ -1,10 +1,10 @@
 /* Any version 2 file becomes events that keep their promises, and the command fails on every invalid one.
  *
  * Seeds: vectors/golden2 .tprof2
- * Dictionary: file2
+ * Dictionary: stream2
  */
-#include "fuzz/support/file2.h"
 #include "fuzz/support/import.h"
+#include "fuzz/support/subject2.h"
 
 #include <stdlib.h>
 

@@ -11,6 +11,7 @@
 #define FUZZ_SUPPORT_IMPORT_H
 
 #include "fuzz/harness.h"
+#include "tools/formats/detect.h"
 #include "tools/formats/formats.h"
 
 /* The path of a file in memory that holds these bytes, until the next call. */

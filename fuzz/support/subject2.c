@@ -1,6 +1,4 @@
-#include "file2.h"
-
-#include "tools/base/memory.h"
+#include "subject2.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +19,7 @@ static void repair_checksums(subject file)
          at += chunk.size) {
         size_t covered = chunk.size - TPROF2_CHECKSUM_SIZE;
         if (memcmp(chunk.bytes + covered, "KEEP", TPROF2_CHECKSUM_SIZE) != 0)
-            put_little_endian(file.bytes + at + covered, tprof2_fast_checksum(chunk.bytes, covered),
+            put_little_endian(file.bytes + at + covered, tprof2_plain_checksum(chunk.bytes, covered),
                               TPROF2_CHECKSUM_SIZE);
     }
 }
@@ -32,9 +30,9 @@ static subject wrap_events(uint8_t choice, const uint8_t *events, size_t size)
     static const uint64_t times[] = {0, 1000, TPROF2_MAX_TIME / 2 - 1000, TPROF2_MAX_TIME - 1000};
     static const tprof2_site sites[] = {
         {{(const uint8_t *)"frame", 5}, {(const uint8_t *)"f.c", 3}, 7}, {.line = 1}, {.line = 0}};
-    uint8_t *made = allocate(ROOM + size, 1);
-    uint8_t *at = made + tprof2_encode_start(made, ROOM / 4 + 8, &(tprof2_header){0}, tprof2_fast_checksum);
-    at += tprof2_encode_sites(at, ROOM / 2, 1, sites, COUNT_OF(sites), tprof2_fast_checksum);
+    uint8_t *made = zeroed(ROOM + size, 1);
+    uint8_t *at = made + tprof2_encode_start(made, ROOM / 4 + 8, &(tprof2_header){0}, tprof2_plain_checksum);
+    at += tprof2_encode_sites(at, ROOM / 2, 1, sites, COUNT_OF(sites), tprof2_plain_checksum);
     at = put_little_endian(put_little_endian(at, TPROF2_EVTS, 4), OPENING_SIZE + size, 4);
     put_little_endian(at + 4 + 4, times[choice % COUNT_OF(times)], 8);
     at = (uint8_t *)mempcpy(at + OPENING_SIZE, events, size) + TPROF2_CHECKSUM_SIZE;
@@ -52,6 +50,13 @@ subject make_file2(const uint8_t *data, size_t size)
     return file;
 }
 
+void add_open_zones(tprof2_restating *open)
+{
+    open->capacity = 2 * open->capacity + 1;
+    open->zones = realloc(open->zones, open->capacity * sizeof *open->zones);
+    REQUIRE(open->zones != NULL);
+}
+
 typedef struct thread2 {
     uint32_t number;
     tprof2_decoder decoder;
@@ -64,10 +69,8 @@ static void read_events(reading2 *reading, thread2 *thread, const tprof2_chunk *
     tprof2_enter_chunk(&thread->decoder, chunk);
     for (tprof2_event event; tprof2_decode(&thread->decoder, &event) == TPROF_OK;) {
         reading->records[reading->record_count++] = (record2){chunk->thread, event};
-        while (tprof2_follow(open, &event) == TPROF_TOO_DEEP) {
-            open->capacity = 2 * open->capacity + 1;
-            open->zones = allocated(realloc(open->zones, open->capacity * sizeof *open->zones));
-        }
+        while (tprof2_follow(open, &event) == TPROF_TOO_DEEP)
+            add_open_zones(open);
     }
     tprof2_leave_chunk(&reading->file, &thread->decoder);
 }
@@ -91,10 +94,10 @@ static bool next_chunk(reading2 *reading, subject input, size_t step, size_t *sh
 reading2 read_by_reference(const void *bytes, size_t size, size_t step)
 {
     size_t most_chunks = size / (TPROF2_CHUNK_HEADER_SIZE + TPROF2_CHECKSUM_SIZE) + 1;
-    reading2 reading = {.sites = allocate(size / 3 + 1, sizeof(tprof2_site)),
-                        .records = allocate(size + 1, sizeof(record2)),
-                        .windows = allocate(most_chunks, sizeof(uint8_t *))};
-    thread2 *threads = allocate(most_chunks / 3 + 1, sizeof *threads), *threads_end = threads;
+    reading2 reading = {.sites = zeroed(size / 3 + 1, sizeof(tprof2_site)),
+                        .records = zeroed(size + 1, sizeof(record2)),
+                        .windows = zeroed(most_chunks, sizeof(uint8_t *))};
+    thread2 *threads = zeroed(most_chunks / 3 + 1, sizeof *threads), *threads_end = threads;
     tprof2_file_init(&reading.file, tprof2_plain_checksum);
     size_t shown = 0;
     for (tprof2_chunk chunk; next_chunk(&reading, (subject){(uint8_t *)bytes, size}, step, &shown, &chunk);) {

@@ -1,6 +1,6 @@
 /* What the harnesses of version 2 read, and what the reference makes of it. */
-#ifndef FUZZ_SUPPORT_FILE2_H
-#define FUZZ_SUPPORT_FILE2_H
+#ifndef FUZZ_SUPPORT_SUBJECT2_H
+#define FUZZ_SUPPORT_SUBJECT2_H
 
 #include "subject.h"
 
@@ -32,6 +32,9 @@ typedef struct reading2 {
 /* The reference is shown `step` more bytes whenever it asks, and nothing that lies before its chunk. */
 reading2 read_by_reference(const void *bytes, size_t size, size_t step);
 void free_reading(reading2 *reading);
+
+/* What TPROF_TOO_DEEP asks for. Free `open->zones`. */
+void add_open_zones(tprof2_restating *open);
 
 bool same_text(tprof2_text left, tprof2_text right);
 bool same_header(const tprof2_header *left, const tprof2_header *right);

@@ -2,7 +2,7 @@
 #ifndef FUZZ_SUPPORT_WRITER2_H
 #define FUZZ_SUPPORT_WRITER2_H
 
-#include "file2.h"
+#include "subject2.h"
 #include "tools/base/output.h"
 
 typedef struct writer2 {
