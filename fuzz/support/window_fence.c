@@ -1,6 +1,7 @@
 /* An input's buffer is far larger than a fuzzer's bytes, which would hide a read beyond them from ASan.
  * The linker's --wrap sends the calls that fill the window through here, to poison the rest. */
 #include "tools/base/input.h"
+#include "tools/base/unpacker.h"
 
 #include <sanitizer/asan_interface.h>
 
@@ -11,6 +12,9 @@ bool fenced_input_need(input *in, size_t size) __asm__("__wrap_input_need");
 
 static bool raise_fence(const input *in, bool result)
 {
+    /* This window is about to go behind the unpacked one, where it is filled without these calls. */
+    if (in->offset == 0 && packing_of(in->bytes, in->size) != NULL)
+        return result;
     const uint8_t *end = in->bytes + in->size + INPUT_PADDING;
     __asan_poison_memory_region(end, (size_t)(in->buffer + in->capacity - end));
     return result;
