@@ -18,7 +18,7 @@
 #include <unistd.h>
 
 /* Small enough to stay in the cache between the kernel's copy and its use. */
-enum { READ_SIZE = 128 * 1024 };
+enum { READ_SIZE = 128 * 1024, SMALL_READ_SIZE = 8 * 1024 };
 
 enum { IDLE_MILLISECONDS = 250 };
 
@@ -33,9 +33,14 @@ typedef struct packed_input {
     bool is_over, has_fault;
 } packed_input;
 
+static size_t read_size(const input *in)
+{
+    return in->is_file && in->file_size < SMALL_READ_SIZE ? SMALL_READ_SIZE : READ_SIZE;
+}
+
 static void open_window(input *in)
 {
-    RESERVE(in->buffer, in->capacity, READ_SIZE + INPUT_PADDING);
+    RESERVE(in->buffer, in->capacity, read_size(in) + INPUT_PADDING);
     in->bytes = memset(in->buffer, 0, INPUT_PADDING);
 }
 
@@ -84,7 +89,7 @@ static void make_room(input *in)
 {
     if (in->bytes != in->buffer)
         memmove(in->buffer, in->bytes, in->size);
-    RESERVE(in->buffer, in->capacity, in->size + READ_SIZE + INPUT_PADDING);
+    RESERVE(in->buffer, in->capacity, in->size + read_size(in) + INPUT_PADDING);
     in->bytes = in->buffer;
 }
 
@@ -132,7 +137,7 @@ static bool read_more(input *in)
     do {
         if (in->is_pipe)
             wait_for_pipe(in);
-        got = in->is_pipe && are_pipes_ended ? 0 : read(in->descriptor, in->bytes + in->size, READ_SIZE);
+        got = in->is_pipe && are_pipes_ended ? 0 : read(in->descriptor, in->bytes + in->size, read_size(in));
     } while (got < 0 && (errno == EINTR || errno == EAGAIN));
     if (got < 0)
         die_with_cause("%s: cannot read", in->name);

@@ -89,7 +89,8 @@ uint32_t name_id_unpadded(name_table *names, const void *name, uint32_t size)
 /* A name whose slot another takes moves to the slot beside it, so that two can share one cheaply. */
 uint32_t name_id_after_miss(name_table *names, const uint8_t *name, uint32_t size)
 {
-    if (size > NAME_PADDING)
+    /* The cache is large, and a table that is seldom used does better without. */
+    if (size > NAME_PADDING || (names->cache == NULL && ++names->uncached_lookups < 128))
         return name_id_unpadded(names, name, size);
     if (names->cache == NULL)
         names->cache = allocate(1, sizeof *names->cache);

@@ -34,6 +34,7 @@ typedef struct name_table {
     size_t slot_count;
     struct name_store *store;
     struct name_cache *cache;
+    unsigned uncached_lookups;
 } name_table;
 
 /* For a name that is padded. */

@@ -3,9 +3,18 @@
 #include <criterion/criterion.h>
 #include <stdio.h>
 
-Test(names, bytes_after_the_end_do_not_count)
+/* With the empty name, and used enough to have its cache. */
+static name_table busy_table(void)
 {
     name_table names = {0};
+    for (int i = 0; i < 1000; i++)
+        name_id(&names, (const uint8_t[NAME_PADDING]){0}, 0);
+    return names;
+}
+
+Test(names, bytes_after_the_end_do_not_count)
+{
+    name_table names = busy_table();
     uint8_t first[2 * NAME_PADDING], second[2 * NAME_PADDING];
     memset(first, 'a', sizeof first);
     for (uint32_t size = 0; size < sizeof first; size++) {
@@ -22,7 +31,7 @@ Test(names, bytes_after_the_end_do_not_count)
 
 Test(names, zero_bytes_count)
 {
-    name_table names = {0};
+    name_table names = busy_table();
     const uint8_t zeros[2 * NAME_PADDING] = {0};
     for (int round = 0; round < 3; round++)
         for (uint32_t size = 0; size < sizeof zeros; size++)
