@@ -38,9 +38,65 @@ static void close_node(path_tree *tree, closed_zone zone)
         add_to(&tree->nodes[node->parent].total, zone.duration);
 }
 
+uint64_t tree_threshold(const path_tree *tree, size_t most)
+{
+    /* Totals are counted by their highest six bits. */
+    enum { KEPT_BITS = 6, STEPS = 1 << KEPT_BITS, CLASSES = (64 - KEPT_BITS + 1) * STEPS };
+    uint32_t counts[CLASSES] = {0};
+    for (size_t i = 0; i < tree->node_count; i++) {
+        int shift = 64 - KEPT_BITS - __builtin_clzll(tree->nodes[i].total | (STEPS - 1));
+        counts[(size_t)shift * STEPS + (tree->nodes[i].total >> shift)] += tree->nodes[i].level > 0;
+    }
+    size_t least = 0, reached = 0;
+    for (size_t class = CLASSES; class -- > 0;) {
+        if (counts[class] > 0 && reached > 0 && reached + counts[class] > most)
+            return (uint64_t)(least % STEPS) << least / STEPS;
+        reached += counts[class];
+        least = counts[class] > 0 ? class : least;
+    }
+    return 0;
+}
+
+/* Keeps the roots, the open paths, and the longest quarter of the limit. */
+static void forget_short_paths(path_tree *tree)
+{
+    size_t count = tree->node_count, room = tree->node_limit / 4;
+    uint64_t threshold = tree_threshold(tree, room), longest_forgotten = 0;
+    uint32_t *new_ids = allocate(count, sizeof *new_ids); /* at first, whether each is open */
+    for (const zone_stack *open = tree->threads; open < tree->threads + tree->thread_count; open++)
+        for (size_t level = 1; level <= open->depth; level++)
+            new_ids[open->zones[level].key] = true;
+    pair_table_free(&tree->paths);
+    tree->node_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        tree_node node = tree->nodes[i];
+        bool is_needed = node.level == 0 || new_ids[i];
+        node.parent = node.level == 0 ? NO_NODE : new_ids[node.parent];
+        new_ids[i] = NO_NODE;
+        if (is_needed || (node.parent != NO_NODE && node.total >= threshold && room > 0)) {
+            room -= !is_needed;
+            new_ids[i] = node_for(tree, node.parent, node.name);
+            tree->nodes[new_ids[i]] = node;
+        } else if (node.total > longest_forgotten) {
+            longest_forgotten = node.total;
+        }
+    }
+    for (zone_stack *open = tree->threads; open < tree->threads + tree->thread_count; open++)
+        for (size_t level = 1; level <= open->depth; level++)
+            open->zones[level].key = new_ids[open->zones[level].key];
+    free(new_ids);
+    tree->has_forgotten |= tree->node_count < count;
+    add_to(&tree->forgotten_total, longest_forgotten);
+    /* Open paths alone can fill it. */
+    if (tree->node_limit < 2 * tree->node_count)
+        tree->node_limit = 2 * tree->node_count;
+}
+
 void tree_take(path_tree *tree, unsigned thread, const capture_event *events, size_t count)
 {
     EXTEND(tree->threads, tree->thread_count, tree->thread_capacity, thread + (size_t)1);
+    if (tree->node_limit > 0 && tree->node_count >= tree->node_limit)
+        forget_short_paths(tree);
     for (size_t i = 0; i < count; i++) {
         if (events[i].kind == EVENT_ZONE_START)
             open_node(tree, thread, &events[i]);

@@ -41,9 +41,12 @@ static inline uint64_t tree_mean(const tree_node *node)
 typedef struct path_tree {
     name_table *names; /* the capture's */
     bool merges_threads;
+    size_t node_limit; /* if not 0, the shortest paths are forgotten whenever there are this many */
 
     tree_node *nodes; /* all, hidden or not */
     size_t node_count;
+    bool has_forgotten;
+    uint64_t forgotten_total; /* the most that any node's total lacks for that */
 
     /* Set by tree_finish. */
     size_t hidden_count;
@@ -60,6 +63,9 @@ void tree_take(path_tree *tree, unsigned thread, const capture_event *events, si
 
 /* The total of the top-level zones, before tree_finish too. */
 uint64_t tree_total(const path_tree *tree);
+
+/* A total that at most `most` nodes reach, but for ties among the greatest. */
+uint64_t tree_threshold(const path_tree *tree, size_t most);
 
 /* Links the nodes whose total is at least `least_total`, and hides the others. Roots are ordered by thread,
  * and children by falling total and then by name. It may be called again with another threshold. */
