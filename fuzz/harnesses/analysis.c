@@ -8,11 +8,9 @@
 #include "fuzz/support/import.h"
 #include "tools/analysis/comparison.h"
 #include "tools/formats/detect.h"
-#include "tools/report/report.h"
+#include "tools/report/page.h"
 
 #include <stdlib.h>
-
-enum { LARGEST_PAGE = 5000000 };
 
 typedef struct analyses {
     report page; /* with statistics of the capture, a tree and frames */
@@ -119,7 +117,8 @@ static void check_against_itself(statistics *stats, frame_analysis *frames)
 static void check_page(report *page, const capture *whole, bool is_damaged)
 {
     output html = {0};
-    report_write(page, whole, is_damaged, &html);
+    report_finish(page);
+    write_page(page, whole, is_damaged, &html);
     REQUIRE(html.used > 0 && html.used < LARGEST_PAGE && memchr(html.buffer, 0, html.used) == NULL);
     free(html.buffer);
 }

@@ -2,7 +2,7 @@
 #include "commands.h"
 
 #include "tools/base/output_file.h"
-#include "tools/report/report.h"
+#include "tools/report/page.h"
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
@@ -21,8 +21,9 @@ int run_report(int argc, char **argv)
         .options = options,
         .parser = parse_option,
         .args_doc = "-o OUT.html FILE...",
-        .doc = "Write one HTML page, under 5 MB and needing no network, with the frame times, the slowest "
-               "frames as timelines, the statistics, the tree and the variables."};
+        .doc =
+            "Write one HTML page, under 5 MB and needing no network, with the frames and why they were slow, "
+            "a timeline, the statistics, the tree and the variables."};
     report page;
     report_init(&page);
     shared_options shared =
@@ -36,8 +37,11 @@ int run_report(int argc, char **argv)
                      .receive = take,
                      .context = &page};
     int status = capture_read(&whole);
-    if (status == EXIT_FINE || whole.event_count > 0) {
-        report_write(&page, &whole, status != EXIT_FINE, out);
+    report_finish(&page);
+    if (status == EXIT_FINE)
+        status = report_frame_choice(&page.frames);
+    if (status == EXIT_FINE || (status == EXIT_AT_FAULT && whole.event_count > 0)) {
+        write_page(&page, &whole, status != EXIT_FINE, out);
         output_close(out, status);
     } else {
         output_discard(out);

@@ -1,3 +1,8 @@
+PACKAGES_all += libdeflate-dev
+PACKAGES_test += firefox-esr
+# The resolver's library has the C library's base64.
+TPROF_LIBS += -ldeflate -lresolv
+
 # Link-time optimisation would assemble the file later, perhaps where the parts cannot be found.
 $(call objects,tools/report/page.c): PROJECT_CFLAGS += -fno-lto
 $(call objects,tools/report/page.c): $(wildcard tools/report/page/*)

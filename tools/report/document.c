@@ -1,45 +1,62 @@
 #include "document.h"
 
+#include "shown_text.h"
+
 #include "tools/base/json_memory.h"
+#include "tools/base/memory.h"
 
 #include <tprof/listing.h>
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LONGEST_NAME = 255, LONGEST_OMISSION = 2048 };
+enum { LONGEST_OMISSION = 2048 };
 
-/* In JSON a '<' stands only within a string, where it could otherwise end the page's script element. */
 static void print_json(void *context, const char *text, size_t size)
 {
-    for (size_t i = 0; i < size; i++) {
-        if (text[i] == '<')
-            output_text(context, "\\u003c");
-        else
-            output_bytes(context, &text[i], 1);
-    }
+    document *data = context;
+    column_put_bytes(&data->text, text, size);
+    data->spent += size;
 }
 
-void document_open(document *data, uint64_t origin)
+void document_open(document *data, const name_table *names, const document *before)
 {
-    *data = (document){.json = yajl_gen_alloc(&json_memory), .origin = origin};
-    yajl_gen_config(data->json, yajl_gen_print_callback, print_json, &data->text);
+    *data = (document){.names = names,
+                       .has_name = allocate(names->count + 1, sizeof(bool)),
+                       .before = before,
+                       .json = yajl_gen_alloc(&json_memory)};
+    if (before != NULL)
+        memcpy(data->has_name, before->has_name, names->count * sizeof(bool));
+    yajl_gen_config(data->json, yajl_gen_print_callback, print_json, data);
     put_object(data, NULL);
 }
 
 void document_close(document *data)
 {
-    if (data->cut_name_count > 0)
-        note_omission(data, "Names are cut after %d bytes, in %" PRIu64 " places.", LONGEST_NAME,
-                      data->cut_name_count);
+    put_list(data, "names");
+    for (uint32_t name = 0; name < data->names->count; name++) {
+        if (data->has_name[name] && (data->before == NULL || !data->before->has_name[name])) {
+            name_text text = name_of(data->names, name);
+            put_count(data, NULL, name);
+            put_bytes(data, NULL, text.bytes, text.size);
+        }
+    }
+    end_list(data);
+    put_count(data, "cutTexts", data->cut_text_count);
     put_list(data, "omissions");
     for (size_t at = 0; at < data->omissions.used; at += strlen(data->omissions.buffer + at) + 1)
         put_text(data, NULL, data->omissions.buffer + at);
     end_list(data);
     end_object(data);
+    column_finish(&data->text);
+}
+
+void document_free(document *data)
+{
     yajl_gen_free(data->json);
+    column_free(&data->text);
+    free(data->has_name);
     free(data->omissions.buffer);
 }
 
@@ -86,36 +103,31 @@ void put_count(document *data, const char *key, uint64_t number)
     yajl_gen_number(keyed(data, key), digits, (size_t)(tprof_list_decimal(digits, number) - digits));
 }
 
-void put_real(document *data, const char *key, double number)
+void put_bytes(document *data, const char *key, const void *bytes, size_t size)
 {
-    value_text digits = format_value(VALUE_DOUBLE, (value){.as_double = number});
-    if (digits.is_finite)
-        yajl_gen_number(keyed(data, key), digits.text, strlen(digits.text));
-    else
-        yajl_gen_null(keyed(data, key));
-}
-
-void put_time(document *data, const char *key, uint64_t time)
-{
-    put_count(data, key, time - data->origin);
+    shown_text shown;
+    show_text(&shown, (name_text){bytes, (uint32_t)size});
+    data->cut_text_count += shown.is_cut;
+    yajl_gen_string(keyed(data, key), (const unsigned char *)shown.bytes, shown.size);
 }
 
 void put_text(document *data, const char *key, const char *text)
 {
-    yajl_gen_string(keyed(data, key), (const unsigned char *)text, strlen(text));
+    put_bytes(data, key, text, strlen(text));
 }
 
-void put_value(document *data, const char *key, typed_value shown)
+void use_name(document *data, uint32_t name)
 {
-    put_text(data, key, format_value(shown.type, shown.number).text);
+    if (data->has_name[name])
+        return;
+    shown_text shown;
+    show_text(&shown, name_of(data->names, name));
+    data->spent += shown.size;
+    data->has_name[name] = true;
 }
 
-void put_name(document *data, const char *key, name_text name)
+void put_name(document *data, const char *key, uint32_t name)
 {
-    char shown[ESCAPED_SIZE(LONGEST_NAME) + sizeof "..."];
-    bool is_cut = name.size > LONGEST_NAME;
-    data->cut_name_count += is_cut;
-    char *end = escape(shown, name.bytes, is_cut ? LONGEST_NAME : name.size, ESCAPE_MESSAGE);
-    *(char *)mempcpy(end, "...", is_cut ? 3 : 0) = '\0';
-    put_text(data, key, shown);
+    use_name(data, name);
+    put_count(data, key, name);
 }

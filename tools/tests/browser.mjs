@@ -1,4 +1,4 @@
-// Headless Chromium for tests: the one on PATH, or that CHROMIUM names. Pages can load local files only.
+// Headless browsers for tests: those on PATH, or that CHROMIUM and FIREFOX name. Pages can load local files only.
 //
 //     await withBrowser(async (open) => {
 //         const { page, errors, requests } = await open("report.html");
@@ -8,19 +8,19 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-function findChromium() {
-    const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-    const found = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+function findProgram(name, variable) {
+    const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, name));
+    const found = process.env[variable] ?? onPath.find((path) => existsSync(path));
     if (found === undefined) {
-        throw new Error("chromium is not on PATH; run `make setup test`, or set CHROMIUM");
+        throw new Error(`${name} is not on PATH; run \`make setup test\`, or set ${variable}`);
     }
     return found;
 }
 
 // `errors` collects the page's uncaught exceptions, and `requests` the addresses that it was refused.
-async function openPage(browser, path, pageOptions = {}) {
+async function openPage(browser, path, { initScript, ...pageOptions } = {}) {
     const page = await browser.newPage(pageOptions);
     const errors = [];
     const requests = [];
@@ -30,18 +30,37 @@ async function openPage(browser, path, pageOptions = {}) {
         requests.push(route.request().url());
         return route.abort();
     });
+    if (initScript) {
+        await page.addInitScript(initScript);
+    }
     await page.goto(pathToFileURL(path).href);
     return { page, errors, requests };
 }
 
-export async function withBrowser(use, extraArguments = []) {
-    const browser = await chromium.launch({
-        executablePath: findChromium(),
-        args: ["--disable-quic", "--disable-background-networking", "--disable-component-update", ...extraArguments],
-    });
+async function useAndClose(browser, use) {
     try {
         return await use((path, pageOptions) => openPage(browser, path, pageOptions));
     } finally {
         await browser.close();
     }
+}
+
+export async function withBrowser(use, extraArguments = []) {
+    return useAndClose(await chromium.launch({
+        executablePath: findProgram("chromium", "CHROMIUM"),
+        args: ["--disable-quic", "--disable-background-networking", "--disable-component-update", ...extraArguments],
+    }), use);
+}
+
+// An ordinary Firefox, driven through WebDriver BiDi, with its own network services turned off.
+export async function withFirefox(use) {
+    const turnedOff = ["app.normandy.enabled", "browser.region.update.enabled", "browser.safebrowsing.malware.enabled",
+        "browser.safebrowsing.phishing.enabled", "datareporting.policy.dataSubmissionEnabled", "dom.push.connection.enabled",
+        "extensions.update.enabled", "media.gmp-manager.updateEnabled", "network.captive-portal-service.enabled",
+        "network.connectivity-service.enabled"];
+    return useAndClose(await firefox.launch({
+        channel: "moz-firefox",
+        executablePath: findProgram("firefox-esr", "FIREFOX"),
+        firefoxUserPrefs: { ...Object.fromEntries(turnedOff.map((name) => [name, false])), "network.dns.disabled": true, "network.trr.mode": 5 },
+    }), use);
 }

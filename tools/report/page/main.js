@@ -1,123 +1,67 @@
-// Fills the page, and keeps its parts on the chosen frame.
-/* global data, byId, element, count, duration, moment, nameText, threadLabel, nearest, frameChart, isSpike, timeline,
-   unpackZones, showStatistics, showTree, showThreads, showFrameTables, showVariables */
+// Unpacks the capture, and fills the page.
+/* global View, readCapture, byId, element, count, counted, duration, hideTooltip, showFindings, showFrameTimes,
+   showFramePanel, showNamePanel, showTimeline, showVariables, showStatistics, showTree, showThreads, showSearch */
 
-const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
-const zonesView = timeline(byId("timeline"));
-const timelines = data.timelines.map(({ zones, lacksBelow }) => ({ zones: unpackZones(zones), lacksBelow }));
-const keys = new Map([
-    ["+", () => zonesView.zoom(1.5)], ["=", () => zonesView.zoom(1.5)], ["-", () => zonesView.zoom(1 / 1.5)],
-    ["0", zonesView.reset]]);
-
-function showHeader() {
-    const more = data.fileCount > 3 ? ` and ${count(data.fileCount - 3)} more` : "";
-    byId("title").textContent = data.files.slice(0, 3).join(", ") + more;
+function showHeader(capture) {
+    const more = capture.fileCount > 3 ? ` and ${count(capture.fileCount - 3)} more` : "";
+    byId("title").textContent = capture.files.slice(0, 3).join(", ") + more;
     document.title = `${byId("title").textContent} - tprof`;
-    byId("subtitle").textContent =
-        [duration(data.length), counted(data.threadCount, "thread"), counted(data.zoneCount, "zone")].join(" · ");
-    byId("damaged").hidden = !data.isDamaged;
-    const omissions = data.omissions.length > 0 ? data.omissions : ["Nothing: every zone and value is in this page."];
-    byId("omissions").append(...omissions.map((sentence) => element("li", {}, sentence)));
+    byId("subtitle").textContent = [duration(capture.lastTime - capture.firstTime), counted(capture.threadCount, "thread"),
+        ...["zone", "span", "mark"].filter((noun) => capture.captured[noun] > 0).map((noun) => counted(capture.captured[noun], noun)),
+        ...capture.originSeconds > 0 ? [`times count from ${count(capture.originSeconds)} s`] : []].join(" · ");
+    byId("damaged").hidden = !capture.isDamaged;
 }
 
-function showFigures({ count: total, median, p99, spikeCount, spikeTime, worst }) {
-    const figures = [["Frames", count(total)], ["Median", duration(median)], ["99th percentile", duration(p99)],
-        ["Worst", duration(worst[0].duration), isSpike(worst[0])], ["Spikes", count(spikeCount), spikeCount > 0]];
-    byId("figures").append(...figures.map(([label, text, isBad]) =>
-        element("div", {}, element("dt", {}, label), element("dd", { className: isBad ? "spike" : "" }, text))));
-    byId("spike-rule").append(element("span", { className: "spike" }, "▼"), ` marks a spike: over ${duration(spikeTime)}`);
+// What the page lacks is found by comparing what it holds with what the capture had.
+function showOmissions(capture) {
+    const { captured, held, findings } = capture;
+    const listed = [...capture.frameLists.values()].reduce((total, frames) => total + frames.count, 0);
+    const fewer = ["zone", "span", "mark", "wait", "value"].filter((noun) => held[noun] < captured[noun]);
+    const unplotted = [...capture.values.values()].reduce((total, { points }) => total + points.filter(({ number }) => !Number.isFinite(number)).length, 0);
+    const sentences = [
+        ...fewer.map((noun) => `The page has ${count(held[noun])} of ${counted(captured[noun], noun)}.`),
+        fewer.length > 0 && `Outside ${counted(capture.windows.length, "window")} of time, it lacks calls shorter than ${duration(capture.shortest)}, ` +
+            "and has only some marks and the extremes of the variables. The timeline shades those parts.",
+        listed < findings.count && `The page has ${count(listed)} of ${count(findings.count)} frames: those in the windows, and the slowest of each stretch.`,
+        capture.isRounded && `On the timeline and in each frame, times are rounded down to ${duration(capture.unit)}.`,
+        capture.cutTexts > 0 && `Very long names and marks are cut short, in ${counted(capture.cutTexts, "place")}.`,
+        unplotted > 0 && `Values not plotted, being infinite or NaN: ${count(unplotted)}.`,
+        ...capture.omissions,
+    ].filter(Boolean);
+    const all = sentences.length > 0 ? sentences : ["Nothing: every zone, span, mark and value is in this page."];
+    byId("omissions").append(...all.map((sentence) => element("li", {}, sentence)));
 }
 
-function showTimeline(frame, { zones, lacksBelow }) {
-    const unshown = zonesView.show(frame, zones);
-    byId("timeline-lacks").textContent = [
-        lacksBelow > 0 ? `Zones shorter than ${duration(lacksBelow)} may be left out.` : "",
-        unshown > 0 ? `No room for ${counted(unshown, "zone")} in deep levels or further threads.` : ""].join(" ");
-}
-
-function verdict(frame) {
-    const { median } = data.frames;
-    const parts = [`${threadLabel(frame.thread)}, at ${moment(data.origin + frame.start, frame.duration / 10 + 1)}. `];
-    if (frame.isCut) {
-        parts.push("Part of this frame lies outside the capture. ");
+function showFrames(capture, view) {
+    if (view.frames) {
+        showFindings(capture, view);
+        showFrameTimes(capture, view);
+        return showFramePanel(capture, view);
     }
-    if (median > 0) {
-        parts.push(`${(frame.duration / median).toFixed(1)} times the median. `);
-    }
-    const [culprit] = frame.grown ?? [];
-    if (culprit) {
-        const calls = culprit.calls === culprit.typicalCalls ? "" :
-            `, in ${counted(culprit.calls, "call")} against ${count(culprit.typicalCalls)}`;
-        parts.push(element("b", {}, nameText(culprit.name)), ` took ${duration(culprit.growth)} more than is typical${calls}.`);
-    }
-    return parts;
-}
-
-// Those that have a timeline, in order of time.
-function framesToVisit(bars) {
-    const keyOf = (frame) => `${frame.thread} ${frame.number}`;
-    const worst = data.frames.worst.map((frame, rank) => Object.assign(frame, { timeline: timelines[data.isOneTimeline ? 0 : rank] }));
-    const others = data.isOneTimeline ? bars.map((bar) => ({ ...bar, timeline: timelines[0] })) : [];
-    const unique = new Map([...others, ...worst].map((frame) => [keyOf(frame), frame]));
-    return [...unique.values()].sort((a, b) => a.start - b.start || a.thread - b.thread);
-}
-
-function showFrames(highlightVariables) {
-    const { worst, points } = data.frames;
-    const bars = points.map(([start, length, number, thread, frames], place) =>
-        ({ start, duration: length, number, thread, frames, place }));
-    const frames = framesToVisit(bars);
-    const highlightBar = frameChart(byId("frame-chart"), bars, (bar) =>
-        choose(nearest(frames, (frame) => Math.abs(frame.start - bar.start) + (frame.thread !== bar.thread))));
-    const chips = worst.map((frame) => element("button", { onclick: () => choose(frame) },
-        `#${count(frame.number)} `, element("span", { className: isSpike(frame) ? "spike" : "quiet" }, duration(frame.duration))));
-    let place = 0;
-
-    function choose(frame) {
-        if (frame === undefined) {
-            return;
-        }
-        place = frames.indexOf(frame);
-        byId("frame-title").textContent =
-            `Frame ${count(frame.number)} took ${frame.isCut ? "at least " : ""}${duration(frame.duration)}`;
-        byId("verdict").replaceChildren(...verdict(frame));
-        byId("previous").disabled = place === 0;
-        byId("next").disabled = place === frames.length - 1;
-        chips.forEach((chip, rank) => { chip.ariaCurrent = worst[rank] === frame ? "true" : null; });
-        showTimeline(frame, frame.timeline);
-        showFrameTables(frame);
-        highlightBar(frame);
-        highlightVariables(frame);
-    }
-
-    const moves = [["previous", ["ArrowLeft", "p"], () => frames[place - 1]],
-        ["next", ["ArrowRight", "n"], () => frames[place + 1]], ["to-worst", ["w"], () => worst[0]]];
-    for (const [button, shortcuts, target] of moves) {
-        byId(button).onclick = () => choose(target());
-        shortcuts.forEach((key) => keys.set(key.toLowerCase(), byId(button).onclick));
-    }
-    byId("worst").append(...chips);
-    showFigures(data.frames);
-    choose(worst[0]);
-}
-
-function showWithoutFrames() {
     byId("frames").hidden = byId("frame-buttons").hidden = true;
     byId("frame-title").textContent = "The whole capture";
-    byId("verdict").textContent = "No zone counts as a frame. To chart frames, make the report with --frame=NAME or --level=N.";
-    showTimeline({ start: 0, duration: data.length }, timelines[0]);
+    byId("verdict").textContent = "Nothing in it looks like a frame. To chart frames, make the report with --frame=NAME or --level=N.";
+    return {};
 }
 
-addEventListener("keydown", (event) => {
-    const action = keys.get(event.key.toLowerCase());
-    if (action && !event.ctrlKey && !event.metaKey && !event.altKey && event.target.tagName !== "INPUT") {
-        event.preventDefault();
-        action();
-    }
-});
+function showPage(capture) {
+    const view = new View(capture);
+    byId("contents").hidden = false;
+    showHeader(capture);
+    const keys = { ...showFrames(capture, view), ...showTimeline(capture, view), "/": () => byId("search").focus() };
+    [showNamePanel, showSearch, showVariables, showStatistics, showTree, showThreads, showOmissions].forEach((show) => show(capture, view));
 
-showHeader();
-showStatistics();
-showTree();
-showThreads();
-(data.frames.count > 0 ? showFrames : showWithoutFrames)(showVariables());
+    addEventListener("scroll", hideTooltip);
+    addEventListener("keydown", (event) => {
+        const action = event.key === "Escape" ? () => view.go({ name: null, call: null }) : keys[event.key.toLowerCase()];
+        if (action && !event.ctrlKey && !event.metaKey && !event.altKey && !event.target.matches("input:not([type=checkbox]), select")) {
+            event.preventDefault();
+            action();
+        }
+    });
+}
+
+readCapture().then(showPage).catch((error) => {
+    Object.assign(byId("subtitle"), { className: "warning", textContent: `This page is damaged, or the browser is too old for it: ${error}` });
+    throw error;
+}).finally(() => document.querySelector("main").removeAttribute("aria-busy"));

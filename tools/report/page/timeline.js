@@ -1,153 +1,175 @@
-// Zones over time: a lane for each thread and a row for each level, with zoom, pan and tooltips.
-/* global data, duration, moment, nameText, threadLabel, nameColour, themeColour, ticks, keepDrawn, pointerAt,
-   explainOnHover */
-/* exported timeline, unpackZones */
+// The timeline over the whole capture, for the pointer and the keyboard. It draws only the lines in view, so it takes
+// any number of threads and levels.
+/* global Kind, ROW, HEAD, byId, count, counted, duration, atLeast, moment, keepDrawn, pointerAt, hideTooltip,
+   explainOnHover, zoomable, firstEndingAfter, itemNear, sortIntoRows, timelineLayout, drawTimeline, describeFrame */
+/* exported showTimeline */
 
-function unpackZones(packed) {
-    const names = [];
-    return packed.map(([name, thread, level, start, length, isCut]) => {
-        if (typeof name === "string") {
-            names.push(name);
-        }
-        return { name: typeof name === "string" ? name : names[name], thread, level, start, length, isCut };
-    });
+function describeItem(capture, item) {
+    const { items } = capture;
+    const { thread, kind, level } = capture.rows[items.row[item]];
+    const length = items.end[item] - items.start[item];
+    const start = moment(items.start[item], Math.max(capture.unit, Math.min(1000, length / 10)));
+    const where = { [Kind.ZONE]: `, level ${count(level + 1)}`, [Kind.SPAN]: ", a span", [Kind.MARK]: ", a mark" }[kind] ?? "";
+    return [capture.labelOf(item), items.notes.has(item) ? `at ${start}` : `${atLeast(length, items.isCut[item])}, from ${start}`,
+        capture.threadLabel(thread) + where];
 }
 
-function timeline(canvas) {
-    const [AXIS, LABEL, ROW, MOST_ROWS, MOST_LANES] = [22, 20, 20, 40, 64];
-    let home = { start: 0, duration: 1 };
-    let [from, span] = [0, 1];
-    let lanes = [];
-    const xOf = (time) => (time - from) / span * canvas.clientWidth;
-    const timeAt = (x) => from + x / canvas.clientWidth * span;
-    const yOf = (lane, zone) => lane.top + LABEL + (zone.level - lane.firstLevel) * ROW;
+// The chosen name's calls, or else what the search finds. Null if there is neither.
+function highlightedRows(capture, view) {
+    const { name, matches } = view;
+    if (name === undefined && view.search.trim() === "") {
+        return null;
+    }
+    const { items, rows } = capture;
+    const isChosen = capture.names.map((text, number) => name === undefined ? matches(text) : number === name);
+    return sortIntoRows(items, rows.length, (item) => capture.isCall(item) ? isChosen[items.name[item]] :
+        name === undefined && matches(capture.labelOf(item)));
+}
 
-    // The frame's own thread comes first. Returns how many zones found no room, as a canvas cannot be any height.
-    function layOut(zones) {
-        const byThread = new Map(home.thread === undefined ? [] : [[home.thread, []]]);
-        for (const zone of zones.toSorted((a, b) => a.thread - b.thread || a.start - b.start)) {
-            (byThread.get(zone.thread) ?? byThread.set(zone.thread, []).get(zone.thread)).push(zone);
-        }
-        let top = AXIS;
-        lanes = [];
-        for (const [thread, own] of byThread) {
-            const firstLevel = own.reduce((least, zone) => Math.min(least, zone.level), Infinity);
-            const shown = own.filter((zone) => zone.level < firstLevel + MOST_ROWS);
-            if (shown.length > 0 && lanes.length < MOST_LANES && top < 6000) {
-                lanes.push({ thread, top, firstLevel, zones: shown });
-                top += LABEL + ROW * shown.reduce((most, zone) => Math.max(most, zone.level - firstLevel + 1), 1) + 4;
-            }
-        }
-        canvas.style.height = `${top}px`;
-        return lanes.reduce((left, lane) => left - lane.zones.length, zones.length);
+// Returns what the keys for zooming do, which work anywhere on the page.
+function showTimeline(capture, view) {
+    const TALLEST = 8e6; // browsers limit an element's height
+    const [scroller, canvas] = [byId("timeline"), byId("timeline-canvas")];
+    const { items } = capture;
+    const layout = timelineLayout(capture, view);
+    let [lines, chosenIn] = [[], null];
+
+    const span = () => view.time[1] - view.time[0];
+    const timeAt = (x) => view.time[0] + x / canvas.clientWidth * span();
+    const lineRoom = () => Math.floor((canvas.clientHeight - HEAD) / ROW);
+    const pixelsALine = () => Math.max(1, scroller.scrollHeight - scroller.clientHeight) / Math.max(1, lines.length - lineRoom());
+    const topLine = () => Math.round(scroller.scrollTop / pixelsALine());
+
+    // The first is always a label, so that the reader knows the thread.
+    function linesInView() {
+        return lines.slice(topLine(), topLine() + lineRoom() + 1).map((line, i) => i > 0 ? line : { thread: line.thread, isLabel: true });
     }
 
-    function drawAxis(pen, width, height) {
-        pen.fillStyle = themeColour("wash");
-        pen.fillRect(0, 0, Math.max(0, xOf(home.start)), height);
-        pen.fillRect(Math.max(0, xOf(home.start + home.duration)), 0, width, height);
-        const { step, values } = ticks(from - home.start, from + span - home.start, width / 110);
-        for (const ns of values) {
-            const x = Math.round(xOf(home.start + ns));
-            pen.fillStyle = themeColour("line");
-            pen.fillRect(x, 0, 1, height);
-            pen.fillStyle = themeColour("quiet");
-            const label = moment(ns, step);
-            if (x + 4 + pen.measureText(label).width <= width) {
-                pen.fillText(label, x + 4, AXIS / 2);
-            }
-        }
-    }
+    const redraw = keepDrawn(canvas, (pen) => drawTimeline(pen, capture, view, linesInView(), chosenIn));
 
-    function drawLabel(pen, zone, left, room, y) {
-        const name = nameText(zone.name);
-        const label = [`${name}  ${duration(zone.length)}`, name].find((text) => pen.measureText(text).width <= room);
-        pen.fillStyle = "#161b26";
-        pen.fillText(label ?? `${name.slice(0, Math.floor(room / 7) - 1)}…`, left, y + ROW / 2, room);
-    }
-
-    function drawLane(pen, lane, width) {
-        pen.fillStyle = themeColour("ink");
-        pen.fillText(threadLabel(lane.thread), 4, lane.top + LABEL / 2 + 1);
-        const drawnUpTo = [];
-        for (const zone of lane.zones) {
-            const [left, right] = [Math.max(-1, xOf(zone.start)), Math.min(width + 1, xOf(zone.start + zone.length))];
-            const row = zone.level - lane.firstLevel;
-            if (right < 0 || left > width || right <= drawnUpTo[row]) {
-                continue;
-            }
-            drawnUpTo[row] = Math.max(right, left + 1);
-            pen.fillStyle = nameColour(zone.name);
-            pen.fillRect(left, yOf(lane, zone), Math.max(1, right - left - 1), ROW - 1);
-            if (right - left > 32) {
-                drawLabel(pen, zone, left + 5, right - left - 10, yOf(lane, zone));
-            }
-        }
-    }
-
-    const redraw = keepDrawn(canvas, (pen, width, height) => {
-        drawAxis(pen, width, height);
-        lanes.forEach((lane) => drawLane(pen, lane, width));
-    });
-
-    function view(start, length) {
-        const reach = Math.max(home.duration, 100);
-        span = Math.min(Math.max(length, 10), 1.5 * reach);
-        from = Math.min(Math.max(start, home.start - reach / 4), home.start + 1.25 * reach - span);
-        canvas.dataset.span = span;
+    function layOut() {
+        lines = layout.lines();
+        scroller.style.setProperty("--height", `${Math.min(TALLEST, HEAD + ROW * Math.max(2, lines.length))}px`);
+        const idle = capture.lanes.length - view.hidden.size - lines.filter((line) => line.isLabel).length;
+        byId("timeline-idle").textContent = idle > 0 ? `${counted(idle, "thread")} with nothing here.` : "";
         redraw();
     }
 
-    const fit = (start, length) => view(start - 0.02 * Math.max(length, 100), 1.04 * Math.max(length, 100));
-    const reset = () => fit(home.start, home.duration);
-
-    function zoom(factor, x = canvas.clientWidth / 2) {
-        const length = Math.max(10, span / factor);
-        view(timeAt(x) - length * x / canvas.clientWidth, length);
+    function readOut() {
+        byId("readout").textContent = view.call === undefined ? "" : describeItem(capture, view.call).join(" · ");
+        const place = lines.indexOf(capture.rows[items.row[view.call]]);
+        if (place >= 0) {
+            scroller.scrollTop = pixelsALine() * Math.max(place - lineRoom() + 1, Math.min(topLine(), place - 1));
+        }
+        redraw();
     }
 
-    function zoneAt(x, y) {
-        const lane = lanes.findLast(({ top }) => top <= y);
-        const row = lane?.zones.filter((zone) => yOf(lane, zone) <= y && y < yOf(lane, zone) + ROW) ?? [];
-        const hit = (slack) => row.find((zone) => xOf(zone.start) - slack <= x && x <= xOf(zone.start + zone.length) + slack);
-        return hit(0) ?? hit(2);
+    function itemAt(x, y) {
+        const line = linesInView()[Math.floor((y - HEAD) / ROW)];
+        return line && !line.isLabel ? itemNear(items, capture.itemsIn(line.id), timeAt(x), 4 * span() / canvas.clientWidth) : undefined;
     }
 
-    canvas.addEventListener("wheel", (event) => {
-        const before = span;
-        zoom(Math.exp(-Math.sign(event.deltaY) * Math.min(0.3, Math.abs(event.deltaY) / 200)), pointerAt(canvas, event)[0]);
-        // At the limit of zoom the wheel scrolls the page again.
-        if (span !== before) {
+    const frameAt = (x, y) => y >= ROW && y < HEAD ? view.frames?.during(timeAt(x)) : undefined;
+    const nameOf = (item) => item !== undefined && capture.isCall(item) ? capture.names[items.name[item]] : null;
+    const fit = (item) => view.showTime(items.start[item], items.end[item]);
+
+    const margin = 0.05 * (capture.lastTime - capture.firstTime) + 50;
+    const { zoom, pan } = zoomable(canvas, {
+        get: () => view.time,
+        set: (time) => view.adjust({ time }),
+        limits: () => [capture.firstTime - margin, capture.lastTime + margin],
+        leastSpan: 20,
+        onClick(x, y) {
+            const [frame, call] = [frameAt(x, y), itemAt(x, y)];
+            return frame ? view.openFrame(frame) : view.go({ call, name: nameOf(call) });
+        },
+    });
+
+    // Moves the read-out to the item, and pans if that is out of sight.
+    function visit(call) {
+        if (call !== undefined) {
+            const isInSight = items.end[call] >= view.time[0] && items.start[call] <= view.time[1];
+            const left = items.start[call] - span() / 2;
+            view.adjust(isInSight ? { call } : { call, time: [left, left + span()] });
+        }
+    }
+
+    // The middle of what is in sight of the item being read out, or else of the timeline.
+    function focusTime() {
+        const [from, to] = view.time;
+        const [start, end] = [Math.max(from, items.start[view.call]), Math.min(to, items.end[view.call])];
+        return start <= end ? (start + end) / 2 : (from + to) / 2;
+    }
+
+    function stepDown(direction) {
+        const rows = lines.filter((line) => !line.isLabel);
+        const [from, to] = view.time;
+        const current = rows.indexOf(capture.rows[items.row[view.call]]);
+        for (let place = current < 0 ? 0 : current + direction; place in rows; place += current < 0 ? 1 : direction) {
+            const row = capture.itemsIn(rows[place].id);
+            const call = [focusTime(), (from + to) / 2].map((time) => itemNear(items, row, time, span()))
+                .find((item) => items.end[item] >= from && items.start[item] <= to);
+            if (call !== undefined) {
+                return visit(call);
+            }
+        }
+    }
+
+    function stepAlong(direction) {
+        if (view.call === undefined) {
+            return stepDown(1);
+        }
+        const row = capture.itemsIn(items.row[view.call]);
+        visit(row[row.indexOf(view.call, firstEndingAfter(items, row, items.end[view.call])) + direction]);
+    }
+
+    const zoomOnFocus = (factor) => zoom(factor, (focusTime() - view.time[0]) / span());
+    const showAll = () => view.showTime(capture.firstTime, capture.lastTime);
+    const keys = {
+        ArrowLeft: (event) => event.shiftKey ? stepAlong(-1) : pan(-0.2),
+        ArrowRight: (event) => event.shiftKey ? stepAlong(1) : pan(0.2),
+        ArrowUp: () => stepDown(-1),
+        ArrowDown: () => stepDown(1),
+        Enter: () => view.go({ name: nameOf(view.call) }),
+        f: () => view.call === undefined || fit(view.call),
+        Home: showAll,
+    };
+    scroller.addEventListener("keydown", (event) => {
+        if (keys[event.key] && !event.ctrlKey && !event.metaKey && !event.altKey) {
             event.preventDefault();
+            keys[event.key](event);
         }
-    }, { passive: false });
-    canvas.addEventListener("pointerdown", (event) => canvas.setPointerCapture(event.pointerId));
-    canvas.addEventListener("pointermove", (event) => {
-        if (canvas.hasPointerCapture(event.pointerId)) {
-            view(timeAt(-event.movementX), span);
-        }
+    });
+    scroller.addEventListener("scroll", () => {
+        hideTooltip();
+        redraw();
     });
     canvas.addEventListener("dblclick", (event) => {
-        const zone = zoneAt(...pointerAt(canvas, event));
-        return zone ? fit(zone.start, zone.length) : reset();
+        // The first click chose it, and may have moved the page.
+        return view.call === undefined ? zoom(2, pointerAt(canvas, event)[0] / canvas.clientWidth) : fit(view.call);
     });
     explainOnHover(canvas, (x, y) => {
-        const zone = zoneAt(x, y);
-        return zone && [
-            nameText(zone.name),
-            `${zone.isCut ? "At least " : ""}${duration(zone.length)}, from ${moment(data.origin + zone.start, 100)}`,
-            `${threadLabel(zone.thread)}, level ${zone.level}`,
-        ];
+        const [frame, item] = [frameAt(x, y), itemAt(x, y)];
+        return frame ? describeFrame(capture, frame) : item !== undefined && describeItem(capture, item);
     });
+    byId("zoom-in").onclick = () => zoomOnFocus(2);
+    byId("zoom-out").onclick = () => zoomOnFocus(0.5);
+    byId("whole-capture").onclick = showAll;
 
-    // Shows the zones that touch the frame. Returns how many found no room.
-    function show(frame, zones) {
-        home = frame;
-        const end = frame.start + frame.duration;
-        const unshown = layOut(zones.filter((zone) => zone.start <= end && zone.start + zone.length >= frame.start));
-        reset();
-        return unshown;
-    }
-
-    return { show, zoom, reset };
+    view.watch(["thread", "frame"], () => {
+        layout.reset();
+        scroller.scrollTop = 0;
+    });
+    view.watch(["name", "search"], () => {
+        chosenIn = highlightedRows(capture, view);
+        redraw();
+    });
+    view.watch(["thread", "frame", "time", "hide"], layOut);
+    view.watch(["call"], readOut);
+    view.watch(["thread", "frame", "time"], () => {
+        const least = capture.shortestKept(...view.time);
+        byId("timeline-lacks").textContent = least > 0 ? `Calls shorter than ${duration(least)} are left out here.` : "";
+    });
+    const [zoomIn, zoomOut] = [byId("zoom-in").onclick, byId("zoom-out").onclick];
+    return { "+": zoomIn, "=": zoomIn, "-": zoomOut, 0: () => view.go({ time: null }) };
 }

@@ -1,69 +1,75 @@
 // Each variable plotted over the capture's time.
-/* global data, byId, element, count, moment, real, nameText, themeColour, keepDrawn, explainOnHover, nearest */
+/* global Values, byId, element, count, counted, moment, ticks, themeColour, keepDrawn, drawTicks, pointerAt,
+   explainOnHover, firstWhere */
 /* exported showVariables */
 
-// Returns a function that highlights a frame's time.
-function plotVariable(variable) {
-    const [LEFT, MARGIN, BOTTOM] = [64, 7, 16];
-    const canvas = element("canvas", { role: "img", ariaLabel: `${variable.name} over time` });
-    byId("variables").append(element("div", {},
-        element("h3", {}, nameText(variable.name)),
-        element("p", { className: "quiet small" },
-            `${count(variable.count)} values, from ${variable.min} to ${variable.max}; the last is ${variable.last}`),
-        canvas));
-
-    const points = variable.points.map(([time, max, min = max]) => ({ time, min, max }));
-    const [low, high] = [Math.min(...points.map(({ min }) => min)), Math.max(...points.map(({ max }) => max))];
-    const xOf = (time) => LEFT + time / (data.length || 1) * (canvas.clientWidth - LEFT - 2);
+function plotVariable(capture, view, variable) {
+    const MARGIN = 18;
+    const canvas = element("canvas", { role: "img", ariaLabel: `${capture.names[variable.name]} over time` });
+    const marker = element("div", { className: "marker" });
+    const points = (capture.values.get(variable.name)?.points ?? []).filter(({ number }) => Number.isFinite(number));
+    const extreme = (sign) => points.reduce((best, point) => sign * point.number > sign * best.number ? point : best, points[0]);
+    const [low, high] = [extreme(-1), extreme(1)];
+    const length = Math.max(1, capture.lastTime - capture.firstTime);
+    const partOf = (time) => Math.max(0, Math.min(1, (time - capture.firstTime) / length));
+    const timeAt = (x) => capture.firstTime + x / canvas.clientWidth * length;
     // Halves, because the difference of two doubles may be no double.
-    const part = (value) => high > low ? (value / 2 - low / 2) / (high / 2 - low / 2) : 0.5;
-    const yOf = (value) => MARGIN + (1 - part(value)) * (canvas.clientHeight - 2 * MARGIN - BOTTOM);
-    let chosen = null;
+    const rise = (number) => high.number > low.number ? (number / 2 - low.number / 2) / (high.number / 2 - low.number / 2) : 0.5;
 
-    function drawAxes(pen, width, height) {
-        pen.textAlign = "right";
-        for (const value of points.length > 0 ? new Set([low, high]) : []) {
-            pen.fillStyle = themeColour("line");
-            pen.fillRect(LEFT, Math.round(yOf(value)), width, 1);
-            pen.fillStyle = themeColour("quiet");
-            pen.fillText(real(Number(value.toPrecision(4))), LEFT - 6, yOf(value), LEFT - 6);
+    keepDrawn(canvas, (pen, width, height) => {
+        const yOf = (number) => MARGIN + (1 - rise(number)) * (height - 3 * MARGIN);
+        const { step, values } = ticks(capture.firstTime, capture.lastTime, width / 110);
+        drawTicks(pen, values.map((time) => [partOf(time) * width, moment(time, step)]), height - 7);
+        if (points.length === 0) {
+            return;
         }
-        pen.fillText(moment(data.origin + data.length, data.length / 50 + 1), width, height - 7);
-        pen.textAlign = "left";
-        pen.fillText(moment(data.origin, data.length / 50 + 1), LEFT, height - 7);
-    }
-
-    const redraw = keepDrawn(canvas, (pen, width, height) => {
-        drawAxes(pen, width, height);
-        if (chosen) {
-            pen.fillStyle = themeColour("wash");
-            pen.fillRect(xOf(chosen.start) - 2, 0, xOf(chosen.duration) - LEFT + 4, height - BOTTOM);
-        }
-        // A value holds until the next one.
-        points.forEach((point, i) => {
-            pen.lineTo(xOf(point.time), yOf((points[i - 1] ?? point).min));
-            pen.lineTo(xOf(point.time), yOf(point.max));
-            pen.lineTo(xOf(point.time), yOf(point.min));
-            if (i === points.length - 1) {
-                pen.arc(xOf(point.time), yOf(point.min), 1, 0, 2 * Math.PI);
+        pen.fillStyle = themeColour("ink");
+        pen.fillText(Values.text(high), 3, yOf(high.number) - 9);
+        pen.fillText(low === high ? "" : Values.text(low), 3, yOf(low.number) + 10);
+        // A value holds until the next. Each column of pixels covers the values that it had.
+        pen.fillStyle = themeColour("accent");
+        for (let x = Math.min(width - 1, Math.floor(partOf(points[0].time) * width)), next = 0; x < width; x++) {
+            let least = points[Math.max(0, next - 1)].number;
+            let most = least;
+            for (; next < points.length && partOf(points[next].time) * width <= x + 1; next++) {
+                [least, most] = [Math.min(least, points[next].number), Math.max(most, points[next].number)];
             }
-        });
-        Object.assign(pen, { strokeStyle: themeColour("accent"), lineWidth: 1.5, lineJoin: "round" });
-        pen.stroke();
+            pen.fillRect(x, yOf(most) - 0.75, 1, yOf(least) - yOf(most) + 1.5);
+        }
     });
     explainOnHover(canvas, (x) => {
-        const point = nearest(points, ({ time }) => Math.abs(xOf(time) - x));
-        return point && [point.min < point.max ? `${real(point.min)} to ${real(point.max)}` : real(point.max),
-            `at ${moment(data.origin + point.time, data.length / 1000 + 1)}`];
+        const point = points[firstWhere(0, points.length, (i) => points[i].time > timeAt(x + 1)) - 1];
+        return point && [Values.text(point), `at ${moment(point.time, length / 1e4)}`];
     });
-    return (frame) => {
-        chosen = frame;
-        redraw();
+    canvas.onclick = (event) => {
+        const x = pointerAt(canvas, event)[0];
+        const frame = view.frames?.during(timeAt(x));
+        if (frame) {
+            view.openFrame(frame);
+        } else {
+            view.showTime(timeAt(x - 5), timeAt(x + 5));
+        }
+        byId("timeline").focus();
     };
+    view.watch(["thread", "frame", "time"], () => {
+        const [left, right] = view.time.map(partOf);
+        Object.assign(marker.style, { left: `${100 * left}%`, right: `${100 - 100 * right}%` });
+    });
+    const gaps = variable.count > points.length ? `; ${count(points.length)} are plotted` : "";
+    return element("div", {}, element("h3", {}, capture.names[variable.name]),
+        element("p", { className: "quiet small" },
+            `${counted(variable.count, "value")}, from ${variable.min} to ${variable.max}; the last is ${variable.last}${gaps}`),
+        element("div", { className: "plot" }, marker, canvas));
 }
 
-function showVariables() {
-    byId("variables-section").hidden = data.variables.length === 0;
-    const highlighters = data.variables.map(plotVariable);
-    return (frame) => highlighters.forEach((highlight) => highlight(frame));
+function showVariables(capture, view) {
+    const PLOTS_AT_ONCE = 24;
+    const waiting = [...capture.variables];
+    const more = byId("more-variables");
+    more.onclick = () => {
+        byId("variables").append(...waiting.splice(0, PLOTS_AT_ONCE).map((variable) => plotVariable(capture, view, variable)));
+        Object.assign(more, { hidden: waiting.length === 0, textContent: `Show more (${count(waiting.length)} left)` });
+    };
+    byId("variables-section").hidden = waiting.length === 0;
+    more.onclick();
 }

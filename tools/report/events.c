@@ -1,0 +1,190 @@
+#include "events.h"
+
+#include "shown_text.h"
+
+#include "tools/base/memory.h"
+
+#include <stdlib.h>
+
+static void put_text(packed_events *packed, const capture_event *mark)
+{
+    shown_text shown;
+    show_text(&shown, (name_text){mark->text, mark->text_size});
+    packed->cut_text_count += shown.is_cut;
+    column_put(&packed->columns[DETAILS], shown.size);
+    column_put_bytes(&packed->columns[TEXTS], shown.bytes, shown.size);
+}
+
+/* Returns the event's packed kind. */
+static uint64_t put_details(packed_events *packed, const capture_event *event)
+{
+    column *details = &packed->columns[DETAILS];
+    uint64_t bits = event->value.as_uint;
+    switch (event->kind) {
+    case EVENT_SPAN:
+        if (packed->counts[EVENT_SPAN] == 0 || event->time - bits < packed->first_span_start)
+            packed->first_span_start = event->time - bits;
+        column_put(details, event->name);
+        column_put(details, bits);
+        return PACKED_SPAN;
+    case EVENT_WAIT:
+        column_put(details, EMPTY_NAME);
+        column_put(details, bits < event->time ? bits : event->time);
+        return PACKED_WAIT;
+    case EVENT_MARK:
+        put_text(packed, event);
+        return PACKED_MARK;
+    case EVENT_DROPPED:
+        column_put(details, bits);
+        return PACKED_DROPPED;
+    case EVENT_VARIABLE:
+        bits = event->type == VALUE_FLOAT ? event->value.float_bits : bits;
+        column_put(details, event->name);
+        column_put(details, event->type);
+        column_put(details, bits >> 32);
+        column_put(details, (uint32_t)bits);
+        return PACKED_VALUE;
+    default:
+        return event->kind == EVENT_ZONE_END ? PACKED_END : PACKED_START + (uint64_t)event->name;
+    }
+}
+
+static bool is_packed(const capture_event *event)
+{
+    return event->kind != EVENT_CHECKPOINT && event->kind != EVENT_THREAD_NAME &&
+           event->kind != EVENT_FRAME && (event->kind != EVENT_WAIT || event->value.as_uint > 0);
+}
+
+static void pack_any(packed_events *packed, unsigned thread, const capture_event *event)
+{
+    if (packed->count++ == 0)
+        packed->base_time = packed->time = event->time;
+    if (packed->thread_plus_one != thread + 1) {
+        column_put(&packed->columns[KINDS], PACKED_THREAD);
+        column_put(&packed->columns[DETAILS], thread);
+        column_put_step(&packed->columns[DETAILS], packed->time, event->time);
+        packed->thread_plus_one = thread + 1;
+        packed->time = event->time;
+    }
+    if ((event->flags & EVENT_CUT) != 0)
+        column_put(&packed->columns[KINDS], PACKED_CUT);
+    column_put(&packed->columns[KINDS], put_details(packed, event));
+    column_put(&packed->columns[GAPS], event->time - packed->time);
+    packed->time = event->time;
+    packed->uses_name[event->name] = true;
+    packed->counts[event->kind] += event->kind != EVENT_ZONE_END;
+}
+
+/* What pack_any does, for the starts and ends that are nearly all of a capture. Returns how many came first.
+ */
+static size_t pack_zones(packed_events *packed, const capture_event *events, size_t count)
+{
+    enum { MOST = 512 };
+    count = count < MOST ? count : MOST;
+    uint8_t *kinds = column_reserve(&packed->columns[KINDS], count * MOST_GROUPS);
+    uint8_t *gaps = column_reserve(&packed->columns[GAPS], count * MOST_GROUPS);
+    bool *uses_name = packed->uses_name;
+    uint64_t time = packed->time;
+    size_t done = 0, starts = 0;
+    for (; done < count; done++) {
+        capture_event event = events[done];
+        if ((event.kind != EVENT_ZONE_START && event.kind != EVENT_ZONE_END) ||
+            (event.flags & EVENT_CUT) != 0)
+            break;
+        uint64_t is_start = event.kind == EVENT_ZONE_START;
+        kinds = put_groups(kinds, is_start * (PACKED_START + (uint64_t)event.name));
+        gaps = put_groups(gaps, event.time - time);
+        time = event.time;
+        uses_name[event.name] = true;
+        starts += is_start;
+    }
+    column_commit(&packed->columns[KINDS], kinds);
+    column_commit(&packed->columns[GAPS], gaps);
+    packed->time = time;
+    packed->count += done;
+    packed->counts[EVENT_ZONE_START] += starts;
+    return done;
+}
+
+void pack_events(packed_events *packed, unsigned thread, const capture_event *events, size_t count,
+                 size_t name_count)
+{
+    EXTEND(packed->uses_name, packed->name_count, packed->name_capacity, name_count);
+    for (size_t done = 0; done < count;) {
+        if (is_packed(&events[done++])) {
+            pack_any(packed, thread, &events[done - 1]);
+            done += pack_zones(packed, events + done, count - done);
+        }
+    }
+}
+
+void packed_events_finish(packed_events *packed)
+{
+    for (size_t i = 0; i < EVENT_COLUMN_COUNT; i++)
+        column_finish(&packed->columns[i]);
+}
+
+void packed_events_free(packed_events *packed)
+{
+    for (size_t i = 0; i < EVENT_COLUMN_COUNT; i++)
+        column_free(&packed->columns[i]);
+    free(packed->uses_name);
+    *packed = (packed_events){0};
+}
+
+static void get_details(column_reader *columns, uint64_t kind, capture_event *event)
+{
+    column_reader *details = &columns[DETAILS];
+    if (kind == PACKED_MARK) {
+        event->kind = EVENT_MARK;
+        event->text_size = (uint32_t)column_get(details);
+        event->text = column_get_bytes(&columns[TEXTS], event->text_size);
+    } else if (kind == PACKED_DROPPED) {
+        event->kind = EVENT_DROPPED;
+        event->value.as_uint = column_get(details);
+    } else if (kind == PACKED_VALUE) {
+        event->kind = EVENT_VARIABLE;
+        event->name = (uint32_t)column_get(details);
+        event->type = (uint8_t)column_get(details);
+        event->value.as_uint = column_get(details) << 32;
+        event->value.as_uint |= column_get(details);
+        if (event->type == VALUE_FLOAT)
+            event->value = (value){.float_bits = (uint32_t)event->value.as_uint};
+    } else {
+        event->kind = kind == PACKED_SPAN ? EVENT_SPAN : EVENT_WAIT;
+        event->name = (uint32_t)column_get(details);
+        event->value.as_uint = column_get(details);
+    }
+}
+
+void replay_events(const packed_events *packed, event_receiver *receive, void *context)
+{
+    column_reader columns[EVENT_COLUMN_COUNT];
+    for (size_t i = 0; i < EVENT_COLUMN_COUNT; i++)
+        columns[i] = (column_reader){.source = &packed->columns[i]};
+    unsigned thread = 0;
+    uint64_t time = packed->base_time;
+    for (uint64_t left = packed->count; left > 0; left--) {
+        capture_event event = {.kind = EVENT_ZONE_END};
+        uint64_t kind = column_get(&columns[KINDS]);
+        if (kind == PACKED_THREAD) {
+            thread = (unsigned)column_get(&columns[DETAILS]);
+            time = column_get_step(&columns[DETAILS], time);
+            kind = column_get(&columns[KINDS]);
+        }
+        if (kind == PACKED_CUT) {
+            event.flags = EVENT_CLIPPED;
+            kind = column_get(&columns[KINDS]);
+        }
+        event.time = time += column_get(&columns[GAPS]);
+        if (kind >= PACKED_START) {
+            event.kind = EVENT_ZONE_START;
+            event.name = (uint32_t)(kind - PACKED_START);
+        } else if (kind != PACKED_END) {
+            get_details(columns, kind, &event);
+        }
+        receive(context, thread, &event);
+    }
+    for (size_t i = 0; i < EVENT_COLUMN_COUNT; i++)
+        free(columns[i].piece);
+}

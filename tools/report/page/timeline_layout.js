@@ -1,0 +1,23 @@
+// Which rows the timeline shows, and in what order. A line is a row, or a thread's label.
+/* global itemNear */
+/* exported timelineLayout */
+
+// A row that has come into view stays until reset(), so that the lines hold still while the reader pans.
+function timelineLayout(capture, view) {
+    let seen = new Set();
+
+    function lines() {
+        const [from, to] = view.time;
+        const [hidden, first] = [view.hidden, view.frame?.thread];
+        const isShown = (row) => seen.has(row) ||
+            (itemNear(capture.items, capture.itemsIn(row.id), (from + to) / 2, (to - from) / 2) !== undefined && seen.add(row));
+        return capture.lanes.filter(({ thread }) => !hidden.has(thread))
+            .sort((a, b) => (b.thread === first) - (a.thread === first))
+            .flatMap(({ thread, rows }) => {
+                const shown = rows.filter(isShown);
+                return shown.length > 0 ? [{ thread, isLabel: true }].concat(shown) : [];
+            });
+    }
+
+    return { lines, reset: () => { seen = new Set(); } };
+}

@@ -1,0 +1,168 @@
+// What the reader has chosen. The address holds all of it, so a link, a reload and Back give the same view.
+/* global hideTooltip */
+/* exported View */
+
+// The range that shows a stretch of time with a little around it.
+function around(start, end) {
+    const margin = Math.max(0.02 * (end - start), 10);
+    return [start - margin, end + margin];
+}
+
+class View {
+    #capture;
+    #address = new URLSearchParams(location.hash.slice(1));
+    #watchers = [];
+    #timer = 0;
+
+    constructor(capture) {
+        this.#capture = capture;
+        addEventListener("popstate", () => {
+            clearTimeout(this.#timer);
+            this.#show(new URLSearchParams(location.hash.slice(1)));
+        });
+    }
+
+    // Calls `update` now, and whenever one of these keys of the address changes.
+    watch(keys, update) {
+        this.#watchers.push({ keys, update });
+        update();
+    }
+
+    #show(address) {
+        const before = this.#address;
+        this.#address = address;
+        hideTooltip();
+        for (const { keys, update } of this.#watchers) {
+            if (keys.some((key) => before.get(key) !== address.get(key))) {
+                update();
+            }
+        }
+    }
+
+    #change(changes) {
+        const address = new URLSearchParams(this.#address);
+        for (const [key, value] of Object.entries(changes)) {
+            const text = Array.isArray(value) ? value.map(Math.round).join("_") : String(value ?? "");
+            if (text === "") {
+                address.delete(key);
+            } else {
+                address.set(key, text);
+            }
+        }
+        this.#show(address);
+    }
+
+    #record(method) {
+        clearTimeout(this.#timer);
+        if (`${this.#address}` !== `${new URLSearchParams(location.hash.slice(1))}`) {
+            history[method](null, "", `#${this.#address}`);
+        }
+    }
+
+    // A step that Back undoes.
+    go(changes) {
+        this.#record("replaceState");
+        this.#change(changes);
+        this.#record("pushState");
+    }
+
+    // One of many small steps. Browsers limit how often the address may change, so it waits for the last.
+    adjust(changes) {
+        this.#change(changes);
+        clearTimeout(this.#timer);
+        this.#timer = setTimeout(() => this.#record("replaceState"), 100);
+    }
+
+    // The chart follows, if the frame is out of its sight.
+    openFrame({ thread, number }) {
+        const [from, to] = this.chart;
+        const left = Math.max(1, Math.min(number - (to - from) / 2, this.frames.total + 1 - (to - from)));
+        const chart = number >= from && number < to ? this.#range("chart") : [left, left + to - from];
+        this.go({
+            thread: this.#capture.frameLists.size > 1 ? thread : null,
+            frame: number,
+            time: null,
+            call: null,
+            chart: thread === this.frames.thread ? chart : null,
+        });
+    }
+
+    showTime(start, end, changes = {}) {
+        this.go({ time: around(start, end), ...changes });
+    }
+
+    toggleName(name) {
+        this.go({ name: name === this.name ? null : this.#capture.names[name] });
+    }
+
+    // Anyone can type an address, so each getter passes over what makes no sense.
+    #numbers(key) {
+        return (this.#address.get(key)?.match(/-?\d{1,18}/g) ?? []).map(Number);
+    }
+
+    #range(key) {
+        const [from, to] = this.#numbers(key);
+        return from < to ? [from, to] : undefined;
+    }
+
+    // Those of one thread, as each numbers its own. Undefined if the capture has no frames.
+    get frames() {
+        const { frameLists, worst } = this.#capture;
+        return frameLists.get(this.#numbers("thread")[0]) ?? frameLists.get(worst[0]?.thread);
+    }
+
+    get frameNumber() {
+        return this.#numbers("frame")[0] ?? this.#capture.worst.find(({ thread }) => thread === this.frames?.thread)?.number ?? 1;
+    }
+
+    // Undefined if the page has no frame of that number.
+    get frame() {
+        return this.frames?.withNumber(this.frameNumber);
+    }
+
+    // The frame's start and end, or else a stretch that it lies in, or else the whole capture.
+    get frameTime() {
+        const [{ frame, frames, frameNumber: number }, { firstTime, lastTime }] = [this, this.#capture];
+        if (frame) {
+            return [frame.start, frame.end];
+        }
+        const next = number >= 1 && number <= frames?.total ? frames.placeOf(number) : NaN;
+        return [frames?.at(next - 1)?.start ?? firstTime, frames?.at(next)?.end ?? lastTime];
+    }
+
+    get time() {
+        return this.#range("time") ?? around(...this.frameTime);
+    }
+
+    // The frame numbers that the charts show, from the first up to the second.
+    get chart() {
+        return this.#range("chart") ?? [1, this.frames.total + 1];
+    }
+
+    get name() {
+        return this.#capture.nameNumbers.get(this.#address.get("name"));
+    }
+
+    // The item that the timeline reads out.
+    get call() {
+        return this.#numbers("call").find((item) => item >= 0 && item < this.#capture.items.count);
+    }
+
+    get search() {
+        return this.#address.get("search") ?? "";
+    }
+
+    // A test of a name's text.
+    get matches() {
+        const wanted = this.search.trim().toLowerCase();
+        return (text) => text.toLowerCase().includes(wanted);
+    }
+
+    get hidden() {
+        return new Set(this.#numbers("hide"));
+    }
+
+    get sort() {
+        return this.#numbers("sort")[0];
+    }
+}

@@ -1,0 +1,247 @@
+#include "summary.h"
+
+#include "frame_list.h"
+
+#include "tools/analysis/frame_words.h"
+#include "tools/base/loss.h"
+#include "tools/base/units.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MOST_TREE_NODES = 10000 };
+
+static void put_files(document *data, const capture_options *options)
+{
+    size_t budget = budget_of(data, FILES_BUDGET);
+    put_count(data, "fileCount", options->file_count);
+    put_list(data, "files");
+    /* The page gets passed around, so it names no folder that its input was in. */
+    for (size_t i = 0; i < options->file_count && within(data, budget); i++)
+        put_text(data, NULL,
+                 strcmp(options->files[i], "-") == 0 ? "standard input" : basename(options->files[i]));
+    end_list(data);
+}
+
+static void note_input_omissions(document *data, const capture_options *options, bool is_damaged)
+{
+    if (is_damaged)
+        note_omission(data,
+                      "The input is damaged, and this is its intact part. tprof validate names the fault.");
+    if (options->thread != ALL_THREADS)
+        note_omission(data, "Only thread %ld was asked for.", options->thread);
+    if (options->start > 0 || options->end != NO_END)
+        note_omission(data, "Only a range of time was asked for, and calls are cut at its edges.");
+    char *losses = describe_losses();
+    if (losses != NULL)
+        note_omission(data, "Not carried over from the input: %s.", losses);
+    free(losses);
+}
+
+static void put_counts(document *data, const uint64_t *counts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        put_count(data, NULL, counts[i]);
+}
+
+static void put_threads(document *data, const report *page, const capture *whole)
+{
+    size_t budget = budget_of(data, THREADS_BUDGET), total = 0, shown = 0;
+    uint64_t dropped = 0;
+    put_list(data, "threads");
+    for (size_t i = 0; i < page->stats.thread_count; i++) {
+        const capture_thread *thread = whole->threads[i];
+        const thread_summary *summary = &page->stats.threads[i];
+        total += thread != NULL;
+        add_to(&dropped, summary->dropped_events);
+        if (thread == NULL || !within(data, budget))
+            continue;
+        shown++;
+        const uint64_t figures[] = {i, summary->zones, summary->depth, summary->active, summary->wait};
+        put_list(data, NULL);
+        put_counts(data, figures, COUNT_OF(figures));
+        put_bytes(data, NULL, thread->name != NULL ? (const char *)thread->name : "", thread->name_size);
+        put_text(data, NULL, thread->process_name != NULL ? thread->process_name : "");
+        end_list(data);
+    }
+    end_list(data);
+    put_count(data, "threadCount", total);
+    put_count(data, "measuresWaits", whole->measures_waits);
+    if (shown < total)
+        note_omission(data, "The table has the first %zu of %zu threads. The timeline numbers the rest.",
+                      shown, total);
+    if (dropped > 0)
+        note_omission(data, "The recorder dropped %" PRIu64 " event%s.", dropped, plural(dropped));
+}
+
+static void put_statistics(document *data, statistics *stats)
+{
+    size_t budget = budget_of(data, STATISTICS_BUDGET), count, shown = 0;
+    ranked *pools = statistics_sorted_pools(stats, BY_TOTAL, &count);
+    put_count(data, "activeTime", statistics_active_time(stats));
+    put_list(data, "statistics");
+    for (; shown < count && within(data, budget); shown++) {
+        zone_pool *pool = &stats->pools[pools[shown].index];
+        const uint64_t figures[] = {pool->calls,
+                                    pool_cut_calls(pool),
+                                    pool->total,
+                                    pool->self,
+                                    pool->covered,
+                                    pool_mean(pool),
+                                    pool->min,
+                                    pool_percentile(pool, 50),
+                                    pool_percentile(pool, 99),
+                                    pool->max,
+                                    pool->is_span};
+        put_list(data, NULL);
+        put_name(data, NULL, pool->name);
+        put_counts(data, figures, COUNT_OF(figures));
+        end_list(data);
+    }
+    end_list(data);
+    free(pools);
+    if (shown < count)
+        note_omission(data, "The statistics have the %zu names with the greatest total time, of %zu.", shown,
+                      count);
+}
+
+static void put_tree(document *data, path_tree *tree)
+{
+    size_t budget = budget_of(data, TREE_BUDGET), shown = 0;
+    tree_finish(tree, tree_threshold(tree, MOST_TREE_NODES));
+    put_list(data, "tree");
+    for (const tree_node *node = tree_first(tree); node != NULL && within(data, budget);
+         node = tree_next(tree, node)) {
+        shown++;
+        const uint64_t figures[] = {node->level,     node->name,  node->calls,
+                                    node->cut_calls, node->total, node->self};
+        if (node->level > 0)
+            use_name(data, node->name);
+        put_list(data, NULL);
+        put_counts(data, figures, COUNT_OF(figures));
+        end_list(data);
+    }
+    end_list(data);
+    if (tree->has_forgotten)
+        note_omission(data,
+                      "There were too many paths to count them all. The tree has the %zu that took longest, "
+                      "and each total may be short by up to %s.",
+                      shown, format_duration(tree->forgotten_total).text);
+    else if (shown < tree->node_count)
+        note_omission(data, "The tree has %zu of its %zu paths, chosen by their total time.", shown,
+                      tree->node_count);
+}
+
+/* As text, so that it stays exact. */
+static void put_value(document *data, const char *key, typed_value shown)
+{
+    put_text(data, key, format_value(shown.type, shown.number).text);
+}
+
+static void put_variables(document *data, const statistics *stats)
+{
+    size_t budget = budget_of(data, VARIABLES_BUDGET), shown = 0;
+    put_list(data, "variables");
+    for (; shown < stats->variable_count && within(data, budget); shown++) {
+        const variable_pool *pool = &stats->variables[shown];
+        put_object(data, NULL);
+        put_name(data, "name", pool->name);
+        put_count(data, "count", pool->values.count);
+        put_value(data, "min", pool->values.min);
+        put_value(data, "max", pool->values.max);
+        put_value(data, "last", pool->values.last);
+        end_object(data);
+    }
+    end_list(data);
+    if (shown < stats->variable_count)
+        note_omission(data, "The first %zu of %zu variables are shown.", shown, stats->variable_count);
+}
+
+/* Empties `words`. */
+static void put_words(document *data, const char *key, output *words)
+{
+    put_bytes(data, key, words->used > 0 ? words->buffer : "", words->used);
+    words->used = 0;
+}
+
+/* A sentence of `tprof frames`, with the frame and the name that it leads to. */
+static void put_finding(document *data, output *words, const frame *example, uint32_t name)
+{
+    put_object(data, NULL);
+    put_words(data, "text", words);
+    put_count(data, "thread", example->thread);
+    put_count(data, "number", example->number);
+    if (name != NO_NAME)
+        put_name(data, "name", name);
+    end_object(data);
+}
+
+static void put_findings(document *data, frame_analysis *frames, output *words)
+{
+    size_t budget = budget_of(data, FINDINGS_BUDGET), changes = 0, causes = 0;
+    put_list(data, "changes");
+    for (; changes < frames->change_count && within(data, budget); changes++) {
+        const lasting_change *change = &frames->changes[changes];
+        describe_change(words, frames, change);
+        put_finding(data, words, change->at, change->why.growth > 0 ? change->why.now.name : NO_NAME);
+    }
+    end_list(data);
+    budget = budget_of(data, FINDINGS_BUDGET);
+    put_list(data, "causes");
+    for (; causes < frames->cause_count && within(data, budget); causes++) {
+        const spike_group *group = &frames->causes[causes];
+        describe_spike_group(words, frames, group);
+        put_finding(data, words, group->worst, group->cause.name);
+    }
+    end_list(data);
+    if (changes < frames->change_count || causes < frames->cause_count)
+        note_omission(data, "The headline has %zu of %zu lasting changes, and %zu of %zu causes of spikes.",
+                      changes, frames->change_count, causes, frames->cause_count);
+}
+
+static void put_frames(document *data, frame_analysis *frames)
+{
+    output words = {0};
+    put_object(data, "findings");
+    put_count(data, "count", frame_total(frames));
+    put_count(data, "cutCount", frames->cut_count);
+    put_count(data, "median", frames_percentile(frames, 50));
+    put_count(data, "p99", frames_percentile(frames, 99));
+    put_count(data, "spikeCount", frames->spike_count);
+    output_format(&words, "%g", SPIKE_FACTOR);
+    put_words(data, "spikeFactor", &words);
+    if (frame_total(frames) > 0)
+        describe_choice(&words, &frames->choice);
+    put_words(data, "choice", &words);
+    put_count(data, "isGuess", frames->choice.guess != NULL);
+    put_list(data, "worst");
+    for (size_t i = 0; i < frames->worst_count; i++) {
+        const frame *slow = frames->worst[i];
+        const uint64_t figures[] = {slow->thread, slow->number, slow->duration, slow->flags != 0,
+                                    slow->is_spike};
+        put_list(data, NULL);
+        put_counts(data, figures, COUNT_OF(figures));
+        end_list(data);
+    }
+    end_list(data);
+    put_findings(data, frames, &words);
+    end_object(data);
+    free(words.buffer);
+}
+
+void write_summary(document *data, report *page, const capture *whole, bool is_damaged)
+{
+    document_open(data, &page->names, NULL);
+    note_input_omissions(data, whole->options, is_damaged);
+    put_files(data, whole->options);
+    put_count(data, "isDamaged", is_damaged);
+    put_count(data, "originSeconds", page->origin / 1000000000);
+    put_count(data, "firstTime", page->first_time - page->origin);
+    put_count(data, "lastTime", page->last_time - page->origin);
+    put_threads(data, page, whole);
+    put_frames(data, &page->frames);
+    put_statistics(data, &page->stats);
+    put_tree(data, &page->tree);
+    put_variables(data, &page->stats);
+    document_close(data);
+}
