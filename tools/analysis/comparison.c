@@ -5,9 +5,13 @@
 /* The longest that a busy machine is taken to hold a program up, in nanoseconds. */
 #define LONGEST_STALL 1e8
 
+/* See add_noise_of_load. */
+#define LOAD_FACTOR 1.5
+enum { LEAST_WITNESSES = 5 };
+
 typedef struct judge {
     const compared_side *base, *next;
-    bool is_per_frame;
+    bool is_per_frame, has_enough_runs;
     double length;    /* the base's frames, over which what is outside frames is spread; or 1 */
     double threshold; /* as a fraction */
     double least_gain;
@@ -68,47 +72,78 @@ static side_figures figures_of(const judge *rules, const compared_side *side, ui
     return found;
 }
 
-/* The 95% confidence interval of the gain, from what it is in each part of the frames. */
+/* How far the gains of the parts stray from one steady gain, or from one steady percentage if they keep
+ * closer to that: the 95% confidence interval. */
 static double noise_between_parts(const double *base, const double *next)
 {
     static const double student[RUN_PARTS] = {0, 12.7, 4.3, 3.18, 2.78, 2.57, 2.45, 2.36};
-    double sum = 0, squares = 0;
+    double base_sum = 0, next_sum = 0, off_gain = 0, off_percentage = 0;
     size_t count = 0;
-    for (size_t i = FIGURE_PART; i < FIGURE_COUNT; i++) {
-        double gain = next[i] - base[i];
-        if (isnan(gain))
-            continue;
-        count++;
-        sum += gain;
-        squares += gain * gain;
-    }
+    for (size_t i = FIGURE_PART; i < FIGURE_COUNT; i++)
+        if (!isnan(base[i] + next[i])) {
+            count++;
+            base_sum += base[i];
+            next_sum += next[i];
+        }
     double parts = (double)count;
-    return count > 1 ? student[count - 1] * sqrt(fmax(squares - sum * sum / parts, 0) / (parts - 1) / parts)
-                     : 0;
+    for (size_t i = FIGURE_PART; i < FIGURE_COUNT; i++)
+        if (!isnan(base[i] + next[i])) {
+            off_gain += pow(next[i] - base[i] - (next_sum - base_sum) / parts, 2);
+            off_percentage += pow(next[i] - base[i] * next_sum / base_sum, 2);
+        }
+    return count > 1 ? student[count - 1] * sqrt(fmin(off_gain, off_percentage) / (parts - 1) / parts) : 0;
 }
 
-/* Outside frames there are no parts. A stall shows there as a call that has more than its share. */
-static double noise_of_stalls(const judge *rules, const double *base, const double *next)
+/* A stall shows as one call that has more than its share. Returns twice its length, so that most of a gain
+ * must lie elsewhere. */
+static double noise_of_stall(const double *base, const double *next)
 {
     if (base[FIGURE_SELF] == 0 || next[FIGURE_SELF] == 0)
         return 0;
     double share = fabs(next[FIGURE_LONGEST] / next[FIGURE_SELF] - base[FIGURE_LONGEST] / base[FIGURE_SELF]);
-    run_figure outside = rules->is_per_frame ? FIGURE_OUTSIDE : FIGURE_SELF;
-    return 2 * fmin(share * fmax(base[FIGURE_SELF], next[FIGURE_SELF]), fabs(next[outside] - base[outside])) /
-           rules->length;
+    return 2 * share * fmax(base[FIGURE_SELF], next[FIGURE_SELF]);
+}
+
+/* What one run a side shows. No load is taken to do more than double a cost and add one stall. */
+static double noise_within_runs(const judge *rules, const side_figures *low, const side_figures *high)
+{
+    const double *one = low->run.of, *other = high->run.of;
+    double stall = fmin(noise_of_stall(one, other), LONGEST_STALL) / rules->length;
+    if (!rules->is_per_frame)
+        return stall;
+    double outside = fmin(stall, 2 * fabs(other[FIGURE_OUTSIDE] - one[FIGURE_OUTSIDE]) / rules->length);
+    return fmin(noise_between_parts(one, other) + outside, low->cost + LONGEST_STALL / rules->length);
 }
 
 static double noise_of(const judge *rules, const side_figures *base, const side_figures *next)
 {
     /* The gain is past this just when all the runs of one side cost more than all of the other. */
     const side_figures *low = base->cost < next->cost ? base : next, *high = low == base ? next : base;
-    double noise = (low->most_cost - low->cost) + (high->cost - high->least_cost);
-    if (rules->base->count < ENOUGH_RUNS || rules->next->count < ENOUGH_RUNS) {
-        double within = noise_of_stalls(rules, base->run.of, next->run.of) +
-                        (rules->is_per_frame ? noise_between_parts(base->run.of, next->run.of) : 0);
-        noise = fmax(noise, fmin(within, low->cost + LONGEST_STALL / rules->length));
-    }
-    return noise;
+    double between = (low->most_cost - low->cost) + (high->cost - high->least_cost);
+    return rules->has_enough_runs ? between : fmax(between, noise_within_runs(rules, low, high));
+}
+
+/* A load on the machine that lasts for a whole run slows the calls of most names alike, and unevenly. So what
+ * the median name's calls have changed by is noise too, as far as that name's own noise makes it credible. */
+static void add_noise_of_load(const judge *rules, comparison *found)
+{
+    double *changes = allocate(found->count, sizeof *changes),
+           *noises = allocate(found->count, sizeof *noises);
+    size_t count = 0;
+    for (const name_change *one = found->changes; one < found->changes + found->count; one++)
+        if (one->base.cost > rules->least_gain / 2 && one->next.calls > 0) {
+            changes[count] = one->next.cost / one->next.calls / (one->base.cost / one->base.calls) - 1;
+            noises[count++] = one->noise / one->base.cost;
+        }
+    double change = median_of(changes, count),
+           load = LOAD_FACTOR * fmin(fabs(change), median_of(noises, count));
+    for (name_change *one = found->changes; count >= LEAST_WITNESSES && one < found->changes + found->count;
+         one++)
+        if (one->gain * change > 0 &&
+            fabs(one->next.calls - one->base.calls) <= rules->threshold * one->base.calls)
+            one->noise += load * one->base.cost;
+    free(changes);
+    free(noises);
 }
 
 static verdict verdict_of(const judge *rules, const name_change *change, double least_gain)
@@ -119,7 +154,7 @@ static verdict verdict_of(const judge *rules, const name_change *change, double 
     const side_figures *low = has_grown ? &change->base : &change->next;
     const side_figures *high = has_grown ? &change->next : &change->base;
     double gain = fabs(change->gain);
-    if (gain <= rules->threshold * low->cost)
+    if (gain <= rules->threshold * change->base.cost)
         return VERDICT_SAME;
     if (gain < least_gain)
         return VERDICT_MINOR;
@@ -140,14 +175,14 @@ static bool is_slower(verdict judged)
 /* Names that are each too small to matter may matter together. */
 static bool are_small_names_slower(const judge *rules, const comparison *found)
 {
-    double cost = 0, gain = 0, squared_noise = 0;
+    double cost = 0, gain = 0, noise = 0;
     for (const name_change *change = found->changes; change < found->changes + found->count; change++)
         if (fabs(change->gain) < rules->least_gain) {
             cost += change->base.cost;
             gain += change->gain;
-            squared_noise += change->noise * change->noise;
+            noise += change->noise;
         }
-    return gain > rules->threshold * cost && gain > 2 * rules->least_gain && gain > sqrt(squared_noise);
+    return gain > rules->threshold * cost && gain > 2 * rules->least_gain && gain > noise;
 }
 
 static void judge_changes(const judge *rules, comparison *found)
@@ -184,7 +219,11 @@ comparison compare_sides(const compared_side *base, const compared_side *next, c
 {
     comparison found = {has_frames(base) && has_frames(next), allocate(names->count, sizeof *found.changes),
                         0};
-    judge rules = {base, next, found.is_per_frame, .threshold = limits->threshold_percent / 100,
+    judge rules = {base,
+                   next,
+                   found.is_per_frame,
+                   base->count >= ENOUGH_RUNS && next->count >= ENOUGH_RUNS,
+                   .threshold = limits->threshold_percent / 100,
                    .values = allocate(base->count + next->count, sizeof *rules.values)};
     for (size_t i = 0; i < base->count; i++)
         rules.values[i] = (double)base->runs[i].frame_count;
@@ -198,6 +237,8 @@ comparison compare_sides(const compared_side *base, const compared_side *next, c
         if (change.base.calls > 0 || change.next.calls > 0)
             found.changes[found.count++] = change;
     }
+    if (!rules.has_enough_runs)
+        add_noise_of_load(&rules, &found);
     judge_changes(&rules, &found);
     qsort_r(found.changes, found.count, sizeof *found.changes, by_gain, (void *)names);
     free(rules.values);
