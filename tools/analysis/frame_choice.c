@@ -58,12 +58,13 @@ typedef struct candidate {
 } candidate;
 
 /* Frames repeat, and fill their thread: so the score is a thread's time in all the calls but the longest.
- * They tend to hold other zones, and to have certain names. Marks and spans fill a thread too easily. */
+ * They do not hold each other. They tend to hold other zones, and to have certain names. Marks and spans fill
+ * a thread too easily. */
 static double score_of(const candidate *one, const frame_evidence *evidence, bool is_wary)
 {
     double length = (double)(evidence->last_time - evidence->first_time);
-    double time =
-        (double)(one->tally.covered - one->tally.longest) / __builtin_popcountll(one->tally.threads);
+    double repeated = (double)(one->tally.covered - one->tally.longest) - 2 * (double)one->tally.recursive;
+    double time = repeated / __builtin_popcountll(one->tally.threads);
     bool is_named = sounds_like_frame(one->pattern);
     if (is_wary && (!is_named || time < length / 4))
         return 0;
@@ -106,6 +107,7 @@ static candidate *find_candidates(const frame_evidence *evidence, bool is_wary, 
                 *pool = (candidate){.pattern = allocated(strdup(pattern.buffer)), .source = source};
             pool->tally.covered += tally->covered;
             pool->tally.longest = tally->longest > pool->tally.longest ? tally->longest : pool->tally.longest;
+            pool->tally.recursive += tally->recursive;
             pool->tally.threads |= tally->threads;
             pool->tally.has_children |= tally->has_children;
         }

@@ -31,12 +31,12 @@ typedef enum frame_source {
     FRAMES_NONE
 } frame_source;
 
-/* The calls of one name that are inside no other of that name. A mark's calls are the gaps between two. */
+/* The calls of one name. A mark's calls are the gaps between two. */
 typedef struct name_tally {
     uint64_t calls, covered, longest;
-    uint64_t threads; /* a thread_bit for each that has any */
-    uint64_t last_mark;
-    uint32_t open_in; /* the thread with an open call, plus 1 */
+    uint64_t threads;   /* a thread_bit for each that has any */
+    uint64_t recursive; /* the part of `covered` in calls during which another ended */
+    uint64_t last_end;
     bool has_children;
 } name_tally;
 
@@ -45,9 +45,10 @@ static inline uint64_t thread_bit(unsigned thread)
     return UINT64_C(1) << thread % 64;
 }
 
-static inline void tally_call(name_tally *tally, uint64_t duration)
+static inline void tally_call(name_tally *tally, uint64_t threads, uint64_t duration)
 {
     tally->calls++;
+    tally->threads |= threads;
     tally->covered += duration;
     tally->longest = duration > tally->longest ? duration : tally->longest;
 }

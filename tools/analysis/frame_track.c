@@ -8,7 +8,7 @@ enum { LEAST_REACH = 8, MOST_REACH = 50, REACH_DIVISOR = 8 };
 static void open_frame(frame_track *track, unsigned thread, uint32_t name, unsigned flags)
 {
     track->open = (frame){.start = track->time,
-                          .first_record = track->position + 1,
+                          .first_record = track->position,
                           .thread = thread,
                           .number = (uint32_t)track->count + 1,
                           .name = name,
@@ -19,7 +19,7 @@ static void close_frame(frame_track *track, unsigned flags)
 {
     frame *open = &track->open;
     open->duration = track->time - open->start;
-    open->last_record = track->position;
+    open->last_record = track->position - 1;
     open->flags |= (uint8_t)(flags & EVENT_CUT);
     open->has_wait |= track->has_waits;
     open->wait = open->wait < open->duration ? open->wait : open->duration;
@@ -62,7 +62,8 @@ static void take_note(frame_track *track, unsigned thread, const capture_event *
         add_to(&track->open.wait, event->value.as_uint);
     } else if (event->kind == EVENT_DROPPED) {
         add_to(&track->open.dropped_events, event->value.as_uint);
-    } else if (event->kind == EVENT_SPAN && filter->source == FRAMES_SPANS && filter->matches[event->name]) {
+    } else if (event->kind == EVENT_SPAN && filter->source == FRAMES_SPANS &&
+               filter->matches[event->name + 1]) {
         open_frame(track, thread, event->name, 0);
         track->open.start -= event->value.as_uint;
         close_frame(track, event->flags);
@@ -70,7 +71,7 @@ static void take_note(frame_track *track, unsigned thread, const capture_event *
         span->first_record = span->last_record = span->has_wait = 0;
     } else if ((event->kind == EVENT_FRAME && filter->source == FRAMES_BOUNDARIES) ||
                (event->kind == EVENT_MARK && filter->source == FRAMES_MARKS &&
-                filter->matches[event->name])) {
+                filter->matches[event->name + 1])) {
         if (track->open.number != 0)
             close_frame(track, 0);
         open_frame(track, thread, NO_NAME, 0);
@@ -78,51 +79,58 @@ static void take_note(frame_track *track, unsigned thread, const capture_event *
 }
 
 /* What follows the last boundary or mark is a frame only if the thread never got out of it. */
-static void take_end(frame_track *track, uint32_t word)
+static void take_end(frame_track *track, uint32_t word, uint32_t name)
 {
     if ((word & EVENT_UNFINISHED) && !track->is_stopped) {
         track->is_stopped = true;
-        track->stopped_in = track->running;
+        track->stopped_in = name;
     }
     if (track->open_depth != 0 ? track->depth < track->open_depth
                                : track->open.number != 0 && track->depth == 0 && (word & EVENT_UNFINISHED))
         close_frame(track, word);
 }
 
+/* Moves the track to just after the next record that may start or end a frame, or is a note, and returns it.
+ * Returns NULL at the page's end. Which of these a record is cannot be foreseen, so there is only one branch.
+ */
+static const log_record *skip_records(frame_track *track, const log_page *page, const frame_filter *filter)
+{
+    const log_record *record = page->records + (track->position - page->position);
+    const log_record *end = page->records + page->count, *found = NULL;
+    bool seeks_zone = filter->source == FRAMES_ZONES && track->open_depth == 0;
+    uint64_t time = track->time;
+    uint32_t depth = track->depth, open_depth = track->open_depth;
+    while (record < end && found == NULL) {
+        uint32_t word = record->word;
+        time += record_gap(*record++);
+        depth += (word & RECORD_START) - (word & RECORD_END) / RECORD_END;
+        bool stops = seeks_zone ? filter->matches[word >> RECORD_NAME_SHIFT] & word : depth < open_depth;
+        if (__builtin_expect(stops | (word & (RECORD_NOTE | EVENT_UNFINISHED)), 0))
+            found = record - 1;
+    }
+    track->position = page->position + (uint64_t)(record - page->records);
+    track->time = time;
+    track->depth = depth;
+    return found;
+}
+
 static void find_in_page(frame_track *track, unsigned thread, const log_page *page,
                          const frame_filter *filter)
 {
-    const log_note *note = page->notes;
-    for (size_t i = 0; i < page->note_count && note->position < track->position; i++)
+    size_t note = 0;
+    while (note < page->note_count && page->notes[note].position < track->position)
         note++;
-    bool wants_zones = filter->source == FRAMES_ZONES;
-    uint64_t time = track->time;
-    uint32_t depth = track->depth;
-    for (size_t at = (size_t)(track->position - page->position); at < page->count; at++) {
-        log_record record = page->records[at];
-        time += record_gap(record);
-        depth += (record.word & RECORD_START) - (record.word & RECORD_END) / RECORD_END;
-        bool starts = track->open_depth == 0 && wants_zones && (record.word & RECORD_START) &&
-                      filter->matches[record_running(record)] &&
-                      (filter->level == 0 || filter->level == depth);
-        if (!starts && depth >= track->open_depth && !(record.word & (RECORD_NOTE | EVENT_UNFINISHED)))
-            continue;
-        track->position = page->position + at;
-        track->time = time;
-        track->depth = depth;
-        track->running = at > 0 ? record_running(page->records[at - 1]) : page->running;
-        if (starts) {
-            open_frame(track, thread, record_running(record), record.word);
-            track->open_depth = depth;
-        } else if (record.word & RECORD_NOTE) {
-            take_note(track, thread, &note++->event, filter);
-        } else {
-            take_end(track, record.word);
+    for (const log_record *record; (record = skip_records(track, page, filter)) != NULL;) {
+        if (record->word & RECORD_NOTE) {
+            take_note(track, thread, &page->notes[note++].event, filter);
+        } else if (record->word & RECORD_END) {
+            take_end(track, record->word,
+                     record > page->records ? record_running(record[-1]) : page->running);
+        } else if (filter->level == 0 || filter->level == track->depth) {
+            open_frame(track, thread, record_running(*record), record->word);
+            track->open_depth = track->depth;
         }
     }
-    track->position = page->position + page->count;
-    track->time = time;
-    track->depth = depth;
 }
 
 void find_frames(frame_track *track, unsigned thread, const thread_log *log, const frame_filter *filter)

@@ -15,7 +15,7 @@ typedef struct frame_track {
     /* Private. */
     size_t capacity, judged_count;
     uint64_t position, time; /* of the next record, and of the one before it */
-    uint32_t depth, running;
+    uint32_t depth;
     frame open;          /* if its number is not 0 */
     uint32_t open_depth; /* if it is a zone */
     bool is_stopped, has_waits;
@@ -25,7 +25,7 @@ typedef struct frame_track {
 typedef struct frame_filter {
     frame_source source;
     size_t level;        /* or 0 */
-    const bool *matches; /* by name */
+    const bool *matches; /* by name + 1 */
 } frame_filter;
 
 /* Adds the frames that have ended since the last call. The filter must mean the same each time. */

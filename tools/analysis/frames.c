@@ -13,65 +13,64 @@ static name_tally *tallies_of(frame_analysis *frames, frame_source source)
     return list->by_name;
 }
 
-/* Returns it as the log is to keep it. */
-static capture_event take_note(frame_analysis *frames, unsigned thread, capture_event event)
+/* Logs and tallies an event that is no start or end. Returns the bits of its record. */
+__attribute__((noinline)) static uint32_t take_other(frame_analysis *frames, unsigned thread, log_page *page,
+                                                     const log_record *record, capture_event event)
 {
+    if (event.kind == EVENT_CHECKPOINT || event.kind == EVENT_THREAD_NAME)
+        return 0;
     if (event.kind == EVENT_SPAN) {
-        name_tally *tally = &tallies_of(frames, FRAMES_SPANS)[event.name];
-        tally_call(tally, event.value.as_uint);
-        tally->threads |= thread_bit(thread);
+        tally_call(&tallies_of(frames, FRAMES_SPANS)[event.name], thread_bit(thread), event.value.as_uint);
     } else if (event.kind == EVENT_FRAME) {
         frames->evidence.boundary_count++;
     } else if (event.kind == EVENT_MARK) {
         event.name = name_id(&frames->marks, event.text, event.text_size);
         event.text = NULL;
         name_tally *tally = &tallies_of(frames, FRAMES_MARKS)[event.name];
-        if (tally->threads != 0 && event.time >= tally->last_mark)
-            tally_call(tally, event.time - tally->last_mark);
-        tally->threads |= thread_bit(thread);
-        tally->last_mark = event.time;
+        bool follows = tally->calls > 0 && event.time > tally->last_end;
+        tally_call(tally, thread_bit(thread), follows ? event.time - tally->last_end : 0);
+        tally->last_end = event.time;
     }
-    return event;
+    zone_log_note(&frames->log, page, (size_t)(record - page->records), &event);
+    return RECORD_NOTE;
 }
 
-/* Logs and tallies as many of the events as the thread's page holds, and returns how many. A zone's key says
- * whether it is inside no other of its name. */
+/* Logs and tallies as many of the events as the thread's page holds, and returns how many. A zone's key is
+ * its name. */
 static size_t fill_page(frame_analysis *frames, unsigned thread, const capture_event *events, size_t count)
 {
     zone_stack open = frames->stacks[thread];
     name_tally *tallies = tallies_of(frames, FRAMES_ZONES);
     uint32_t running = open.depth > 0 ? open.zones[open.depth].name : NO_NAME;
     log_page *page = zone_log_page(&frames->log, thread, events->time, open.depth, running);
-    log_record *record = page->records + page->count, *full = page->records + PAGE_RECORDS - 1;
-    uint64_t time = page->end;
-    const capture_event *event = events;
-    for (; event < events + count && record < full; event++) {
-        uint64_t gap = event->time - time;
-        if (gap > UINT32_MAX)
-            *record++ = (log_record){(uint32_t)(gap >> 32), (running + 1) << RECORD_NAME_SHIFT | RECORD_LEAP};
-        time = event->time;
-        uint32_t word = 0;
+    log_record *record = page->records + page->count;
+    uint64_t time = page->end, bit = thread_bit(thread);
+    if (events->time - time > UINT32_MAX) {
+        *record = (log_record){(uint32_t)((events->time - time) >> 32), record_word(running, RECORD_LEAP)};
+        time += record_gap(*record++);
+    }
+    size_t room = (size_t)(page->records + PAGE_RECORDS - record);
+    const capture_event *event = events, *end = events + (count < room ? count : room);
+    for (; event < end && event->time - time <= UINT32_MAX; time = event++->time) {
+        uint32_t bits = event->flags & EVENT_CUT;
         if (event->kind == EVENT_ZONE_START) {
             running = event->name;
-            zone_stack_push(&open, event, tallies[running].open_in != thread + 1);
-            tallies[running].open_in = thread + 1;
-            tallies[running].threads |= thread_bit(thread);
-            word = RECORD_START | (event->flags & EVENT_CLIPPED);
+            zone_stack_push(&open, event, running);
+            bits |= RECORD_START;
         } else if (event->kind == EVENT_ZONE_END) {
             closed_zone closed = zone_stack_pop(&open, event);
-            if (closed.key) {
-                tally_call(&tallies[closed.name], closed.duration);
-                tallies[closed.name].has_children |= closed.self != closed.duration;
-                tallies[closed.name].open_in = 0;
-            }
-            running = open.depth > 0 ? open.zones[open.depth].name : NO_NAME;
-            word = RECORD_END | (event->flags & EVENT_CUT);
-        } else if (event->kind != EVENT_CHECKPOINT && event->kind != EVENT_THREAD_NAME) {
-            capture_event note = take_note(frames, thread, *event);
-            zone_log_note(&frames->log, page, (size_t)(record - page->records), &note);
-            word = RECORD_NOTE;
+            name_tally *tally = &tallies[running];
+            tally_call(tally, bit, closed.duration);
+            if (tally->last_end - closed.start - 1 < closed.duration)
+                tally->recursive += closed.duration;
+            tally->has_children |= closed.self != closed.duration;
+            tally->last_end = event->time;
+            running = closed.parent_key;
+            bits |= RECORD_END;
+        } else {
+            bits = take_other(frames, thread, page, record, *event);
         }
-        *record++ = (log_record){(uint32_t)gap, (running + 1) << RECORD_NAME_SHIFT | word};
+        *record++ = (log_record){(uint32_t)(event->time - time), record_word(running, bits)};
     }
     page->count = (size_t)(record - page->records);
     page->end = time;
@@ -163,12 +162,14 @@ static frame_filter update_filter(frame_analysis *frames, uint64_t *threads)
     *threads = source == FRAMES_ZONES || source == FRAMES_NONE ? 0 : UINT64_MAX;
     if (source < FRAMES_BOUNDARIES) {
         const tally_list *list = &frames->evidence.named[source];
-        RESERVE(frames->matches, frames->match_capacity, list->count);
-        for (; frames->match_count < list->count; frames->match_count++)
-            frames->matches[frames->match_count] =
-                rule_matches(&frames->choice.rule, name_of(list->names, (uint32_t)frames->match_count));
-        for (size_t name = 0; name < list->count; name++)
-            *threads |= frames->matches[name] ? list->by_name[name].threads : 0;
+        size_t known = frames->match_count > 0 ? frames->match_count - 1 : 0;
+        EXTEND(frames->matches, frames->match_count, frames->match_capacity, list->count + 1);
+        for (uint32_t name = 0; name < list->count; name++) {
+            bool *matches = &frames->matches[name + 1];
+            *matches =
+                name < known ? *matches : rule_matches(&frames->choice.rule, name_of(list->names, name));
+            *threads |= *matches ? list->by_name[name].threads : 0;
+        }
     }
     return (frame_filter){source, frames->choice.rule.level, frames->matches};
 }
@@ -202,6 +203,11 @@ void rank_frame(const frame **list, size_t *count, size_t limit, const frame *of
 
 void frames_update(frame_analysis *frames)
 {
+    /* A frame that is still open must be found before its start is folded. */
+    for (unsigned thread = 0; thread < frames->stack_count; thread++)
+        for (size_t level = 1; level <= frames->stacks[thread].depth; level++)
+            tallies_of(frames, FRAMES_ZONES)[frames->stacks[thread].zones[level].name].threads |=
+                thread_bit(thread);
     update_choice(frames);
     uint64_t searched;
     frame_filter filter = update_filter(frames, &searched);

@@ -21,8 +21,7 @@ static log_record *take_spare_page(zone_log *log)
     if (log->spare_count == 0) {
         log_record *slab = allocated(aligned_alloc(SLAB_BYTES, SLAB_BYTES));
         /* Faulting in small pages would take longer than all the analysis. */
-        if (log->slab_count > 0)
-            madvise(slab, SLAB_BYTES, MADV_HUGEPAGE);
+        madvise(slab, SLAB_BYTES, MADV_HUGEPAGE);
         RESERVE(log->slabs, log->slab_capacity, log->slab_count + 1);
         log->slabs[log->slab_count++] = slab;
         for (size_t i = SLAB_BYTES / PAGE_BYTES; i-- > 0;)

@@ -22,7 +22,12 @@ static inline uint64_t record_gap(log_record record)
     return (uint64_t)record.gap << (record.word & RECORD_LEAP);
 }
 
-/* NO_NAME outside all zones. */
+/* The name is NO_NAME outside all zones. */
+static inline uint32_t record_word(uint32_t running, uint32_t bits)
+{
+    return (running + 1) << RECORD_NAME_SHIFT | bits;
+}
+
 static inline uint32_t record_running(log_record record)
 {
     return (record.word >> RECORD_NAME_SHIFT) - 1;

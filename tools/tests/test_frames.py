@@ -274,6 +274,7 @@ NUMBERED = [zone for n in range(8, 13) for zone in [(f"Step#{n}", 9000 if n == 1
         ([("main", 9, ("load", 900), *[("pass", 1, *[("draw", 9)] * 9)] * 30)], "pass", 30),
         ([("level", 1, *[("cycle", 1, ("draw", 9))] * 50)] * 2, "cycle", 100),
         ([("f(int*)[1]", 1, ("g", 9))] * 4, r"f(int\*)\[1]", 4),
+        ([("call", 1, *[("cycle", 1, ("call", 3), ("draw", 9))] * 9)], "cycle", 9),
         (NUMBERED, "Step#*", 5),
     ],
 )
