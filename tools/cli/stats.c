@@ -13,7 +13,9 @@ typedef enum stats_table { TABLE_ZONES, TABLE_THREADS, TABLE_VARIABLES, TABLE_DE
 
 typedef struct frame_position {
     size_t depth;
-    size_t frame_level; /* of the open frame, or 0 */
+    size_t frame_level; /* of the open frame's zone, or 0 */
+    bool has_boundaries;
+    size_t earlier_depth; /* of the open zones that started before the last boundary */
     uint64_t number, start;
 } frame_position;
 
@@ -75,6 +77,27 @@ static void print_frame(stats_run *run, unsigned thread, uint64_t number, uint64
     statistics_empty_thread_pools(&run->stats, thread);
 }
 
+/* A zone that crosses a boundary counts, as cut, in the frame in which it starts. */
+static void take_boundary(stats_run *run, unsigned thread, frame_position *at, uint64_t time)
+{
+    capture_event end = {.time = time, .kind = EVENT_ZONE_END, .flags = EVENT_CLIPPED};
+    for (size_t level = at->depth; at->has_boundaries && level > at->earlier_depth; level--)
+        statistics_take(&run->stats, thread, &end, 1);
+    if (at->has_boundaries)
+        print_frame(run, thread, at->number, time - at->start);
+    *at = (frame_position){at->depth, 0, true, at->depth, at->number + 1, time};
+}
+
+static void take_between_boundaries(stats_run *run, unsigned thread, frame_position *at,
+                                    const capture_event *event)
+{
+    at->depth += (size_t)(event->kind == EVENT_ZONE_START) - (size_t)(event->kind == EVENT_ZONE_END);
+    if (at->depth < at->earlier_depth)
+        at->earlier_depth = at->depth;
+    else
+        statistics_take(&run->stats, thread, event, 1);
+}
+
 /* Passes on only the events of frames, and prints each frame's rows as it ends. */
 static void take_frames(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
@@ -83,11 +106,17 @@ static void take_frames(capture *whole, capture_thread *thread, const capture_ev
     frame_position *at = &run->positions[thread->index];
     size_t first = 0;
     for (size_t i = 0; i < count; i++) {
-        if (events[i].kind == EVENT_ZONE_START) {
+        if (events[i].kind == EVENT_FRAME && !is_rule_given(&run->rule) &&
+            (at->has_boundaries || at->number == 0)) {
+            take_boundary(run, thread->index, at, events[i].time);
+        } else if (at->has_boundaries) {
+            take_between_boundaries(run, thread->index, at, &events[i]);
+        } else if (events[i].kind == EVENT_ZONE_START) {
             at->depth++;
             if (at->frame_level == 0 && (run->rule.level == 0 || run->rule.level == at->depth) &&
                 rule_matches(&run->rule, name_of(whole->names, events[i].name))) {
-                *at = (frame_position){at->depth, at->depth, at->number + 1, events[i].time};
+                *at =
+                    (frame_position){at->depth, at->depth, .number = at->number + 1, .start = events[i].time};
                 first = i;
             }
         } else if (events[i].kind == EVENT_ZONE_END && at->depth-- == at->frame_level) {

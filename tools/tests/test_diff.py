@@ -213,3 +213,25 @@ def test_a_damaged_run_does_not_pass(diff):
 )
 def test_wrong_usage(tprof, arguments):
     assert tprof("diff", *arguments.split(), status=2).stderr
+
+
+def test_spans_have_costs(verdicts):
+    def requests(ticks, frames):
+        zones = lay_out([("frame", 100)] * frames)
+        return [version2([zones], [(zone.end, "span", "request", ticks * NS) for zone in zones])]
+
+    assert verdicts(requests(50, 20), requests(50, 60), status=0) == {}
+    assert verdicts(requests(50, 20), requests(80, 60), status=1) == {"request": "slower"}
+
+
+def test_a_load_on_the_machine_is_noise_but_a_steady_slowing_of_everything_is_not(verdicts):
+    def six_names(factor):
+        return [
+            lay_out([("frame", 0, *[(name, int(1000 * factor(n))) for name in "abcdef"]) for n in range(80)])
+        ]
+
+    base = six_names(lambda number: 1)
+    assert set(verdicts(base, six_names(lambda number: 1.8 if number < 40 else 1.1), status=0).values()) == {
+        "unsure"
+    }
+    assert set(verdicts(base, six_names(lambda number: 1.45), status=1).values()) == {"slower"}

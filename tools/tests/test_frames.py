@@ -376,3 +376,11 @@ def test_a_pipe_lists_frames_before_it_ends(build):
         assert json.loads(process.stdout.readline())["frame"] == 1
         process.stdin.close()
         assert len(process.stdout.readlines()) == 40
+
+
+def test_stats_takes_boundaries_as_frames(tprof):
+    zones = lay_out([("main", 5, *[("a", 10), ("b", 20)] * 3)])
+    data = version2([zones], [(time, "frame", None, 0) for time in (10, 40, 50, 90)])
+    rows = records(tprof("stats", "--scope=frame", "--format=jsonl", "--sort=name", "-", stdin=data))
+    found = [(row["frame"], row["name"], row["total_ns"] // NS, row["cut_calls"]) for row in rows]
+    assert found == [(1, "a", 10, 0), (1, "b", 20, 0), (2, "b", 10, 1), (3, "a", 10, 0), (3, "b", 20, 0)]
