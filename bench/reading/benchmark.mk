@@ -1,3 +1,3 @@
-PACKAGES_bench += time zstd
+PACKAGES_bench += time zstd libzstd-dev
 
-$(eval $(call benchmark,reading,$(wildcard bench/reading/*.c),$(LIBRARY)))
+$(eval $(call benchmark,reading,$(wildcard bench/reading/*.c),$(LIBRARY),-lzstd))

@@ -1,6 +1,7 @@
 #include "captures.h"
 
 #include "command_cases.h"
+#include "tools/base/input.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 #include <tprof/tprof.h>
 #include <unistd.h>
 
-static void unpack(int into, const char *capture, const char *format)
+void unpack_capture(int into, const char *capture, const char *format)
 {
     bool is_as_wanted = strcmp(strchr(capture, '.') + 1, format) == 0 && !bench_is_quick;
     char command[256];
@@ -28,7 +29,7 @@ static void unpack(int into, const char *capture, const char *format)
 
 void write_capture(input_file *file)
 {
-    unpack(file->descriptor, file->stream->capture, file->format);
+    unpack_capture(file->descriptor, file->stream->capture, file->format);
 }
 
 /* Returns false if the framing lacks that thread. */
@@ -49,11 +50,14 @@ static bool add_thread(workload *stream, unsigned thread, const uint8_t *framed,
     stream->part_offsets[++stream->part_count] = stream->size;
     stream->last_time = 0;
     for (tprof_event event = {0}; start < stream->size; start += event.size, stream->event_count++) {
+        bool follows_start = event.id == TPROF_ZONE_START;
         bench_require(tprof_read_event(stream->bytes + start, stream->size - start, stream->last_time,
                                        &event) == TPROF_OK,
                       "the capture is invalid");
         stream->last_time = event.time;
         stream->zone_count += event.id == TPROF_ZONE_START;
+        stream->reserved_zone_count +=
+            follows_start && starts_with(event.text, event.text_size, TPROF_RESERVED_PREFIX);
     }
     return true;
 }
@@ -61,7 +65,7 @@ static bool add_thread(workload *stream, unsigned thread, const uint8_t *framed,
 void fill_from_capture(workload *stream)
 {
     int file = open_scratch_file();
-    unpack(file, stream->capture, "despiker");
+    unpack_capture(file, stream->capture, "despiker");
     size_t size = (size_t)lseek(file, 0, SEEK_END);
     uint8_t *framed = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
     stream->bytes = malloc(size);

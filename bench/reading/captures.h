@@ -7,7 +7,10 @@
 /* Each thread's stream is one part. */
 void fill_from_capture(workload *stream);
 
-/* In the file's `format`. A capture that was recorded in that format stays as it is. */
+/* Writes it to a descriptor. A capture that was recorded in `format` stays as it is. */
+void unpack_capture(int into, const char *capture, const char *format);
+
+/* The same, in the file's format. */
 void write_capture(input_file *file);
 
 #endif

@@ -22,7 +22,7 @@ int open_scratch_file(void)
 void write_whole(int file, const void *bytes, size_t size)
 {
     bench_require(write(file, bytes, size) == (ssize_t)size,
-                  "cannot write to TMPDIR, which needs 2 GB of room");
+                  "cannot write to TMPDIR, which needs 3 GB of room");
 }
 
 /* Where the stretch that starts at `offset` ends. */

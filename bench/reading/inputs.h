@@ -13,7 +13,7 @@ typedef struct input_file {
     /* Set by prepare_input. */
     int descriptor;
     uint64_t event_count;
-    uint64_t middle_time; /* of an event near the middle of a raw stream */
+    uint64_t middle_time; /* in ticks, of an event near the middle */
 } input_file;
 
 /* One stream: the copies follow each other in time. */

@@ -1,13 +1,16 @@
 #include "captures.h"
 #include "command_cases.h"
 #include "library_cases.h"
+#include "version2_cases.h"
 
 #define MB 1000000
 
 #define CAPTURE(name, file, version1)                                                                        \
     static workload name = {.fill = fill_from_capture, .capture = (file)};                                   \
     static input_file name##_file = {                                                                        \
-        .write = write_capture, .stream = &(name), .copies = 1, .format = (version1)}
+        .write = write_capture, .stream = &(name), .copies = 1, .format = (version1)};                       \
+    static input_file name##2_file = {                                                                       \
+        .write = write_capture, .stream = &(name), .copies = 1, .format = "tprof2"}
 
 CAPTURE(lua, "lua-sort.utrace", "tprof");
 CAPTURE(box2d, "box2d-rain.despiker", "despiker");
@@ -27,6 +30,7 @@ static input_file small_file = {.write = write_raw, .stream = &one_small, .copie
 static input_file with_variables_file = {.write = write_raw, .stream = &with_variables, .copies = 1};
 static input_file framing_file = {.write = write_framing, .stream = &with_variables, .copies = 4};
 static input_file gigabyte_file = {.write = write_raw, .stream = &irregular, .copies = 10};
+static input_file gigabyte2_file = {.write = write_repeated_capture, .stream = &lua, .copies = 90};
 
 #define READING(name, function, stream, speedup)                                                             \
     {                                                                                                        \
@@ -53,9 +57,9 @@ static input_file gigabyte_file = {.write = write_raw, .stream = &irregular, .co
             .max_trials = 3                                                                                  \
     }
 
-#define ON_PIPE(name, words)                                                                                 \
+#define ON_PIPE(name, words, file)                                                                           \
     {                                                                                                        \
-        "tprof-" name "/gigabyte-pipe", "event", time_and_memory_on_pipe, COMMAND(words, gigabyte),          \
+        "tprof-" name "/" #file "-pipe", "event", time_and_memory_on_pipe, COMMAND(words, file),             \
             .max_trials = 1                                                                                  \
     }
 
@@ -70,12 +74,31 @@ static input_file gigabyte_file = {.write = write_raw, .stream = &irregular, .co
         OVER_STATS("frames", "frames " frames, name, 1.5),                                                   \
         OVER_STATS("report", "report -o - " frames, name, 3)
 
+#define READING2(name, function, stream, speedup)                                                            \
+    {                                                                                                        \
+        name "/" #stream "2", "event", function, &(stream##2_file), "baseline/" #stream,                     \
+            .min_speedup = (speedup)                                                                         \
+    }
+
+#define IN_VERSION2(name, reader_speedup)                                                                    \
+    READING2("reader", time_reader2, name, reader_speedup), READING2("zones", time_zone_reader2, name, 0),   \
+        PER_EVENT("stats", name##2, name, 1.2),                                                              \
+    {                                                                                                        \
+        "size/" #name "2", "zone", time_packing, &(name##2_file), .max_trials = 1                            \
+    }
+
 static const bench_case cases[] = {
     REAL_PROGRAM(lua, "--level=20"),
     READING("validator-2-threads", time_validator_on_two_threads, lua, 0),
     REAL_PROGRAM(box2d, "--frame=Step"),
     REAL_PROGRAM(drift, "--frame=frame"),
     REAL_PROGRAM(truetype, "--frame=frame"),
+
+    /* The targets for size: 6 bytes a zone on lua, and half of its utrace_bytes after zstd; 7.5 on box2d. */
+    IN_VERSION2(lua, 1.8),
+    IN_VERSION2(box2d, 0),
+    IN_VERSION2(drift, 0),
+    IN_VERSION2(truetype, 0),
 
     /* Made-up streams, as guards. */
     LIBRARY_CASES(irregular, 1, 0),
@@ -110,11 +133,16 @@ static const bench_case cases[] = {
     {"tprof-dump-1ms/gigabyte", "run", time_slice, COMMAND("dump --format=listing", gigabyte),
      "tprof-validate/gigabyte", .max_ratio = 0.02, .max_trials = 3},
 
+    {"tprof-stats/gigabyte2", "run", time_per_run, COMMAND("stats", gigabyte2), .max_trials = 3},
+    {"tprof-stats-1ms/gigabyte2", "run", time_slice, COMMAND("stats", gigabyte2), "tprof-stats/gigabyte2",
+     .max_ratio = 0.05, .max_trials = 3},
+
     /* The target is a peak of 64 MiB. */
-    ON_PIPE("validate", "validate"),
-    ON_PIPE("dump", "dump --format=listing"),
-    ON_PIPE("zones", "zones --format=listing"),
-    ON_PIPE("stats", "stats"),
+    ON_PIPE("validate", "validate", gigabyte),
+    ON_PIPE("dump", "dump --format=listing", gigabyte),
+    ON_PIPE("zones", "zones --format=listing", gigabyte),
+    ON_PIPE("stats", "stats", gigabyte),
+    ON_PIPE("stats", "stats", gigabyte2),
 };
 
 int main(int argc, char **argv)

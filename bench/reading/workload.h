@@ -29,6 +29,7 @@ typedef struct workload {
     size_t size;
     size_t part_offsets[WORKLOAD_MOST_PARTS + 1];
     uint64_t event_count, zone_count, variable_count, last_time;
+    uint64_t reserved_zone_count; /* those that carry metadata, which version 2 has events for */
 } workload;
 
 /* Makes the stream on first use: 200 names, irregular nesting and gaps, and every zone closed. */
