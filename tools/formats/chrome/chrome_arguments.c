@@ -88,7 +88,7 @@ chrome_argument argument_at(const chrome_arguments *self, size_t index)
 const char *argument_called(const chrome_arguments *self, const char *key)
 {
     for (size_t i = 0; i < self->count; i++)
-        if (strcmp(argument_at(self, i).key, key) == 0)
+        if (self->places[i].kind != ARGUMENT_NULL && strcmp(argument_at(self, i).key, key) == 0)
             return argument_at(self, i).value;
     return NULL;
 }

@@ -5,7 +5,7 @@
 
 #include "tools/base/output.h"
 
-typedef enum argument_kind { ARGUMENT_NUMBER, ARGUMENT_OTHER, ARGUMENT_STRING } argument_kind;
+typedef enum argument_kind { ARGUMENT_NULL, ARGUMENT_NUMBER, ARGUMENT_OTHER, ARGUMENT_STRING } argument_kind;
 
 typedef struct chrome_arguments {
     size_t count;
@@ -35,7 +35,7 @@ void arguments_take_closing(chrome_arguments *self, char bracket);
 
 chrome_argument argument_at(const chrome_arguments *self, size_t index);
 
-/* NULL if there is none. */
+/* NULL if there is none, or it is null. */
 const char *argument_called(const chrome_arguments *self, const char *key);
 
 void arguments_free(chrome_arguments *self);

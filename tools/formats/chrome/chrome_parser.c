@@ -116,7 +116,7 @@ static int take_value(chrome_parser *self, const char *text, size_t size, argume
         return stop(self, STOPPED_FOR_GOOD, "a member of an event is longer than the limit of 16 MiB");
     if (is_in_arguments(self))
         arguments_take_value(&self->event.arguments, text, size < LONGEST_TEXT ? size : LONGEST_TEXT, kind);
-    else if (level(self) == 1 && kind != ARGUMENT_OTHER)
+    else if (level(self) == 1 && (kind == ARGUMENT_NUMBER || kind == ARGUMENT_STRING))
         take_member(&self->event, self->member, text, size, kind);
     else if (level(self) == 2 && self->member == MEMBER_ID2)
         take_member(&self->event, self->id2_member, text, size, kind);
@@ -137,7 +137,7 @@ static int on_string(void *context, const unsigned char *text, size_t size)
 
 static int on_null(void *context)
 {
-    return take_value(context, "null", strlen("null"), ARGUMENT_OTHER);
+    return take_value(context, "null", strlen("null"), ARGUMENT_NULL);
 }
 
 static int on_boolean(void *context, int truth)

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 
 #define JSON_SPACE " \t\r\n"
+#define NO_ARRAY "a Chrome trace opens with [ or {; remove any text that stands before that"
 
 enum {
     KEPT_SIZE = 1024, /* of what has been parsed stays in the window, to be quoted or searched */
@@ -132,6 +133,10 @@ static void meet_syntax_error(chrome_reader *self, size_t index)
         self->at = index;
         return;
     }
+    if (parser->token_count == 0) {
+        source_fault(self->from, self->in->offset + index, NO_ARRAY);
+        return;
+    }
     unsigned char *words = yajl_get_error(parser->json, 0, NULL, 0);
     int size = (int)strcspn((const char *)words, "\n");
     output cause = {0};
@@ -216,8 +221,7 @@ static void check_ending(chrome_reader *self)
     else if (parser->depth > 0 ? !ends_between_events(self)
                                : yajl_complete_parse(parser->json) != yajl_status_ok)
         source_fault(from, end, "%s",
-                     parser->has_list ? "the file ends with something that is no event"
-                                      : NO_TRACE "it holds no array or object");
+                     parser->has_list ? "the file ends with something that is no event" : NO_ARRAY);
     else if (!parser->has_list)
         source_fault(from, 0, NO_TRACE "it is no array of events, and has none called \"traceEvents\"");
     else if (!parser->has_events && parser->phaseless_count > 0)
@@ -247,6 +251,15 @@ static void read_chrome(source *from)
     chrome_trace_finish(&parser->trace);
 }
 
+/* As when a log or a comment comes first, which is then named as the fault. */
+static bool has_trace_after_text(const char *text)
+{
+    const char *key = strstr(text, "\"ph\"");
+    while (key != NULL && text < key && (isspace((unsigned char)*text) || !iscntrl((unsigned char)*text)))
+        text++;
+    return text == key;
+}
+
 /* What opens an array or an object, and then text. Other JSON is taken too, to be told what it lacks. */
 static bool matches_chrome(const uint8_t *bytes, size_t size)
 {
@@ -254,7 +267,7 @@ static bool matches_chrome(const uint8_t *bytes, size_t size)
     sniff_text(bytes, size, text, sizeof text);
     const char *at = text + strspn(text, JSON_SPACE);
     if (*at != '[' && *at != '{')
-        return false;
+        return has_trace_after_text(at);
     at += 1 + strspn(at + 1, JSON_SPACE);
     return *at == '\0' || (*at > ' ' && *at <= '~');
 }

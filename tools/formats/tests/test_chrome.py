@@ -192,11 +192,11 @@ def test_async_events_become_spans(tprof, events, expected):
 
 @pytest.mark.parametrize("keys, name", [
     (["n"], "a: 1.5"), (["dims"], "a: [[1,2],[],{k:true}]"), (["data.url"], "a: x.js"),
-    (["data.deep", "n"], "a: {b:null}, 1.5"), (["missing"], "a"),
+    (["data.deep", "n"], "a: {b:null}, 1.5"), (["missing"], "a"), (["none"], "a"),
 ])
 def test_arguments_are_added_to_names(tprof, keys, name):
     given = {"dims": [[1, 2], [], {"k": True}], "data": {"url": "x.js", "deep": {"b": None}}, "n": 1.5}
-    start = {**half("B", 1, "a"), "args": given}
+    start = {**half("B", 1, "a"), "args": {**given, "none": None}}
     data = trace(start, half("B", 2, "b"), half("E", 3, "a"), half("E", 3, "b"))
     found = zones(tprof, data, *(f"--arg={key}" for key in keys))
     assert in_microseconds(found) == [(name, 1, 1, 3), ("b", 2, 2, 3)]
@@ -319,6 +319,7 @@ def test_offsets_count_across_reads(tprof, tmp_path):
     (b"[1, 2]", "no Chrome trace"),
     (b'[{"a": 1}]', "no Chrome trace"),
     (b'{"a": 1}\n{"a": 2}\n', "no Chrome trace"),
+    (b"// by the build\n[" + EVENT + b"]", "text that stands before"),
     ("[{}]".encode("utf-16"), "UTF-16"),
 ])
 def test_other_files(tprof, data, cause):
