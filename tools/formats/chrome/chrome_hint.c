@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_KEYS = 1024, KEYS_NAMED = 3 };
+enum { MOST_SAMPLED = 65536, KEYS_NAMED = 3 };
 
 typedef struct key_use {
     name_text key;
@@ -18,9 +18,10 @@ typedef struct key_use {
 
 void hint_take(argument_hint *hint, chrome_argument left_out)
 {
-    hint->count++;
+    if (++hint->count > MOST_SAMPLED)
+        return;
     size_t size = strlen(left_out.key);
-    if (size > NAME_PADDING || hint->keys.count == MOST_KEYS)
+    if (size > NAME_PADDING)
         return;
     uint32_t key = name_id_unpadded(&hint->keys, left_out.key, (uint32_t)size);
     EXTEND(hint->uses, hint->use_count, hint->use_capacity, hint->keys.count);

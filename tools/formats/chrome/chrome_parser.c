@@ -85,9 +85,12 @@ static void set_text(output *field, const char *text, size_t size)
 /* A writer that keeps its numbers as doubles may spell thread 7 as 7.0. */
 static void spell_as_integer(output *id)
 {
-    if (strpbrk(as_string(id), ".eE") == NULL)
+    size_t at = 0;
+    while (at < id->used && ((id->buffer[at] >= '0' && id->buffer[at] <= '9') || id->buffer[at] == '-'))
+        at++;
+    if (at == id->used)
         return;
-    double number = strtod(id->buffer, NULL);
+    double number = strtod(as_string(id), NULL);
     if (number > -0x1p63 && number < 0x1p63 && number == (double)(int64_t)number) {
         id->used = 0;
         output_format(id, "%" PRId64, (int64_t)number);

@@ -35,7 +35,7 @@ def records(tprof, command, data, *options, status=0):
 
 def zones(tprof, data, *options, status=0):
     """(name, level, start, end) in nanoseconds, parents first."""
-    found = records(tprof, "zones", data, *options, status=status)
+    found = [row for row in records(tprof, "zones", data, *options, status=status) if row["id"] is not None]
     found.sort(key=lambda z: (z["thread"], z["id"]))
     return [(z["name"], z["level"], z["start_ns"], z["start_ns"] + z["duration_ns"]) for z in found]
 

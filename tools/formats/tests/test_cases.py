@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tools.formats.tests.conversions import DATA, convert, records, spans, zones
+from tools.formats.tests.conversions import DATA, convert, records, zones
 from tools.formats.tests.foreign import memory_limit
 
 
@@ -21,8 +21,8 @@ def case(name):
     ("packed.json.gz", [], {"build": 10}),
 ])
 def test_totals(tprof, name, options, totals):
-    found = {zone[0]: (zone[3] - zone[2]) / 1000 for zone in zones(tprof, case(name), *options)}
-    assert found | {span[0]: span[2] - span[1] for span in spans(tprof, case(name), *options)} == totals
+    found = records(tprof, "stats", case(name), *options)
+    assert {row["name"]: row["total_ns"] / 1000 for row in found} == totals
 
 
 def test_clangs_totals_take_no_share(tprof):
