@@ -31,7 +31,7 @@ $(addprefix cross-,$(EMULATED)): cross-%: $(TPROF)
 	$(emulator) $(call in_cross_build,$(PORTABLE_TESTS))
 
 cross-cortex-m0 cross-cortex-m4: cross-%: | $(AFTER_SETUP)
-	+@$(cross_make) CFLAGS='-Os -mthumb -mcpu=$* -ffreestanding' $(cross_build)/freestanding.elf
+	+@$(cross_make) PIC_FLAGS= CFLAGS='-Os -mthumb -mcpu=$* -ffreestanding' $(cross_build)/freestanding.elf
 	@sh refcodec/assurance/sizes.sh $(toolchain_$*) $(cross_build)
 
 cross-windows: cross-%: | $(AFTER_SETUP)

@@ -38,7 +38,7 @@ $(KIT_BENCHMARK): $(call objects,$(wildcard bench/recording/*.c) $(BENCH_HARNESS
 		$(filter-out %.cpp %/barectf.c,$(RECORDING_PLUGINS))) $(LIBRARY)
 	$(link)
 $(KIT_PLUGIN): PROJECT_LIBS = -shared -L$(dir $(SHARED_LIBRARY)) -ltprof '-Wl,-rpath,$$ORIGIN/..'
-$(KIT_PLUGIN): $(BUILD)/obj/pic/bench/recording/plugins/shared.o $(SHARED_LIBRARY)
+$(KIT_PLUGIN): $(SHARED_PLUGIN_OBJECTS) $(SHARED_LIBRARY)
 	$(link)
 
 # These keep their places under share/tprof, so that the manual's links and include paths hold there too.

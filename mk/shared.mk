@@ -4,12 +4,13 @@ VERSION := $(shell sed -n 's/.*define TPROF_VERSION "\(.*\)"/\1/p' refcodec/incl
 # Callers own the structs and inline the steps, so the binary interface may change with each minor release.
 ABI_VERSION := $(basename $(VERSION))
 SONAME := libtprof.so.$(ABI_VERSION)
-SHARED_OBJECTS := $(patsubst %.c,$(BUILD)/obj/pic/%.o,$(LIBRARY_SOURCES))
+SHARED_OBJECTS := $(call objects,$(LIBRARY_SOURCES))
 
 .PHONY: shared
 shared: $(SHARED_LIBRARY) ## build the shared library
 
-$(BUILD)/obj/pic/%.o: PROJECT_CFLAGS += -fPIC -fno-semantic-interposition
+# For other code that is loaded at run time.
+$(BUILD)/obj/pic/%.o: PROJECT_CFLAGS += $(PIC_FLAGS)
 $(BUILD)/obj/pic/%.o: %.c | $(AFTER_SETUP)
 	$(compile)
 
@@ -17,7 +18,7 @@ $(BUILD)/libtprof.map: $(SHARED_OBJECTS)
 	$(call quietly,GEN) { echo '{ global:'; $(or $(NM),nm) -g --defined-only $^ | \
 		sed -n '/ tprof_internal_/d; s/.* \(tprof2\?_[a-z0-9_]*\)$$/\1;/p'; echo 'local: *; };'; } >$@
 
-# The session's thread and exit hooks must outlive a dlclose.
+# One session serves all the plugins that come and go.
 $(BUILD)/shared/$(SONAME): PROJECT_LIBS = -shared -Wl,-soname,$(SONAME),--version-script,$(BUILD)/libtprof.map,-z,nodelete
 $(BUILD)/shared/$(SONAME): $(SHARED_OBJECTS) $(BUILD)/libtprof.map
 	$(link)

@@ -7,6 +7,10 @@ LIBRARY_SOURCES := $(FREESTANDING_SOURCES) $(wildcard $(HOSTED_FOLDERS:%=refcode
 
 all: $(LIBRARY)
 
+# The archive may be linked into a plugin, and the shared library is made of the same objects.
+PIC_FLAGS := -fPIC -fno-semantic-interposition
+$(call objects,$(LIBRARY_SOURCES)): PROJECT_CFLAGS += $(PIC_FLAGS)
+
 $(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
 	$(archive)
 

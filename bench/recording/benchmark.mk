@@ -2,16 +2,18 @@
 
 PACKAGES_bench += g++ python3-barectf
 
-RECORDING_PLUGINS := $(addprefix bench/recording/plugins/,floor.c census.c static.c cxx.cpp null.c full.c session.c barectf.c)
+RECORDING_PLUGINS := $(addprefix bench/recording/plugins/,floor.c census.c static.c cxx.cpp null.c full.c session.c \
+	session_despiker.c session_off.c barectf.c)
 BARECTF := $(BUILD)/generated/barectf/barectf
 SHARED_PLUGIN := $(BUILD)/bench/recording-shared.so
+SHARED_PLUGIN_OBJECTS := $(addprefix $(BUILD)/obj/pic/bench/recording/plugins/,shared.o session_shared.o)
 RECORDING_LIBS = -ldl -lstdc++ '-Wl,--export-dynamic-symbol=bench_*'
 
 $(eval $(call benchmark,recording,$(wildcard bench/recording/*.c) $(RECORDING_PLUGINS) \
 	$(BARECTF).c,$(LIBRARY) $(SHARED_PLUGIN),$$(RECORDING_LIBS)))
 
 $(SHARED_PLUGIN): PROJECT_LIBS = -shared -L$(dir $(SHARED_LIBRARY)) -ltprof -Wl,-rpath,$(abspath $(dir $(SHARED_LIBRARY)))
-$(SHARED_PLUGIN): $(BUILD)/obj/pic/bench/recording/plugins/shared.o $(SHARED_LIBRARY)
+$(SHARED_PLUGIN): $(SHARED_PLUGIN_OBJECTS) $(SHARED_LIBRARY)
 	$(link)
 
 $(BARECTF).c $(BARECTF).h &: bench/recording/plugins/barectf.yaml | $(AFTER_SETUP)

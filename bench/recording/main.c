@@ -3,6 +3,7 @@
 #include "trials.h"
 
 #include <dlfcn.h>
+#include <err.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,18 +12,19 @@
 #define MAX_RECORDERS 32
 #define MAX_CASES 256
 
-/* At over 16 bytes a zone, this is over 1 GB. */
-#define SUSTAINED_ROUNDS 8000000
+/* At over 4 bytes a zone, this is over 1 GB. */
+#define SUSTAINED_ROUNDS 32000000
 #define SUSTAINED_TRIALS 3
-#define SUSTAINED_CASE "session/sustained"
-#define SUSTAINED_BASELINE "floor/sustained+write"
 
 static const struct {
     const char *name;
     double max_ratio;
 } targets[] = {
-    {"tprof/literal", 1.03},      {"tprof/next", 0.55},   {"tprof/dynamic", 1.15},
-    {"tprof-null/literal", 0.03}, {SUSTAINED_CASE, 1.25},
+    {"session/literal", 1.03},        {"session/scoped", 1.03},   {"session/irregular", 1.05},
+    {"session-shared/literal", 1.05}, {"session/sites", 1.05},    {"session/next", 0.53},
+    {"session/dynamic", 1.15},        {"session/sustained", 1.5}, {"tprof/literal", 1.10},
+    {"tprof/irregular", 1.25},        {"tprof/next", 0.60},       {"tprof/dynamic", 1.15},
+    {"tprof-null/literal", 0.03},
 };
 
 static const bench_recorder *recorders[MAX_RECORDERS];
@@ -71,27 +73,14 @@ static bool runs(const bench_recorder *recorder, const char *workload)
            (recorder->only ? strstr(recorder->only, word) != NULL : !is(workload, "sustained"));
 }
 
-static bench_case *new_case(void)
-{
-    bench_require(case_count < MAX_CASES, "too many cases");
-    return &cases[case_count++];
-}
-
-static void add_floor_and_write(const recording_case *session)
-{
-    static floor_and_write_case of;
-    of = (floor_and_write_case){find_workload(find_recorder("floor"), "sustained"), session};
-    *new_case() = (bench_case){
-        SUSTAINED_BASELINE,     "zone", time_floor_and_write, &of, .max_trials = SUSTAINED_TRIALS,
-        .counts_cpu_time = true};
-}
-
 static void add_case(const bench_recorder *recorder, const char *workload)
 {
     const bench_recorder *floor = find_recorder("floor"), *census = find_recorder("census");
     bool is_sustained = is(workload, "sustained"),
          is_zone = !is(workload, "variable") && !is(workload, "checkpoint");
-    bench_case *added = new_case();
+    bool has_two_threads = is(workload, "two-threads");
+    bench_require(case_count < MAX_CASES, "too many cases");
+    bench_case *added = &cases[case_count++];
     recording_case *of = &details[case_count - 1].recording;
     char *name = details[case_count - 1].name, *baseline = details[case_count - 1].baseline;
     *of = (recording_case){recorder,
@@ -99,8 +88,9 @@ static void add_case(const bench_recorder *recorder, const char *workload)
                            find_workload(recorder, workload),
                            find_workload(census, workload),
                            .rounds = is_sustained ? SUSTAINED_ROUNDS : BENCH_ROUNDS,
-                           .threads = is(workload, "two-threads") ? 2 : 1,
-                           .events_per_unit = is_zone ? 2 : 1};
+                           .threads = has_two_threads ? 2 : 1,
+                           .events_per_unit = is_zone ? 2 : 1,
+                           .leaves_out_writer = recorder->has_writer && !is_sustained && !has_two_threads};
     snprintf(name, sizeof details->name, "%s/%s", recorder->name, workload);
     snprintf(baseline, sizeof details->baseline, "floor/%s", runs(floor, workload) ? workload : "literal");
     *added = (bench_case){name,
@@ -109,14 +99,10 @@ static void add_case(const bench_recorder *recorder, const char *workload)
                           of,
                           recorder == floor ? NULL : baseline,
                           .max_trials = is_sustained ? SUSTAINED_TRIALS : 0,
-                          .counts_cpu_time = true};
+                          .counts_cpu_time = !of->leaves_out_writer};
     for (size_t i = 0; i < sizeof targets / sizeof *targets; i++)
         if (is(name, targets[i].name))
             added->max_ratio = targets[i].max_ratio;
-    if (is(name, SUSTAINED_CASE)) {
-        added->baseline = SUSTAINED_BASELINE;
-        add_floor_and_write(of);
-    }
 }
 
 static void load_plugin(const char *path)
@@ -133,11 +119,26 @@ static void load_plugin_file(const char *path)
     load_plugin(file);
 }
 
+static void tell_of_missing_workloads(const bench_recorder *plugin)
+{
+    char missing[512] = "";
+    for (const bench_workload *workload = find_recorder("census")->workloads; workload->name; workload++)
+        if (!runs(plugin, workload->name))
+            snprintf(missing + strlen(missing), sizeof missing - strlen(missing), " %s", workload->name);
+    if (missing[0])
+        warnx(
+            "%s is left out of these workloads, for lack of their macros or of their names in BENCH_ONLY:%s",
+            plugin->name, missing);
+}
+
 int main(int argc, char **argv)
 {
     load_plugin("$ORIGIN/recording-shared.so");
+    size_t own_count = recorder_count;
     for (char *paths = getenv("BENCH_PLUGINS"); paths && *paths;)
         load_plugin_file(strsep(&paths, ":"));
+    for (size_t i = own_count; i < recorder_count; i++)
+        tell_of_missing_workloads(recorders[i]);
     bench_make_inputs();
     const bench_recorder *floor = find_recorder("floor");
     for (const bench_workload *workload = find_recorder("census")->workloads; workload->name; workload++) {

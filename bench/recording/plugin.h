@@ -16,11 +16,16 @@
  *     BENCH_CHECKPOINT(state)
  *
  * BENCH_ONLY, a string such as " literal work ", limits them. BENCH_KEEPS_NOTHING expects a tally of zeros.
+ * BENCH_MANY_SITES adds a workload that is slow to compile. With BENCH_HAS_WRITER, where another thread does
+ * what was put off, only the sustained workload and that on two threads count its time, and bench_flush's.
  * docs/benchmarks.md has a whole example. */
 #include "recorders.h"
 
 #ifndef BENCH_ONLY
 #define BENCH_ONLY NULL
+#endif
+#ifndef BENCH_HAS_WRITER
+#define BENCH_HAS_WRITER false
 #endif
 #ifndef BENCH_KEEPS_NOTHING
 #define BENCH_KEEPS_NOTHING false
@@ -100,6 +105,22 @@ WORKLOAD(run_long, NOTHING,
 WORKLOAD(run_irregular, NOTHING, FOLLOW_SCRIPT(WITH(SWITCH, step->literal, LITERALS)), NOTHING)
 WORKLOAD(run_work, NOTHING, WITH(NESTED, BEGIN_AND_WORK, END, LITERALS), NOTHING)
 
+#ifdef BENCH_MANY_SITES
+#define SITES_8(a) NESTED(BEGIN, END, a "0", a "1", a "2", a "3", a "4", a "5", a "6", a "7");
+#define SITES_32(a) SITES_8(a "0") SITES_8(a "1") SITES_8(a "2") SITES_8(a "3")
+#define SITES_128(a) SITES_32(a "0") SITES_32(a "1") SITES_32(a "2") SITES_32(a "3")
+#define SITES_512(a) SITES_128(a "0") SITES_128(a "1") SITES_128(a "2") SITES_128(a "3")
+static uint32_t *run_sites(void *state, size_t rounds, uint32_t *unmeasured)
+{
+    const bench_inputs own_inputs = *bench_get_inputs(), *inputs = &own_inputs;
+    uint32_t *latencies = NULL;
+    (void)state, (void)inputs;
+    for (size_t i = 0; i < rounds; i += 1024 / BENCH_ROUND) {
+        SITES_512("system_0") SITES_512("system_1")
+    }
+    return unmeasured;
+}
+#endif
 #ifdef BENCH_BEGIN_DYNAMIC
 #define DYNAMIC(name) EVENT(BENCH_BEGIN_DYNAMIC(state, name))
 WORKLOAD(run_dynamic, NOTHING, WITH(NESTED, DYNAMIC, END, ELEMENTS(inputs->names)), NOTHING)
@@ -128,6 +149,9 @@ __attribute__((constructor)) static void register_plugin(void)
     static const bench_workload workloads[] = {
         {"literal", run_literal}, {"short", run_short}, {"long", run_long}, {"irregular", run_irregular},
         {"work", run_work}, {"two-threads", run_literal}, {"sustained", run_literal},
+#ifdef BENCH_MANY_SITES
+        {"sites", run_sites},
+#endif
 #ifdef BENCH_BEGIN_DYNAMIC
         {"dynamic", run_dynamic}, {"dynamic-long", run_dynamic_long}, {"dynamic-irregular", run_dynamic_irregular},
 #endif
@@ -144,8 +168,8 @@ __attribute__((constructor)) static void register_plugin(void)
         {"checkpoint", run_checkpoint},
 #endif
         {NULL, NULL}};
-    static const bench_recorder recorder = {BENCH_RECORDER, BENCH_ONLY, BENCH_KEEPS_NOTHING, bench_open, bench_flush,
-                                            bench_close, workloads};
+    static const bench_recorder recorder = {BENCH_RECORDER, BENCH_ONLY, BENCH_KEEPS_NOTHING, BENCH_HAS_WRITER,
+                                            bench_open, bench_flush, bench_close, workloads};
     bench_register(&recorder);
 }
 /* clang-format on */

@@ -17,7 +17,7 @@ typedef struct bench_tally {
 /* Workloads run in rounds of this many zones, variables or checkpoints. */
 #define BENCH_ROUND 8
 
-/* With `latencies`, stores the counts of bench_counter that each event takes, and answers the end. */
+/* With `latencies`, stores the counts of bench_counter that each event takes, and returns the end. */
 typedef uint32_t *bench_workload_function(void *state, size_t rounds, uint32_t *latencies);
 
 typedef struct bench_workload {
@@ -28,7 +28,7 @@ typedef struct bench_workload {
 typedef struct bench_recorder {
     const char *name;
     const char *only; /* the workloads to run, between spaces; NULL for all */
-    bool keeps_nothing;
+    bool keeps_nothing, has_writer;
     void *(*open)(size_t room);
     void (*stop)(void *state);
     bench_tally (*close)(void *state);
@@ -70,6 +70,7 @@ uint8_t *bench_take_buffer(size_t size);
 /* Decodes our own formats, and ends the program unless they are canonical with every zone ended. */
 bench_tally bench_tally_stream(const uint8_t *bytes, size_t size);
 bench_tally bench_tally_framed_file(const char *path);
+bench_tally bench_tally_version_2_file(const char *path);
 
 /* A file name for the trial, under TMPDIR. */
 const char *bench_scratch_path(void);

@@ -2,9 +2,13 @@
 #include "bench/measure.h"
 #include "recorders.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <tprof/tprof.h>
+#include <unistd.h>
 
 typedef struct stream_check {
     tprof_decoder decoder;
@@ -74,5 +78,33 @@ bench_tally bench_tally_framed_file(const char *path)
     fclose(file);
     bench_require(framing.status == TPROF_DONE, "the framing is not valid");
     tally.checkpoints = 0; /* these are the session's own */
+    return tally;
+}
+
+bench_tally bench_tally_version_2_file(const char *path)
+{
+    enum { MOST_SITES = 2048, MOST_THREADS = 4 };
+    static tprof2_site sites[MOST_SITES];
+    tprof2_thread threads[MOST_THREADS];
+    struct stat status = {0};
+    int file = open(path, O_RDONLY);
+    bench_require(file >= 0 && fstat(file, &status) == 0, "cannot read the recording");
+    size_t size = (size_t)status.st_size;
+    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
+    bench_require(bytes != MAP_FAILED, "cannot map the recording");
+    tprof2_reader reader;
+    tprof2_reader_init(&reader, bytes, size, sites, MOST_SITES, threads, MOST_THREADS);
+    bench_tally tally = {.bytes = size};
+    for (tprof2_event event; tprof2_next_event(&reader, &event) == TPROF_OK;) {
+        bench_require(event.kind != TPROF2_DROPPED, "the session dropped or mended something");
+        if (event.kind == TPROF2_ZONE_START) {
+            tally.zones++;
+            tally.name_bytes += tprof2_site_of(&reader, event.name).name.size;
+        }
+        tally.variables += event.kind == TPROF2_VALUE;
+    }
+    bench_require(reader.file.status == TPROF_DONE && reader.file.is_finished, "the recording is not whole");
+    munmap(bytes, size);
+    close(file);
     return tally;
 }

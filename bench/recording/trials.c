@@ -11,7 +11,7 @@
 
 #define MAX_THREADS 2
 #define WRITE_SIZE ((size_t)256 << 10)
-#define MOST_BYTES_PER_ZONE 17 /* of the sustained workload */
+#define MOST_BYTES_PER_ZONE 6 /* of the sustained workload */
 
 typedef struct recording_job {
     bench_workload_function *run;
@@ -78,10 +78,13 @@ static bench_tally record(const recording_case *of, size_t rounds, bench_trial *
     run_job(&jobs[0]);
     if (has_second)
         pthread_join(second, NULL);
+    double units = (double)(of->threads * rounds * BENCH_ROUND);
+    if (trial && of->leaves_out_writer)
+        bench_stop(trial, units);
     for (unsigned i = 0; i < of->threads; i++)
         of->recorder->stop(jobs[i].state);
-    if (trial)
-        bench_stop(trial, (double)(of->threads * rounds * BENCH_ROUND));
+    if (trial && !of->leaves_out_writer)
+        bench_stop(trial, units);
     if (latencies)
         *latencies = jobs[0].latencies;
 
@@ -115,24 +118,14 @@ static void measure_latency(bench_trial *trial, const recording_case *of)
     bench_figure(trial, "worst_ns", ns_per_count * latencies[count - 1]);
 }
 
-static int open_scratch_afresh(void)
-{
-    return open(bench_scratch_path(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
-}
-
-static void write_block(int file, const uint8_t *bytes)
-{
-    bench_require(write(file, bytes, WRITE_SIZE) == (ssize_t)WRITE_SIZE, "cannot write in TMPDIR");
-}
-
 /* On a virtual machine, a write to memory that has lain free for seconds costs several times as much. So
- * the session and its baseline both start on pages that a file has just given back. */
+ * the session starts on pages that a file has just given back. */
 static void warm_file_pages(size_t rounds)
 {
     const uint8_t *bytes = bench_take_buffer(WRITE_SIZE);
-    int file = open_scratch_afresh();
+    int file = open(bench_scratch_path(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
     for (uint64_t done = 0; done < (uint64_t)rounds * BENCH_ROUND * MOST_BYTES_PER_ZONE; done += WRITE_SIZE)
-        write_block(file, bytes);
+        bench_require(write(file, bytes, WRITE_SIZE) == (ssize_t)WRITE_SIZE, "cannot write in TMPDIR");
     close(file);
     unlink(bench_scratch_path());
     bench_release_buffers();
@@ -140,33 +133,13 @@ static void warm_file_pages(size_t rounds)
 
 void time_recording(bench_trial *trial, void *context)
 {
-    recording_case *of = context;
+    const recording_case *of = context;
     size_t rounds = scaled_rounds(of->rounds);
-    if (of->rounds != BENCH_ROUNDS)
+    if (of->rounds != BENCH_ROUNDS && !of->recorder->keeps_nothing)
         warm_file_pages(rounds);
-    of->bytes = record(of, rounds, trial, NULL).bytes;
+    uint64_t bytes = record(of, rounds, trial, NULL).bytes;
     bench_figure(trial, "ns_per_event", bench_ns_per_unit(trial) / of->events_per_unit);
-    bench_figure(trial, "bytes_each", (double)of->bytes / (double)(of->threads * rounds * BENCH_ROUND));
+    bench_figure(trial, "bytes_each", (double)bytes / (double)(of->threads * rounds * BENCH_ROUND));
     if (of->rounds == BENCH_ROUNDS)
         measure_latency(trial, of);
-}
-
-void time_floor_and_write(bench_trial *trial, void *context)
-{
-    const floor_and_write_case *of = context;
-    size_t rounds = scaled_rounds(of->session->rounds);
-    bench_require(of->session->bytes > 0, "this writes as much as session/sustained, so select that too");
-    size_t writes = (size_t)((of->session->bytes + WRITE_SIZE - 1) / WRITE_SIZE);
-    warm_file_pages(rounds);
-    const uint8_t *bytes = bench_take_buffer(WRITE_SIZE);
-    int file = open_scratch_afresh();
-    bench_start(trial);
-    for (size_t i = 0; i < writes; i++) { /* at the session's pace */
-        of->floor(NULL, (size_t)((i + 1ULL) * rounds / writes - (uint64_t)i * rounds / writes), NULL);
-        write_block(file, bytes);
-    }
-    close(file);
-    bench_stop(trial, (double)(rounds * BENCH_ROUND));
-    unlink(bench_scratch_path());
-    bench_release_buffers();
 }

@@ -8,11 +8,9 @@ import subprocess
 def test_every_case_runs_and_decodes(build):
     result = subprocess.run([build / "bench/recording", "--quick", "--json"], check=True, capture_output=True)
     cases = {case["name"]: case for case in json.loads(result.stdout)["cases"]}
-    assert {name for name, case in cases.items() if "max_ratio" in case} == {
-        "tprof/literal", "tprof/next", "tprof/dynamic", "tprof-null/literal", "session/sustained"}
     assert cases["tprof/literal"]["bytes_each"] < cases["barectf/literal"]["bytes_each"]
     assert cases["tprof-shared/literal"]["worst_ns"] >= cases["tprof-shared/literal"]["p99.9_ns"] > 0
-    assert cases["session/sustained"]["bytes_each"] * 8 * 8000000 > 1e9
+    assert cases["session/literal"]["bytes_each"] < cases["session-despiker/literal"]["bytes_each"]
 
 
 def test_a_plugin_that_loses_zones_is_caught(root, build, tmp_path):
@@ -26,5 +24,6 @@ def test_a_plugin_that_loses_zones_is_caught(root, build, tmp_path):
         result = subprocess.run([build / "bench/recording", "--quick", "--filter=mine/literal"],
                                 capture_output=True, cwd=tmp_path, env={"BENCH_PLUGINS": "mine.so"})
         assert result.returncode == status
+        assert re.search(rb"mine is left out of .* dynamic .* next", result.stderr)
     found, expected = re.search(rb"holds (\d+) zones, but (\d+) were recorded", result.stderr).groups()
     assert int(found) == int(expected) - 1

@@ -23,7 +23,7 @@ MAY_USE = {
     HEADERS: [],
     "refcodec/codec": [],
     "refcodec/read": ["refcodec/codec"],
-    "refcodec/parallel": ["refcodec/read", "refcodec/codec"],
+    "refcodec/parallel": ["refcodec/platform", "refcodec/read", "refcodec/codec"],
     "refcodec/record": ["refcodec/codec"],
     "refcodec/platform": [],
     "refcodec/session": ["refcodec/platform", "refcodec/record", "refcodec/read", "refcodec/codec"],
@@ -45,12 +45,6 @@ FREESTANDING_HEADERS = {"stdatomic.h", "stdbool.h", "stddef.h", "stdint.h"}
 PART_OF = {"refcodec/parallel": "refcodec/read"}
 
 NOT_YET = (
-    "bench/recording/",
-    "refcodec/include/tprof/internal/recorder",
-    "refcodec/include/tprof/recorder",
-    "refcodec/platform/",
-    "refcodec/session/",
-    #
     "conformance/",
     #
     "tools/capture/",

@@ -3,20 +3,19 @@
  * read again in turn, so a wrong guess costs time and nothing else (SEEK-3). */
 #include "parallel_validator.h"
 
+#include "../platform/platform.h"
 #include "../read/pieces.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { LEAST_SHARE_SIZE = 512 * 1024 /* pays for starting a thread */ };
 
 typedef struct validation_share {
     const uint8_t *checkpoint, *end;
     tprof_validator validator;
-    pthread_t thread;
-    bool has_thread;
+    tprof_os_thread thread;
+    bool has_thread, is_validated;
 } validation_share;
 
 static tprof_status validate_range(tprof_validator *validator, const uint8_t *from, const uint8_t *to)
@@ -27,14 +26,14 @@ static tprof_status validate_range(tprof_validator *validator, const uint8_t *fr
 }
 
 /* Counts from after the checkpoint, with no zone open. */
-static void *validate_share(void *argument)
+static void validate_share(void *argument)
 {
     validation_share *share = argument;
     tprof_validator *own = &share->validator;
     validate_range(own, share->checkpoint, share->checkpoint + TPROF_CHECKPOINT_SIZE);
     own->classifier.depth = own->event_count = own->finding_count = own->findings[TPROF_STRAY_END].count = 0;
     validate_range(own, share->checkpoint + TPROF_CHECKPOINT_SIZE, share->end);
-    return NULL;
+    share->is_validated = true;
 }
 
 /* Returns `end` if there is none. */
@@ -54,17 +53,18 @@ static void start_share(validation_share *share, const tprof_validator *whole)
     share->validator.decoder.reference_only = decoder->reference_only;
     share->validator.decoder.offset =
         decoder->offset + decoder->carried + (size_t)(share->checkpoint - decoder->at);
-    share->has_thread =
-        share->checkpoint < share->end && pthread_create(&share->thread, NULL, validate_share, share) == 0;
+    share->thread = (tprof_os_thread){.run = validate_share, .argument = share};
+    share->has_thread = share->checkpoint < share->end && tprof_os_start_thread(&share->thread);
 }
 
 /* The share's stray ends are the ends of zones that were open before it. */
-static void join_share(tprof_validator *whole, const validation_share *share)
+static void join_share(tprof_validator *whole, validation_share *share)
 {
     const tprof_validator *own = &share->validator;
     const uint8_t *rest = share->checkpoint;
-    if (share->has_thread && pthread_join(share->thread, NULL) == 0 &&
-        !tprof_decoder_holds_part(&whole->decoder)) {
+    if (share->has_thread)
+        tprof_os_join_thread(&share->thread);
+    if (share->is_validated && !tprof_decoder_holds_part(&whole->decoder)) {
         rest += TPROF_CHECKPOINT_SIZE;
         uint64_t earlier_zones = own->findings[TPROF_STRAY_END].count;
         uint64_t depth = whole->classifier.depth;
@@ -110,6 +110,6 @@ tprof_status tprof_internal_validate_in_shares(tprof_validator *validator, size_
 tprof_status tprof_validate_in_parallel(tprof_validator *validator, unsigned threads)
 {
     size_t most = tprof_bytes_left(&validator->decoder) / LEAST_SHARE_SIZE;
-    size_t wanted = threads > 0 || most < 2 ? threads : (size_t)sysconf(_SC_NPROCESSORS_ONLN);
+    size_t wanted = threads > 0 || most < 2 ? threads : tprof_os_count_cpus();
     return tprof_internal_validate_in_shares(validator, wanted < most ? wanted : most);
 }

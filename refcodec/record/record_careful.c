@@ -1,130 +1,127 @@
-/* The recorder's careful path: names to repair, stray ends and the last bytes of the buffer. */
-#include "recorder_steps.h"
+/* The recorder's careful path, through the reference encoder: the rarer kinds of event, names to repair,
+ * stray ends and the last bytes of the buffer. */
+#include "held_event.h"
 
-static size_t repair_name(tprof_recorder *recorder, const char **name, size_t size, size_t limit)
+/* The time of any reading, kept between `earliest` and TPROF_MAX_TIME. */
+static uint64_t time_of_reading(const tprof_recorder *recorder, uint64_t counter, uint64_t earliest)
 {
-    tprof2_text text = {(const uint8_t *)*name, size};
-    recorder->repaired_names += tprof_repair_name(&text, limit);
-    *name = (const char *)text.bytes;
-    return text.size;
+    uint64_t elapsed = counter - recorder->origin;
+    if (elapsed > recorder->scale.max_elapsed)
+        return elapsed > INT64_MAX ? earliest : TPROF_MAX_TIME;
+    uint64_t time = tprof_internal_scale(&recorder->scale, elapsed);
+    return time < earliest ? earliest : time;
 }
 
-static void drop_request(tprof_recorder *recorder, uint8_t ask)
+void tprof_internal_settle(tprof_recorder *recorder)
 {
-    unsigned events = ask == TPROF_ASK_INSTANT                              ? 3
-                      : ask == TPROF_ASK_BEGIN || ask == TPROF_ASK_VARIABLE ? 2
-                                                                            : 1;
-    TPROF_PUBLISH(recorder->dropped_events, recorder->dropped_events + events);
+    if (recorder->held.id == TPROF_CHECKPOINT)
+        return;
+    uint64_t time = time_of_reading(recorder, recorder->held.counter, recorder->time);
+    uint64_t gap = time - recorder->time;
+    uint8_t *at = recorder->buffer + recorder->used;
+    if (gap > TPROF_MAX_GAP) {
+        at = tprof_write_checkpoint(at, time);
+        recorder->checkpoints++;
+        gap = 0;
+    }
+    tprof_internal_release_rest(recorder, tprof_write_head(at, recorder->held.id, gap));
+    recorder->time = time;
+    recorder->held.id = TPROF_CHECKPOINT;
+}
+
+static unsigned variables_of(const tprof2_event *event)
+{
+    return event->kind == TPROF2_SPAN ? 1 + (event->number >= TPROF_NS_PER_SECOND)
+                                      : event->kind == TPROF2_VALUE;
+}
+
+static bool is_reserved_zone(tprof2_kind kind)
+{
+    return kind == TPROF2_SPAN || kind == TPROF2_MARK || kind == TPROF2_FRAME || kind == TPROF2_THREAD_NAME;
+}
+
+static void drop_event(tprof_recorder *recorder, const tprof2_event *event)
+{
+    unsigned unnamed = event->kind == TPROF2_ZONE_END || event->kind == TPROF2_HEARTBEAT;
+    unsigned named = (event->kind == TPROF2_ZONE_START) + variables_of(event);
+    recorder->dropped_events += unnamed + 2 * named + 3 * is_reserved_zone(event->kind);
     recorder->is_full = true;
-    recorder->dropped_depth += ask == TPROF_ASK_BEGIN;
-    recorder->dropped_depth -= ask == TPROF_ASK_END;
+    recorder->dropped_depth += event->kind == TPROF2_ZONE_START;
+    recorder->dropped_depth -= event->kind == TPROF2_ZONE_END;
     tprof_internal_update_fast_limit(recorder);
 }
 
-/* The bytes are staged, so that a request that does not fit leaves no trace. */
-static void append_or_drop(tprof_recorder *recorder, const tprof_request *request)
+/* The bytes that are neither used nor kept back for ends. */
+static size_t free_room(const tprof_recorder *recorder)
 {
-    uint8_t ask = (uint8_t)request->what, staged[TPROF_REQUEST_ROOM];
-    uint64_t time = recorder->time, checkpoints = recorder->checkpoints;
-    size_t size =
-        (size_t)(tprof_internal_write_request(staged, request, &recorder->scale, &time, &checkpoints) -
-                 staged);
-    size_t reserve = ask == TPROF_ASK_BEGIN ? recorder->end_reserve : 0;
-    if (ask != TPROF_ASK_END && size + reserve > tprof_internal_room(recorder)) {
-        drop_request(recorder, ask);
-        return;
-    }
-    uint8_t *at = recorder->buffer + recorder->used;
-    for (size_t i = 0; i < size; i++)
-        at[i] = staged[i];
-    TPROF_PUBLISH(recorder->used, recorder->used + size);
-    recorder->time = time;
-    recorder->checkpoints = checkpoints;
-    tprof_internal_count_request(recorder, ask);
+    return recorder->capacity - recorder->used - recorder->depth * TPROF_END_RESERVE;
 }
 
-/* Answers whether it read the clock, into the request's counter. */
-static bool end_carefully(tprof_recorder *recorder, tprof_request *request)
+/* The bytes are staged, so that an event that does not fit leaves no trace. */
+static void append_or_drop(tprof_recorder *recorder, uint64_t time, const tprof2_event *event)
 {
+    uint8_t staged[TPROF_NARROWED_ROOM];
+    tprof_encoder encoder;
+    tprof_encoder_init(&encoder, staged, sizeof staged);
+    encoder.time = recorder->time;
+    encoder.depth = recorder->depth;
+    tprof_narrowing done = tprof_encode_narrowed(&encoder, time, event);
+    recorder->repaired_names += done.has_repaired_name;
+    size_t reserve = event->kind == TPROF2_ZONE_START ? TPROF_END_RESERVE : 0;
+    if (event->kind != TPROF2_ZONE_END && encoder.used + reserve > free_room(recorder)) {
+        drop_event(recorder, event);
+        return;
+    }
+    for (size_t i = 0; i < encoder.used; i++)
+        recorder->buffer[recorder->used++] = staged[i];
+    recorder->time = time;
+    recorder->depth = (size_t)encoder.depth;
+    recorder->zone_starts += event->kind == TPROF2_ZONE_START || is_reserved_zone(event->kind);
+    recorder->variables += variables_of(event);
+    recorder->checkpoints += staged[0] == TPROF_CHECKPOINT;
+    recorder->narrowed_values += done.has_narrowed_value;
+}
+
+/* Returns whether it read the clock. */
+static bool end_carefully(tprof_recorder *recorder)
+{
+    static const tprof2_event end = {.kind = TPROF2_ZONE_END};
     if (recorder->dropped_depth > 0) {
-        drop_request(recorder, TPROF_ASK_END);
+        drop_event(recorder, &end);
         return false;
     }
     if (recorder->depth == 0) {
         recorder->stray_ends++;
         return false;
     }
-    request->counter = tprof_internal_read_clock(recorder);
-    request->what = TPROF_ASK_END;
-    append_or_drop(recorder, request);
+    append_or_drop(recorder, time_of_reading(recorder, tprof_internal_read_clock(recorder), recorder->time),
+                   &end);
     return true;
 }
 
-/* Answers false if the request is sure not to fit, which spares a full recorder the clock. */
-static bool prepare_request(tprof_recorder *recorder, tprof_request *request, const char *name, size_t size,
-                            uint64_t what)
-{
-    if (recorder->dropped_depth > 0)
-        return false;
-    request->what = what;
-    if (what == TPROF_ASK_CHECKPOINT)
-        return true;
-    size = repair_name(recorder, &name, size, TPROF_MAX_NAME);
-    size_t reserve = what == TPROF_ASK_BEGIN ? recorder->end_reserve : 0;
-    if (1 + TPROF_INFO_SIZE(size) + reserve > tprof_internal_room(recorder))
-        return false;
-    request->what |= size << 8;
-    return tprof_internal_keep_name(request, (const uint8_t *)name, size);
-}
-
-/* Lets a session trade the buffer for an empty one. Answers false if it wants only ends recorded. */
-static bool ask_for_room(tprof_recorder *recorder)
-{
-    if (!recorder->make_room || recorder->dropped_depth > 0 ||
-        tprof_internal_room(recorder) > TPROF_FAST_ROOM)
-        return true;
-    bool may_record = recorder->make_room(recorder);
-    tprof_internal_settle(recorder); /* it may have called the program's allocator, and that may record */
-    return may_record;
-}
-
-void tprof_internal_record_carefully(tprof_recorder *recorder, const char *name, size_t size, uint64_t what)
+void tprof_internal_record_carefully(tprof_recorder *recorder, const char *name, size_t size, unsigned ask,
+                                     uint64_t number)
 {
     tprof_internal_settle(recorder);
-    bool may_record = ask_for_room(recorder);
-    tprof_request request;
-    bool has_counter = (what == TPROF_ASK_END || what == TPROF_ASK_NEXT) && end_carefully(recorder, &request);
-    if (what == TPROF_ASK_END)
+    bool has_time = (ask == TPROF2_ZONE_END || ask == TPROF_ASK_NEXT) && end_carefully(recorder);
+    if (ask == TPROF2_ZONE_END)
         return;
-    if (what == TPROF_ASK_NEXT)
-        what = TPROF_ASK_BEGIN;
-    if (!may_record || !prepare_request(recorder, &request, name, size, what)) {
-        drop_request(recorder, (uint8_t)what);
+    tprof2_event event = tprof_event_asked(ask == TPROF_ASK_NEXT ? TPROF2_ZONE_START : ask, 0);
+    event.name.text = (tprof2_text){(const uint8_t *)name, size};
+
+    /* A full recorder is spared the clock. */
+    size_t least_size = event.kind == TPROF2_ZONE_START ? TPROF_END_RESERVE : TPROF_CHECKPOINT_SIZE;
+    if (recorder->dropped_depth > 0 || free_room(recorder) < least_size) {
+        drop_event(recorder, &event);
         return;
     }
-    if (!has_counter)
-        request.counter = tprof_internal_read_clock(recorder);
-    append_or_drop(recorder, &request);
-}
-
-static void record_instant(tprof_recorder *recorder, const char *prefix, size_t prefix_size, const char *name,
-                           size_t size)
-{
-    if (!recorder)
-        return;
-    char joined[TPROF_MAX_NAME];
-    size = prefix_size + repair_name(recorder, &name, size, TPROF_MAX_NAME - prefix_size);
-    for (size_t i = 0; i < size; i++)
-        joined[i] = *(i < prefix_size ? &prefix[i] : &name[i - prefix_size]);
-    tprof_internal_record_carefully(recorder, joined, size, TPROF_ASK_INSTANT);
-}
-
-void tprof_record_mark(tprof_recorder *recorder, const char *name, size_t size)
-{
-    record_instant(recorder, TPROF_MARK_PREFIX, sizeof TPROF_MARK_PREFIX - 1, name, size);
-}
-
-void tprof_record_thread_name(tprof_recorder *recorder, const char *name, size_t size)
-{
-    record_instant(recorder, TPROF_THREAD_NAME_PREFIX, sizeof TPROF_THREAD_NAME_PREFIX - 1, name, size);
+    uint64_t time = recorder->time;
+    if (!has_time)
+        time = time_of_reading(recorder, tprof_internal_read_clock(recorder), time);
+    event.number = number;
+    if (event.kind == TPROF2_SPAN) {
+        uint64_t start = time_of_reading(recorder, number, 0);
+        event.number = start < time ? (time - start) * TPROF_NS_PER_TICK : 0;
+    }
+    append_or_drop(recorder, time, &event);
 }

@@ -1,93 +1,164 @@
-/* The recording calls. Each is one routine specialised by constants, and leaves all that is unusual to
- * record_careful.c. */
-#include "recorder_steps.h"
+/* The calls of a recorder on the caller's buffer. The usual ones are one routine specialised by constants,
+ * which leaves all else to record_careful.c. */
+#include "held_event.h"
 
-typedef enum name_kind { NO_NAME, C_STRING, ANY_BYTES } name_kind;
+_Static_assert((int)TPROF_INT == TPROF2_INT && (int)TPROF_UINT == TPROF2_UINT &&
+                   (int)TPROF_FLOAT == TPROF2_FLOAT,
+               "the versions number their types alike");
 
-TPROF_INLINE bool may_record_fast(const tprof_recorder *recorder, uint8_t ask, name_kind kind,
-                                  const char *name, size_t size)
+/* Encodes the held event, if there is one, its gap is short, and so no call is needed. */
+TPROF_LARGE_STEP bool settle_quickly(tprof_recorder *recorder)
 {
-    bool ends_zone = ask == TPROF_ASK_END || ask == TPROF_ASK_NEXT;
-    return recorder->used + recorder->depth * TPROF_END_RESERVE < recorder->fast_limit &&
-           (!ends_zone || recorder->depth > 0) && (kind == NO_NAME || size - 1 < TPROF_MAX_NAME) &&
-           (kind != ANY_BYTES || name);
+    uint64_t elapsed = recorder->held.counter - recorder->origin;
+    uint64_t time = tprof_internal_scale(&recorder->scale, elapsed), gap = time - recorder->time;
+    if (TPROF_UNLIKELY(gap > TPROF_MAX_SHORT_GAP) || TPROF_UNLIKELY(elapsed > recorder->scale.max_elapsed) ||
+        TPROF_UNLIKELY(recorder->held.id == TPROF_CHECKPOINT))
+        return false;
+    recorder->time = time;
+    tprof_internal_release_rest(
+        recorder, tprof_write_short_head(recorder->buffer + recorder->used, recorder->held.id, gap));
+    return true;
 }
 
-/* Settling moves `used` past `held_at`, and `held_at` is stored last. So another thread that copies the
- * request between loading those two, and finds them equal, has a whole one. */
-TPROF_LARGE_STEP void record_request(tprof_recorder *recorder, uint8_t ask, uint64_t value, name_kind kind,
-                                     const char *name, size_t size)
+TPROF_LARGE_STEP void hold_event(tprof_recorder *recorder, uint64_t counter, const char *name, size_t size,
+                                 unsigned ask, uint64_t value)
 {
-    if (TPROF_UNLIKELY(!recorder))
+    tprof_held_event *held = &recorder->held;
+    bool is_variable = ask > TPROF2_ZONE_START;
+    held->counter = counter;
+    held->id = is_variable ? TPROF_VARIABLE : ask == TPROF2_ZONE_START ? TPROF_ZONE_START : TPROF_ZONE_END;
+    held->size = ask == TPROF2_ZONE_END
+                     ? 0
+                     : TPROF_INFO_SIZE(size) + (is_variable ? TPROF_VALUE_SIZE : ask == TPROF_ASK_NEXT);
+    tprof_rest_piece *last = (tprof_rest_piece *)held->rest;
+    if (TPROF_UNLIKELY(held->size > sizeof *last))
+        last += (held->size - 1) / sizeof *last;
+    *last = (tprof_rest_piece){{0}};
+
+    uint8_t *at = held->rest;
+    if (ask == TPROF_ASK_NEXT)
+        at = tprof_write_short_head(at, TPROF_ZONE_START, 0);
+    if (is_variable)
+        at = tprof_write_value(at, (tprof_type)(ask >> TPROF_ASK_TYPE_SHIFT), (uint32_t)value);
+    if (ask != TPROF2_ZONE_END)
+        tprof_copy_name(tprof_write_name_head(at, size), name, size);
+
+    recorder->depth += ask == TPROF2_ZONE_START;
+    recorder->depth -= ask == TPROF2_ZONE_END;
+    recorder->zone_starts += ask == TPROF2_ZONE_START || ask == TPROF_ASK_NEXT;
+    recorder->variables += is_variable;
+}
+
+/* The same for any clock and gap. Having this apart spares the usual case a stack frame. */
+TPROF_NO_INLINE static void settle_and_hold(tprof_recorder *recorder, const char *name, size_t size,
+                                            unsigned ask, uint64_t value, uint64_t counter)
+{
+    if (recorder->read_clock)
+        counter = recorder->read_clock(recorder->clock_context);
+    if (!settle_quickly(recorder))
+        tprof_internal_settle(recorder);
+    hold_event(recorder, counter, name, size, ask, value);
+}
+
+TPROF_LARGE_STEP void record_usual(tprof_recorder *recorder, const char *name, size_t size, unsigned ask,
+                                   uint64_t value)
+{
+    bool ends_zone = ask == TPROF2_ZONE_END || ask == TPROF_ASK_NEXT;
+    if (TPROF_UNLIKELY(recorder->used + recorder->depth * TPROF_END_RESERVE >= recorder->fast_limit) ||
+        TPROF_UNLIKELY(ends_zone && recorder->depth == 0) ||
+        TPROF_UNLIKELY(ask != TPROF2_ZONE_END && size - 1 >= TPROF_MAX_NAME)) {
+        tprof_internal_record_carefully(recorder, name, size, ask, value);
         return;
-    if (TPROF_LIKELY(may_record_fast(recorder, ask, kind, name, size))) {
-        uint64_t counter = tprof_internal_read_clock(recorder);
-        size_t used = tprof_internal_settle(recorder);
-        if (kind == NO_NAME ||
-            TPROF_LIKELY(tprof_internal_keep_name(&recorder->held, (const uint8_t *)name, size)) ||
-            kind == C_STRING) {
-            TPROF_PUBLISH(recorder->held.counter, counter);
-            TPROF_PUBLISH(recorder->held.what, ask | size << 8 | value);
-            TPROF_PUBLISH(recorder->held_at, used);
-            tprof_internal_count_request(recorder, ask);
+    }
+    uint64_t counter = 0;
+#ifdef TPROF_HAS_CPU_COUNTER
+    if (TPROF_LIKELY(!recorder->read_clock)) {
+        counter = tprof_cpu_counter();
+        if (TPROF_LIKELY(settle_quickly(recorder))) {
+            hold_event(recorder, counter, name, size, ask, value);
             return;
         }
     }
-    tprof_internal_record_carefully(recorder, name, size, ask | value);
+#endif
+    settle_and_hold(recorder, name, size, ask, value, counter);
 }
 
-void tprof_record_begin(tprof_recorder *recorder, const char *name, size_t size)
+static void begin_in_buffer(tprof_recorder *recorder, const char *name, size_t size, tprof_call_site *site)
 {
-    record_request(recorder, TPROF_ASK_BEGIN, 0, ANY_BYTES, name, size);
+    (void)site;
+    record_usual(recorder, name, size, TPROF2_ZONE_START, 0);
 }
 
-void tprof_record_begin_string(tprof_recorder *recorder, const char *name, size_t length)
+static void next_in_buffer(tprof_recorder *recorder, const char *name, size_t size, tprof_call_site *site)
 {
-    record_request(recorder, TPROF_ASK_BEGIN, 0, C_STRING, name, length);
+    (void)site;
+    record_usual(recorder, name, size, TPROF_ASK_NEXT, 0);
 }
 
-void tprof_record_next(tprof_recorder *recorder, const char *name, size_t size)
+static void end_in_buffer(tprof_recorder *recorder)
 {
-    record_request(recorder, TPROF_ASK_NEXT, 0, ANY_BYTES, name, size);
+    record_usual(recorder, NULL, 0, TPROF2_ZONE_END, 0);
 }
 
-void tprof_record_next_string(tprof_recorder *recorder, const char *name, size_t length)
+static size_t level_in_buffer(const tprof_recorder *recorder)
 {
-    record_request(recorder, TPROF_ASK_NEXT, 0, C_STRING, name, length);
+    return recorder->depth + recorder->dropped_depth;
 }
 
-void tprof_record_end(tprof_recorder *recorder)
+/* A scope is known by its level. */
+static uint64_t begin_scope_in_buffer(tprof_recorder *recorder, const char *name, size_t size,
+                                      tprof_call_site *site)
 {
-    record_request(recorder, TPROF_ASK_END, 0, NO_NAME, NULL, 0);
+    begin_in_buffer(recorder, name, size, site);
+    return level_in_buffer(recorder);
 }
 
-void tprof_record_checkpoint(tprof_recorder *recorder)
+TPROF_NO_INLINE static void end_untidy_scope(tprof_recorder *recorder, uint64_t level)
 {
-    record_request(recorder, TPROF_ASK_CHECKPOINT, 0, NO_NAME, NULL, 0);
+    recorder->stray_ends += level_in_buffer(recorder) < level;
+    while (level_in_buffer(recorder) >= level) {
+        recorder->zones_left_open += level_in_buffer(recorder) > level;
+        end_in_buffer(recorder);
+    }
 }
 
-static void record_variable(tprof_recorder *recorder, const char *name, size_t size, tprof_type type,
-                            uint32_t bits)
+static void end_scope_in_buffer(tprof_recorder *recorder, uint64_t level)
 {
-    record_request(recorder, TPROF_ASK_VARIABLE, (uint64_t)type << 16 | (uint64_t)bits << 32, ANY_BYTES, name,
-                   size);
+    if (TPROF_LIKELY(level_in_buffer(recorder) == level))
+        end_in_buffer(recorder);
+    else
+        end_untidy_scope(recorder, level);
 }
 
-void tprof_record_int(tprof_recorder *recorder, const char *name, size_t size, int32_t value)
+static bool is_32_bit_value(unsigned ask, uint64_t bits)
 {
-    record_variable(recorder, name, size, TPROF_INT, (uint32_t)value);
+    if (ask == tprof_ask_value(TPROF2_INT))
+        return bits + ((uint64_t)INT32_MAX + 1) <= UINT32_MAX;
+    return (ask == tprof_ask_value(TPROF2_UINT) || ask == tprof_ask_value(TPROF2_FLOAT)) &&
+           bits <= UINT32_MAX;
 }
 
-void tprof_record_uint(tprof_recorder *recorder, const char *name, size_t size, uint32_t value)
+static void record_in_buffer(tprof_recorder *recorder, const char *name, size_t size, tprof_call_site *site,
+                             unsigned ask, uint64_t number)
 {
-    record_variable(recorder, name, size, TPROF_UINT, value);
+    (void)site;
+    if (is_32_bit_value(ask, number) && tprof_is_sound_name(name, size))
+        record_usual(recorder, name, size, ask, number);
+    else
+        tprof_internal_record_carefully(recorder, name, size, ask, number);
 }
 
-void tprof_record_float(tprof_recorder *recorder, const char *name, size_t size, float value)
+static bool read_clock_of_buffer(tprof_recorder *recorder, uint64_t *counter)
 {
-    union {
-        float value;
-        uint32_t bits;
-    } pun = {value};
-    record_variable(recorder, name, size, TPROF_FLOAT, pun.bits);
+    *counter = tprof_internal_read_clock(recorder);
+    return true;
 }
+
+const tprof_calls tprof_internal_buffer_calls = {.begin = begin_in_buffer,
+                                                 .next = next_in_buffer,
+                                                 .begin_scope = begin_scope_in_buffer,
+                                                 .end = end_in_buffer,
+                                                 .end_scope = end_scope_in_buffer,
+                                                 .record = record_in_buffer,
+                                                 .read_clock = read_clock_of_buffer,
+                                                 .level = level_in_buffer};

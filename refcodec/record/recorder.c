@@ -1,5 +1,5 @@
-/* A recorder's life and what it can tell. The recording calls are in record_fast.c. */
-#include "recorder_steps.h"
+/* The life of a recorder on the caller's buffer, and what it can tell. */
+#include "held_event.h"
 
 static uint64_t read_stopped_clock(void *context)
 {
@@ -7,12 +7,18 @@ static uint64_t read_stopped_clock(void *context)
     return 0;
 }
 
-void tprof_internal_switch_buffer(tprof_recorder *recorder, void *buffer, size_t size)
+/* It may also be null, or a session's handle. */
+static bool has_buffer(const tprof_recorder *recorder)
+{
+    return tprof_is_recorder(recorder) && !recorder->calls->is_session;
+}
+
+static void switch_buffer(tprof_recorder *recorder, void *buffer, size_t size)
 {
     recorder->buffer = (uint8_t *)buffer;
     recorder->capacity = buffer ? size : 0;
     recorder->used = 0;
-    recorder->held_at = SIZE_MAX;
+    recorder->held.id = TPROF_CHECKPOINT;
     recorder->is_full = false;
     tprof_internal_update_fast_limit(recorder);
 }
@@ -23,8 +29,9 @@ static void begin_stream(tprof_recorder *recorder, void *buffer, size_t size)
     recorder->time = 0;
     recorder->zone_starts = recorder->variables = recorder->checkpoints = 0;
     recorder->dropped_events = recorder->stray_ends = recorder->repaired_names = 0;
-    tprof_internal_switch_buffer(recorder, buffer, size);
-    recorder->scale.origin = tprof_internal_read_clock(recorder);
+    recorder->zones_left_open = recorder->narrowed_values = 0;
+    switch_buffer(recorder, buffer, size);
+    recorder->origin = tprof_internal_read_clock(recorder);
 }
 
 void tprof_recorder_init(tprof_recorder *recorder, void *buffer, size_t size, tprof_clock clock)
@@ -37,15 +44,14 @@ void tprof_recorder_init(tprof_recorder *recorder, void *buffer, size_t size, tp
         recorder->read_clock = NULL;
 #endif
     recorder->clock_context = clock.context;
-    recorder->end_reserve = TPROF_END_RESERVE;
-    recorder->make_room = NULL;
-    tprof_internal_init_scale(&recorder->scale, clock.frequency, 0);
+    recorder->calls = &tprof_internal_buffer_calls;
+    recorder->scale = tprof_internal_make_scale(clock.frequency, TPROF_TICKS_PER_SECOND, TPROF_MAX_TIME);
     begin_stream(recorder, buffer, size);
 }
 
 void tprof_recorder_reset(tprof_recorder *recorder)
 {
-    if (!recorder || recorder->make_room)
+    if (!has_buffer(recorder))
         return;
     uint8_t *buffer = recorder->buffer;
     for (size_t i = 0, used = recorder->used; i < used; i++)
@@ -55,25 +61,26 @@ void tprof_recorder_reset(tprof_recorder *recorder)
 
 const uint8_t *tprof_recorder_data(tprof_recorder *recorder, size_t *used)
 {
-    *used = recorder ? tprof_internal_settle(recorder) : 0;
+    if (has_buffer(recorder))
+        tprof_internal_settle(recorder);
+    *used = recorder ? recorder->used : 0;
     return recorder && recorder->buffer ? recorder->buffer : (const uint8_t *)"";
 }
 
 bool tprof_recorder_continue_in(tprof_recorder *recorder, void *buffer, size_t size)
 {
-    if (!recorder)
-        return true;
-    if (recorder->make_room || recorder->depth * TPROF_END_RESERVE > (buffer ? size : 0))
+    if (!has_buffer(recorder))
+        return !recorder;
+    if (recorder->depth * TPROF_END_RESERVE > (buffer ? size : 0))
         return false;
-    size_t used = 0;
-    tprof_recorder_data(recorder, &used); /* the old buffer is complete, even if it is saved later */
-    tprof_internal_switch_buffer(recorder, buffer, size);
+    tprof_internal_settle(recorder); /* the old buffer is complete, even if it is saved later */
+    switch_buffer(recorder, buffer, size);
     return true;
 }
 
 size_t tprof_recorder_level(const tprof_recorder *recorder)
 {
-    return recorder ? recorder->depth + recorder->dropped_depth : 0;
+    return tprof_is_recorder(recorder) ? recorder->calls->level(recorder) : 0;
 }
 
 bool tprof_recorder_is_full(const tprof_recorder *recorder)
@@ -83,16 +90,17 @@ bool tprof_recorder_is_full(const tprof_recorder *recorder)
 
 tprof_counts tprof_recorder_counts(tprof_recorder *recorder)
 {
-    size_t used = 0;
-    tprof_recorder_data(recorder, &used); /* the held request may need a checkpoint */
-    tprof_counts counts;
-    counts.zone_starts = recorder ? recorder->zone_starts : 0;
-    counts.zone_ends = recorder ? recorder->zone_starts - recorder->depth : 0;
-    counts.variables = recorder ? recorder->variables : 0;
-    counts.infos = counts.zone_starts + counts.variables;
-    counts.checkpoints = recorder ? recorder->checkpoints : 0;
-    counts.dropped_events = recorder ? recorder->dropped_events : 0;
-    counts.stray_ends = recorder ? recorder->stray_ends : 0;
-    counts.repaired_names = recorder ? recorder->repaired_names : 0;
-    return counts;
+    if (!has_buffer(recorder))
+        return (tprof_counts){0};
+    tprof_internal_settle(recorder); /* the held event may need a checkpoint */
+    return (tprof_counts){.zone_starts = recorder->zone_starts,
+                          .zone_ends = recorder->zone_starts - recorder->depth,
+                          .infos = recorder->zone_starts + recorder->variables,
+                          .variables = recorder->variables,
+                          .checkpoints = recorder->checkpoints,
+                          .dropped_events = recorder->dropped_events,
+                          .stray_ends = recorder->stray_ends,
+                          .repaired_names = recorder->repaired_names,
+                          .zones_left_open = recorder->zones_left_open,
+                          .narrowed_values = recorder->narrowed_values};
 }

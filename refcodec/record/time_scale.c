@@ -16,27 +16,26 @@ static uint64_t divide_wide(uint64_t *high, uint64_t low, uint64_t divisor)
     return low;
 }
 
-static bool scales_within_limit(const tprof_time_scale *scale, uint64_t elapsed)
+static bool scales_within(const tprof_time_scale *scale, uint64_t elapsed, uint64_t max_time)
 {
-    return tprof_internal_high_product(elapsed, scale->whole) == 0 &&
-           elapsed * scale->whole <= TPROF_MAX_TIME && tprof_internal_scale(scale, elapsed) <= TPROF_MAX_TIME;
+    return tprof_internal_high_product(elapsed, scale->whole) == 0 && elapsed * scale->whole <= max_time &&
+           tprof_internal_scale(scale, elapsed) <= max_time;
 }
 
-void tprof_internal_init_scale(tprof_time_scale *scale, uint64_t frequency, uint64_t origin)
+tprof_time_scale tprof_internal_make_scale(uint64_t frequency, uint64_t units_per_second, uint64_t max_time)
 {
     if (frequency == 0)
         frequency = TPROF_TICKS_PER_SECOND;
     uint64_t remainder = 0;
-    scale->origin = origin;
-    scale->whole = divide_wide(&remainder, TPROF_TICKS_PER_SECOND, frequency);
-    scale->fraction = divide_wide(&remainder, 0, frequency);
-    scale->fraction += remainder != 0; /* up, so that 100 ns is a whole tick */
+    tprof_time_scale scale = {.whole = divide_wide(&remainder, units_per_second, frequency)};
+    scale.fraction = divide_wide(&remainder, 0, frequency);
+    scale.fraction += remainder != 0; /* up, so that a whole unit is not just short of one */
 
     /* The top bit stays clear: a difference that has it is a reading from before the origin. */
-    scale->max_elapsed = 0;
     for (uint64_t bit = UINT64_C(1) << 62; bit != 0; bit >>= 1)
-        if (scales_within_limit(scale, scale->max_elapsed | bit))
-            scale->max_elapsed |= bit;
+        if (scales_within(&scale, scale.max_elapsed | bit, max_time))
+            scale.max_elapsed |= bit;
+    return scale;
 }
 
 #ifdef TPROF_HAS_CPU_COUNTER

@@ -1,10 +1,11 @@
-/* Turns counter readings into ticks by multiplication alone. */
+/* Turns counter readings into times by multiplication alone. */
 #ifndef TPROF_TIME_SCALE_H
 #define TPROF_TIME_SCALE_H
 
 #include <tprof/internal/recorder_state.h>
 
-void tprof_internal_init_scale(tprof_time_scale *scale, uint64_t frequency, uint64_t origin);
+/* A frequency of 0 is one count a tick. */
+tprof_time_scale tprof_internal_make_scale(uint64_t frequency, uint64_t units_per_second, uint64_t max_time);
 
 /* The high half of the 128-bit product. */
 TPROF_INLINE uint64_t tprof_internal_high_product_by_halves(uint64_t a, uint64_t b)
@@ -27,17 +28,6 @@ TPROF_INLINE uint64_t tprof_internal_high_product(uint64_t a, uint64_t b)
 TPROF_INLINE uint64_t tprof_internal_scale(const tprof_time_scale *scale, uint64_t elapsed)
 {
     return elapsed * scale->whole + tprof_internal_high_product(elapsed, scale->fraction);
-}
-
-/* The time of any reading, kept between `previous` and TPROF_MAX_TIME. */
-TPROF_INLINE uint64_t tprof_internal_time_of(const tprof_time_scale *scale, uint64_t counter,
-                                             uint64_t previous)
-{
-    uint64_t elapsed = counter - scale->origin;
-    if (TPROF_UNLIKELY(elapsed > scale->max_elapsed))
-        return elapsed > INT64_MAX ? previous : TPROF_MAX_TIME;
-    uint64_t time = tprof_internal_scale(scale, elapsed);
-    return TPROF_UNLIKELY(time < previous) ? previous : time;
 }
 
 #endif

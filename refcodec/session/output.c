@@ -1,134 +1,313 @@
 #include "output.h"
 
+#include "run.h"
+#include "warn.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <pthread.h>
-#include <signal.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <sys/uio.h>
-#include <unistd.h>
 
-tprof_outgoing_chunk tprof_internal_make_chunk(unsigned thread, uint64_t time, const uint8_t *events,
-                                               size_t size)
+/* A file system's clock may lag the wall clock by this much. */
+#define FILE_CLOCK_LAG_MS 20
+#define READER_POLL_MS 10
+
+typedef struct file_label {
+    uint64_t run;
+    uint64_t names; /* a hash of the name asked for and the one given, so that a renamed file is the user's */
+    uint64_t process_id; /* 0 once the file is closed */
+} file_label;
+
+static uint64_t hash_names(const char *asked, const char *given)
 {
-    tprof_outgoing_chunk chunk = {.events = events, .size = size, .thread = thread, .time = time};
-    uint8_t *body = chunk.opening + TPROF_CHUNK_HEADER_SIZE;
-    uint8_t *end = size > 0 && events[0] == TPROF_CHECKPOINT ? body : tprof_write_checkpoint(body, time);
-    tprof_write_chunk_header(chunk.opening, thread, (uint32_t)((size_t)(end - body) + size));
-    chunk.opening_size = (size_t)(end - chunk.opening);
-    return chunk;
+    return tprof_hash_text(tprof_hash_text(1, tprof_os_last_name(asked)), tprof_os_last_name(given));
 }
 
-static int write_all_parts(int descriptor, struct iovec *parts, int count)
+static bool label_file(const char *asked, const char *given, uint64_t process_id)
 {
-    while (count > 0) {
-        ssize_t written = writev(descriptor, parts, count);
-        if (written < 0 && errno == EAGAIN)
-            poll(&(struct pollfd){descriptor, POLLOUT, 0}, 1, -1);
-        else if (written < 0 && errno != EINTR)
-            return errno;
-        size_t done = written < 0 ? 0 : (size_t)written;
-        for (; count > 0 && done >= parts->iov_len; parts++, count--)
-            done -= parts->iov_len;
-        if (count > 0)
-            *parts = (struct iovec){(uint8_t *)parts->iov_base + done, parts->iov_len - done};
-    }
+    file_label label = {tprof_current_run().start_ns, hash_names(asked, given), process_id};
+    return tprof_os_write_label(given, &label, sizeof label);
+}
+
+/* A file with no label is judged by its time. */
+static bool is_from_this_run(const char *path, tprof_file_facts facts)
+{
+    uint64_t start_ns = tprof_current_run().start_ns;
+    file_label label;
+    if (tprof_os_read_label(path, &label, sizeof label))
+        return label.run == start_ns;
+    return facts.size > 0 && facts.modified_ns >= start_ns && facts.modified_ns <= tprof_os_wall_ns();
+}
+
+static void mark_as_ours(const tprof_output *output)
+{
+    if (!label_file(output->asked->path, output->path, tprof_os_process_id()) &&
+        tprof_os_wall_ns() - tprof_current_run().start_ns < FILE_CLOCK_LAG_MS * TPROF_NS_PER_MS)
+        tprof_os_sleep_ms(FILE_CLOCK_LAG_MS);
+}
+
+/* Only what its label proves to be an earlier run's, under a name that we made from `path`. */
+static void remove_if_stale(const char *sibling, const char *path)
+{
+    file_label label;
+    tprof_os_file file;
+    if (!tprof_os_read_label(sibling, &label, sizeof label) || label.names != hash_names(path, sibling) ||
+        label.run == tprof_current_run().start_ns || tprof_os_open(&file, sibling, TPROF_OPEN_OLD) != 0)
+        return;
+    tprof_os_remove(sibling);
+    tprof_os_close(&file);
+}
+
+int tprof_find_destination(tprof_destination *destination, const char *path, tprof_named_by named_by)
+{
+    destination->named_by = named_by;
+    destination->descriptor = tprof_os_descriptor_named(path);
+    if (destination->descriptor < 0)
+        return tprof_os_make_absolute(destination->path, path);
+    snprintf(destination->path, sizeof destination->path, "%s", path);
     return 0;
 }
 
-/* A closed pipe or a size limit raises a signal on the thread that writes. It is held off, and then taken. */
-static int write_without_signals(int descriptor, struct iovec *parts, int count)
+bool tprof_is_file_destination(const tprof_destination *destination)
 {
-    sigset_t signals, old_mask;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGPIPE);
-    sigaddset(&signals, SIGXFSZ);
-    pthread_sigmask(SIG_BLOCK, &signals, &old_mask);
-    int error = write_all_parts(descriptor, parts, count);
-    if (error == EPIPE || error == EFBIG) {
-        sigdelset(&signals, error == EPIPE ? SIGXFSZ : SIGPIPE);
-        sigtimedwait(&signals, NULL, &(struct timespec){0, 0});
-    }
-    pthread_sigmask(SIG_SETMASK, &old_mask, NULL);
-    return error;
+    return destination->descriptor < 0 && tprof_os_look_at(destination->path).kind <= TPROF_REGULAR_FILE;
 }
 
-void tprof_internal_warn(const char *format, ...)
+bool tprof_is_own_file(const tprof_output *output)
 {
-    char text[TPROF_MAX_PATH + 256];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    struct iovec parts[] = {{(void *)"tprof: ", strlen("tprof: ")}, {text, strlen(text)}, {(void *)"\n", 1}};
-    write_without_signals(STDERR_FILENO, parts, 3);
+    return output->asked->descriptor < 0 && output->file.facts.kind == TPROF_REGULAR_FILE;
 }
 
-bool tprof_internal_number_path(char numbered[TPROF_MAX_PATH], const char *path, long long number)
+static void begin_claim(tprof_output *output, const tprof_destination *destination)
 {
-    return snprintf(numbered, TPROF_MAX_PATH, "%s.%lld", path, number) < TPROF_MAX_PATH;
+    output->asked = destination;
+    memcpy(output->path, destination->path, sizeof output->path);
+    output->size = 0;
+    output->has_stalled = false;
 }
 
-/* The descriptor stays clear of 0 to 2, where a program that has closed one would print into it. */
-static int open_descriptor(const char *path, bool is_stdout)
+/* Returns EEXIST, with the file open, if this run wrote it. */
+static int replace_named_file(tprof_output *output)
 {
-    int opened = is_stdout ? STDOUT_FILENO : open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    if (opened < 0 || opened > STDERR_FILENO)
-        return opened;
-    int moved = fcntl(opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    if (!is_stdout)
-        close(opened);
-    return moved;
-}
-
-/* The lock keeps a child that inherits the environment from writing over its parent's capture. */
-static int open_unless_taken(tprof_output *output, const char *path)
-{
-    bool is_stdout = strcmp(path, "-") == 0;
-    *output = (tprof_output){open_descriptor(path, is_stdout), false, 0};
-    if (output->descriptor < 0)
-        return errno;
-    struct stat status;
-    struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-    int error = fstat(output->descriptor, &status) == 0 ? 0 : errno;
-    output->is_file = !error && !is_stdout && S_ISREG(status.st_mode);
-    if (!error && !S_ISCHR(status.st_mode) && fcntl(output->descriptor, F_SETLK, &whole) != 0 &&
-        (errno == EAGAIN || errno == EACCES))
-        error = EBUSY;
-    if (!error && output->is_file && status.st_size > 0 && ftruncate(output->descriptor, 0) != 0)
-        error = errno;
-    if (error)
-        close(output->descriptor);
-    return error;
-}
-
-int tprof_internal_open_output(tprof_output *output, const char *path)
-{
-    char own_path[TPROF_MAX_PATH];
-    int error = open_unless_taken(output, path);
-    if (error != EBUSY || !output->is_file || !tprof_internal_number_path(own_path, path, getpid()))
+    int error = tprof_os_open(&output->file, output->path, TPROF_OPEN_ANY);
+    if (error || !tprof_is_own_file(output))
         return error;
-    tprof_internal_warn("another process is recording to %s, so this one records to %s", path, own_path);
-    return open_unless_taken(output, own_path);
-}
-
-int tprof_internal_write_chunk(tprof_output *output, const tprof_outgoing_chunk *chunk)
-{
-    struct iovec parts[] = {{(void *)chunk->opening, chunk->opening_size},
-                            {(void *)chunk->events, chunk->size}};
-    int error = write_without_signals(output->descriptor, parts, 2);
-    if (!error)
-        output->size += chunk->opening_size + chunk->size;
-    else if (output->is_file && ftruncate(output->descriptor, (off_t)output->size) == 0)
-        lseek(output->descriptor, (off_t)output->size, SEEK_SET);
+    if (is_from_this_run(output->path, output->file.facts))
+        return EEXIST;
+    error = output->file.facts.size > 0 ? tprof_os_cut(&output->file, 0) : 0;
+    if (error)
+        tprof_os_close(&output->file);
     return error;
 }
 
-int tprof_internal_close_output(tprof_output *output)
+int tprof_clear_destination(const tprof_destination *destination)
 {
-    return close(output->descriptor) == 0 || errno == EINTR ? 0 : errno;
+    if (!tprof_is_file_destination(destination) || destination->named_by == TPROF_BY_PARENT)
+        return 0;
+    tprof_output output;
+    begin_claim(&output, destination);
+    int error = replace_named_file(&output);
+    if (!error)
+        tprof_os_remove(output.path);
+    if (!error || error == EEXIST)
+        tprof_os_close(&output.file);
+    if (error)
+        return error == EEXIST || error == EBUSY ? 0 : error;
+    tprof_os_visit_siblings(destination->path, remove_if_stale);
+    if (snprintf(output.path, sizeof output.path, "%s.2", destination->path) >= TPROF_MAX_PATH)
+        return ENAMETOOLONG;
+    tprof_file_facts second = tprof_os_look_at(output.path);
+    if (second.kind != TPROF_NO_FILE && !is_from_this_run(output.path, second))
+        tprof_warn("%s is not from this run; it may be yours, so it stays, and dumps skip its name",
+                   output.path);
+    return 0;
+}
+
+/* Creates the first of STEM<mark>N, for N after `*number`, that does not exist. Number 1 is the stem alone.
+ */
+static int create_numbered(tprof_output *output, const char *stem, char mark, unsigned *number)
+{
+    int error = EEXIST;
+    while (error == EEXIST || error == EBUSY) {
+        int size = ++*number == 1
+                       ? snprintf(output->path, sizeof output->path, "%s", stem)
+                       : snprintf(output->path, sizeof output->path, "%s%c%u", stem, mark, *number);
+        error =
+            size < TPROF_MAX_PATH ? tprof_os_open(&output->file, output->path, TPROF_OPEN_NEW) : ENAMETOOLONG;
+    }
+    if (!error)
+        mark_as_ours(output);
+    return error;
+}
+
+static int create_own_name(tprof_output *output)
+{
+    char stem[TPROF_MAX_PATH + 24];
+    snprintf(stem, sizeof stem, "%s.%llu", output->asked->path, (unsigned long long)tprof_os_process_id());
+    unsigned number = 0;
+    return create_numbered(output, stem, '-', &number);
+}
+
+static int claim_own_name(tprof_output *output)
+{
+    int error = create_own_name(output);
+    if (!error)
+        tprof_warn("%s has another recorder's capture, so this one goes to %s", output->asked->path,
+                   output->path);
+    return error;
+}
+
+/* A program that names a path again expects its newest capture there, so it is the older one that moves. */
+static int move_older_capture(tprof_output *output)
+{
+    const char *path = output->asked->path;
+    int error = create_own_name(output);
+    if (error)
+        return error;
+    tprof_os_close(&output->file);
+    if (!tprof_os_rename(path, output->path)) {
+        tprof_os_remove(output->path);
+        return EBUSY;
+    }
+    label_file(path, output->path, 0);
+    tprof_warn("this run's earlier capture in %s is now %s", path, output->path);
+    begin_claim(output, output->asked);
+    error = tprof_os_open(&output->file, path, TPROF_OPEN_NEW);
+    return error == EEXIST ? EBUSY : error;
+}
+
+/* A file that this process never closed, and that nobody has open, was left by an exec. */
+static void warn_if_cut_by_exec(const char *path)
+{
+    file_label label;
+    if (tprof_os_read_label(path, &label, sizeof label) && label.process_id == tprof_os_process_id())
+        tprof_warn(
+            "%s ends at an exec, and lacks the last moments before it unless tprof_session_flush came first",
+            path);
+}
+
+static int claim_file(tprof_output *output)
+{
+    static bool has_claimed_before;
+    int error = replace_named_file(output);
+    if (error == EEXIST) {
+        tprof_os_close(&output->file);
+        warn_if_cut_by_exec(output->path);
+        bool is_named_again = has_claimed_before && output->asked->named_by == TPROF_BY_PROGRAM;
+        error = is_named_again ? move_older_capture(output) : EBUSY;
+    }
+    has_claimed_before = true;
+    if (error == EBUSY)
+        return claim_own_name(output);
+    if (!error && tprof_is_own_file(output))
+        mark_as_ours(output);
+    return error;
+}
+
+static int claim_pipe(tprof_output *output)
+{
+    int error = tprof_os_open(&output->file, output->path, TPROF_OPEN_OLD);
+    for (unsigned waited_ms = 0; error == ENXIO; waited_ms += READER_POLL_MS) {
+        if (waited_ms == TPROF_PATIENCE_MS / 2)
+            tprof_warn("waiting for a reader of %s", output->path);
+        tprof_os_sleep_ms(READER_POLL_MS);
+        error = tprof_os_open(&output->file, output->path, TPROF_OPEN_OLD);
+    }
+    return error;
+}
+
+/* A stream holds one capture. In a child, a descriptor of the same number may be anything of the child's. */
+static int claim_stream(tprof_output *output)
+{
+    const tprof_destination *asked = output->asked;
+    tprof_run_mark run = tprof_current_run();
+    bool is_the_runs = asked->named_by == TPROF_BY_ENVIRONMENT;
+    int error = EBUSY;
+    if (asked->named_by != TPROF_BY_PARENT && !(is_the_runs && run.is_stream_taken)) {
+        if (asked->descriptor < 0)
+            error = claim_pipe(output);
+        else if (is_the_runs && tprof_os_identity_of(asked->descriptor) != run.stream)
+            error = EBADF;
+        else
+            error = tprof_os_share(&output->file, asked->descriptor);
+    }
+    if (!error && is_the_runs)
+        tprof_take_run_stream();
+    return error == EBUSY && asked->descriptor < 0 ? claim_own_name(output) : error;
+}
+
+int tprof_claim_output(tprof_output *output, const tprof_destination *destination)
+{
+    begin_claim(output, destination);
+    tprof_file_kind kind =
+        destination->descriptor < 0 ? tprof_os_look_at(destination->path).kind : TPROF_PIPE;
+    if (kind == TPROF_PIPE)
+        return claim_stream(output);
+    if (kind == TPROF_DEVICE)
+        return tprof_os_open(&output->file, output->path, TPROF_OPEN_OLD);
+    return destination->named_by == TPROF_BY_PARENT ? claim_own_name(output) : claim_file(output);
+}
+
+void tprof_remove_stale_siblings(const tprof_output *output)
+{
+    if (tprof_is_own_file(output) && strcmp(output->path, output->asked->path) == 0)
+        tprof_os_visit_siblings(output->path, remove_if_stale);
+}
+
+int tprof_claim_next_output(tprof_output *output, const tprof_output *first, unsigned *number)
+{
+    begin_claim(output, first->asked);
+    return create_numbered(output, first->path, '.', number);
+}
+
+/* Programs close all descriptors that they do not know, as before they become daemons. */
+static int reopen_output(tprof_output *output)
+{
+    tprof_os_file file;
+    int error = output->asked->descriptor < 0 ? tprof_os_open(&file, output->path, TPROF_OPEN_OLD)
+                                              : tprof_os_share(&file, output->asked->descriptor);
+    if (error)
+        return EBADF;
+    if (file.facts.identity != output->file.facts.identity ||
+        (tprof_is_own_file(output) && file.facts.size != output->size)) {
+        tprof_os_close(&file);
+        return EBADF;
+    }
+    output->file = file;
+    return tprof_is_own_file(output) ? tprof_os_cut(&file, output->size) : 0;
+}
+
+static void tell_of_stall(void *stalled)
+{
+    tprof_output *output = stalled;
+    if (!output->has_stalled)
+        tprof_warn("waiting for the reader of %s, which has fallen behind", output->path);
+    output->has_stalled = true;
+}
+
+int tprof_write_output(tprof_output *output, const void *bytes, size_t size)
+{
+    int error = tprof_os_is_open(&output->file) ? 0 : reopen_output(output);
+    if (error)
+        return error;
+    error = tprof_os_write(&output->file, bytes, size, tell_of_stall, output);
+    if (error == EBADF && !tprof_os_is_open(&output->file) && reopen_output(output) == 0)
+        error = tprof_os_write(&output->file, bytes, size, tell_of_stall, output); /* closed just now */
+    if (!error)
+        output->size += size;
+    else if (tprof_is_own_file(output) && tprof_os_is_open(&output->file))
+        tprof_os_cut(&output->file, output->size);
+    return error;
+}
+
+int tprof_close_output(tprof_output *output)
+{
+    if (tprof_is_own_file(output) && tprof_os_look_at(output->path).identity == output->file.facts.identity)
+        label_file(output->asked->path, output->path, 0);
+    return tprof_os_is_open(&output->file) ? tprof_os_close(&output->file) : 0;
+}
+
+void tprof_abandon_output(const tprof_output *output)
+{
+    if (tprof_os_is_open(&output->file))
+        tprof_os_close(&output->file);
 }

@@ -1,43 +1,59 @@
-/* A session's files and messages. No signal that a failed write raises reaches the program. */
+/* Owns a recorder's files, by one rule: a new run replaces the named file, and within a run nothing
+ * overwrites anything. A later recorder of the run gets a name of its own, PATH.PID, and says so.
+ *
+ * A lock shows that a file is in use, and a label outside its contents shows which run wrote it. Call these
+ * on one thread at a time. Those that return an int give 0 or an errno value. */
 #ifndef TPROF_OUTPUT_H
 #define TPROF_OUTPUT_H
 
-#include <tprof/framing.h>
-#include <tprof/internal/encode_steps.h>
+#include "../platform/platform.h"
 
-#define TPROF_MAX_PATH 4096
+TPROF_BEGIN_HIDDEN
 
-/* Whole events, and what must precede them: the header and, unless they open with one, a checkpoint. */
-typedef struct tprof_outgoing_chunk {
-    uint8_t opening[TPROF_CHUNK_HEADER_SIZE + TPROF_CHECKPOINT_SIZE];
-    size_t opening_size;
-    const uint8_t *events;
-    size_t size;
-    unsigned thread;
-    uint64_t time; /* that the first gap counts from */
-} tprof_outgoing_chunk;
+typedef enum tprof_named_by { TPROF_BY_PROGRAM, TPROF_BY_ENVIRONMENT, TPROF_BY_PARENT } tprof_named_by;
 
-tprof_outgoing_chunk tprof_internal_make_chunk(unsigned thread, uint64_t time, const uint8_t *events,
-                                               size_t size);
+/* Where a recorder was asked to write. */
+typedef struct tprof_destination {
+    char path[TPROF_MAX_PATH]; /* absolute unless it names a descriptor, since a program may change folder */
+    int descriptor;            /* that it names, or -1 */
+    tprof_named_by named_by;
+} tprof_destination;
 
 typedef struct tprof_output {
-    int descriptor;
-    bool is_file;  /* a regular one, of our own */
-    uint64_t size; /* of the whole chunks written */
+    const tprof_destination *asked;
+    char path[TPROF_MAX_PATH]; /* that it got */
+    tprof_os_file file;
+    uint64_t size;
+    bool has_stalled;
 } tprof_output;
 
-/* These answer 0 or an errno value. A file that another process is recording to is left alone, and
- * PATH.PID is written instead. */
-int tprof_internal_open_output(tprof_output *output, const char *path);
+int tprof_find_destination(tprof_destination *destination, const char *path, tprof_named_by named_by);
 
-/* After a failure, a file is cut back to its last whole chunk. */
-int tprof_internal_write_chunk(tprof_output *output, const tprof_outgoing_chunk *chunk);
-int tprof_internal_close_output(tprof_output *output);
+/* Whether it is a file by name, as opposed to a pipe, a device or a descriptor. It need not exist yet. */
+bool tprof_is_file_destination(const tprof_destination *destination);
 
-/* Writes PATH.NUMBER, and answers whether it fits. */
-bool tprof_internal_number_path(char numbered[TPROF_MAX_PATH], const char *path, long long number);
+/* For a recorder that may never write: removes what earlier runs left there. */
+int tprof_clear_destination(const tprof_destination *destination);
 
-/* One line on standard error. */
-__attribute__((format(printf, 1, 2))) void tprof_internal_warn(const char *format, ...);
+/* The destination must outlast the output. */
+int tprof_claim_output(tprof_output *output, const tprof_destination *destination);
+
+bool tprof_is_own_file(const tprof_output *output);
+
+/* If it got the name that was asked for, removes the files that earlier runs named after that. */
+void tprof_remove_stale_siblings(const tprof_output *output);
+
+/* Claims the first free name of the form FIRST.N after `*number`, which it advances. */
+int tprof_claim_next_output(tprof_output *output, const tprof_output *first, unsigned *number);
+
+/* After a failure, a file is cut back to where this write began. */
+int tprof_write_output(tprof_output *output, const void *bytes, size_t size);
+
+int tprof_close_output(tprof_output *output);
+
+/* In the child of a fork, where it is the parent's. */
+void tprof_abandon_output(const tprof_output *output);
+
+TPROF_END_HIDDEN
 
 #endif

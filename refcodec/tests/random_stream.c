@@ -1,9 +1,9 @@
 #include "random_stream.h"
 
+#include "refcodec/record/encode_steps.h"
 #include <criterion/criterion.h>
 #include <stdlib.h>
 #include <string.h>
-#include <tprof/internal/encode_steps.h>
 
 typedef struct stream_writer {
     uint8_t *at;

@@ -1,6 +1,6 @@
 #include "spell.h"
 
-#include <tprof/internal/encode_steps.h>
+#include "refcodec/record/encode_steps.h"
 
 #include <string.h>
 

@@ -55,7 +55,7 @@ Test(recorder, writes_each_kind_of_event)
         TPROF_ADD_CHECKPOINT(r);
         expect_stream("21 85 03 05 'frame' 04 01 ff ff ff f7 8f 03 01 'v' 04 02 92 e8 d8 c2 87 03 01 'u' "
                       "04 03 c0 90 d5 9f 8c 03 01 'f' 42 a7 82 00 ac 82 80*6");
-        tprof_counts counts = tprof_recorder_counts(r), expected = {1, 1, 4, 3, 1, 0, 0, 0};
+        tprof_counts counts = tprof_recorder_counts(r), expected = {1, 1, 4, 3, 1, 0, 0, 0, 0, 0};
         cr_assert_arr_eq(&counts, &expected, sizeof counts);
     }
 }
@@ -90,6 +90,55 @@ Test(recorder, scoped_zones_end_on_return)
 {
     return_from_scopes(start(sizeof buffer));
     expect_stream("01 03 01 'a' 01 03 01 'b' 22 81 02");
+}
+
+Test(recorder, a_scopes_end_closes_what_was_left_open_inside_it)
+{
+    tprof_recorder *r = start(sizeof buffer);
+    TPROF_BEGIN(r, "a");
+    {
+        TPROF_ZONE(r, "b");
+        TPROF_BEGIN(r, "c");
+    }
+    {
+        TPROF_ZONE(r, "d");
+        TPROF_END(r);
+    }
+    expect_stream("01 03 01 'a' 01 03 01 'b' 01 03 01 'c' 02 02 01 03 01 'd' 02");
+    cr_assert(tprof_recorder_counts(r).zones_left_open == 1 && tprof_recorder_counts(r).stray_ends == 1);
+}
+
+Test(recorder, values_that_32_bits_cannot_hold_become_floats_and_are_counted)
+{
+    FOR_EACH (size_t, size, both_paths) {
+        tprof_recorder *r = start(*size);
+        TPROF_INT_VALUE(r, "a", INT32_MIN);
+        TPROF_INT_VALUE(r, "b", UINT32_MAX);
+        TPROF_FLOAT_VALUE(r, "c", 2.0);
+        cr_assert_eq(tprof_recorder_counts(r).narrowed_values, 0);
+        TPROF_INT_VALUE(r, "d", INT32_MIN - INT64_C(1));
+        TPROF_UINT_VALUE(r, "e", UINT64_C(1) << 33);
+        TPROF_FLOAT_VALUE(r, "f", 2 + 1e-12);
+        expect_stream("04 01 80 81 80 80 80 03 01 'a' 04 02 ff ff ff ff 8f 03 01 'b' 04 03 c0 80*4 03 01 'c' "
+                      "04 03 cf 81 80*3 03 01 'd' 04 03 d0 80*4 03 01 'e' 04 03 c0 80*4 03 01 'f'");
+        cr_assert_eq(tprof_recorder_counts(r).narrowed_values, 3);
+    }
+}
+
+Test(recorder, frame_boundaries_and_spans_have_reserved_names)
+{
+    tprof_recorder *r = start(sizeof buffer);
+    TPROF_SPAN_END(r, "begun on no recorder", tprof_span_begin(NULL));
+    now = 1;
+    tprof_span span = tprof_span_begin(r);
+    TPROF_FRAME(r);
+    now += 2 * TPROF_TICKS_PER_SECOND + 1;
+    TPROF_SPAN_END(r, "s", span);
+    expect_stream(
+        "21 81 03 0b 'tprof:frame' 02 81 81 da c4 89 03 0c 'tprof:span=s' "
+        "04 02 80 80 80 90 80 03 10 'tprof:duration_s' 04 02 80 80 80 a0 86 03 11 'tprof:duration_ns' 02");
+    tprof_counts counts = tprof_recorder_counts(r);
+    cr_assert(counts.zone_ends == 2 && counts.variables == 2);
 }
 
 Test(recorder, marks_and_thread_names_are_zones_of_no_length)

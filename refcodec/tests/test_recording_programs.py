@@ -1,19 +1,24 @@
 """The recorder as programs meet it: through their compilers, as a writer under test, and in the example."""
 
 import json
+import shutil
 import subprocess
 
 import pytest
 
 WARNINGS = ["-Wall", "-Wextra", "-pedantic", "-Wshadow", "-Wconversion", "-Werror"]
-NAMES = ["input", "physics", "before", "render", "tprof:mark=m", "sized"]
-DIALECTS = ["cc -std=c11 -O0", "cc -std=gnu17 -O2", "c++ -xc++ -std=c++11 -O0", "c++ -xc++ -std=c++20 -O2"]
+NAMES = ["input", "physics", "before", "render", "sized"]
+DIALECTS = ["cc -std=c11 -O0", "cc -std=gnu17 -O2", "c++ -xc++ -std=c++11 -O0 -Wold-style-cast",
+            "c++ -xc++ -std=c++20 -O2 -Wold-style-cast"]
+# GCC does not look for old casts inside extern "C".
+DIALECTS += ["clang++ -xc++ -std=c++17 -Wold-style-cast"] if shutil.which("clang++") else []
 
 
 def zone_names(tprof, capture):
     tprof("validate", "--strict", "-", stdin=capture)
     lines = tprof("zones", "--format=jsonl", "-", stdin=capture).stdout.splitlines()
-    return [json.loads(line)["name"] for line in lines]
+    names = (json.loads(line)["name"] for line in lines)
+    return [name for name in names if not name.startswith("tprof:") and "span" not in name]
 
 
 def compile_and_run(root, folder, dialect, *arguments):
@@ -25,8 +30,10 @@ def compile_and_run(root, folder, dialect, *arguments):
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_every_call_works(root, build, tprof, tmp_path, dialect):
     result = compile_and_run(root, tmp_path, dialect, f"-I{root}/refcodec/include", build / "libtprof.a")
-    assert result.stderr == b"1 6"
+    assert result.stderr == b"1 10"
     assert zone_names(tprof, result.stdout) == zone_names(tprof, (tmp_path / "session").read_bytes()) == NAMES
+    for capture in (result.stdout, (tmp_path / "session").read_bytes()):
+        assert b"scoped span" in capture and b"movable span" in capture
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)

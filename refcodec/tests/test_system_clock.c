@@ -1,4 +1,4 @@
-#include "refcodec/platform/system_clock.h"
+#include "refcodec/platform/platform.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -10,13 +10,13 @@ static void expect_recorded_time_to_follow_the_monotonic_clock(void)
     uint8_t buffer[64];
     tprof_recorder recorder;
     tprof_clock clock = tprof_system_clock();
-    uint64_t before_start = tprof_internal_read_ns(CLOCK_MONOTONIC);
+    uint64_t before_start = tprof_os_monotonic_ns();
     tprof_recorder_init(&recorder, buffer, sizeof buffer, clock);
-    uint64_t after_start = tprof_internal_read_ns(CLOCK_MONOTONIC);
+    uint64_t after_start = tprof_os_monotonic_ns();
     nanosleep(&(struct timespec){0, 100000000}, NULL);
-    uint64_t before_end = tprof_internal_read_ns(CLOCK_MONOTONIC);
+    uint64_t before_end = tprof_os_monotonic_ns();
     TPROF_ADD_CHECKPOINT(&recorder);
-    uint64_t after_end = tprof_internal_read_ns(CLOCK_MONOTONIC);
+    uint64_t after_end = tprof_os_monotonic_ns();
 
     size_t used = 0;
     tprof_event event;

@@ -1,10 +1,10 @@
 #include "plain_verdict.h"
 #include "random_stream.h"
 
+#include "refcodec/record/encode_steps.h"
 #include <criterion/criterion.h>
 #include <stdlib.h>
 #include <string.h>
-#include <tprof/internal/encode_steps.h>
 
 /* Returns the status on which the two agree. */
 static tprof_status expect_plain_outcome(const uint8_t *bytes, size_t size, uint64_t time, size_t piece_size,

@@ -3,8 +3,8 @@
 #include "bench/recording/recorders.h"
 
 #include <barectf/barectf.h>
+#include <endian.h>
 #include <string.h>
-#include <tprof/internal/groups.h>
 
 #define BENCH_RECORDER "barectf"
 #define BENCH_BEGIN(state, name) barectf_default_trace_begin((struct barectf_default_ctx *)(state), name)
@@ -48,7 +48,9 @@ static void bench_flush(void *state)
 static bench_tally bench_close(void *state)
 {
     const uint8_t *packet = barectf_packet_buf(state);
-    bench_tally tally = {.bytes = tprof_load_word(packet + 8) / 8};
+    uint64_t bits = 0;
+    memcpy(&bits, packet + 8, sizeof bits);
+    bench_tally tally = {.bytes = le64toh(bits) / 8};
     uint64_t ends = 0;
     for (const uint8_t *at = packet + PACKET_CONTEXT_SIZE; at < packet + tally.bytes;) {
         bool begins = at[0] == BEGIN_ID;

@@ -7,6 +7,7 @@ static bench_tally census;
 
 #define BENCH_RECORDER "census"
 #define BENCH_ONLY ""
+#define BENCH_MANY_SITES
 #define BENCH_BEGIN(state, name) (census.zones++, census.name_bytes += strlen(name))
 #define BENCH_BEGIN_DYNAMIC BENCH_BEGIN
 #define BENCH_NEXT BENCH_BEGIN

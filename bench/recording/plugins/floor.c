@@ -2,14 +2,16 @@
 #include "bench/recording/recorders.h"
 
 #define BENCH_RECORDER "floor"
-#define BENCH_ONLY " literal irregular dynamic-irregular work two-threads "
+#define BENCH_ONLY " literal irregular dynamic-irregular work two-threads sustained sites "
 #define BENCH_KEEPS_NOTHING true
-/* The assembly is empty. It differs at each site, so that a workload's own branches are not merged away. */
+#define BENCH_MANY_SITES
+/* The assembly is empty, but differs at each site. So each site keeps a reading of its own, and a workload's
+ * branches have different targets, as they have with any recorder. */
 #define BENCH_BEGIN(state, name)                                                                             \
-    __asm__ __volatile__("" : : "i"(__COUNTER__));                                                           \
-    (void)bench_counter(inputs)
+    (void)bench_counter(inputs);                                                                             \
+    __asm__ __volatile__("" : : "i"(__COUNTER__))
 #define BENCH_BEGIN_DYNAMIC BENCH_BEGIN
-#define BENCH_END(state) (void)bench_counter(inputs)
+#define BENCH_END(state) BENCH_BEGIN(state, NULL)
 
 #include "stateless.h"
 

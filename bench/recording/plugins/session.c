@@ -1,35 +1,7 @@
-/* The session, to a file. The first thread's calls start, stop and read it for all. */
-#include "bench/measure.h"
-#include "tprof_calls.h"
-
-#include <errno.h>
-#include <unistd.h>
-
-#define RECORDER(state) tprof_thread()
+/* The session, statically linked. */
 #define BENCH_RECORDER "session"
-#define BENCH_ONLY " literal two-threads sustained "
-
-static void *bench_open(size_t room)
-{
-    (void)room;
-    int error = tprof_session_start(bench_scratch_path());
-    bench_require(error == 0 || error == EALREADY, "cannot start the session");
-    return error == 0 ? (void *)bench_scratch_path() : NULL;
-}
-
-static void bench_flush(void *path)
-{
-    if (path)
-        bench_require(tprof_session_stop().error == 0, "the session lost data");
-}
-
-static bench_tally bench_close(void *path)
-{
-    if (!path)
-        return (bench_tally){0};
-    bench_tally tally = bench_tally_framed_file(path);
-    unlink(path);
-    return tally;
-}
-
-#include "bench/recording/plugin.h"
+#define BENCH_ONLY                                                                                           \
+    " literal irregular work two-threads sustained sites dynamic dynamic-long dynamic-irregular next "       \
+    "scoped variable "
+#define BENCH_MANY_SITES
+#include "in_session.h"

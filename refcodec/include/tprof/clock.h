@@ -4,7 +4,7 @@
  *     tprof_clock clock = {read_cycles, NULL, 168000000};
  *
  * The counter has 64 bits and may start anywhere; widen a narrower one so that it does not wrap.
- * Whatever it answers, the stream stays canonical. */
+ * Whatever it returns, the stream stays canonical. */
 #ifndef TPROF_CLOCK_H
 #define TPROF_CLOCK_H
 
@@ -12,7 +12,7 @@
 
 TPROF_BEGIN_DECLS
 
-#define TPROF_TICKS_PER_SECOND (1000000000 / TPROF_NS_PER_TICK)
+#define TPROF_TICKS_PER_SECOND (TPROF_NS_PER_SECOND / TPROF_NS_PER_TICK)
 
 typedef struct tprof_clock {
     uint64_t (*read)(void *context);
@@ -25,12 +25,19 @@ typedef struct tprof_clock {
  * measure the counter's frequency. */
 tprof_clock tprof_system_clock(void);
 
-#if defined(__GNUC__) && (defined(__x86_64__) || defined(__aarch64__))
+#if defined(__GNUC__) && (defined(__x86_64__) || defined(__aarch64__)) || defined(_M_X64)
 #define TPROF_HAS_CPU_COUNTER 1
+
+#ifndef __GNUC__
+unsigned __int64 __rdtsc(void);
+#pragma intrinsic(__rdtsc)
+#endif
 
 TPROF_INLINE uint64_t tprof_cpu_counter(void)
 {
-#ifdef __x86_64__
+#ifndef __GNUC__
+    return __rdtsc();
+#elif defined(__x86_64__)
     return __builtin_ia32_rdtsc();
 #else
     uint64_t counter;

@@ -10,10 +10,12 @@
 #define TPROF_BEGIN_DECLS extern "C" {
 #define TPROF_END_DECLS }
 #define TPROF_CAST(type, value) static_cast<type>(value)
+#define TPROF_ADDRESS(pointer) reinterpret_cast<uintptr_t>(pointer)
 #else
 #define TPROF_BEGIN_DECLS
 #define TPROF_END_DECLS
 #define TPROF_CAST(type, value) ((type)(value))
+#define TPROF_ADDRESS(pointer) ((uintptr_t)(pointer))
 #endif
 
 #ifdef __GNUC__

@@ -18,7 +18,8 @@
  *     boundary. An empty or null one becomes TPROF_MISSING_NAME.
  *   - What does not fit is dropped and counted, and a dropped zone takes its contents and its end with
  *     it. Each open zone keeps TPROF_END_RESERVE bytes back, so it can always end.
- *   - An end with no open zone is dropped and counted.
+ *   - An end with no open zone is dropped and counted. A scope's end first ends what was left open in it.
+ *   - A value that 32 bits cannot hold becomes the nearest float, and is counted.
  *   - If the clock steps back, time stands until it catches up. A gap too large gets a checkpoint.
  *   - Nothing but zeros is stored past the used part of the buffer.
  *
@@ -28,6 +29,7 @@
 
 #include "internal/recorder_state.h"
 #include "narrow.h"
+#include "span.h"
 
 TPROF_BEGIN_DECLS
 
@@ -41,7 +43,7 @@ void tprof_recorder_init(tprof_recorder *recorder, void *buffer, size_t size, tp
 void tprof_recorder_reset(tprof_recorder *recorder);
 
 /* Goes on with the same stream at the start of a buffer, which may be the same one once its data is
- * saved. Answers false, and changes nothing, if the open zones could not end in it. */
+ * saved. Returns false, and changes nothing, if the open zones could not end in it. */
 bool tprof_recorder_continue_in(tprof_recorder *recorder, void *buffer, size_t size);
 
 /* The stream so far. Later calls only add to these bytes. */
@@ -58,6 +60,8 @@ typedef struct tprof_counts {
     uint64_t dropped_events; /* for lack of room; a name is an event too */
     uint64_t stray_ends;
     uint64_t repaired_names;
+    uint64_t zones_left_open; /* that the end of a scope around them had to end */
+    uint64_t narrowed_values;
 } tprof_counts;
 
 tprof_counts tprof_recorder_counts(tprof_recorder *recorder);
@@ -69,9 +73,18 @@ void tprof_record_end(tprof_recorder *recorder);
 void tprof_record_int(tprof_recorder *recorder, const char *name, size_t size, int32_t value);
 void tprof_record_uint(tprof_recorder *recorder, const char *name, size_t size, uint32_t value);
 void tprof_record_float(tprof_recorder *recorder, const char *name, size_t size, float value);
+void tprof_record_int64(tprof_recorder *recorder, const char *name, size_t size, int64_t value);
+void tprof_record_uint64(tprof_recorder *recorder, const char *name, size_t size, uint64_t value);
+void tprof_record_double(tprof_recorder *recorder, const char *name, size_t size, double value);
+void tprof_record_span(tprof_recorder *recorder, const char *name, size_t size, tprof_span span);
+void tprof_record_frame(tprof_recorder *recorder);
 void tprof_record_checkpoint(tprof_recorder *recorder);
 void tprof_record_mark(tprof_recorder *recorder, const char *name, size_t size);
 void tprof_record_thread_name(tprof_recorder *recorder, const char *name, size_t size);
+
+/* A span is a stretch of time that nests with nothing. This returns a plain value and records nothing: hand
+ * it to any thread, whose TPROF_SPAN_END records the span. The two recorders must have the same clock. */
+tprof_span tprof_span_begin(tprof_recorder *recorder);
 
 TPROF_END_DECLS
 
@@ -81,25 +94,41 @@ TPROF_END_DECLS
 #include "internal/recorder_inline.h"
 
 /* `name` is any C string, literal or not. Each argument is evaluated once. */
-#define TPROF_BEGIN(recorder, name) tprof_inline_begin(recorder, name)
+#define TPROF_BEGIN(recorder, name) tprof_inline_begin(recorder, name, TPROF_SITE_OF(name))
 #define TPROF_END(recorder) tprof_inline_end(recorder)
 
 /* Ends the innermost zone and begins its sibling, on one reading of the clock. */
-#define TPROF_NEXT(recorder, name) tprof_inline_next(recorder, name)
+#define TPROF_NEXT(recorder, name) tprof_inline_next(recorder, name, TPROF_SITE_OF(name))
 
 /* Declares a zone that ends with its scope. In C it needs GCC or Clang. */
-#define TPROF_ZONE(recorder, name) TPROF_DECLARE_SCOPE(TPROF_JOIN(tprof_scope_, __COUNTER__), recorder, name)
+#define TPROF_ZONE(recorder, name)                                                                           \
+    TPROF_DECLARE_SCOPE(TPROF_JOIN(tprof_scope_, __COUNTER__),                                               \
+                        tprof_enter_scope(recorder, name, TPROF_SITE_OF(name)))
 
-#define TPROF_INT_VALUE(recorder, name, value) tprof_inline_int(recorder, name, value)
-#define TPROF_UINT_VALUE(recorder, name, value) tprof_inline_uint(recorder, name, value)
-#define TPROF_FLOAT_VALUE(recorder, name, value) tprof_inline_float(recorder, name, value)
+/* One frame ends and the next begins. */
+#define TPROF_FRAME(recorder) tprof_inline_record(recorder, NULL, NULL, TPROF2_FRAME, 0)
+
+#define TPROF_SPAN_END(recorder, name, span) tprof_inline_span_end(recorder, name, TPROF_SITE_OF(name), span)
+
+#ifdef __cplusplus
+/* Declares a span that ends with its scope, on whichever thread that is. For one that can be moved, declare
+ * a tprof_scoped_span(recorder, name). */
+#define TPROF_SPAN(recorder, name)                                                                           \
+    const tprof_scoped_span TPROF_JOIN(tprof_span_, __COUNTER__)(recorder, name, TPROF_SITE_OF(name))
+#endif
+
+/* Each takes 64 bits. The last keeps a float as a float. */
+#define TPROF_INT_VALUE(recorder, name, value) tprof_inline_int(recorder, name, TPROF_SITE_OF(name), value)
+#define TPROF_UINT_VALUE(recorder, name, value) tprof_inline_uint(recorder, name, TPROF_SITE_OF(name), value)
+#define TPROF_FLOAT_VALUE(recorder, name, value)                                                             \
+    TPROF_REAL_CALL(value)(recorder, name, TPROF_SITE_OF(name), value)
 
 /* A place where a reader can start, after a seek or after damage. */
 #define TPROF_ADD_CHECKPOINT(recorder) tprof_record_checkpoint(recorder)
 
-/* An instant, and the name of the thread from here on: zones of no length with reserved names. */
-#define TPROF_MARK(recorder, name) tprof_inline_mark(recorder, name)
-#define TPROF_NAME_THREAD(recorder, name) tprof_inline_thread_name(recorder, name)
+/* An instant, and the name of the thread from here on. */
+#define TPROF_MARK(recorder, name) tprof_inline_record(recorder, name, TPROF_SITE_OF(name), TPROF2_MARK, 0)
+#define TPROF_NAME_THREAD(recorder, name) tprof_inline_record(recorder, name, NULL, TPROF2_THREAD_NAME, 0)
 #endif
 
 #endif

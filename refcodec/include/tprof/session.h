@@ -1,14 +1,14 @@
-/* The session: records every thread of a process into one file or pipe, in the multi-thread framing.
+/* The session: records every thread of a process into one file or pipe, in version 2 of the format.
  *
  *     tprof_session_start("game.tprof");       or run the program with TPROF_OUTPUT=game.tprof
  *     ...
  *     TPROF_ZONE(tprof_thread(), "physics");   on any thread, with any macro of recorder.h
  *
- * It stops by itself when the process exits. A background thread saves what has been recorded every
+ * It stops by itself when the process exits. A background thread saves what has been recorded at least every
  * TPROF_FLUSH_PERIOD_MS, even from a thread that hangs, so a crash loses no more than that. Whatever
  * else is lost is reported on standard error, by tprof_session_stop and, where it can be, in the output.
  *
- * Any thread may call any of these, though no signal handler. Those that answer an int give 0 or an
+ * Any thread may call any of these; a signal handler may only record. Those that return an int give 0 or an
  * errno value, and none changes errno. docs/session.md has the details. */
 #ifndef TPROF_SESSION_H
 #define TPROF_SESSION_H
@@ -18,6 +18,12 @@
 TPROF_BEGIN_DECLS
 
 #define TPROF_FLUSH_PERIOD_MS 50
+
+typedef enum tprof_session_format {
+    TPROF_FORMAT_DEFAULT, /* what the environment's TPROF_FORMAT names, or else version 2 */
+    TPROF_FORMAT_TPROF2,
+    TPROF_FORMAT_DESPIKER /* version 1's multi-thread framing */
+} tprof_session_format;
 
 /* Zero is the default for every field but `path`. */
 typedef struct tprof_session_options {
@@ -31,15 +37,17 @@ typedef struct tprof_session_options {
     uint64_t slow_frame_ns; /* dump after a frame that is longer */
     const char *frame_name; /* "frame" by default */
     unsigned max_dumps;     /* of slow frames; 10 by default */
+
+    tprof_session_format format;
 } tprof_session_options;
 
 /* EALREADY if a session is running. */
 int tprof_session_start(const char *path);
 int tprof_session_start_with(const tprof_session_options *options);
 
-/* The calling thread's recorder, or NULL if no session is running. The first call in a process starts
- * the session that the environment asks for. The pointer is safe to use until the thread exits, but
- * ask again to join a later session. Resetting it, or moving it to another buffer, does nothing. */
+/* The session's handle, or NULL if no session is running. The first call in a process starts the session
+ * that the environment asks for. A call through the handle records to the thread that makes it, so the handle
+ * may be kept, shared, and used after a fork. Resetting it, or moving it to another buffer, does nothing. */
 tprof_recorder *tprof_thread(void);
 
 /* Writes all that every thread has recorded so far. ESRCH if no session is running. */
@@ -73,7 +81,7 @@ TPROF_INLINE tprof_session_result tprof_disabled_result(void)
 
 #define tprof_session_start(path) (TPROF_IGNORE(path), tprof_disabled_success())
 #define tprof_session_start_with(...) (TPROF_IGNORE((__VA_ARGS__)), tprof_disabled_success())
-#define tprof_thread() ((tprof_recorder *)NULL)
+#define tprof_thread() TPROF_CAST(tprof_recorder *, NULL)
 #define tprof_session_flush tprof_disabled_success
 #define tprof_session_dump tprof_session_start
 #define tprof_session_stop tprof_disabled_result

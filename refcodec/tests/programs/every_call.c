@@ -1,6 +1,7 @@
 /* Every recording call, in C that is also C++. It prints its stream. */
 #include <tprof/tprof.h>
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -33,6 +34,18 @@ static void record_all(tprof_recorder *r)
     TPROF_ADD_CHECKPOINT(r);
     tprof_record_begin(r, "sized!", 5);
     tprof_record_end(r);
+    tprof_span span = tprof_span_begin(r);
+    TPROF_FRAME(r);
+    TPROF_INT_VALUE(r, "wide", 5000000000);
+    TPROF_FLOAT_VALUE(r, "double", evaluations);
+    TPROF_SPAN_END(r, "span", span);
+#ifdef __cplusplus
+    TPROF_SPAN(r, "scoped span");
+    tprof_scoped_span movable(r, "movable span");
+#else
+    tprof_record_span(r, "scoped span", 11, span);
+    tprof_record_span(r, "movable span", 12, span);
+#endif
 }
 
 int main(void)
@@ -45,7 +58,7 @@ int main(void)
     size_t used;
     const uint8_t *bytes = tprof_recorder_data(&r, &used);
     fwrite(bytes, 1, used, stdout);
-    fprintf(stderr, "%d %d", evaluations, (int)tprof_recorder_counts(&r).zone_starts);
+    fprintf(stderr, "%d %" PRIu64, evaluations, tprof_recorder_counts(&r).zone_starts);
 
     int error = tprof_session_start("session");
     record_all(tprof_thread());

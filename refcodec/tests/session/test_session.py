@@ -1,105 +1,42 @@
-"""Runs the scenarios beside this file. TPROF_SCENARIOS names a build of them with a sanitizer."""
+"""What a session records, from one thread and from many, and what it tells of mistakes and losses."""
 
 import errno
-import json
 import os
 import re
 import signal
-import subprocess
+import struct
 import time
 
 import pytest
 
-IS_SANITIZED = "TPROF_SCENARIOS" in os.environ
+from refcodec.tests.session.scenarios import (LEFT_OPEN, LOST, STRAY_ENDS, WINE, holds, numbered, numbers_in,
+                                              posix_only, unsanitized, wait_until)
 
-
-class Scenarios:
-    def __init__(self, build, tprof, folder):
-        self.program = os.environ.get("TPROF_SCENARIOS", build / "tests/session_scenarios")
-        self.tprof, self.folder, self.output = tprof, folder, folder / "out"
-
-    def start(self, name, stdout=subprocess.PIPE, **settings):
-        environment = {"TPROF_OUTPUT": "out", **settings}
-        environment["TSAN_OPTIONS"] = "atexit_sleep_ms=0 halt_on_error=1"
-        environment["ASAN_OPTIONS"] = f"detect_leaks={int(name != 'fork')}"
-        return subprocess.Popen([self.program, name], env=environment, cwd=self.folder, bufsize=0,
-                                stdin=subprocess.PIPE, stdout=stdout, stderr=subprocess.PIPE)
-
-    def finish(self, process, status=0):
-        """Answers standard error, and saves any standard output as the capture."""
-        try:
-            output, errors = process.communicate(timeout=120)
-        finally:
-            process.kill()
-        assert process.returncode == status and b"Sanitizer" not in errors, errors.decode()
-        if output:
-            self.output.write_bytes(output)
-        return errors.decode()
-
-    def run(self, name, status=0, **settings):
-        return self.finish(self.start(name, **settings), status)
-
-    def records(self, command, file="out"):
-        assert b"canonical multi-thread" in self.tprof("validate", "--strict", self.folder / file).stdout
-        lines = self.tprof(command, "--format=jsonl", self.folder / file).stdout.splitlines()
-        return json.loads(b"[" + b",".join(lines) + b"]")
-
-    def zones(self, file="out"):
-        return [zone for zone in self.records("zones", file) if zone["name"] != "tprof:meta"]
-
-    def names(self, file="out"):
-        return [zone["name"] for zone in self.zones(file)]
-
-    def total(self, variable):
-        return sum(record["value"] for record in self.records("vars") if record["name"] == variable)
-
-    def all_zones_end(self, file="out"):
-        listing = self.tprof("dump", "--format=listing", self.folder / file).stdout
-        return listing.count(b"\tzone_start\t") == listing.count(b"\tzone_end\t") > 0
-
-    def files(self):
-        return sorted(path.name for path in self.folder.iterdir())
-
-
-@pytest.fixture
-def scenarios(build, tprof, tmp_path):
-    return Scenarios(build, tprof, tmp_path)
-
-
-def numbered(count):
-    return [str(number).zfill(number % 50) for number in range(count)]
-
-
-def result_in(errors):
-    return tuple(map(int, re.search(r"^result (\d+) (\d+)$", errors, re.M).groups()))
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
-def holds(path, text, count=1):
-    return lambda: path.exists() and path.read_bytes().count(text) >= count
+MS = 10**6
 
 
 @pytest.mark.parametrize("settings", [{}, {"TPROF_OUTPUT": "-"}, {"TPROF_CLOCK": "monotonic"},
-                                      {"TPROF_FLIGHT_MIB": "1"}])
+                                      {"TPROF_FLIGHT_MIB": "1"}, {"TPROF_FORMAT": "tprof2"}])
 def test_the_environment_starts_a_session(scenarios, settings):
     scenarios.output.write_bytes(b"an older and longer file" * 100)
+    before = time.time_ns()
     assert scenarios.run("few", **settings) == ""
-    assert scenarios.names() == numbered(3)
+    capture = scenarios.capture()
+    assert capture.names == numbered(3) and capture.is_whole
+    _, name, wall_start, _, process, zone_cost = capture.header
+    assert bytes.fromhex(name).decode() == scenarios.program
+    assert before <= int(wall_start) <= time.time_ns() and int(process) > 0 and int(zone_cost) > 0
 
 
 @pytest.mark.parametrize("settings, message", [
     ({"TPROF_OUTPUT": ""}, "^$"),
     ({"TPROF_OUTPUT": "missing/out"}, "cannot record to missing/out: No such file"),
+    ({"TPROF_OUTPUT": "long" * 2000}, "cannot record to"),
+    ({"TPROF_FORMAT": "json"}, "TPROF_FORMAT must be"),
     ({"TPROF_FLIGHT_MIB": "1.5"}, "TPROF_FLIGHT_MIB must be a whole number"),
     ({"TPROF_FLIGHT_MIB": "1", "TPROF_SLOW_FRAME_MS": "5ms"}, "TPROF_SLOW_FRAME_MS must be a number"),
     ({"TPROF_SLOW_FRAME_MS": "5"}, "needs TPROF_FLIGHT_MIB"),
-    ({"TPROF_FLIGHT_MIB": "1", "TPROF_SLOW_FRAME_MS": "16.7"}, '"frame" took over 16.7 ms, so nothing was'),
+    ({"TPROF_FLIGHT_MIB": "1", "TPROF_SLOW_FRAME_MS": "16.7"}, "took over 16.7 ms, so nothing was"),
 ])
 def test_settings_that_write_nothing(scenarios, settings, message):
     assert re.search(message, scenarios.run("few", **settings))
@@ -111,97 +48,194 @@ def test_bad_options_are_refused(scenarios):
     assert scenarios.files() == []
 
 
-def test_every_event_is_saved_once_while_threads_run(scenarios):
-    assert result_in(scenarios.run("flush-while-recording")) == (0, 0)
-    zones = scenarios.zones()
-    threads = sorted([zone["name"] for zone in zones if zone["thread"] == index] for index in range(3))
-    assert threads == [[f"tprof:thread={name}", *numbered(10000), "left open"] for name in "abc"]
-    assert scenarios.all_zones_end()
+def test_each_kind_of_event_is_kept_whole(scenarios, root):
+    assert scenarios.run("each-kind") == ""
+    capture = scenarios.capture()
+    assert [(event.kind, *event.numbers) for event in capture.events if event.name == event.kind] == [
+        ("int", "-5000000000"), ("uint", str(2**64 - 1)), ("double", struct.pack(">d", 0.1).hex()),
+        ("float", struct.pack(">f", 0.5).hex())]
+    assert capture.marks == ["x" * 65536]
+    literal = 'joined "literal"'
+    assert capture.names == ["record_each_kind", literal, "even", literal, "odd", "x" * 255, "?", "cut"]
+    first, second = (int(event.numbers[0]) for event in capture.of_kind("frame"))
+    assert first < second or (WINE and first == second)
+    placed = [event for event in capture.events if event.file]
+    assert {event.name for event in placed} == {"record_each_kind", literal, "int", "uint", "double", "float"}
+    value = next(event for event in placed if event.name == "uint")
+    assert '"uint"' in (root / value.file).read_text().splitlines()[value.line - 1]
 
 
-def test_indices_are_reused_last_and_renamed(scenarios):
-    assert result_in(scenarios.run("threads-in-turn")) == (0, 0)
-    zones = scenarios.zones()
-    names = [zone for zone in zones if zone["name"].startswith("tprof:thread=")]
-    names.sort(key=lambda zone: zone["start_ns"])
-    assert [zone["thread"] for zone in names[:1024]] == list(range(1024))
-    assert [zone["name"] for zone in names[1024:]] == [f"tprof:thread=thread {n}" for n in range(1024, 1100)]
-    assert [zone["level"] for zone in zones] == [1] * 2200
-    assert scenarios.all_zones_end()
+def test_version_1_gets_each_kind_narrowed_and_counted(scenarios):
+    assert "4 values or names were narrowed" in scenarios.run("each-kind", TPROF_FORMAT="despiker")
+    values = {row["name"]: row["value"] for row in scenarios.version_1("vars")}
+    assert values == pytest.approx({"int": -5e9, "uint": 2**64, "double": 0.1, "float": 0.5})
+    data = scenarios.output.read_bytes()
+    assert data.count(b"tprof:frame") == 2 and b"\xfftprof:mark=" + b"x" * 244 in data
 
 
-def test_threads_beyond_the_limit_are_reported(scenarios):
-    errors = scenarios.run("threads-at-once")
-    assert result_in(errors) == (0, 18) and "18 events were dropped" in errors
-    assert scenarios.total("tprof:dropped_events") == 18
-    names = scenarios.names()
-    assert names.count("0") == 1024 and "tprof:mark=after" in names
+def test_a_scope_ends_the_zone_at_its_level(scenarios):
+    assert scenarios.run("paused-scope") == ""
+    assert [(zone.name, zone.level) for zone in scenarios.capture().zones] == [
+        ("before", 2), ("after", 2), ("last", 2), ("outer", 1)]
+
+
+@unsanitized
+def test_run_time_names_stay_right_when_the_sites_run_out(scenarios):
+    scenarios.run("many-names")
+    assert scenarios.capture().names == [str(i // 3) for i in range(3 * 34000)]
+
+
+@pytest.mark.parametrize("version", ["tprof2", "despiker"])
+def test_every_event_is_saved_once_while_threads_run(scenarios, version):
+    assert scenarios.run("flush-while-recording", TPROF_FORMAT=version) == "result 0 0\n"
+    if version == "tprof2":
+        capture = scenarios.capture()
+        assert sorted(event.name for event in capture.of_kind("thread_name")) == ["a", "b", "c"]
+        zones = [(zone.thread, zone.name) for zone in capture.zones]
+    else:
+        zones = [(row["thread"], row["name"]) for row in scenarios.version_1("zones") if row["name"][0] != "t"]
+    for index in range(3):
+        assert [name for thread, name in zones if thread == index] == [*numbered(10000), "all"]
+
+
+def test_each_of_many_short_threads_is_itself(scenarios):
+    assert scenarios.run("threads-in-turn") == "result 0 0\n"
+    capture = scenarios.capture()
+    assert [(zone.thread, zone.name) for zone in capture.zones] == [(i, str(i)) for i in range(1100)]
+    assert [(event.thread, event.name) for event in capture.of_kind("thread_name")] == [
+        (i, str(i)) for i in range(1024)]
+
+
+def test_version_1_reuses_indices_last_and_renames_them(scenarios):
+    assert scenarios.run("threads-in-turn", TPROF_FORMAT="despiker") == "result 0 0\n"
+    threads = {row["name"]: row["thread"] for row in scenarios.version_1("zones")}
+    assert [threads[str(i)] for i in range(1100)] == [i % 1024 for i in range(1100)]
+    assert scenarios.output.read_bytes().count(b"tprof:thread=thread 1") == 1100 - 1024
+
+
+@unsanitized
+def test_only_version_1_limits_the_threads_that_record_at_once(scenarios):
+    assert scenarios.run("threads-at-once") == "result 0 0\n"
+    assert scenarios.capture().names == ["waiting"] * 1030
+    errors = scenarios.run("threads-at-once", TPROF_FORMAT="despiker")
+    assert numbers_in(errors)[1] >= 6 and "1024 threads" in errors
+    assert [row["name"] for row in scenarios.version_1("zones")].count("waiting") >= 1024
+    assert b"tprof:dropped_events" in scenarios.output.read_bytes()
 
 
 def test_sessions_restart_while_threads_record(scenarios):
-    scenarios.run("restart")
+    assert scenarios.run("restart") == ""
     assert scenarios.files() == ["run0", "run1", "run2", "run3"]
-    for file in scenarios.files():
-        assert "outer" in scenarios.names(file) and scenarios.all_zones_end(file)
+    for capture in map(scenarios.capture, scenarios.files()):
+        assert "outer" in capture.names and capture.all_zones_end and capture.is_whole
 
 
-def test_nesting_may_outgrow_a_block(scenarios):
-    assert result_in(scenarios.run("deep")) == (0, 0)
-    assert [zone["level"] for zone in scenarios.zones()] == list(range(5000, 0, -1))
-    assert scenarios.all_zones_end()
+def test_nesting_may_outgrow_the_ring_and_the_restating(scenarios):
+    assert numbers_in(scenarios.run("deep")) == (0, 0)
+    capture = scenarios.capture()
+    assert [zone.level for zone in capture.zones] == list(range(5000, 0, -1)) and capture.all_zones_end
 
 
-@pytest.mark.parametrize("name, status, also", [
-    ("exit", 7, "tprof:mark=at exit"),
-    ("exit-while-recording", 0, "outer"),
-    pytest.param("main-thread-exits", 0, "left open",
-                 marks=pytest.mark.skipif(IS_SANITIZED, reason="a sanitizer's own thread never ends")),
-])
-def test_exit_ends_the_open_zones(scenarios, name, status, also):
-    assert scenarios.run(name, status) == ""
-    assert {"left open", also} <= set(scenarios.names()) and scenarios.all_zones_end()
+def test_a_handle_records_to_whichever_thread_uses_it(scenarios):
+    assert scenarios.run("shared-handle") == ""
+    zones = scenarios.capture().zones
+    assert sorted((zone.thread, zone.level) for zone in zones) == [(i // 5000, 1) for i in range(15000)]
+
+
+def test_zones_that_end_on_another_thread_are_reported_and_spoil_no_frame(scenarios):
+    assert re.search(r"stray ends: 4; zones left open: 4\b.*span", scenarios.run("ends-elsewhere"))
+    capture = scenarios.capture()
+    assert [zone.name for zone in capture.zones if zone.level == 1] == ["frame"] * 20
+    assert (capture.dropped(STRAY_ENDS), capture.dropped(LEFT_OPEN)) == (4, 4)
+
+
+@posix_only
+def test_a_coroutine_carries_a_zone_and_a_span_to_another_thread(scenarios):
+    assert "stray ends: 1; zones left open: 1" in scenarios.run("coroutine")
+    capture = scenarios.capture()
+    assert [(zone.thread, zone.name, zone.duration // MS) for zone in capture.zones] == [
+        (0, "held", 1), (0, "worker", 2), (1, "worker", 2)]
+    assert [(event.name, int(*event.numbers) // MS) for event in capture.of_kind("span")] == [
+        ("a span with a temporary name", 2), ("moved", 0)]
+
+
+def test_a_span_ends_on_another_thread(scenarios):
+    assert scenarios.run("span") == ""
+    (span,) = scenarios.capture().events
+    assert (span.name, span.time, span.numbers) == ("load level", 5003 * MS, [str(5001 * MS)])
+    assert scenarios.run("span", TPROF_FORMAT="despiker") == ""
+    assert re.search(rb"tprof:span=load level.*tprof:duration_s.*tprof:duration_ns", scenarios.output.read_bytes(), re.S)
+
+
+@pytest.mark.parametrize("arguments", [[], ["flushing"]])
+def test_time_goes_on_when_the_counter_restarts(scenarios, arguments):
+    assert scenarios.run("clock-restarts", *arguments) == ""
+    capture = scenarios.capture()
+    assert [(zone.start, zone.duration) for zone in capture.zones] == [(i * 10 * MS, 10 * MS) for i in range(6)]
+    assert [event.time for event in capture.of_kind("mark")] == [10 * MS, 60 * MS]
+    assert [event.numbers for event in capture.of_kind("span")] == [[str(60 * MS)]]
+
+
+@posix_only
+def test_a_signal_handlers_zones_are_kept_or_counted(scenarios):
+    errors = scenarios.run("timer")
+    rounds, signals = numbers_in(errors, "counts")
+    capture = scenarios.capture()
+    assert [(zone.name, zone.level) for zone in capture.zones if zone.name != "handler"] == [
+        ("inner", 2), ("outer", 1)] * rounds
+    lost = numbers_in(errors)[1]
+    assert lost == capture.dropped(LOST) == 2 * (signals - capture.names.count("handler"))
+    assert ("signal handler" in errors) == (lost > 0) and "stray" not in errors
+
+
+@posix_only
+@unsanitized
+def test_zones_inside_malloc_need_no_message(scenarios):
+    scenarios.program = "session_zoned_malloc"
+    assert scenarios.run() == ""
+    assert scenarios.capture().names.count("asked for") == 2000
+
+
+@pytest.mark.parametrize("name, status", [("exit", 7), ("exit-while-recording", 0)])
+def test_exit_ends_the_open_zones(scenarios, name, status):
+    assert scenarios.run(name, status=status) == ""
+    capture = scenarios.capture()
+    assert "exiting" in capture.names and capture.all_zones_end and capture.is_whole
+    assert capture.marks == ["at exit"] * (name == "exit")
+
+
+@pytest.mark.parametrize("name", ["no-end", pytest.param("main-thread-exits", marks=[unsanitized, posix_only])])
+def test_a_zone_that_never_ends_is_reported(scenarios, name):
+    assert "zones left open: 1" in scenarios.run(name)
+    capture = scenarios.capture()
+    assert capture.names == ["left open"] and capture.all_zones_end and capture.dropped(LEFT_OPEN) == 1
 
 
 @pytest.mark.parametrize("cause", [signal.SIGKILL, signal.SIGABRT])
 def test_a_hung_threads_zone_survives_a_crash(scenarios, cause):
     process = scenarios.start("hang")
-    wait_until(holds(scenarios.output, b"hangs"))
+    wait_until(lambda: holds(scenarios.output, b"hangs")() and len(scenarios.capture().names) == 101)
     if cause == signal.SIGKILL:
         process.kill()
-    scenarios.finish(process, -cause)
-    assert scenarios.names() == [*numbered(100), "the zone in which this thread hangs"]
+    scenarios.finish(process, None if WINE else -cause)
+    capture = scenarios.capture()
+    assert capture.names == [*numbered(100), "the zone in which this thread hangs"] and not capture.is_whole
 
 
-@pytest.mark.parametrize("name, in_parent, in_child", [
-    ("fork", ["0", "parent"], ["child"]),
-    ("exec", ["parent"], numbered(3)),
-])
-def test_a_child_records_beside_its_parent(scenarios, name, in_parent, in_child):
-    scenarios.run(name)
-    parent, child = scenarios.files()
-    assert re.fullmatch(r"out\.\d+", child)
-    assert (scenarios.names(parent), scenarios.names(child)) == (in_parent, in_child)
-
-
-@pytest.mark.parametrize("name, message", [("fork", "cannot share - with its parent"), ("exec", "busy")])
-def test_a_child_keeps_out_of_its_parents_pipe(scenarios, name, message):
-    assert message in scenarios.run(name, TPROF_OUTPUT="-")
-    assert set(scenarios.names()) - {"0"} == {"parent"} and scenarios.files() == ["out"]
-
-
-def test_a_full_disk_leaves_a_whole_file_that_notes_the_loss(scenarios):
+@posix_only
+def test_a_full_disk_leaves_a_valid_file_that_notes_the_loss(scenarios):
     errors = scenarios.run("small-disk")
-    error, lost = result_in(errors)
-    names = scenarios.names()
-    assert error == errno.EFBIG and errors.count("cannot write to") == 1
-    assert len(names) > 1000 and names == numbered(len(names))
-    assert 3 * len(names) + lost >= 60000
-    assert scenarios.total("tprof:dropped_events") == lost or scenarios.output.stat().st_size > 99900
+    error, lost = numbers_in(errors)
+    capture = scenarios.capture()
+    assert error == errno.EFBIG and errors.count("cannot write to") == 1 and not capture.is_whole
+    assert len(capture.names) > 1000 and capture.names == numbered(len(capture.names))
+    assert len(capture.of_kind("zone_start") + capture.of_kind("zone_end")) + lost == 40000
+    assert capture.dropped(LOST) == lost or scenarios.output.stat().st_size > 99900
 
 
+@posix_only
 def test_a_disk_with_no_room_is_reported(scenarios):
-    error, lost = result_in(scenarios.run("lot", TPROF_OUTPUT="/dev/full"))
-    assert error == errno.ENOSPC and lost >= 60000
+    assert numbers_in(scenarios.run("lot", TPROF_OUTPUT="/dev/full")) == (errno.ENOSPC, 40000)
 
 
 def test_a_closed_pipe_does_not_kill_the_program(scenarios):
@@ -209,61 +243,16 @@ def test_a_closed_pipe_does_not_kill_the_program(scenarios):
     os.close(reader)
     errors = scenarios.run("lot", stdout=writer, TPROF_OUTPUT="-")
     os.close(writer)
-    assert result_in(errors)[0] == errno.EPIPE and "events could not be written" in errors
-
-
-def test_a_slow_reader_makes_threads_wait(scenarios):
-    reader, writer = os.pipe()
-    os.set_blocking(writer, False)
-    process = scenarios.start("lot", stdout=writer, TPROF_OUTPUT="-")
-    os.close(writer)
-    with open(reader, "rb") as pipe:
-        first = pipe.read(1)
-        time.sleep(0.1)
-        scenarios.output.write_bytes(first + pipe.read())
-    assert result_in(scenarios.finish(process)) == (0, 0)
-    assert scenarios.names() == numbered(20000)
-    assert scenarios.total("tprof:wait_ns") > 0
+    assert numbers_in(errors) == (errno.EPIPE, 40000) and "events could not be written" in errors
 
 
 def test_dropping_is_counted_exactly(scenarios):
     process = scenarios.start("drop", TPROF_OUTPUT="-")
-    assert process.stderr.readline() == b"recorded\n"
-    error, lost = result_in(scenarios.finish(process))
-    *inner, outer = scenarios.zones()
-    assert error == 0 and lost == scenarios.total("tprof:dropped_events") == 3 * (20000 - len(inner)) > 0
-    assert outer["name"] == "outer" and {zone["level"] for zone in inner} == {2}
-
-
-def test_a_dump_reopens_zones_and_keeps_thread_names(scenarios):
-    assert "cannot dump to missing/file" in scenarios.run("flight")
-    assert scenarios.files() == ["named", "out", "out.2"]
-    assert 0.7 < scenarios.output.stat().st_size / 2**20 < 1.01
-    assert scenarios.output.read_bytes() == (scenarios.folder / "out.2").read_bytes()
-    zones = scenarios.zones()
-    kept = [zone["name"] for zone in zones if zone["level"] == 3]
-    assert kept == numbered(60000)[-len(kept):]
-    assert {(zone["thread"], zone["name"], zone["duration_ns"]) for zone in zones if zone["level"] < 3} == {
-        (0, "tprof:thread=idle", 0), (0, "asleep", 5000000),
-        (1, "tprof:thread=busy", 0), (1, "outer", 5000000), (1, "inner", 5000000)}
-
-
-def test_a_dump_reopens_deep_zones_without_their_names(scenarios):
-    scenarios.run("flight-deep")
-    assert scenarios.names() == ["?"] * 6 + ["level"] * 1024
-
-
-def test_slow_frames_are_dumped_up_to_a_limit(scenarios):
-    process = scenarios.start("flight-slow")
-    for file, frames in (("out", 3), ("out.2", 4)):
-        wait_until(holds(scenarios.folder / file, b"tick", frames))
-        process.stdin.write(b"\n")
-    assert "later ones are not" in scenarios.finish(process)
-    assert scenarios.files() == ["out", "out.2"]
-    durations = [zone["duration_ns"] // 10**6 for zone in scenarios.zones("out.2") if zone["name"] == "tick"]
-    assert durations == [20, 20, 21, 22]
-
-
-def test_what_follows_a_slow_frame_does_not_push_it_out(scenarios):
-    scenarios.run("flight-buried")
-    assert scenarios.names()[0] == "tick"
+    while not process.stderr.readline().startswith(b"recorded"):
+        assert process.poll() is None
+    errors = scenarios.finish(process)
+    error, lost = numbers_in(errors)
+    capture = scenarios.capture()
+    assert error == 0 and lost == capture.dropped(LOST) == 2 * (20201 - len(capture.zones)) > 0
+    levels = {"outer": 1, "first": 2, "second": 2}
+    assert all(zone.level == levels.get(zone.name, 3) for zone in capture.zones) and "stray" not in errors

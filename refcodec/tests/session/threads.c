@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static pthread_barrier_t barrier;
 static atomic_uint running;
@@ -11,7 +12,7 @@ static atomic_bool should_end;
 static void *record_many(void *name)
 {
     TPROF_NAME_THREAD(tprof_thread(), name);
-    TPROF_BEGIN(tprof_thread(), "left open");
+    TPROF_ZONE(tprof_thread(), "all");
     errno = EDOM;
     record_numbered(10000);
     CHECK(errno == EDOM);
@@ -32,11 +33,13 @@ static void flush_while_threads_record(void)
     stop_and_report();
 }
 
-static void *record_once(void *name)
+static void *record_once(void *number)
 {
-    if (name)
+    char name[16];
+    snprintf(name, sizeof name, "%d", *(int *)number);
+    if (*(int *)number < TPROF_MAX_THREADS)
         TPROF_NAME_THREAD(tprof_thread(), name);
-    TPROF_BEGIN(tprof_thread(), "left open");
+    TPROF_ZONE(tprof_thread(), name);
     return NULL;
 }
 
@@ -44,13 +47,15 @@ static void run_threads_in_turn(void)
 {
     start_with((tprof_session_options){.thread_buffer_size = 16 << 10});
     for (int i = 0; i < 1100; i++)
-        pthread_join(spawn(record_once, i < TPROF_MAX_THREADS ? "early" : NULL), NULL);
+        run_on_thread(record_once, &i);
     stop_and_report();
 }
 
 static void *record_and_wait(void *unused)
 {
-    record_numbered(1);
+    TPROF_ZONE(tprof_thread(), "waiting");
+    if (pthread_barrier_wait(&barrier) != 0)
+        CHECK(tprof_session_flush() == 0);
     pthread_barrier_wait(&barrier);
     return unused;
 }
@@ -105,9 +110,10 @@ static void restart_while_threads_record(void)
 
 static void exit_while_a_thread_records(void)
 {
-    TPROF_BEGIN(tprof_thread(), "left open");
     pthread_detach(spawn(record_until_told, NULL));
     wait_for_progress();
+    TPROF_ZONE(tprof_thread(), "exiting");
+    exit(0);
 }
 
 static void nest_deeper_than_a_block(void)
@@ -118,6 +124,7 @@ static void nest_deeper_than_a_block(void)
     for (int i = 0; i < 2000; i++)
         TPROF_END(tprof_thread());
     tprof_recorder_reset(tprof_thread());
+    CHECK(tprof_recorder_level(tprof_thread()) == 3000);
     stop_and_report();
 }
 
@@ -127,7 +134,100 @@ static void end_main_thread_first(void)
     pthread_exit(NULL);
 }
 
+static void *record_through(void *handle)
+{
+    for (int i = 0; i < 5000; i++) {
+        TPROF_ZONE(handle, "shared");
+    }
+    return NULL;
+}
+
+static void *fetch_handle(void *handle)
+{
+    *(tprof_recorder **)handle = tprof_thread();
+    return record_through(tprof_thread());
+}
+
+/* The thread that fetched the handle has gone by the time that two others use it. */
+static void share_a_handle(void)
+{
+    tprof_recorder *handle = NULL;
+    run_on_thread(fetch_handle, &handle);
+    pthread_t other = spawn(record_through, handle);
+    record_through(handle);
+    pthread_join(other, NULL);
+}
+
+static void *end_a_zone(void *unused)
+{
+    TPROF_END(tprof_thread());
+    return unused;
+}
+
+static void end_zones_on_another_thread(void)
+{
+    for (int frame = 0; frame < 20; frame++) {
+        TPROF_ZONE(tprof_thread(), "frame");
+        if (frame % 5 == 0) {
+            TPROF_BEGIN(tprof_thread(), "load");
+            run_on_thread(end_a_zone, NULL);
+        }
+    }
+}
+
+static void *end_a_span(void *span)
+{
+    pass_ms(5000);
+    TPROF_SPAN_END(tprof_thread(), "load level", *(tprof_span *)span);
+    return NULL;
+}
+
+static void end_a_span_on_another_thread(void)
+{
+    start_with((tprof_session_options){.clock = set_clock()});
+    pass_ms(2);
+    tprof_span span = tprof_span_begin(tprof_thread());
+    pass_ms(1);
+    run_on_thread(end_a_span, &span);
+}
+
+static void *work_in_step(void *unused)
+{
+    for (int i = 0; i < 2; i++) {
+        pthread_barrier_wait(&barrier);
+        TPROF_MARK(tprof_thread(), "in step");
+        pthread_barrier_wait(&barrier);
+    }
+    return unused;
+}
+
+/* With an argument, the writer reads the clock between the steps. */
+static void restart_the_clock(void)
+{
+    set_clock_to(1000000);
+    start_with((tprof_session_options){.clock = set_clock()});
+    pthread_barrier_init(&barrier, NULL, 2);
+    pthread_t other = spawn(work_in_step, NULL);
+    tprof_span span = tprof_span_begin(tprof_thread());
+    for (int i = 0; i < 6; i++) {
+        if (i == 3)
+            set_clock_to(5);
+        if (arguments[0])
+            CHECK(tprof_session_flush() == 0);
+        TPROF_ZONE(tprof_thread(), "step");
+        pass_ms(10);
+        for (int j = 0; j < 2 && i % 5 == 0; j++)
+            pthread_barrier_wait(&barrier);
+    }
+    TPROF_SPAN_END(tprof_thread(), "across", span);
+    pthread_join(other, NULL);
+}
+
 const scenario thread_scenarios[] = {
+    {"shared-handle", share_a_handle},
+    {"ends-elsewhere", end_zones_on_another_thread},
+    {"span", end_a_span_on_another_thread},
+    {"clock-restarts", restart_the_clock},
     {"flush-while-recording", flush_while_threads_record},
     {"threads-in-turn", run_threads_in_turn},
     {"threads-at-once", run_threads_at_once},

@@ -23,7 +23,7 @@ TPROF_INLINE void tprof_follow_run(tprof_decoder *decoder, const tprof_run *run)
 {
     decoder->at = run->at;
     decoder->time = run->time;
-    decoder->offset = decoder->run_origin + (uintptr_t)run->at;
+    decoder->offset = decoder->run_origin + TPROF_ADDRESS(run->at);
 }
 
 TPROF_INLINE void tprof_end_run(tprof_decoder *decoder, const tprof_run *run)

@@ -24,7 +24,7 @@ TPROF_INLINE const uint8_t *tprof_run_limit(const uint8_t *at, size_t size, uint
     const size_t margin = 8;                  /* for a zone event and the head of its name */
     const unsigned most_gap_bits_a_byte = 19; /* three groups in four bytes */
     uint64_t in_time = (TPROF_MAX_TIME - time) >> most_gap_bits_a_byte;
-    size_t safe = in_time < size ? (size_t)in_time : size;
+    size_t safe = in_time < size ? TPROF_CAST(size_t, in_time) : size;
     return safe > margin ? at + (safe - margin) : at;
 }
 
@@ -49,7 +49,7 @@ TPROF_INLINE bool tprof_take_text_of(const uint8_t *info, tprof_run *run, tprof_
 #ifdef __GNUC__
     __asm__("" : "+r"(text)); /* keeps the 2 out of the one sum that must wait for a load */
 #endif
-    if (TPROF_UNLIKELY((uintptr_t)text + length > (uintptr_t)run->limit))
+    if (TPROF_UNLIKELY(TPROF_ADDRESS(text) + length > TPROF_ADDRESS(run->limit)))
         return false;
     event->text = text;
     event->text_size = length;

@@ -3,8 +3,6 @@
 #ifndef TPROF_RECORDER_DISABLED_H
 #define TPROF_RECORDER_DISABLED_H
 
-#include "../recorder.h"
-
 #define TPROF_IGNORE(argument) ((void)(0 && ((void)(argument), 0)))
 #define TPROF_IGNORE_2(a, b) (TPROF_IGNORE(a), TPROF_IGNORE(b))
 #define TPROF_IGNORE_3(a, b, c) (TPROF_IGNORE_2(a, b), TPROF_IGNORE(c))
@@ -14,6 +12,8 @@
 #define TPROF_END TPROF_IGNORE
 #define TPROF_NEXT TPROF_IGNORE_2
 #define TPROF_ZONE TPROF_IGNORE_2
+#define TPROF_FRAME TPROF_IGNORE
+#define TPROF_SPAN_END TPROF_IGNORE_3
 #define TPROF_INT_VALUE TPROF_IGNORE_3
 #define TPROF_UINT_VALUE TPROF_IGNORE_3
 #define TPROF_FLOAT_VALUE TPROF_IGNORE_3
@@ -27,12 +27,17 @@
 #define tprof_record_int TPROF_IGNORE_4
 #define tprof_record_uint TPROF_IGNORE_4
 #define tprof_record_float TPROF_IGNORE_4
+#define tprof_record_int64 TPROF_IGNORE_4
+#define tprof_record_uint64 TPROF_IGNORE_4
+#define tprof_record_double TPROF_IGNORE_4
+#define tprof_record_span TPROF_IGNORE_4
+#define tprof_record_frame TPROF_IGNORE
 #define tprof_record_checkpoint TPROF_IGNORE
 #define tprof_record_mark TPROF_IGNORE_3
 #define tprof_record_thread_name TPROF_IGNORE_3
 #define tprof_recorder_reset TPROF_IGNORE
 
-/* Calls with an answer give the null recorder's. */
+/* Calls with a result give the null recorder's. */
 
 TPROF_INLINE uint64_t tprof_disabled_read(void *context)
 {
@@ -48,28 +53,46 @@ TPROF_INLINE tprof_clock tprof_disabled_clock(void)
 
 TPROF_INLINE const uint8_t *tprof_disabled_data(size_t *used)
 {
+    static const uint8_t nothing = 0;
     *used = 0;
-    return (const uint8_t *)"";
+    return &nothing;
 }
 
 TPROF_INLINE tprof_counts tprof_disabled_counts(void)
 {
-    tprof_counts counts = {0, 0, 0, 0, 0, 0, 0, 0};
+    tprof_counts counts = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
     return counts;
 }
 
-TPROF_INLINE bool tprof_disabled_answer(bool answer)
+TPROF_INLINE tprof_span tprof_disabled_span(void)
 {
-    return answer;
+    tprof_span span = {0, false, 0, NULL, 0, false, 0};
+    return span;
+}
+
+TPROF_INLINE bool tprof_disabled_truth(bool truth)
+{
+    return truth;
 }
 
 #define tprof_system_clock tprof_disabled_clock
 #define tprof_recorder_init(recorder, buffer, size, ...) TPROF_IGNORE_4(recorder, buffer, size, (__VA_ARGS__))
 #define tprof_recorder_continue_in(recorder, buffer, size)                                                   \
-    (TPROF_IGNORE_3(recorder, buffer, size), tprof_disabled_answer(true))
+    (TPROF_IGNORE_3(recorder, buffer, size), tprof_disabled_truth(true))
 #define tprof_recorder_data(recorder, used) (TPROF_IGNORE(recorder), tprof_disabled_data(used))
-#define tprof_recorder_level(recorder) (TPROF_IGNORE(recorder), (size_t)0)
-#define tprof_recorder_is_full(recorder) (TPROF_IGNORE(recorder), tprof_disabled_answer(false))
+#define tprof_recorder_level(recorder) (TPROF_IGNORE(recorder), TPROF_CAST(size_t, 0))
+#define tprof_recorder_is_full(recorder) (TPROF_IGNORE(recorder), tprof_disabled_truth(false))
 #define tprof_recorder_counts(recorder) (TPROF_IGNORE(recorder), tprof_disabled_counts())
+#define tprof_span_begin(recorder) (TPROF_IGNORE(recorder), tprof_disabled_span())
+
+#ifdef __cplusplus
+#define TPROF_SPAN TPROF_IGNORE_2
+
+struct tprof_scoped_span {
+    tprof_scoped_span(tprof_recorder *, const char *)
+    {
+    }
+};
+#endif
 
 #endif

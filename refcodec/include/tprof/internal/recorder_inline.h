@@ -1,17 +1,35 @@
-/* What the macros of recorder.h leave at each call site: the test for a null recorder, and the size of
- * the name, which is a constant for a literal. Include recorder.h, not this. */
+/* What the macros of recorder.h leave at each call site: the test for a null recorder, the size of the name,
+ * which is a constant for a literal, and the place in the source. Include recorder.h, not this. */
 #ifndef TPROF_RECORDER_INLINE_H
 #define TPROF_RECORDER_INLINE_H
 
-#include "../recorder.h"
+#if !__STDC_HOSTED__ || !(defined(__cplusplus) || defined(__GNUC__))
+#define TPROF_SITE_OF(name) NULL
+#elif defined(__cplusplus)
+/* A static variable in an inline function would be a unique symbol, and keep a plugin from being unloaded. */
+template <typename Place> static tprof_call_site *tprof_site_at()
+{
+    static tprof_call_site site = {0, Place::spelling(), Place::file(), Place::line()};
+    return &site;
+}
 
-TPROF_BEGIN_DECLS
-
-/* `length` must be the string's own, which spares these two the search for a NUL. */
-void tprof_record_begin_string(tprof_recorder *recorder, const char *name, size_t length);
-void tprof_record_next_string(tprof_recorder *recorder, const char *name, size_t length);
-
-TPROF_END_DECLS
+/* clang-format off */
+#define TPROF_SITE_OF(name) [] { \
+        struct tprof_place { \
+            static constexpr const char *spelling() { return #name; } \
+            static constexpr const char *file() { return __FILE__; } \
+            static constexpr uint32_t line() { return __LINE__; } \
+        }; \
+        return tprof_site_at<tprof_place>(); \
+    }()
+/* clang-format on */
+#else
+#define TPROF_SITE_OF(name)                                                                                  \
+    __extension__({                                                                                          \
+        static tprof_call_site tprof_place = {0, #name, __FILE__, __LINE__};                                 \
+        &tprof_place;                                                                                        \
+    })
+#endif
 
 TPROF_INLINE size_t tprof_size_of_name(const char *name)
 {
@@ -27,53 +45,82 @@ TPROF_INLINE size_t tprof_size_of_name(const char *name)
 #endif
 }
 
-TPROF_INLINE tprof_recorder *tprof_inline_begin(tprof_recorder *recorder, const char *name)
+TPROF_INLINE void tprof_inline_begin(tprof_recorder *recorder, const char *name, tprof_call_site *site)
 {
-    if (recorder)
-        tprof_record_begin_string(recorder, name, tprof_size_of_name(name));
-    return recorder;
+    if (tprof_is_recorder(recorder))
+        recorder->calls->begin(recorder, name, tprof_size_of_name(name), site);
 }
 
-TPROF_INLINE void tprof_inline_next(tprof_recorder *recorder, const char *name)
+TPROF_INLINE void tprof_inline_next(tprof_recorder *recorder, const char *name, tprof_call_site *site)
 {
-    if (recorder)
-        tprof_record_next_string(recorder, name, tprof_size_of_name(name));
+    if (tprof_is_recorder(recorder))
+        recorder->calls->next(recorder, name, tprof_size_of_name(name), site);
 }
 
 TPROF_INLINE void tprof_inline_end(tprof_recorder *recorder)
 {
-    if (recorder)
-        tprof_record_end(recorder);
+    if (tprof_is_recorder(recorder))
+        recorder->calls->end(recorder);
 }
 
-TPROF_INLINE void tprof_inline_int(tprof_recorder *recorder, const char *name, int32_t value)
+TPROF_INLINE void tprof_inline_record(tprof_recorder *recorder, const char *name, tprof_call_site *site,
+                                      unsigned ask, uint64_t number)
 {
-    if (recorder)
-        tprof_record_int(recorder, name, tprof_size_of_name(name), value);
+    if (tprof_is_recorder(recorder))
+        recorder->calls->record(recorder, name, tprof_size_of_name(name), site, ask, number);
 }
 
-TPROF_INLINE void tprof_inline_uint(tprof_recorder *recorder, const char *name, uint32_t value)
+TPROF_INLINE void tprof_inline_int(tprof_recorder *recorder, const char *name, tprof_call_site *site,
+                                   int64_t value)
 {
-    if (recorder)
-        tprof_record_uint(recorder, name, tprof_size_of_name(name), value);
+    tprof_inline_record(recorder, name, site, tprof_ask_value(TPROF2_INT), TPROF_CAST(uint64_t, value));
 }
 
-TPROF_INLINE void tprof_inline_float(tprof_recorder *recorder, const char *name, float value)
+TPROF_INLINE void tprof_inline_uint(tprof_recorder *recorder, const char *name, tprof_call_site *site,
+                                    uint64_t value)
 {
-    if (recorder)
-        tprof_record_float(recorder, name, tprof_size_of_name(name), value);
+    tprof_inline_record(recorder, name, site, tprof_ask_value(TPROF2_UINT), value);
 }
 
-TPROF_INLINE void tprof_inline_mark(tprof_recorder *recorder, const char *name)
+TPROF_INLINE void tprof_inline_float(tprof_recorder *recorder, const char *name, tprof_call_site *site,
+                                     float value)
 {
-    if (recorder)
-        tprof_record_mark(recorder, name, tprof_size_of_name(name));
+    tprof_inline_record(recorder, name, site, tprof_ask_value(TPROF2_FLOAT), tprof_bits_of_float(value));
 }
 
-TPROF_INLINE void tprof_inline_thread_name(tprof_recorder *recorder, const char *name)
+TPROF_INLINE void tprof_inline_double(tprof_recorder *recorder, const char *name, tprof_call_site *site,
+                                      double value)
 {
-    if (recorder)
-        tprof_record_thread_name(recorder, name, tprof_size_of_name(name));
+    tprof_inline_record(recorder, name, site, tprof_ask_value(TPROF2_DOUBLE), tprof_bits_of_double(value));
+}
+
+TPROF_INLINE void tprof_inline_span_end(tprof_recorder *recorder, const char *name, tprof_call_site *site,
+                                        tprof_span span)
+{
+    if (span.has_begun)
+        tprof_inline_record(recorder, name, site, TPROF2_SPAN, span.start);
+}
+
+typedef struct tprof_begun_scope {
+    tprof_recorder *recorder;
+    uint64_t scope;
+} tprof_begun_scope;
+
+TPROF_INLINE tprof_begun_scope tprof_enter_scope(tprof_recorder *recorder, const char *name,
+                                                 tprof_call_site *site)
+{
+    tprof_begun_scope begun = {NULL, 0};
+    if (tprof_is_recorder(recorder)) {
+        begun.recorder = recorder;
+        begun.scope = recorder->calls->begin_scope(recorder, name, tprof_size_of_name(name), site);
+    }
+    return begun;
+}
+
+TPROF_INLINE void tprof_leave_scope(const tprof_begun_scope *begun)
+{
+    if (begun->recorder)
+        begun->recorder->calls->end_scope(begun->recorder, begun->scope);
 }
 
 #define TPROF_JOIN(left, right) TPROF_JOIN_EXPANDED(left, right)
@@ -83,31 +130,75 @@ TPROF_INLINE void tprof_inline_thread_name(tprof_recorder *recorder, const char 
 class tprof_scope
 {
   public:
-    explicit tprof_scope(tprof_recorder *begun) : recorder_(begun)
+    explicit tprof_scope(tprof_begun_scope begun) : begun_(begun)
     {
     }
     ~tprof_scope()
     {
-        tprof_inline_end(recorder_);
+        tprof_leave_scope(&begun_);
     }
     tprof_scope(const tprof_scope &) = delete;
     tprof_scope &operator=(const tprof_scope &) = delete;
 
   private:
-    tprof_recorder *recorder_;
+    tprof_begun_scope begun_;
 };
 
-#define TPROF_DECLARE_SCOPE(variable, recorder, name)                                                        \
-    const tprof_scope variable(tprof_inline_begin(recorder, name))
-#else
-TPROF_INLINE void tprof_leave_scope(tprof_recorder *const *recorder)
+class tprof_scoped_span
 {
-    tprof_inline_end(*recorder);
+  public:
+    tprof_scoped_span(tprof_recorder *recorder, const char *name, tprof_call_site *site = nullptr)
+        : recorder_(recorder), site_(site)
+    {
+        size_t size = 0;
+        for (; recorder && name && name[size] && size < sizeof name_ - 1; size++)
+            name_[size] = name[size];
+        name_[size] = '\0';
+        span_ = tprof_span_begin(recorder);
+    }
+    tprof_scoped_span(tprof_scoped_span &&other) noexcept : tprof_scoped_span(other)
+    {
+        other.span_.has_begun = false;
+    }
+    ~tprof_scoped_span()
+    {
+        tprof_inline_span_end(recorder_, name_, site_, span_);
+    }
+
+  private:
+    tprof_scoped_span(const tprof_scoped_span &) = default;
+
+    tprof_recorder *recorder_;
+    tprof_call_site *site_;
+    tprof_span span_;
+    char name_[TPROF_MAX_NAME + 2]; /* one byte more than is kept shows whether the cut parts a character */
+};
+
+TPROF_INLINE void tprof_inline_real(tprof_recorder *recorder, const char *name, tprof_call_site *site,
+                                    float value)
+{
+    tprof_inline_float(recorder, name, site, value);
 }
 
-#define TPROF_DECLARE_SCOPE(variable, recorder, name)                                                        \
-    __attribute__((cleanup(tprof_leave_scope), unused)) tprof_recorder *const variable =                     \
-        tprof_inline_begin(recorder, name)
+template <typename Number>
+TPROF_INLINE void tprof_inline_real(tprof_recorder *recorder, const char *name, tprof_call_site *site,
+                                    const Number &value)
+{
+    tprof_inline_double(recorder, name, site, static_cast<double>(value));
+}
+
+#define TPROF_REAL_CALL(value) tprof_inline_real
+#define TPROF_DECLARE_SCOPE(variable, begun) const tprof_scope variable(begun)
+#else
+#ifdef __GNUC__
+#define TPROF_REAL_CALL(value)                                                                               \
+    __builtin_choose_expr(__builtin_types_compatible_p(__typeof__(+(value)), float), tprof_inline_float,     \
+                          tprof_inline_double)
+#else
+#define TPROF_REAL_CALL(value) _Generic(+(value), float : tprof_inline_float, default : tprof_inline_double)
+#endif
+#define TPROF_DECLARE_SCOPE(variable, begun)                                                                 \
+    __attribute__((cleanup(tprof_leave_scope), unused)) const tprof_begun_scope variable = begun
 #endif
 
 #endif

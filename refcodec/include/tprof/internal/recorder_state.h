@@ -1,49 +1,120 @@
-/* The recorder's memory. It is here so that callers can own it; every field is private. */
+/* The recorder's memory, which is here so that callers can own it, and the calls that the macros make. */
 #ifndef TPROF_RECORDER_STATE_H
 #define TPROF_RECORDER_STATE_H
 
 #include "../clock.h"
+#include "../format2.h"
 
-/* A word that another thread may load whole, which some 32-bit ABIs would align to 4 bytes only. */
+TPROF_BEGIN_DECLS
+
+typedef struct tprof_recorder tprof_recorder;
+
+/* A macro's place in the source, where a session keeps the number that it has given to a literal name. */
+typedef struct tprof_call_site {
 #ifdef __GNUC__
-typedef uint64_t tprof_shared_word __attribute__((aligned(8)));
-#else
-typedef uint64_t tprof_shared_word;
+    __attribute__((aligned(8))) /* threads load it whole, and some 32-bit ABIs would align it to 4 bytes */
 #endif
+    uint64_t tag;
+    const char *spelling; /* of the name's expression */
+    const char *file;
+    uint32_t line;
+} tprof_call_site;
 
-/* What a call asked for, not yet encoded. */
-typedef struct tprof_request {
-    tprof_shared_word counter;
-    tprof_shared_word what;
-    tprof_shared_word name[(TPROF_MAX_NAME + 7) / 8];
-} tprof_request;
+/* What a call asks for: one of these, or a tprof2_kind, with a Value's type above it. */
+enum { TPROF_ASK_NEXT = 1, TPROF_ASK_SCOPE, TPROF_ASK_SCOPE_END };
+#define TPROF_ASK_TYPE_SHIFT 8
 
-/* Ticks are (counter - origin) * (whole + fraction / 2^64). */
+/* A recorder on the caller's buffer has one set of these, and a session's handle another. The first three
+ * take only names that hold no NUL. `site` may be null. */
+typedef struct tprof_calls {
+    void (*begin)(tprof_recorder *recorder, const char *name, size_t size, tprof_call_site *site);
+    void (*next)(tprof_recorder *recorder, const char *name, size_t size, tprof_call_site *site);
+    uint64_t (*begin_scope)(tprof_recorder *recorder, const char *name, size_t size, tprof_call_site *site);
+    void (*end)(tprof_recorder *recorder);
+    void (*end_scope)(tprof_recorder *recorder, uint64_t scope);
+
+    /* `number` is a value's bits, or the clock's reading when a span began. */
+    void (*record)(tprof_recorder *recorder, const char *name, size_t size, tprof_call_site *site,
+                   unsigned ask, uint64_t number);
+    bool (*read_clock)(tprof_recorder *recorder, uint64_t *counter);
+    size_t (*level)(const tprof_recorder *recorder);
+    bool is_session;
+} tprof_calls;
+
+/* A time is (counter - origin) * (whole + fraction / 2^64). */
 typedef struct tprof_time_scale {
-    uint64_t origin, whole, fraction;
-    uint64_t max_elapsed; /* the counts that give TPROF_MAX_TIME or less */
+    uint64_t whole, fraction;
+    uint64_t max_elapsed; /* the counts that give the largest time */
 } tprof_time_scale;
 
-typedef struct tprof_recorder {
+/* An event whose gap is not yet known. */
+typedef struct tprof_held_event {
+    uint64_t counter;
+    tprof_event_id id; /* TPROF_CHECKPOINT if there is none */
+    size_t size;
+    uint8_t rest[TPROF_MAX_NAME + 33]; /* what follows the gap, and then zeros */
+} tprof_held_event;
+
+struct tprof_recorder {
+    /* Private. */
+    const tprof_calls *calls;
     uint8_t *buffer;
     size_t used;
     size_t fast_limit; /* while the used and reserved bytes are below this, any call fits */
     size_t depth;      /* open zones that are in the stream */
-    size_t held_at;    /* `held` awaits encoding exactly when this equals `used` */
     uint64_t time;     /* of the last event encoded */
     uint64_t (*read_clock)(void *context); /* NULL for the CPU's counter */
     uint64_t zone_starts;
+    uint64_t origin;
     tprof_time_scale scale;
-    tprof_request held;
+    tprof_held_event held;
 
     void *clock_context;
     size_t capacity;
-    size_t end_reserve;                                 /* bytes kept back for each open zone */
-    size_t dropped_depth;                               /* open zones that are not in the stream */
-    bool (*make_room)(struct tprof_recorder *recorder); /* set by a session, which owns the buffers */
-    tprof_shared_word dropped_events;
-    uint64_t variables, checkpoints, stray_ends, repaired_names;
+    size_t dropped_depth; /* open zones that are not in the stream */
+    uint64_t variables, checkpoints;
+    uint64_t dropped_events, stray_ends, repaired_names, zones_left_open, narrowed_values;
     bool is_full;
-} tprof_recorder;
+};
+
+/* One that is zeroed, and not yet initialised, counts as null. */
+TPROF_INLINE bool tprof_is_recorder(const tprof_recorder *recorder)
+{
+    return recorder && recorder->calls;
+}
+
+TPROF_INLINE unsigned tprof_ask_value(tprof2_type type)
+{
+    return TPROF2_VALUE | TPROF_CAST(unsigned, type) << TPROF_ASK_TYPE_SHIFT;
+}
+
+/* The event that an ask for one of the kinds stands for, with no time or name yet. */
+TPROF_INLINE tprof2_event tprof_event_asked(unsigned ask, uint64_t number)
+{
+    tprof2_event event = {0, TPROF2_ZONE_END, TPROF2_INT, {0, {NULL, 0}}, number, 0};
+    event.kind = TPROF_CAST(tprof2_kind, ask & ((1U << TPROF_ASK_TYPE_SHIFT) - 1));
+    event.type = TPROF_CAST(tprof2_type, ask >> TPROF_ASK_TYPE_SHIFT);
+    return event;
+}
+
+TPROF_INLINE uint32_t tprof_bits_of_float(float value)
+{
+    union {
+        float value;
+        uint32_t bits;
+    } pun = {value};
+    return pun.bits;
+}
+
+TPROF_INLINE uint64_t tprof_bits_of_double(double value)
+{
+    union {
+        double value;
+        uint64_t bits;
+    } pun = {value};
+    return pun.bits;
+}
+
+TPROF_END_DECLS
 
 #endif

@@ -1,0 +1,41 @@
+/* The session, to a file. The first thread's calls start, stop and read it for all. */
+#include "bench/measure.h"
+#include "tprof_calls.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#define RECORDER(state) tprof_thread()
+
+#ifndef SESSION_FORMAT
+#define SESSION_FORMAT TPROF_FORMAT_TPROF2
+#define BENCH_HAS_WRITER true
+#endif
+
+static void *bench_open(size_t room)
+{
+    (void)room;
+    int error =
+        tprof_session_start_with(&(tprof_session_options){bench_scratch_path(), .format = SESSION_FORMAT});
+    bench_require(error == 0 || error == EALREADY, "cannot start the session");
+    TPROF_NAME_THREAD(tprof_thread(), "main"); /* a thread's first call makes its ring */
+    return error == 0 ? (void *)bench_scratch_path() : NULL;
+}
+
+static void bench_flush(void *path)
+{
+    if (path)
+        bench_require(tprof_session_stop().error == 0, "the session lost data");
+}
+
+static bench_tally bench_close(void *path)
+{
+    if (!path)
+        return (bench_tally){0};
+    bench_tally tally = (SESSION_FORMAT == TPROF_FORMAT_DESPIKER ? bench_tally_framed_file
+                                                                 : bench_tally_version_2_file)(path);
+    unlink(path);
+    return tally;
+}
+
+#include "bench/recording/plugin.h"

@@ -1,0 +1,29 @@
+/* What the library's own sources ask of the compiler. */
+#ifndef TPROF_COMPILER_H
+#define TPROF_COMPILER_H
+
+#ifdef __GNUC__
+#define TPROF_NO_INLINE __attribute__((noinline))
+#elif defined(_MSC_VER)
+#define TPROF_NO_INLINE __declspec(noinline)
+#else
+#define TPROF_NO_INLINE
+#endif
+
+/* A large step is copied into each recording call, unless the build is for size. */
+#ifdef __OPTIMIZE_SIZE__
+#define TPROF_LARGE_STEP static inline
+#else
+#define TPROF_LARGE_STEP TPROF_INLINE
+#endif
+
+/* A process may hold several copies of the library. What is declared between these binds within its own. */
+#if defined(__GNUC__) && !defined(_WIN32)
+#define TPROF_BEGIN_HIDDEN _Pragma("GCC visibility push(hidden)")
+#define TPROF_END_HIDDEN _Pragma("GCC visibility pop")
+#else
+#define TPROF_BEGIN_HIDDEN
+#define TPROF_END_HIDDEN
+#endif
+
+#endif

@@ -1,0 +1,53 @@
+/* The one session of this copy of the library: its start and stop, the threads that join it, its background
+ * thread, and what fork, exit and death do to it. */
+#ifndef TPROF_PROCESS_H
+#define TPROF_PROCESS_H
+
+#include "writer.h"
+
+TPROF_BEGIN_HIDDEN
+
+typedef struct tprof_thread_state {
+    tprof_member *member; /* perhaps of a session that has stopped */
+    void *spare_stack;
+    uint32_t depth_at_fork; /* in the child, it may end the zones that it began in the parent */
+    bool is_busy;           /* in a recording call: one that interrupts it must keep out */
+    bool is_inside;         /* in one of the functions below, and so may hold a lock */
+    bool is_ignored;        /* what it records is only our own use of the program's allocator */
+    bool has_left;
+} tprof_thread_state;
+
+extern TPROF_THREAD_LOCAL tprof_thread_state tprof_this_thread;
+
+/* A start is pending until the environment has been read, and in the child of a fork. */
+enum { TPROF_START_PENDING, TPROF_IDLE, TPROF_RUNNING };
+extern atomic_int tprof_process_state;
+
+/* None of these changes errno. Those that return an int give 0 or an errno value. */
+
+void tprof_start_if_pending(void);
+int tprof_start_process_session(const tprof_session_options *options);
+int tprof_flush_process_session(void);
+int tprof_dump_process_session(const char *path);
+tprof_session_result tprof_stop_process_session(void);
+
+/* Returns the thread's part in the running session, or NULL. */
+tprof_member *tprof_join_session(void);
+
+/* Counts an event of a thread that has no ring. */
+void tprof_count_unplaced_event(bool lacks_memory);
+
+/* Returns its number, or 0. */
+unsigned tprof_register_literal(const tprof_member *member, tprof2_text name, const tprof_call_site *site);
+
+void tprof_call_writer(void);
+
+/* Drains on the calling thread, and returns the nanoseconds that it spent off the CPU. */
+uint64_t tprof_drain_for_room(const tprof_member *member);
+
+/* The calling thread's open zones. */
+uint64_t tprof_depth_in_session(void);
+
+TPROF_END_HIDDEN
+
+#endif

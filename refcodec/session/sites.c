@@ -1,0 +1,110 @@
+#include "sites.h"
+
+#include <string.h>
+
+#define NAME_PROBES 4
+
+bool tprof_spells_literal(const char *spelling)
+{
+    static const char *const functions[] = {"__func__", "__FUNCTION__", "__PRETTY_FUNCTION__", "__FUNCSIG__"};
+    const char *at = spelling + strspn(spelling, "( ");
+    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
+        if (strncmp(at, functions[i], strlen(functions[i])) == 0)
+            at += strlen(functions[i]);
+    for (at += strspn(at, ") "); *at == '"'; at += 1 + strspn(at + 1, ") "))
+        for (at++; *at != '"'; at++)
+            at += *at == '\\';
+    return *at == '\0';
+}
+
+static tprof2_text keep_literal_text(tprof_literals *literals, const void *bytes, size_t size)
+{
+    uint8_t *kept = memcpy(literals->text + literals->text_size, bytes, size);
+    literals->text_size += size;
+    return (tprof2_text){kept, size};
+}
+
+unsigned tprof_add_literal(tprof_literals *literals, tprof2_text name, const char *file, uint32_t line)
+{
+    size_t file_size = strlen(file);
+    if (literals->count + 1 == TPROF_COPIED || file_size > TPROF_MAX_PATH ||
+        name.size + file_size > sizeof literals->text - literals->text_size)
+        return 0;
+    tprof2_site *site = &literals->sites[++literals->count];
+    site->name = keep_literal_text(literals, name.bytes, name.size);
+    site->file = keep_literal_text(literals, file, file_size);
+    site->line = line;
+    return literals->count;
+}
+
+uint32_t tprof_site_of_literal(tprof_sites *sites, unsigned literal)
+{
+    if (!sites->of_literal[literal]) {
+        sites->sites[sites->count] = sites->literals->sites[literal];
+        sites->of_literal[literal] = ++sites->count;
+    }
+    return sites->of_literal[literal];
+}
+
+static uint32_t add_repeated_name(tprof_sites *sites, const uint64_t *name, size_t size)
+{
+    size_t count = tprof_words_for(size);
+    if (sites->repeated_count == TPROF_MAX_REPEATED_NAMES ||
+        count > sizeof sites->words / sizeof *sites->words - sites->words_used)
+        return 0;
+    const uint8_t *kept = memcpy(sites->words + sites->words_used, name, count * sizeof *name);
+    sites->words_used += count;
+    sites->repeated_count++;
+    sites->sites[sites->count] = (tprof2_site){.name = {kept, size}};
+    return ++sites->count;
+}
+
+static bool is_repeated_name(tprof2_text kept, const uint64_t *name, size_t size)
+{
+    if (kept.size != size)
+        return false;
+    uint64_t difference = 0;
+    for (size_t i = 0; i < tprof_words_for(size); i++)
+        difference |= ((const uint64_t *)(const void *)kept.bytes)[i] ^ name[i];
+    return difference == 0;
+}
+
+static uint32_t hash_copy(const uint64_t *name, size_t size)
+{
+    uint64_t mixed = 0;
+    for (size_t i = 0; i < tprof_words_for(size); i++)
+        mixed = (mixed ^ mixed >> 29 ^ name[i]) * UINT64_C(0x9e3779b97f4a7c15);
+    return (uint32_t)(mixed >> 32);
+}
+
+static size_t place_to_probe(uint32_t hash, uint32_t probe)
+{
+    return (hash >> 16 ^ probe) % (2 * TPROF_MAX_REPEATED_NAMES);
+}
+
+uint32_t tprof_find_copy(const tprof_sites *sites, const uint64_t *name, size_t size)
+{
+    uint32_t hash = hash_copy(name, size);
+    for (uint32_t probe = 0; probe < NAME_PROBES; probe++) {
+        tprof_seen_name seen = sites->seen[place_to_probe(hash, probe)];
+        if (seen.hash == hash && seen.site && is_repeated_name(sites->sites[seen.site - 1].name, name, size))
+            return seen.site;
+    }
+    return 0;
+}
+
+uint32_t tprof_site_of_copy(tprof_sites *sites, const uint64_t *name, size_t size)
+{
+    uint32_t site = tprof_find_copy(sites, name, size), hash = hash_copy(name, size);
+    tprof_seen_name *spare = NULL;
+    for (uint32_t probe = 0; !site && probe < NAME_PROBES; probe++) {
+        tprof_seen_name *seen = &sites->seen[place_to_probe(hash, probe)];
+        if (seen->hash == hash && !seen->site)
+            return seen->site = add_repeated_name(sites, name, size);
+        if (!seen->site && (!spare || !seen->hash))
+            spare = seen;
+    }
+    if (spare)
+        spare->hash = hash;
+    return site;
+}

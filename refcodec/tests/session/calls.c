@@ -1,0 +1,178 @@
+#include "scenarios.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void record_a_few(void)
+{
+    record_numbered(3);
+}
+
+static void record_each_kind(void)
+{
+    static char line[70000];
+    memset(line, 'x', sizeof line - 1);
+    tprof_recorder *r = tprof_thread();
+    TPROF_FRAME(r);
+    TPROF_ZONE(r, __func__);
+    TPROF_INT_VALUE(r, "int", -5000000000);
+    TPROF_UINT_VALUE(r, "uint", UINT64_MAX);
+    TPROF_FLOAT_VALUE(r, "double", 0.1);
+    TPROF_FLOAT_VALUE(r, "float", 0.5F);
+    TPROF_MARK(r, line);
+    for (int i = 0; i < 2; i++) {
+        TPROF_NEXT(r, "joined "
+                      "\"literal\"");
+        TPROF_NEXT(r, "b"[0] == 'a' + i ? "odd" : "even");
+    }
+    TPROF_NEXT(r, line);
+    TPROF_NEXT(r, NULL);
+    tprof_record_next(r, "cut\0here", 8);
+    TPROF_FRAME(r);
+}
+
+/* The zone at a scope's level ends with it, whichever that has become. */
+static void pause_a_scope(void)
+{
+    TPROF_ZONE(tprof_thread(), "outer");
+    {
+        TPROF_ZONE(tprof_thread(), "before");
+        TPROF_END(tprof_thread());
+        TPROF_BEGIN(tprof_thread(), "after");
+    }
+    TPROF_ZONE(tprof_thread(), "last");
+}
+
+/* More names than get a site, each seen often enough to want one. */
+static void repeat_many_names(void)
+{
+    for (int i = 0; i < 3 * 34000; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "%d", i / 3);
+        TPROF_ZONE(tprof_thread(), name);
+    }
+}
+
+static void record_at_exit(void)
+{
+    TPROF_MARK(tprof_thread(), "at exit");
+}
+
+static void exit_inside_a_zone(void)
+{
+    atexit(record_at_exit);
+    TPROF_ZONE(tprof_thread(), "exiting");
+    exit(7);
+}
+
+static void forget_an_end(void)
+{
+    TPROF_BEGIN(tprof_thread(), "left open");
+}
+
+static void *hang_in_a_zone(void *unused)
+{
+    record_numbered(100);
+    TPROF_BEGIN(tprof_thread(), "the zone in which this thread hangs");
+    wait_for_input();
+    return unused;
+}
+
+static void hang_then_crash(void)
+{
+    run_on_thread(hang_in_a_zone, NULL);
+    abort();
+}
+
+static void record_a_lot(void)
+{
+    start_with((tprof_session_options){.thread_buffer_size = 16 << 10});
+    record_numbered(20000);
+    stop_and_report();
+}
+
+static void drop_when_behind(void)
+{
+    start_with((tprof_session_options){.thread_buffer_size = 16 << 10, .drops_when_behind = true});
+    {
+        TPROF_ZONE(tprof_thread(), "outer");
+        for (int i = 0; i < 100; i++) {
+            TPROF_BEGIN(tprof_thread(), "first");
+            record_numbered(100);
+            TPROF_NEXT(tprof_thread(), "second");
+            record_numbered(100);
+            TPROF_END(tprof_thread());
+        }
+    }
+    say("recorded");
+    stop_and_report();
+}
+
+static void refuse_bad_options(void)
+{
+    CHECK(tprof_session_start(NULL) == EINVAL && tprof_session_start_with(NULL) == EINVAL);
+    CHECK(tprof_session_start("missing/file") == ENOENT);
+    CHECK(tprof_session_start_with(&(tprof_session_options){"missing/file", .flight_mib = 1}) == ENOENT);
+    CHECK(tprof_session_start_with(&(tprof_session_options){"a", .thread_buffer_size = 100}) == EINVAL);
+    CHECK(tprof_session_start_with(&(tprof_session_options){"a", .slow_frame_ns = 1}) == EINVAL);
+    CHECK(tprof_session_start_with(&(tprof_session_options){"-", .flight_mib = 1}) == EINVAL);
+}
+
+/* One handle and one call site serve both sessions, and a scope that spans them ends in neither. */
+static void start_twice(void)
+{
+    start_with((tprof_session_options){0});
+    tprof_recorder *handle = tprof_thread();
+    for (int i = 0; i < 2; i++) {
+        TPROF_ZONE(handle, "both");
+        TPROF_MARK(handle, i == 0 ? "first" : "second");
+        if (i == 0) {
+            CHECK(tprof_session_stop().error == 0);
+            TPROF_MARK(handle, "between");
+            start_with((tprof_session_options){0});
+        }
+    }
+}
+
+static void read_capture_then_run_a_helper(void)
+{
+    TPROF_MARK(tprof_thread(), "before");
+    CHECK(tprof_session_flush() == 0);
+    FILE *capture = fopen(getenv("TPROF_OUTPUT"), "rb");
+    CHECK(capture && fclose(capture) == 0);
+    run_helper("few");
+    TPROF_MARK(tprof_thread(), "after");
+}
+
+static void run_helpers_first(void)
+{
+    run_helper("few");
+    run_helper("few");
+    TPROF_MARK(tprof_thread(), "parent");
+}
+
+static void run_a_helper(void)
+{
+    TPROF_MARK(tprof_thread(), "parent");
+    run_helper("few");
+}
+
+const scenario call_scenarios[] = {
+    {"few", record_a_few},
+    {"each-kind", record_each_kind},
+    {"paused-scope", pause_a_scope},
+    {"many-names", repeat_many_names},
+    {"exit", exit_inside_a_zone},
+    {"no-end", forget_an_end},
+    {"hang", hang_then_crash},
+    {"lot", record_a_lot},
+    {"drop", drop_when_behind},
+    {"bad-options", refuse_bad_options},
+    {"start-twice", start_twice},
+    {"read-then-helper", read_capture_then_run_a_helper},
+    {"helpers-first", run_helpers_first},
+    {"helper", run_a_helper},
+    {NULL, NULL},
+};

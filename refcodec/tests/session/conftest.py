@@ -1,0 +1,8 @@
+import pytest
+
+from refcodec.tests.session.scenarios import Scenarios
+
+
+@pytest.fixture
+def scenarios(build, tprof, tmp_path):
+    return Scenarios(build, tprof, tmp_path)

@@ -1,0 +1,55 @@
+#include "scenarios.h"
+
+#ifdef _WIN32
+#include <windows.h>
+#define LOAD(path) LoadLibraryA(path)
+#define FIND(plugin, name) GetProcAddress(plugin, name)
+#define UNLOAD(plugin) FreeLibrary(plugin)
+#define IS_LOADED(path) (GetModuleHandleA(path) != NULL)
+#else
+#include <dlfcn.h>
+#define LOAD(path) dlopen(path, RTLD_NOW)
+#define FIND(plugin, name) dlsym(plugin, name)
+#define UNLOAD(plugin) dlclose(plugin)
+#define IS_LOADED(path) (dlopen(path, RTLD_NOW | RTLD_NOLOAD) != NULL)
+#endif
+
+typedef void plugin_function(tprof_recorder *handle);
+
+/* With a handle, the plugin records through that too. */
+static void use_plugin(tprof_recorder *handle)
+{
+    void *plugin = LOAD(arguments[0]);
+    CHECK(plugin);
+    plugin_function *work = __extension__(plugin_function *)(void *) FIND(plugin, "work_in_plugin");
+    CHECK(work);
+    work(handle);
+    UNLOAD(plugin);
+    CHECK(!IS_LOADED(arguments[0]));
+}
+
+static void record_around_a_plugin(void)
+{
+    TPROF_MARK(tprof_thread(), "before");
+    use_plugin(tprof_thread());
+    TPROF_MARK(tprof_thread(), "after");
+}
+
+static void *load_three_times(void *unused)
+{
+    for (int i = 0; i < 3; i++)
+        use_plugin(NULL);
+    return unused;
+}
+
+/* The thread ends after the code that watched for that has gone. */
+static void reload_a_plugin(void)
+{
+    run_on_thread(load_three_times, NULL);
+}
+
+const scenario plugin_scenarios[] = {
+    {"host", record_around_a_plugin},
+    {"reload", reload_a_plugin},
+    {NULL, NULL},
+};

@@ -1,0 +1,25 @@
+/* A plugin, in C that is also C++, for each way of linking the library. */
+#include <tprof/tprof.h>
+
+#ifdef __cplusplus
+inline
+#else
+static
+#endif
+    void
+    record_in_plugin(tprof_recorder *handle)
+{
+    TPROF_ZONE(handle, "plugin");
+}
+
+TPROF_BEGIN_DECLS
+void work_in_plugin(tprof_recorder *hosts_handle);
+TPROF_END_DECLS
+
+/* One call site serves the plugin's session and the host's. */
+void work_in_plugin(tprof_recorder *hosts_handle)
+{
+    record_in_plugin(tprof_thread());
+    record_in_plugin(hosts_handle);
+    record_in_plugin(tprof_thread());
+}

@@ -1,0 +1,84 @@
+"""The flight recorder."""
+
+import signal
+
+import pytest
+
+from refcodec.tests.session.scenarios import WINE, holds, numbered, posix_only, unsanitized, wait_until
+
+MS = 10**6
+
+
+def test_a_dump_restates_open_zones_and_thread_names(scenarios):
+    assert "cannot dump to missing/file" in scenarios.run("flight")
+    assert scenarios.files() == ["named", "out", "out.2"]
+    assert 0.7 < scenarios.output.stat().st_size / 2**20 < 1.3
+    capture = scenarios.capture()
+    kept = [zone.name for zone in capture.zones if zone.level == 3]
+    assert 1000 < len(kept) < 50000 and kept == numbered(50000)[-len(kept):] and capture.is_whole
+    names = {event.thread: event.name for event in capture.of_kind("thread_name")}
+    assert {(names[zone.thread], zone.name, zone.duration) for zone in capture.zones if zone.level < 3} == {
+        ("idle", "asleep", 5 * MS), ("busy", "outer", 5 * MS), ("busy", "inner", 5 * MS)}
+
+
+@pytest.mark.parametrize("version", ["tprof2", "despiker"])
+def test_a_dump_restates_as_many_levels_as_the_format_allows(scenarios, version):
+    scenarios.run("flight-deep", TPROF_FORMAT=version)
+    names = scenarios.capture().names if version == "tprof2" else [row["name"] for row in scenarios.version_1("zones")]
+    assert names.count("level") == 1024
+
+
+def test_slow_frames_are_dumped_up_to_a_limit(scenarios):
+    process = scenarios.start("flight-slow")
+    for file in ("out", "out.2"):
+        wait_until(holds(scenarios.folder / file, b"DONE"))
+        process.stdin.write(b"\n")
+    assert "later ones are not" in scenarios.finish(process)
+    assert scenarios.files() == ["out", "out.2"]
+    assert [zone.duration // MS for zone in scenarios.capture("out.2").zones if zone.name == "tick"] == [20, 20, 21, 22]
+
+
+def test_frame_boundaries_make_slow_frames_too(scenarios):
+    assert scenarios.run("flight-boundaries") == ""
+    assert scenarios.files() == ["out"]
+    assert [event.time // MS for event in scenarios.capture().events] == [100, 120, 141]
+
+
+def test_what_follows_a_slow_frame_does_not_push_it_out(scenarios):
+    scenarios.run("flight-buried")
+    assert scenarios.capture().names == ["tick"]
+
+
+def test_a_slow_frame_that_outgrows_the_window_has_its_true_length(scenarios):
+    scenarios.run("flight-outgrown")
+    capture = scenarios.capture()
+    assert "forgotten" not in capture.marks
+    assert [(zone.name, zone.duration) for zone in capture.zones] == [("frame", 500 * MS)]
+    scenarios.run("flight-outgrown", TPROF_FORMAT="despiker")
+    assert [row["duration_ns"] for row in scenarios.version_1("zones") if row["name"] == "frame"] == [500 * MS]
+
+
+@unsanitized
+@pytest.mark.parametrize("how, cause", [
+    ("fault", signal.SIGSEGV), ("overflow", signal.SIGSEGV), ("abort", signal.SIGABRT), ("wait", signal.SIGINT),
+    pytest.param("wait", signal.SIGTERM, marks=posix_only)])
+def test_a_dying_program_leaves_a_dump_and_still_dies(scenarios, how, cause):
+    process = scenarios.start("die", how, TPROF_FLIGHT_MIB="1", TPROF_SLOW_FRAME_MS="1000")
+    if how == "wait":
+        assert process.stderr.readline().startswith(b"ready")
+        process.send_signal(cause)
+    scenarios.finish(process, None if WINE else -cause)
+    capture = scenarios.capture()
+    assert scenarios.files() == ["out"] and capture.is_whole and capture.names[-1] == "dying"
+
+
+@posix_only
+@pytest.mark.parametrize("how, status, dumps", [
+    ("ignored", 0, [["before", "after"]]),
+    ("earlier", 0, [["before"], ["before", "after"]]),
+    ("later", 0, [["before"], ["before", "after"]]),
+    ("exits", signal.SIGTERM, [["before"]]),
+])
+def test_the_programs_own_handlers_are_respected(scenarios, how, status, dumps):
+    scenarios.run("own-handler", how, status=status, TPROF_FLIGHT_MIB="1")
+    assert scenarios.contents() == dumps
