@@ -73,8 +73,9 @@ def libfuzzer(harness: Harness, budget: Budget) -> Outcome:
     edges = last_number(r" cov: (\d+)", log)
     findings = [Path(path) for path in re.findall(r"Test unit written to (.+)", log)]
     # The engine closes standard error, where a harness says what it found. A hang is not tried again.
-    if findings and findings[0].name.startswith("crash") and not (again := replay_files(harness, findings)).passed:
-        log = again.log
+    if findings and findings[0].name.startswith("crash"):
+        again = replay_files(harness, findings)
+        log = log if again.passed else again.log
     return Outcome(passed, f"{executions} executions, {edges} edges", log, findings)
 
 
