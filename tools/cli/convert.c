@@ -33,12 +33,12 @@ int run_convert(int argc, char **argv)
         .options = options,
         .parser = parse_option,
         .args_doc = "FILE...",
-        .doc =
-            "Write a capture in another format, or merge, split or cut it.\v"
-            "Several FILEs are merged as the threads of one capture. A raw stream holds one thread, so "
-            "--to=tprof -o run.tprof splits several into run.t0.tprof, run.t1.tprof and so on. A time range "
-            "reopens the zones that were open at its start. Whatever FORMAT cannot hold is counted in one "
-            "line on standard error."};
+        .doc = "Write a capture in another format, or merge, split or cut it.\v"
+               "Several FILEs are merged as the threads of one capture. A raw stream holds one thread, so "
+               "--to=tprof -o run.tprof splits several into run.t0.tprof, run.t1.tprof and so on, unless "
+               "such files exist. A time range "
+               "reopens the zones that were open at its start. Whatever FORMAT cannot hold is counted in one "
+               "line on standard error."};
     const export_format *format = NULL;
     shared_options shared =
         parse_command_line(&own, &format, TAKES_FILES | TAKES_RANGE | TAKES_OUTPUT, argc, argv);
