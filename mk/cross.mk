@@ -9,12 +9,14 @@ toolchain_cortex-m0 := arm-none-eabi
 toolchain_cortex-m4 := arm-none-eabi
 toolchain_windows := x86_64-w64-mingw32
 
-PACKAGES_cross += qemu-user gcc-s390x-linux-gnu libc6-dev-s390x-cross gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
-	gcc-arm-linux-gnueabihf libc6-dev-armhf-cross gcc-arm-none-eabi gcc-mingw-w64-x86-64-win32
+PACKAGES_cross += qemu-user qemu-system-arm \
+	gcc-s390x-linux-gnu libc6-dev-s390x-cross gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
+	gcc-arm-linux-gnueabihf libc6-dev-armhf-cross gcc-arm-none-eabi libnewlib-arm-none-eabi \
+	gcc-mingw-w64-x86-64-win32
 
 CROSS_GOALS := $(addprefix cross-,$(EMULATED) cortex-m0 cortex-m4 windows)
 .PHONY: cross $(CROSS_GOALS)
-cross: $(CROSS_GOALS) ## test on s390x, AArch64 and 32-bit Arm under qemu; build for Cortex-M and Windows
+cross: $(CROSS_GOALS) ## test on s390x, AArch64, 32-bit Arm and Cortex-M under qemu; build for Windows
 
 # These are for the recipe of cross-TARGET.
 cross_build = $(BUILD)/cross/$*
@@ -31,8 +33,11 @@ $(addprefix cross-,$(EMULATED)): cross-%: $(TPROF)
 	$(emulator) $(call in_cross_build,$(PORTABLE_TESTS))
 
 cross-cortex-m0 cross-cortex-m4: cross-%: | $(AFTER_SETUP)
-	+@$(cross_make) PIC_FLAGS= CFLAGS='-Os -mthumb -mcpu=$* -ffreestanding' $(cross_build)/freestanding.elf
+	+@$(cross_make) PIC_FLAGS= CFLAGS='-Os -mthumb -mcpu=$* -ffreestanding' $(cross_build)/freestanding.elf \
+		$(cross_build)/bare-tests
 	@sh refcodec/assurance/sizes.sh $(toolchain_$*) $(cross_build)
+	timeout 300 qemu-system-arm -M mps2-an386 -nic none -nographic -monitor none -serial none -semihosting \
+		-kernel $(cross_build)/bare-tests
 
 cross-windows: cross-%: | $(AFTER_SETUP)
 	+@$(cross_make) $(cross_build)/freestanding.dll
@@ -40,16 +45,22 @@ cross-windows: cross-%: | $(AFTER_SETUP)
 
 # The rest is for the make that cross_make starts.
 
-PORTABLE_TEST_SOURCES := refcodec/assurance/criterion/criterion.c $(addprefix refcodec/tests/,pieces.c spell.c \
-	random_stream.c $(patsubst %,test_%.c,chunks classifier decoder encoder event_writer framing listing named \
-	properties recorder seek status validator zones))
-portable_test_objects = $(patsubst %.c,$(BUILD)/obj/portable/%.o,$(PORTABLE_TEST_SOURCES))
+portable_objects = $(patsubst %,$(BUILD)/obj/portable/refcodec/%.o,assurance/criterion/criterion \
+	$(addprefix tests/,pieces spell random_stream file2 $(addprefix test_,$1)))
+# These need no threads, and no fresh process each.
+CODEC_TESTS := classifier decoder decoder2 encoder2 framing named reader2 zones
 
 # The stand-in for Criterion drops messages, which leaves some variables unused and some macros no arguments.
 $(BUILD)/obj/portable/%.o: %.c
 	$(compile) -Irefcodec/assurance -w
-$(PORTABLE_TESTS): $(portable_test_objects) $(LIBRARY)
+$(PORTABLE_TESTS): $(call portable_objects,$(CODEC_TESTS) chunks encoder event_writer listing properties recorder seek \
+		status validator) $(LIBRARY)
 	$(link)
+
+# With no operating system, newlib asks qemu for memory and output.
+$(BUILD)/bare-tests: $(call portable_objects,$(CODEC_TESTS)) \
+		$(BUILD)/obj/portable/refcodec/assurance/cortex_m_vectors.o $(call objects,$(FREESTANDING_SOURCES))
+	$(CC) $(CFLAGS) --specs=rdimon.specs -Wl,--section-start=.vectors=0 $^ -o $@
 
 # With no C library, the link fails if anything is needed but the compiler's own helpers and the two
 # functions that it may call for a struct.

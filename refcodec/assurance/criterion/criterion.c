@@ -13,6 +13,7 @@ void fail_test(const char *file, int line)
     _exit(EXIT_FAILURE);
 }
 
+#ifdef __unix__
 void run_test(const char *name, void (*test)(void))
 {
     pid_t child = fork();
@@ -28,6 +29,15 @@ void run_test(const char *name, void (*test)(void))
         fprintf(stderr, "FAILED %s\n", name);
     }
 }
+#else
+/* With no processes, the first failure ends them all. */
+void run_test(const char *name, void (*test)(void))
+{
+    (void)name;
+    test();
+    passed++;
+}
+#endif
 
 int main(void)
 {

@@ -1,5 +1,5 @@
 /* The little of Criterion that the core library's tests use, since Debian's cross compilers come without
- * it. Each test runs before main, in a process of its own. */
+ * it. Each test runs before main, in a process of its own where there are any. */
 #ifndef TPROF_ASSURANCE_CRITERION_H
 #define TPROF_ASSURANCE_CRITERION_H
 
