@@ -50,8 +50,12 @@ void time_decoding(bench_trial *trial, const workload *stream)
 
 void time_zones(bench_trial *trial, const workload *stream)
 {
-    size_t deepest = (size_t)stream->zone_count + 1, count = 0;
+    size_t deepest = stream->only_deepens ? (size_t)stream->zone_count : TPROF_REQUIRED_DEPTH, count = 0;
     tprof_open_zone *stack = allocate(deepest, sizeof *stack);
+    memset(
+        stack, 1,
+        deepest *
+            sizeof *stack); /* or only a stack too large to be reused would be timed with its page faults */
     tprof_zone_reader reader;
     tprof_zone_reader_init(&reader, stack, NULL, deepest);
     reader.events = named_reader_of(stream);
