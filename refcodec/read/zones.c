@@ -49,23 +49,20 @@ static void refuse_zone(tprof_decoder *decoder, uint64_t offset, tprof_status re
     decoder->offset = offset;
 }
 
-void tprof_push_zone_with_care(tprof_zone_reader *reader, tprof_open_zone open)
-{
-    if (reader->depth == reader->capacity) {
-        refuse_zone(&reader->events.decoder, open.offset, TPROF_TOO_DEEP);
-        return;
-    }
-    if (open.name != NULL)
-        open.name = copy_name(&reader->names[reader->depth], open.name, open.name_size);
-    reader->stack[reader->depth++] = open;
-}
-
 /* A name that spans pieces lies in the decoder, which the next such event overwrites. */
 static bool would_lose_name(const tprof_zone_reader *reader, const tprof_event *start)
 {
     const tprof_decoder *decoder = &reader->events.decoder;
     return reader->names == NULL &&
            (uintptr_t)start->text - (uintptr_t)decoder->carry <= sizeof decoder->carry;
+}
+
+static void push_zone(tprof_zone_reader *reader, const tprof_event *start)
+{
+    tprof_open_zone open = {start->offset, start->text_size, start->text, start->time, ++reader->last_id};
+    if (reader->names != NULL && open.name != NULL)
+        open.name = copy_name(&reader->names[reader->depth], open.name, open.name_size);
+    reader->stack[reader->depth++] = open;
 }
 
 tprof_status tprof_next_zone_in_general(tprof_zone_reader *reader, tprof_zone *zone)
@@ -75,8 +72,10 @@ tprof_status tprof_next_zone_in_general(tprof_zone_reader *reader, tprof_zone *z
     while ((status = tprof_next_named(&reader->events, &event)) == TPROF_OK) {
         if (event.id == TPROF_ZONE_START && would_lose_name(reader, &event))
             refuse_zone(&reader->events.decoder, event.offset, TPROF_MISUSE);
+        else if (event.id == TPROF_ZONE_START && reader->depth == reader->capacity)
+            refuse_zone(&reader->events.decoder, event.offset, TPROF_TOO_DEEP);
         else if (event.id == TPROF_ZONE_START)
-            tprof_push_zone(reader, &event);
+            push_zone(reader, &event);
         else if (event.id == TPROF_ZONE_END && reader->depth > 0)
             return tprof_pop_zone(reader, zone);
     }

@@ -7,16 +7,6 @@
 #endif
 
 tprof_status tprof_next_zone_in_general(tprof_zone_reader *reader, tprof_zone *zone);
-void tprof_push_zone_with_care(tprof_zone_reader *reader, tprof_open_zone open);
-
-TPROF_INLINE void tprof_push_zone(tprof_zone_reader *reader, const tprof_event *start)
-{
-    tprof_open_zone open = {start->offset, start->text_size, start->text, start->time, ++reader->last_id};
-    if (TPROF_UNLIKELY(reader->depth >= reader->quick_capacity))
-        tprof_push_zone_with_care(reader, open);
-    else
-        reader->stack[reader->depth++] = open;
-}
 
 TPROF_INLINE tprof_status tprof_pop_zone(tprof_zone_reader *reader, tprof_zone *zone)
 {
@@ -35,12 +25,24 @@ TPROF_INLINE tprof_status tprof_pop_zone(tprof_zone_reader *reader, tprof_zone *
 
 TPROF_INLINE tprof_status tprof_next_zone_inline(tprof_zone_reader *reader, tprof_zone *zone)
 {
-    for (tprof_event event; tprof_step_fast(&reader->events.decoder, true, &event);) {
-        if (event.id == TPROF_ZONE_START)
-            tprof_push_zone(reader, &event);
-        else if (TPROF_LIKELY(reader->depth > 0))
+    tprof_decoder *decoder = &reader->events.decoder;
+    tprof_run run = tprof_begin_run(decoder);
+    size_t depth = reader->depth;
+    for (tprof_event event; TPROF_LIKELY(depth < reader->quick_capacity);) {
+        uint64_t offset = decoder->run_origin + (uintptr_t)run.at;
+        if (!tprof_run_named(&run, &event))
+            break;
+        if (event.id == TPROF_ZONE_START) {
+            tprof_open_zone open = {offset, event.text_size, event.text, event.time, ++reader->last_id};
+            reader->stack[depth++] = open;
+        } else if (TPROF_LIKELY(depth > 0)) {
+            reader->depth = depth;
+            tprof_follow_run(decoder, &run);
             return tprof_pop_zone(reader, zone);
+        }
     }
+    reader->depth = depth;
+    tprof_end_run(decoder, &run);
     tprof_zone general; /* so that the caller's can stay in registers */
     tprof_status status = tprof_next_zone_in_general(reader, &general);
     *zone = general;
