@@ -1,14 +1,13 @@
 # Evidence beyond the tests: coverage and exhaustive checks. See docs/assurance.md.
 
 # The reference, and the readers whose rules the spec gives too.
-REFERENCE1_FILES := $(addprefix refcodec/codec/,groups.h decoder.c encoder.c chunk.c findings.c) \
-	$(addprefix refcodec/read/,named.c zones.c variables.c)
-REFERENCE2_FILES := $(addprefix refcodec/codec/,fields2.h chunks2.c decoder2.c encoder2.c restating2.c checksum2.c)
-REFERENCE_FILES := $(REFERENCE1_FILES) $(REFERENCE2_FILES)
+REFERENCE_FILES := $(addprefix refcodec/codec/,groups.h decoder.c encoder.c chunk.c) \
+	$(addprefix refcodec/,read/named.c read/zones.c read/variables.c include/tprof/internal/zones_inline.h) \
+	$(addprefix refcodec/codec/,fields2.h chunks2.c decoder2.c encoder2.c restating2.c checksum2.c)
 
-# Coverage takes in the code between the reference and its callers too.
-COVERED_FILES := $(REFERENCE_FILES) refcodec/read/pieces.c refcodec/read/framing.c \
-	$(addprefix refcodec/include/tprof/internal/,fast_loop.h decoder_inline.h zones_inline.h)
+# Coverage also takes in the findings, which no adapter reports, and the code between the reference and its callers.
+COVERED_FILES := $(REFERENCE_FILES) $(addprefix refcodec/,codec/findings.c read/pieces.c read/framing.c \
+	include/tprof/internal/fast_loop.h include/tprof/internal/decoder_inline.h)
 
 PACKAGES_coverage += clang libclang-rt-dev llvm g++ libcriterion-dev python3
 COVERAGE := $(BUILD)/coverage

@@ -11,7 +11,7 @@ mutants: $(TPROF) ## score the golden vectors against mutants of the reference c
 	@$(PYTHON) -m conformance.selftest.mutants --tprof $(TPROF) --archive $(MUTANT_ARCHIVE) --only '$(value ONLY)' \
 		$(REFERENCE_FILES)
 
-$(BUILD)/libunmutated.a: $(call objects,$(filter-out $(REFERENCE_FILES),$(LIBRARY_SOURCES)) \
+$(BUILD)/libunmutated.a: $(call objects,$(LIBRARY_SOURCES) \
 		conformance/adapters/reference.c $(ADAPTER_MODE_SOURCES) conformance/selftest/mutants/adapter_wrappers.c \
-		refcodec/tests/pieces.c refcodec/tests/spell.c)
+		refcodec/tests/pieces.c refcodec/tests/spell.c refcodec/tests/file2.c)
 	$(archive)

@@ -18,8 +18,8 @@ NOT_C, CAUGHT, EQUIVALENT, BEYOND, UNEXPLAINED = COLUMNS = (
 
 def judge(mutant: Mutant, entries: list[Entry], options: argparse.Namespace) -> str:
     with tempfile.TemporaryDirectory(dir=options.archive.parent) as folder:
-        trial = Trial(Path(folder), options.tprof, options.archive)
-        trial.write(mutant, [path for path in options.files if path.suffix == ".c"])
+        trial = Trial(Path(folder), options.tprof, options.archive, mutant)
+        trial.write([path for path in options.files if path.suffix == ".c"])
         for flags in (list[str](), SANITIZERS):  # most are caught without the slower compilation
             if not trial.compile(flags):
                 return NOT_C
@@ -46,7 +46,7 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python3 -m conformance.selftest.mutants", description=__doc__)
     parser.add_argument("--tprof", type=Path, required=True)
     parser.add_argument("--archive", type=Path, required=True)
-    parser.add_argument("--only", default="", help="a regular expression that a mutant's entry must hold")
+    parser.add_argument("--only", default="", help="a regular expression that 'FILE ENTRY' must hold")
     parser.add_argument("files", type=Path, nargs="+")
     return parser.parse_args()
 
@@ -54,11 +54,11 @@ def parse_options() -> argparse.Namespace:
 def main() -> int:
     options = parse_options()
     entries = read_entries()
-    original = Mutant(options.files[0], "", "", options.files[0].read_text())
-    if judge(original, [], options) != UNEXPLAINED:
-        raise SystemExit("the codec fails the vectors before any mutation")
     mutants = [mutant for path in options.files for mutant in mutants_of(path)
-               if re.search(options.only, mutant.key)]
+               if re.search(options.only, f"{path.name} {mutant.key}")]
+    for path in dict.fromkeys(mutant.path for mutant in mutants):
+        if judge(Mutant(path, "", "", path.read_text()), [], options) != UNEXPLAINED:
+            raise SystemExit(f"{path} fails the vectors before any mutation")
     print(f"trying {len(mutants)} mutants", flush=True)
     verdicts = {}
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
@@ -67,8 +67,8 @@ def main() -> int:
             if verdict == UNEXPLAINED:
                 print(f"survives: {mutant.key}", flush=True)
     survivors = [mutant for mutant, verdict in verdicts.items() if verdict not in (NOT_C, CAUGHT)]
-    stale = [entry for entry in entries
-             if re.search(options.only, entry.key) and not any(map(entry.covers, survivors))]
+    tried = [entry for entry in entries if not options.only or any(map(entry.covers, mutants))]
+    stale = [entry for entry in tried if not any(map(entry.covers, survivors))]
     for entry in stale:
         print(f"stale entry: {entry.key}")
     print_score(verdicts)

@@ -21,7 +21,8 @@ mode_result run_in_pieces_too(adapter_mode mode, const uint8_t *input, size_t si
                                                     [MODE_THREADS] = READ_THREADS};
     static const size_t sizes[] = {1, 1000, 2, 1000, 0, 3};
     const piece_plan plans[] = {{sizes, 6, false}, {sizes + 2, 4, false}, {sizes, 1, true}};
-    size_t plan_count = mode == MODE_WRITE || mode == MODE_SEEK ? 0 : size < 1024 ? 3 : 1;
+    bool reads = mode == MODE_EVENTS || readers[mode] != READ_EVENTS;
+    size_t plan_count = !reads ? 0 : size < 1024 ? 3 : 1;
     for (size_t i = 0; i < plan_count; i++)
         if (!reads_alike_in_pieces(readers[mode], input, size, plans[i]))
             abort();

@@ -19,7 +19,7 @@ SWAPS = {
 }
 OPERATOR = re.compile(r"(?<= )[-<>=!&|+*/%^]{1,2}(?=\s)|\+\+|--|[!~](?=[\w(])|\btrue\b|\bfalse\b")
 NUMBER = re.compile(r"\b(0x[0-9a-f]+|\d+)(?=U?\b)")
-NAMED_NUMBER = re.compile(r"\bTPROF_(MAX_\w+|\w+_(SIZE|GROUPS|BITS|MASK|ROOM)|MARKS"
+NAMED_NUMBER = re.compile(r"\bTPROF2?_(MAX_\w+|\w+_(SIZE|GROUPS|BITS|MASK|MARK)|HEARTBEAT|DOUBLE"
                           r"|CHECKPOINT|ZONE_START|ZONE_END|INFO|VARIABLE|INT|FLOAT)\b(?!\()")
 STATEMENT = re.compile(r"^ +(?!return\b|for\b|if\b|while\b|else\b|\w+ +\**\w)([\w*][^;{]*(?:\{[^;]*\})?;)$",
                        re.MULTILINE)

@@ -15,6 +15,11 @@ ENVIRONMENT = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0:symbolize=0:malloc_
 # A limit on CPU time ends an endless loop; one on real time would also end a sound mutant on a busy machine.
 LIMITED = ["prlimit", "--cpu=2", "--core=0"]
 HEADERS = Path("refcodec/include")
+MODES = {1: ["events", "zones", "vars", "write", "threads", "seek"], 2: ["events2", "write2"]}
+
+
+def versions_of(path: Path) -> list[int]:
+    return [1, 2] if path.name == "groups.h" else [2] if path.stem.endswith("2") else [1]
 
 
 def succeeds(*command: object) -> bool:
@@ -29,13 +34,18 @@ def succeeds(*command: object) -> bool:
 class Trial:
     folder: Path
     tprof: Path
-    archive: Path  # the adapter, the tests' helpers and the rest of the library, unchanged
+    archive: Path  # the adapter, the tests' helpers and the library, of which a mutant replaces some members
+    mutant: Mutant
 
-    def write(self, mutant: Mutant, sources: list[Path]) -> None:
-        shutil.copytree(HEADERS, self.folder / HEADERS)
-        (self.folder / mutant.path).parent.mkdir(parents=True, exist_ok=True)
-        (self.folder / mutant.path).write_text(mutant.source)
-        (self.folder / "all.c").write_text("".join(f'#include "{path}"\n' for path in sources))
+    def write(self, sources: list[Path]) -> None:
+        """A header's mutant goes into all the sources of its version."""
+        path = self.mutant.path
+        users = [path] if path.suffix == ".c" else [
+            source for source in sources if versions_of(source)[0] in versions_of(path)]
+        for folder in {HEADERS, *(user.parent for user in users)}:
+            shutil.copytree(folder, self.folder / folder)
+        (self.folder / path).write_text(self.mutant.source)
+        (self.folder / "all.c").write_text("".join(f'#include "{user}"\n' for user in users))
 
     def compile(self, flags: list[str]) -> bool:
         return succeeds(*COMPILER, *flags, "-I", self.folder / HEADERS, "-I.", "-c", self.folder / "all.c",
@@ -49,7 +59,8 @@ class Trial:
         return program
 
     def passes_vectors(self) -> bool:
-        return succeeds(self.tprof, "conform", "--vectors-only", "--serve", "--fail-fast", "--jobs=1",
+        modes = [f"--mode={mode}" for version in versions_of(self.mutant.path) for mode in MODES[version]]
+        return succeeds(self.tprof, "conform", *modes, "--vectors-only", "--serve", "--fail-fast", "--jobs=1",
                         "--shrink-time=0", "--timeout=2min", f"--failures={self.folder}/failures",
                         "--", *LIMITED, self.link("-Wl,--wrap=run_mode,--wrap=tprof_write_event"))
 
