@@ -12,10 +12,10 @@ enum { LEAST_WITNESSES = 5 };
 typedef struct judge {
     const compared_side *base, *next;
     bool is_per_frame, has_enough_runs;
-    double length;    /* the base's frames, over which what is outside frames is spread; or 1 */
-    double threshold; /* as a fraction */
-    double least_gain;
-    double *values; /* room for one from each run of a side */
+    double length;                 /* the base's frames, over which what is outside frames is spread; or 1 */
+    double threshold;              /* as a fraction */
+    double whole_cost, least_gain; /* of the base */
+    double *values;                /* room for one from each run of a side */
 } judge;
 
 static int by_value(const void *left, const void *right)
@@ -61,9 +61,9 @@ static side_figures figures_of(const judge *rules, const compared_side *side, ui
     side_figures found = {.calls = median_rate(rules, side, name, FIGURE_CALLS),
                           .covered = median_rate(rules, side, name, FIGURE_COVERED)};
     found.cost = median_rate(rules, side, name, FIGURE_SELF);
-    /* With many runs, the outermost are left out. */
     found.least_cost = rules->values[side->count / 4];
     found.most_cost = rules->values[side->count - 1 - side->count / 4];
+    found.worst_cost = rules->values[side->count - 1];
     for (run_figure figure = 0; figure < FIGURE_COUNT; figure++) {
         for (size_t i = 0; i < side->count; i++)
             rules->values[i] = figure_of(&side->runs[i], name, figure);
@@ -146,10 +146,24 @@ static void add_noise_of_load(const judge *rules, comparison *found)
     free(noises);
 }
 
+/* The median would hide a run that hung. One that spent a whole run's time longer in a name, and ten stalls
+ * more, stands for its side. */
+static void expose_hangs(const judge *rules, comparison *found)
+{
+    for (name_change *one = found->changes; one < found->changes + found->count; one++)
+        if (one->next.worst_cost - one->base.worst_cost >
+            rules->whole_cost + 10 * LONGEST_STALL / rules->length) {
+            one->next.covered += one->next.worst_cost - one->next.cost;
+            one->next.cost = one->next.worst_cost;
+            one->gain = one->next.cost - one->base.cost;
+            one->noise = fmin(one->noise, rules->whole_cost);
+        }
+}
+
 static verdict verdict_of(const judge *rules, const name_change *change, double least_gain)
 {
     if (change->base.calls == 0 || change->next.calls == 0)
-        return change->next.calls > 0 ? VERDICT_ADDED : VERDICT_REMOVED;
+        return change->base.calls == 0 ? VERDICT_ADDED : VERDICT_REMOVED;
     bool has_grown = change->gain > 0;
     const side_figures *low = has_grown ? &change->base : &change->next;
     const side_figures *high = has_grown ? &change->next : &change->base;
@@ -233,12 +247,14 @@ comparison compare_sides(const compared_side *base, const compared_side *next, c
                               .next = figures_of(&rules, next, name)};
         change.gain = change.next.cost - change.base.cost;
         change.noise = noise_of(&rules, &change.base, &change.next);
-        rules.least_gain += change.base.cost * limits->least_share_percent / 100;
-        if (change.base.calls > 0 || change.next.calls > 0)
+        rules.whole_cost += change.base.cost;
+        if (change.base.calls > 0 || change.next.calls > 0 || change.next.worst_cost > 0)
             found.changes[found.count++] = change;
     }
+    rules.least_gain = rules.whole_cost * limits->least_share_percent / 100;
     if (!rules.has_enough_runs)
         add_noise_of_load(&rules, &found);
+    expose_hangs(&rules, &found);
     judge_changes(&rules, &found);
     qsort_r(found.changes, found.count, sizeof *found.changes, by_gain, (void *)names);
     free(rules.values);

@@ -34,8 +34,9 @@ typedef enum verdict {
 /* Each figure is the median of a side's runs. */
 typedef struct side_figures {
     name_figures run;
-    double cost, calls, covered; /* for each frame, or for the run */
-    double least_cost, most_cost;
+    double cost, calls, covered;  /* for each frame, or for the run */
+    double least_cost, most_cost; /* without the outermost quarter of the runs on each side */
+    double worst_cost;
 } side_figures;
 
 typedef struct name_change {

@@ -94,6 +94,7 @@ def test_a_hang_is_a_regression(verdicts, frames, is_finished):
     if not is_finished:
         leave_unfinished(zones)
     assert verdicts([run(1)], [zones], status=1)["path"] == "slower"
+    assert verdicts([run(1), run(3), run(4)], [run(5), zones, run(6)], status=1)["path"] == "slower"
 
 
 def test_one_stall_is_unsure_and_more_runs_settle_it(diff, verdicts):
