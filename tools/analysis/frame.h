@@ -65,6 +65,7 @@ typedef struct lasting_change {
     uint64_t before, after; /* the median frame times, as far as the changes on either side */
     uint64_t at_last;       /* the same for the later half of those after */
     bool is_gradual;        /* it comes as a slope, or in several steps */
+    bool is_not_running;    /* most of the difference is time off the CPU, and so no zone is to blame */
     name_growth why;        /* of the slower side against the faster; no growth if nothing explains it */
 } lasting_change;
 

@@ -98,17 +98,24 @@ static frame_sample sample_of(const series *all, const level *one)
     return sample;
 }
 
-/* Of the whole frames from one point to another. */
-static uint64_t median_time(const series *all, size_t first, size_t end)
+typedef struct quartiles {
+    uint64_t low, median, high;
+} quartiles;
+
+/* Of the whole frames from one point to another. None is 0. */
+static quartiles times_of(const series *all, size_t first, size_t end)
 {
     histogram times = {0};
-    for (const frame *one = all->track->frames + first * all->stride;
-         one < all->track->frames + end * all->stride; one++)
-        if (one->flags == 0)
-            histogram_add(&times, one->duration, FINE_BITS);
-    uint64_t median = histogram_percentile(&times, 50, 1, UINT64_MAX);
+    for (size_t i = first * all->stride; i < end * all->stride; i++)
+        if (all->track->frames[i].flags == 0)
+            histogram_add(&times, all->track->frames[i].duration, FINE_BITS);
+    if (times.count == 0)
+        return (quartiles){1, 1, 1};
+    quartiles found = {histogram_percentile(&times, 25, 1, UINT64_MAX),
+                       histogram_percentile(&times, 50, 1, UINT64_MAX),
+                       histogram_percentile(&times, 75, 1, UINT64_MAX)};
     histogram_free(&times);
-    return median > 0 ? median : 1;
+    return found;
 }
 
 /* The first frame since the level's last point at which the running median is nearer the next level. */
@@ -120,23 +127,30 @@ static const frame *frame_after(const series *all, const level *one)
     return at;
 }
 
-static lasting_change change_between(frame_explainer *explainer, const series *all, const level *before,
-                                     const level *after)
+/* Returns false if the frames vary so much that the two levels are not clearly apart. */
+static bool find_change(frame_explainer *explainer, const series *all, const level *before,
+                        const level *after, lasting_change *change)
 {
-    lasting_change change = {.at = frame_after(all, before),
-                             .before = median_time(all, before->first, before->end),
-                             .after = median_time(all, after->first, after->end),
-                             .at_last = median_time(all, (after->first + after->end) / 2, after->end),
-                             .is_gradual = after > before + 1 || is_gradual(all, before)};
-    if (!can_explain(explainer))
-        return change;
-    bool is_slower = change.after > change.before;
-    frame_sample slower = sample_of(all, is_slower ? after : before);
-    frame_sample faster = sample_of(all, is_slower ? before : after);
-    frame_explanation found = explain_difference(explainer, &slower, &faster);
-    if (found.count > 0)
-        change.why = found.grown[0];
-    return change;
+    bool is_slower = after->median > before->median;
+    const level *slower = is_slower ? after : before, *faster = is_slower ? before : after;
+    quartiles slow = times_of(all, slower->first, slower->end),
+              fast = times_of(all, faster->first, faster->end);
+    if (slow.low <= fast.median || fast.high >= slow.median)
+        return false;
+    *change = (lasting_change){.at = frame_after(all, before),
+                               .before = is_slower ? fast.median : slow.median,
+                               .after = is_slower ? slow.median : fast.median,
+                               .at_last = times_of(all, (after->first + after->end) / 2, after->end).median,
+                               .is_gradual = after > before + 1 || is_gradual(all, before)};
+    if (can_explain(explainer)) {
+        frame_sample slow_frames = sample_of(all, slower), fast_frames = sample_of(all, faster);
+        frame_explanation found =
+            explain_difference(explainer, &slow_frames, &fast_frames, slow.median - fast.median);
+        change->is_not_running = found.is_not_running;
+        if (found.notable_count > 0 && !found.is_not_running)
+            change->why = found.grown[0];
+    }
+    return true;
 }
 
 size_t find_changes(frame_explainer *explainer, const frame_track *track, lasting_change *changes)
@@ -158,7 +172,7 @@ size_t find_changes(frame_explainer *explainer, const frame_track *track, lastin
             after++;
         if (after == before + 2 && !(is_gradual(&all, before) && is_gradual(&all, before + 1)))
             after--;
-        changes[count++] = change_between(explainer, &all, before, after);
+        count += find_change(explainer, &all, before, after, &changes[count]);
     }
     return count;
 }

@@ -60,13 +60,18 @@ typedef struct candidate {
 /* Frames repeat, and fill their thread: so the score is a thread's time in all the calls but the longest.
  * They do not hold each other. They tend to hold other zones, and to have certain names. Marks and spans fill
  * a thread too easily. */
-static double score_of(const candidate *one, const frame_evidence *evidence, bool is_wary)
+static double score_of(const candidate *one, const frame_evidence *evidence, frame_guessing guessing)
 {
     double length = (double)(evidence->last_time - evidence->first_time);
     double repeated = (double)(one->tally.covered - one->tally.longest) - 2 * (double)one->tally.recursive;
     double time = repeated / __builtin_popcountll(one->tally.threads);
     bool is_named = sounds_like_frame(one->pattern);
-    if (is_wary && (!is_named || time < length / 4))
+    bool is_plausible = time >= length * (is_named ? 0.25 : 0.75);
+    bool is_allowed =
+        guessing == GUESS_ANYTHING || (is_plausible && (is_named || guessing == GUESS_PLAUSIBLE));
+    /* Calls that take longer than there was time for are inside each other, unless they are frames in flight.
+     */
+    if (!is_allowed || (time > length && !(one->source == FRAMES_SPANS && is_named)))
         return 0;
     double weight = one->source == FRAMES_ZONES ? (one->tally.has_children ? 1 : 0.6) : is_named ? 0.8 : 0.2;
     return (time < length ? time : length) * weight * (is_named ? 1.5 : 1);
@@ -79,7 +84,7 @@ static int by_score(const void *left, const void *right)
 }
 
 /* Returns them all, the likeliest first. Names that come once on a thread are pooled by their pattern. */
-static candidate *find_candidates(const frame_evidence *evidence, bool is_wary, size_t *count)
+static candidate *find_candidates(const frame_evidence *evidence, frame_guessing guessing, size_t *count)
 {
     enum { TRIFLE = 1000000 }; /* of the capture's length: not worth a look where there are masses of names */
     enum { MOST_CALLS = 1000000 }; /* more than this is an inner loop */
@@ -115,17 +120,17 @@ static candidate *find_candidates(const frame_evidence *evidence, bool is_wary, 
     }
     free(pattern.buffer);
     for (size_t i = 0; i < *count; i++)
-        found[i].score = score_of(&found[i], evidence, is_wary);
+        found[i].score = score_of(&found[i], evidence, guessing);
     if (*count > 1)
         qsort(found, *count, sizeof *found, by_score);
     return found;
 }
 
-static size_t take_likeliest(const frame_evidence *evidence, bool is_wary, char **patterns, size_t most,
-                             frame_source *first_source)
+static size_t take_likeliest(const frame_evidence *evidence, frame_guessing guessing, char **patterns,
+                             size_t most, frame_source *first_source)
 {
     size_t count, taken = 0;
-    candidate *found = find_candidates(evidence, is_wary, &count);
+    candidate *found = find_candidates(evidence, guessing, &count);
     for (size_t i = 0; i < count; i++) {
         if (taken < most && found[i].score > 0)
             patterns[taken++] = found[i].pattern;
@@ -139,7 +144,7 @@ static size_t take_likeliest(const frame_evidence *evidence, bool is_wary, char 
 
 size_t suggest_frames(const frame_evidence *evidence, char **patterns, size_t most)
 {
-    return take_likeliest(evidence, false, patterns, most, &(frame_source){0});
+    return take_likeliest(evidence, GUESS_ANYTHING, patterns, most, &(frame_source){0});
 }
 
 frame_choice choose_frames(const frame_rule *rule, const frame_evidence *evidence, bool may_guess)
@@ -154,7 +159,7 @@ frame_choice choose_frames(const frame_rule *rule, const frame_evidence *evidenc
     bool names_boundaries = last == FRAMES_MARKS && strcmp(rule->pattern, DEFAULT_FRAME_NAME) == 0;
     choice.source = names_boundaries && evidence->boundary_count > 1 ? FRAMES_BOUNDARIES : FRAMES_NONE;
     if (may_guess && !is_rule_given(rule) &&
-        take_likeliest(evidence, rule->is_wary, &choice.guess, 1, &choice.source) > 0)
+        take_likeliest(evidence, rule->guessing, &choice.guess, 1, &choice.source) > 0)
         choice.rule.pattern = choice.guess;
     return choice;
 }

@@ -7,11 +7,14 @@
 
 #define DEFAULT_FRAME_NAME "frame"
 
+/* What may be guessed to be the frames. The last two must fill much of the capture. */
+typedef enum frame_guessing { GUESS_ANYTHING, GUESS_PLAUSIBLE, GUESS_NAMED_LIKE_FRAMES } frame_guessing;
+
 /* A zeroed one leaves the choice to us. */
 typedef struct frame_rule {
     const char *pattern; /* or NULL */
     size_t level;        /* 1 is the top; 0 is any */
-    bool is_wary;        /* guess only what is named like a frame and fills much of the capture */
+    frame_guessing guessing;
 } frame_rule;
 
 static inline bool is_rule_given(const frame_rule *rule)

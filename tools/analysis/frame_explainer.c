@@ -42,9 +42,9 @@ static void find_costs(frame_explainer *explainer, const frame *one, cost_sheet 
     log_window own = frame_window(one), others = {.start = own.start, .end = own.end};
     sheet_clear(sheet);
     zone_log_add_costs(explainer->log, one->thread, &own, sheet);
-    for (name_cost *cost = sheet->costs; cost < sheet->costs + sheet->count; cost++) {
-        cost->own = cost->self;
-        cost->open_calls = 0;
+    for (size_t i = 0; i < sheet->count; i++) {
+        sheet->costs[i].own = sheet->costs[i].self;
+        sheet->costs[i].open_calls = 0;
     }
     for (unsigned thread = 0; thread < explainer->track_count; thread++)
         if (thread != one->thread && !(explainer->parts_tracks && explainer->tracks[thread].count > 0))
@@ -210,13 +210,14 @@ frame_explanation explain_frame(frame_explainer *explainer, const frame *one)
 }
 
 frame_explanation explain_difference(frame_explainer *explainer, const frame_sample *slower,
-                                     const frame_sample *faster)
+                                     const frame_sample *faster, uint64_t difference)
 {
     cost_sheet slow = {0};
-    find_typical_costs(explainer, slower, &slow);
-    find_typical_costs(explainer, faster, &explainer->typical);
+    uint64_t slow_wait = find_typical_costs(explainer, slower, &slow);
+    uint64_t fast_wait = find_typical_costs(explainer, faster, &explainer->typical);
     explainer->typical_of = NULL;
-    frame_explanation found = compare(explainer, &slow, 0);
+    frame_explanation found = compare(explainer, &slow, difference);
+    found.is_not_running = excess(slow_wait, fast_wait) > difference / 2;
     sheet_free(&slow);
     return found;
 }

@@ -42,7 +42,7 @@ frame_sample frames_around(const frame_explainer *explainer, const frame *one);
 /* The result of each lasts until the next call of either. The first is quickest on frames in their order. */
 frame_explanation explain_frame(frame_explainer *explainer, const frame *one);
 frame_explanation explain_difference(frame_explainer *explainer, const frame_sample *slower,
-                                     const frame_sample *faster);
+                                     const frame_sample *faster, uint64_t difference);
 
 void explainer_free(frame_explainer *explainer);
 

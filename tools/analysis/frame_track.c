@@ -139,7 +139,8 @@ void find_frames(frame_track *track, unsigned thread, const thread_log *log, con
     while (first > 0 && log->pages[first - 1].records != NULL &&
            log->pages[first - 1].position + log->pages[first - 1].count > track->position)
         first--;
-    for (const log_page *page = log->pages + first; first++ < log->count; page++) {
+    for (size_t i = first; i < log->count; i++) {
+        const log_page *page = &log->pages[i];
         if (track->position <= page->position) {
             track->position = page->position;
             track->time = page->start;

@@ -111,10 +111,13 @@ void describe_change(output *out, const frame_analysis *frames, const lasting_ch
     put_frame(out, frames, change->at);
     output_format(out, " (the median goes from %s to %s)", format_duration(change->before).text,
                   format_duration(change->after).text);
-    if (fabs((double)change->at_last / (double)change->after - 1) > 0.05) {
-        output_text(out, ", and in the end ");
+    if (is_slower && !change->is_gradual &&
+        fabs((double)change->at_last / (double)change->after - 1) > 0.05) {
+        output_text(out, ", and later ");
         put_factor(out, change->before, change->at_last);
     }
+    if (change->is_not_running)
+        output_text(out, ". The difference is time in which the thread was not running");
     if (change->why.growth == 0)
         return;
     output_text(out, is_slower ? ". Culprit: " : ". Until then: ");

@@ -81,9 +81,9 @@ static size_t fill_page(frame_analysis *frames, unsigned thread, const capture_e
 /* A cause found before a fold may lack threads that were read later, but is better than an estimate. */
 static void find_causes(frame_analysis *frames, bool is_final)
 {
-    for (frame_track *track = frames->threads; track < frames->threads + frames->thread_count; track++)
-        for (size_t i = 0; i < track->count; i++) {
-            frame *one = &track->frames[i];
+    for (size_t thread = 0; thread < frames->thread_count; thread++)
+        for (size_t i = 0; i < frames->threads[thread].count; i++) {
+            frame *one = &frames->threads[thread].frames[i];
             if (!one->is_spike || (one->has_cause && !is_final) || !frames_can_explain(frames))
                 continue;
             frame_explanation found = frame_explain(frames, one);
@@ -247,9 +247,9 @@ static void group_spikes(frame_analysis *frames)
 {
     pair_table ids = {0};
     size_t capacity = 0;
-    for (const frame_track *track = frames->threads; track < frames->threads + frames->thread_count; track++)
-        for (size_t i = 0; i < track->count; i++) {
-            const frame *one = &track->frames[i];
+    for (size_t thread = 0; thread < frames->thread_count; thread++)
+        for (size_t i = 0; i < frames->threads[thread].count; i++) {
+            const frame *one = &frames->threads[thread].frames[i];
             if (!one->is_spike || !one->has_cause)
                 continue;
             size_t id = pair_id(&ids, one->cause.is_not_running, one->cause.name);

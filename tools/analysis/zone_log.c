@@ -67,12 +67,12 @@ static log_page *first_page_in(const thread_log *own, const log_window *window)
         else
             high = (low + high) / 2;
     }
-    return own->pages + low;
+    return own->count > 0 ? own->pages + low : NULL;
 }
 
 static bool is_page_in(const thread_log *own, const log_page *page, const log_window *window)
 {
-    return page < own->pages + own->count &&
+    return page != NULL && page < own->pages + own->count &&
            (window->last != 0 ? page->position < window->last : page->start <= window->end);
 }
 
@@ -174,9 +174,6 @@ static void add_share_of_totals(const log_page *page, const log_window *window, 
 void zone_log_add_costs(zone_log *log, unsigned thread, const log_window *window, cost_sheet *sheet)
 {
     thread_log *own = &log->threads[thread];
-    log->work++;
-    if (own->count == 0)
-        return;
     for (log_page *first = first_page_in(own, window), *page = first; is_page_in(own, page, window);) {
         if (page->records != NULL) {
             page = add_records(log, thread, page, page == first, window, sheet);
@@ -235,9 +232,8 @@ static log_page fold_pages(zone_log *log, unsigned thread, log_page *first, log_
 /* A page is spared by making it count as new. */
 static void spare_pages(zone_log *log, const log_window *window, size_t *room)
 {
-    for (thread_log *own = log->threads; own < log->threads + log->thread_count; own++) {
-        if (own->count == 0)
-            continue;
+    for (size_t thread = 0; thread < log->thread_count; thread++) {
+        thread_log *own = &log->threads[thread];
         for (log_page *page = first_page_in(own, window); is_page_in(own, page, window); page++)
             if (page->serial != log->page_serial && page_bytes(page) <= *room) {
                 *room -= page_bytes(page);
@@ -271,7 +267,8 @@ void zone_log_fold(zone_log *log, const log_window *spared, size_t spared_count)
 
 void zone_log_free(zone_log *log)
 {
-    for (thread_log *own = log->threads; own < log->threads + log->thread_count; own++) {
+    for (size_t thread = 0; thread < log->thread_count; thread++) {
+        thread_log *own = &log->threads[thread];
         for (size_t i = 0; i < own->count; i++) {
             free(own->pages[i].notes);
             free(own->pages[i].totals);

@@ -24,9 +24,12 @@ int report_no_frames(const frame_rule *rule, const frame_evidence *evidence)
     char *suggested[MOST_SUGGESTIONS];
     size_t count = evidence != NULL ? suggest_frames(evidence, suggested, MOST_SUGGESTIONS) : 0;
     output line = {0};
-    output_text(&line, "no frames: the capture lacks ");
-    describe_choice(&line, &(frame_choice){.source = FRAMES_ZONES, .rule = *rule});
-    output_text(&line, "; choose others with --frame=PATTERN or --level=N");
+    output_text(&line, "no frames: nothing");
+    if (rule->level != 0)
+        output_format(&line, rule->pattern != NULL ? " at level %zu" : " is at level %zu", rule->level);
+    if (rule->pattern != NULL || rule->level == 0)
+        output_format(&line, " is named '%s'", rule->pattern != NULL ? rule->pattern : DEFAULT_FRAME_NAME);
+    output_text(&line, "; choose them with --frame=PATTERN or --level=N");
     for (size_t i = 0; i < count; i++) {
         output_format(&line, "%s'%.80s'", i == 0 ? ". The likeliest are " : ", ", suggested[i]);
         free(suggested[i]);

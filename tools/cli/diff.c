@@ -245,7 +245,8 @@ int run_diff(int argc, char **argv)
         .args_doc = "BASE NEW\n--base=FILE... --new=FILE...",
         .doc = "Compare what each name costs: its self time over all threads, for each frame or else for the "
                "run. Exit with 1 if a cost has grown past the threshold and the noise."};
-    diff_run run = {.limits = {.threshold_percent = 20, .least_share_percent = -1}, .rule.is_wary = true};
+    diff_run run = {.limits = {.threshold_percent = 20, .least_share_percent = -1},
+                    .rule.guessing = GUESS_NAMED_LIKE_FRAMES};
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         run.files[side] = allocate((size_t)argc, sizeof *run.files[side]);
         run.sides[side].runs = allocate((size_t)argc, sizeof *run.sides[side].runs);

@@ -30,6 +30,7 @@ static const table_column change_columns[] = {FRAME_COLUMNS,
                                               {"after_ns", "after", 9},
                                               {"at_last_ns", "at last", 9},
                                               {"gradual", "gradual", 7},
+                                              NOT_RUNNING_COLUMN,
                                               CULPRIT_COLUMNS};
 static const table_column cause_columns[] = {FRAME_COLUMNS,
                                              {"spikes", "spikes", 6},
@@ -188,6 +189,7 @@ static void print_change(table *rows, const frames_view *view, const lasting_cha
     table_duration(rows, change->after);
     table_duration(rows, change->at_last);
     table_flag(rows, change->is_gradual, "yes");
+    table_flag(rows, change->is_not_running, "yes");
     print_culprit(rows, view, change->at, &change->why);
 }
 

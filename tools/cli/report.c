@@ -26,6 +26,7 @@ int run_report(int argc, char **argv)
             "a timeline, the statistics, the tree and the variables."};
     report page;
     report_init(&page);
+    page.frames.rule.guessing = GUESS_PLAUSIBLE;
     shared_options shared =
         parse_command_line(&own, &page.frames.rule, TAKES_FILES | TAKES_RANGE | TAKES_OUTPUT, argc, argv);
     if (shared.output == NULL)

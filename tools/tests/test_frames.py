@@ -189,6 +189,18 @@ def test_a_lasting_change_is_told_from_spikes(found_in):
     assert slower["after_ns"] - slower["before_ns"] == pytest.approx(600 * NS, rel=0.05)
 
 
+def test_erratic_frames_have_no_lasting_change(found_in):
+    rng = random.Random(3)
+    assert not found_in(raw(lay_out([("frame", int(10 ** rng.uniform(2, 5))) for _ in range(100)])))["change"]
+
+
+def test_a_lasting_loss_of_the_cpu_blames_no_zone(found_in):
+    steps = lay_out([("step", 0, ("solve", 1000 if number < 50 else 3000)) for number in range(100)])
+    boundaries = [(step.start, "frame", None, (1 + number) * 1000 * NS) for number, step in enumerate(steps)]
+    (change,) = found_in(version2([steps], boundaries))["change"]
+    assert (change["frame"], change["not_running"], change["culprit"]) == (51, True, None)
+
+
 def test_a_slope_is_one_gradual_change(found_in):
     found = found_in(raw(lay_out([("frame", 100, ("leak", number)) for number in range(2000)])))
     assert [(row["gradual"], row["culprit"]) for row in found["change"]] == [(True, "leak")]
