@@ -135,7 +135,7 @@ static bool find_change(frame_explainer *explainer, const series *all, const lev
     const level *slower = is_slower ? after : before, *faster = is_slower ? before : after;
     quartiles slow = times_of(all, slower->first, slower->end),
               fast = times_of(all, faster->first, faster->end);
-    if (slow.low <= fast.median || fast.high >= slow.median)
+    if (slow.low <= fast.high)
         return false;
     *change = (lasting_change){.at = frame_after(all, before),
                                .before = is_slower ? fast.median : slow.median,

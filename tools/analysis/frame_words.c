@@ -111,8 +111,7 @@ void describe_change(output *out, const frame_analysis *frames, const lasting_ch
     put_frame(out, frames, change->at);
     output_format(out, " (the median goes from %s to %s)", format_duration(change->before).text,
                   format_duration(change->after).text);
-    if (is_slower && !change->is_gradual &&
-        fabs((double)change->at_last / (double)change->after - 1) > 0.05) {
+    if (is_slower && !change->is_gradual && change->at_last > change->after + change->after / 20) {
         output_text(out, ", and later ");
         put_factor(out, change->before, change->at_last);
     }
