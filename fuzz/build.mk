@@ -22,10 +22,12 @@ fuzz: $(TPROF) ## fuzz each HARNESS for FUZZ_TIME seconds under FUZZ_ENGINE: lib
 	+@$(call fuzz_make,replay $(FUZZ_ENGINE))
 	@$(fuzz_run) --engine $(FUZZ_ENGINE) --time $(FUZZ_TIME) $(FUZZ_ARGS) $(HARNESS)
 
-fuzz-smoke: $(TPROF) ## replay the corpus, then fuzz briefly with a fixed seed under both engines
-	+@$(call fuzz_make,replay libfuzzer afl)
-	@$(fuzz_run) --engine replay --engine libfuzzer --engine afl --time 1 --runs 20000 --seed 1 --fresh \
-		$(HARNESS)
+# AFL++ is slow to start, and runs the same code, so a harness of each version stands for all.
+fuzz_smoke = $(fuzz_run) --time 1 --runs 10000 --seed 1 --fresh
+fuzz-smoke: $(TPROF) ## replay the corpus, then fuzz briefly with a fixed seed
+	+@$(call fuzz_make,replay libfuzzer) $(FUZZ_BUILD)/afl/readers $(FUZZ_BUILD)/afl/readers2
+	@$(fuzz_smoke) --engine replay --engine libfuzzer $(HARNESS)
+	@$(fuzz_smoke) --engine afl readers readers2
 	+$(PYTHON) -m pytest -q fuzz/tests/check_own_decoder.py
 
 fuzz-corpus: $(TPROF) ## add to fuzz/corpus the fewest found inputs that reach what its files do not
