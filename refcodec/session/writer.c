@@ -84,7 +84,9 @@ tprof_member *tprof_new_member(const tprof_session_options *options, uint64_t ke
     member->memory_size = ring_size + sizeof *member;
     member->holders = 2;
     tprof_ring *ring = &member->ring;
-    ring->tail = ring->at = ring->start = words;
+    ring->start = words;
+    ring->at = words;
+    ring->tail = words;
     ring->end = words + ring_size / sizeof *words;
     ring->key = key;
     ring->clock = options->clock;
