@@ -47,7 +47,6 @@ PART_OF = {"refcodec/parallel": "refcodec/read"}
 NOT_YET = (
     "conformance/",
     #
-    "tools/capture/",
 )
 
 SOURCES = {

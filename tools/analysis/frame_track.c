@@ -60,7 +60,7 @@ static void take_note(frame_track *track, unsigned thread, const capture_event *
     if (event->kind == EVENT_WAIT) {
         track->has_waits = true;
         add_to(&track->open.wait, event->value.as_uint);
-    } else if (event->kind == EVENT_DROPPED) {
+    } else if (counts_lost_events(event)) {
         add_to(&track->open.dropped_events, event->value.as_uint);
     } else if (event->kind == EVENT_SPAN && filter->source == FRAMES_SPANS &&
                filter->matches[event->name + 1]) {

@@ -89,6 +89,13 @@ static void add_variable(statistics *stats, unsigned thread, const capture_event
     variable_add(&stats->variables[id].values, event);
 }
 
+static void add_span(statistics *stats, unsigned thread, const capture_event *event)
+{
+    closed_zone span = span_as_zone(event);
+    span.key = find_pool(stats, group_of(stats, thread, NO_NAME), event);
+    add_call(stats, thread, span);
+}
+
 static void add_other(statistics *stats, unsigned thread, const capture_event *event, size_t depth)
 {
     thread_summary *summary = &stats->threads[thread];
@@ -96,14 +103,10 @@ static void add_other(statistics *stats, unsigned thread, const capture_event *e
         add_variable(stats, thread, event);
     else if (event->kind == EVENT_WAIT)
         add_to(&summary->wait, event->value.as_uint);
-    else if (event->kind == EVENT_DROPPED)
+    else if (counts_lost_events(event))
         add_to(&summary->dropped_events, event->value.as_uint);
     else if (event->kind == EVENT_SPAN)
-        add_call(stats, thread,
-                 (closed_zone){.start = event->time - event->value.as_uint,
-                               .duration = event->value.as_uint,
-                               .key = find_pool(stats, group_of(stats, thread, NO_NAME), event),
-                               .flags = event->flags});
+        add_span(stats, thread, event);
     summary->variables += event->kind == EVENT_VARIABLE;
     summary->marks += event->kind == EVENT_MARK;
     summary->spans += event->kind == EVENT_SPAN;

@@ -205,6 +205,14 @@ bool input_need(input *in, size_t size)
     return true;
 }
 
+size_t input_read_at(const input *in, uint64_t offset, void *bytes, size_t size)
+{
+    ssize_t got = pread(in->descriptor, bytes, size, (off_t)(in->origin + offset));
+    if (got < 0)
+        die_with_cause("%s: cannot read", in->name);
+    return (size_t)got;
+}
+
 void input_unpack(input *in)
 {
     input_need(in, PACKING_SIGNATURE_SIZE);

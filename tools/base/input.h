@@ -58,6 +58,9 @@ static inline void input_skip(input *in, size_t size)
     in->offset += size;
 }
 
+/* Copies up to `size` bytes from any offset, and leaves the window alone. Only where `is_file`. */
+size_t input_read_at(const input *in, uint64_t offset, void *bytes, size_t size);
+
 /* Has `callback` called a few times a second while any pipe is silent. NULL stops that. */
 void input_when_idle(void (*callback)(void *context), void *context);
 

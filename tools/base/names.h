@@ -48,6 +48,11 @@ static inline name_text name_of(const name_table *names, uint32_t id)
     return names->texts[id];
 }
 
+static inline bool name_is(name_text name, const char *wanted)
+{
+    return name.size == strlen(wanted) && memcmp(name.bytes, wanted, name.size) == 0;
+}
+
 /* Orders by bytes, as memcmp does. */
 int name_compare(name_text left, name_text right);
 

@@ -34,8 +34,7 @@ typedef enum capture_view {
     /* The events as the input has them. Those outside the time range are left out. */
     VIEW_STORED,
     /* Every start has its end and every end its start, to at most MAX_DEPTH. There is no EVENT_INFO
-     * and no unnamed variable. Zones that cross an edge of the time range are clipped to it. A span
-     * belongs to the range in which it ends, and is clipped to its start. */
+     * and no unnamed variable. Zones and spans that cross an edge of the time range are clipped to it. */
     VIEW_NESTED,
     /* The same, with the reserved zones of a stream turned into metadata events. */
     VIEW_ANALYSIS
@@ -46,15 +45,16 @@ typedef struct capture_thread {
     uint64_t os_id; /* as a foreign format gives it, or 0 */
     uint8_t *name;  /* the latest, or NULL; kept in VIEW_NESTED and VIEW_ANALYSIS */
     size_t name_size;
-    char *process_name;   /* or NULL */
-    uint64_t stray_count; /* ends, Infos and unnamed variables that those two views leave out */
-    void *state;          /* the receiver's own */
-    zone_stack open;      /* likewise, but the capture keeps its names and sites true, and frees it */
+    const char *process_name; /* or NULL */
+    uint64_t stray_count;     /* ends, Infos and unnamed variables that those two views leave out */
+    void *state;              /* the receiver's own */
+    zone_stack open;          /* likewise, but the capture keeps its names and sites true, and frees it */
 
     /* Private. */
     uint64_t time;
     size_t depth;
-    size_t metadata_depth; /* of the open reserved zone, or 0 */
+    size_t reserved_depth; /* of the open reserved zone, or 0 */
+    capture_event span;    /* what that zone stands for, if its kind says so */
     enum { BEFORE_RANGE, IN_RANGE, AFTER_RANGE } place;
     zone_stack before_range; /* the zones open at its start */
     size_t depth_in_range;
@@ -62,7 +62,7 @@ typedef struct capture_thread {
 
 typedef struct capture_site {
     uint32_t name, file; /* in the capture's `names` */
-    uint32_t line;
+    uint64_t line;
 } capture_site;
 
 typedef struct capture capture;
@@ -101,6 +101,8 @@ struct capture {
 
     /* Private. */
     size_t thread_capacity;
+    uint64_t dropped[DROPPED_REASONS]; /* in the file being read */
+    name_table process_names;
     name_table own_names;
     size_t own_names_limit;
     name_table sites; /* each is the bytes of a capture_site */

@@ -56,6 +56,19 @@ static void clip_span(const capture *whole, capture_event *span)
     }
 }
 
+/* For one that ends after the range. */
+static void deliver_late_span(capture *whole, capture_thread *thread, capture_event *span)
+{
+    uint64_t excess = span->time - whole->options->end;
+    if (span->value.as_uint <= excess || whole->options->start == whole->options->end)
+        return;
+    span->time -= excess;
+    span->value.as_uint -= excess;
+    span->flags |= excess > 0 ? EVENT_CLIPPED : 0;
+    clip_span(whole, span);
+    deliver(whole, thread, span, 1);
+}
+
 void clip_events(capture *whole, capture_thread *thread, capture_event *events, size_t count)
 {
     if (whole->options->start == 0 && whole->options->end == NO_END) {
@@ -69,16 +82,17 @@ void clip_events(capture *whole, capture_thread *thread, capture_event *events, 
             remember(whole, thread, &events[first]);
     if (first < count && thread->place == BEFORE_RANGE)
         enter_range(whole, thread);
-    if (thread->place != IN_RANGE)
-        return;
     size_t last = first;
-    for (; last < count && events[last].time < whole->options->end; last++) {
+    for (; last < count && thread->place == IN_RANGE && events[last].time < whole->options->end; last++) {
         thread->depth_in_range +=
             (size_t)(events[last].kind == EVENT_ZONE_START) - (size_t)(events[last].kind == EVENT_ZONE_END);
         if (events[last].kind == EVENT_SPAN)
             clip_span(whole, &events[last]);
     }
     deliver(whole, thread, events + first, last - first);
-    if (last < count)
+    if (last < count && thread->place == IN_RANGE)
         leave_range(whole, thread);
+    for (; last < count && whole->view != VIEW_STORED; last++)
+        if (events[last].kind == EVENT_SPAN)
+            deliver_late_span(whole, thread, &events[last]);
 }

@@ -5,6 +5,8 @@
 #include "tools/base/names.h"
 #include "tools/base/value.h"
 
+#include <tprof/format2.h>
+
 /* 228 years, which every version of the format holds. */
 #define MAX_TIME_NS UINT64_C(7205759403792793500)
 
@@ -59,6 +61,15 @@ static inline bool event_has_text(const capture_event *event)
 {
     return event->kind == EVENT_MARK || event->kind == EVENT_THREAD_NAME || event->kind == EVENT_INFO ||
            (event->flags & EVENT_RESERVED) != 0;
+}
+
+enum { DROPPED_REASONS = TPROF2_DAMAGED_BYTES + 1 }; /* that are known */
+
+/* The other reasons count no events, or none that a capture could have held. */
+static inline bool counts_lost_events(const capture_event *event)
+{
+    return event->kind == EVENT_DROPPED &&
+           (event->type == TPROF2_LOST_EVENTS || event->type >= DROPPED_REASONS);
 }
 
 /* Its text or else its name, which is empty for a kind that has neither. */

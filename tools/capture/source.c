@@ -1,6 +1,7 @@
 #include "source.h"
 
 #include "stages.h"
+#include "tools/base/loss.h"
 #include "tools/base/memory.h"
 
 #include <inttypes.h>
@@ -108,12 +109,11 @@ uint32_t source_site(source *from, capture_site site)
     return name_id_unpadded(&from->whole->sites, &site, sizeof site) + 1;
 }
 
-void source_name_process(capture_thread *thread, name_text name)
+const char *source_process_name(source *from, const void *name, size_t size)
 {
-    if (thread == NULL || name.size == 0)
-        return;
-    free(thread->process_name);
-    thread->process_name = allocated(strndup((const char *)name.bytes, name.size));
+    name_table *known = &from->whole->process_names;
+    return size > 0 ? (const char *)name_of(known, name_id_unpadded(known, name, (uint32_t)size)).bytes
+                    : NULL;
 }
 
 static void keep_name(capture *whole, const name_table *old, uint32_t *name)
@@ -130,11 +130,11 @@ static size_t keep_open_names(capture *whole, const name_table *old, zone_stack 
     return open->depth;
 }
 
-void source_forget_names(source *from)
+bool source_forget_names(source *from)
 {
     capture *whole = from->whole;
     if (whole->own_names.count < whole->own_names_limit + USUAL_NAME_LIMIT)
-        return;
+        return false;
     source_flush(from);
     capture old = *whole;
     whole->own_names = whole->sites = (name_table){0};
@@ -146,19 +146,37 @@ void source_forget_names(source *from)
         source_site(from, site);
     }
     size_t work = whole->thread_count + 2 * capture_site_count(whole);
-    for (size_t i = 0; i < whole->thread_count; i++)
-        if (whole->threads[i] != NULL)
-            work += keep_open_names(whole, &old.own_names, &whole->threads[i]->open) +
-                    keep_open_names(whole, &old.own_names, &whole->threads[i]->before_range);
+    for (size_t i = 0; i < whole->thread_count; i++) {
+        capture_thread *thread = whole->threads[i];
+        if (thread == NULL)
+            continue;
+        keep_name(whole, &old.own_names, &thread->span.name);
+        work += keep_open_names(whole, &old.own_names, &thread->open);
+        work += keep_open_names(whole, &old.own_names, &thread->before_range);
+    }
     whole->own_names_limit = 2 * work; /* so that the time stays linear */
     name_table_free(&old.own_names);
     name_table_free(&old.sites);
+    return true;
 }
 
-void source_read(capture *whole, input *in, const input_format *format)
+static void report_dropped(const char *file, uint64_t *counts)
+{
+    count_loss("events that the recorder dropped", counts[TPROF2_LOST_EVENTS]);
+    count_loss("bytes that were lost to damage", counts[TPROF2_DAMAGED_BYTES]);
+    if (counts[TPROF2_STRAY_ENDS] > 0 || counts[TPROF2_ZONES_LEFT_OPEN] > 0)
+        message("%s: the program's zones did not all pair up (ends with no zone open: %" PRIu64
+                "; zones left open: %" PRIu64
+                "). For work that ends on another thread, or in another function, record a span",
+                file, counts[TPROF2_STRAY_ENDS], counts[TPROF2_ZONES_LEFT_OPEN]);
+    memset(counts, 0, DROPPED_REASONS * sizeof *counts);
+}
+
+void source_read(capture *whole, input *in, const input_format *format, uint64_t delay)
 {
     source *from = allocate(1, sizeof *from);
     from->in = in;
+    from->delay = delay;
     from->whole = whole;
     from->first_thread = (unsigned)whole->thread_count;
     whole->names = whole->names != NULL ? whole->names : &whole->own_names;
@@ -173,6 +191,7 @@ void source_read(capture *whole, input *in, const input_format *format)
     for (size_t i = from->first_thread; i < whole->thread_count; i++)
         if (whole->threads[i] != NULL)
             nest_finish(whole, whole->threads[i]);
+    report_dropped(in->name, whole->dropped);
     free(from->batch_texts.buffer);
     free(from);
 }

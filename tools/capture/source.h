@@ -11,6 +11,7 @@
 typedef struct source {
     input *in;
     capture *whole;
+    uint64_t delay; /* to add to the file's times, so that it lines up with others: see `read_origin` */
     bool has_failed;
 
     /* Private. */
@@ -20,6 +21,11 @@ typedef struct source {
     output batch_texts;
     capture_event batch[BATCH_SIZE];
 } source;
+
+/* When a file's time 0 was, in nanoseconds; 0 if that is not known. */
+typedef struct file_origin {
+    uint64_t monotonic, wall;
+} file_origin;
 
 typedef struct input_format {
     const char *name; /* for --input-format */
@@ -32,12 +38,15 @@ typedef struct input_format {
     /* Reads from offset 0 until the end, a fault or source_is_done. On a fault it first sends all that
      * is intact. It frees what it allocated. Zones may be left open. */
     void (*read)(source *from);
+
+    /* May be NULL. It skips nothing, and takes a file of any format. */
+    file_origin (*read_origin)(input *in);
 } input_format;
 
 const input_format *capture_format(const capture_options *options, input *in);
 
 /* Reads one open file into the capture. */
-void source_read(capture *whole, input *in, const input_format *format);
+void source_read(capture *whole, input *in, const input_format *format, uint64_t delay);
 
 /* Call before any event if the file has, or may have, more than one thread. */
 void source_expect_many_threads(source *from);
@@ -49,8 +58,8 @@ capture_thread *source_thread(source *from, size_t number);
 /* The number of a site, whose name and file are numbers in `from->whole->names`, as an event's name is. */
 uint32_t source_site(source *from, capture_site site);
 
-/* `thread` may be NULL. */
-void source_name_process(capture_thread *thread, name_text name);
+/* A copy that lasts as long as the capture, for a thread's `process_name`; NULL if the name is empty. */
+const char *source_process_name(source *from, const void *name, size_t size);
 
 /* Gives the event this name, or its text if the kind has text. */
 static inline void source_label(const source *from, capture_event *event, uint32_t name)
@@ -78,8 +87,8 @@ static inline void source_name_start(source *from, capture_event *start, const u
 }
 
 /* Lets the capture bound its memory, where the receiver allows that. Call it now and then while holding no
- * name's number, as they may all change. Sites keep theirs. */
-void source_forget_names(source *from);
+ * name's number, as they may all change. Sites keep theirs. Returns whether it forgot. */
+bool source_forget_names(source *from);
 
 /* Queues one event, copying its text, which need not be padded. `thread` may be NULL. */
 void source_emit(source *from, capture_thread *thread, const capture_event *event);

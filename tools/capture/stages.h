@@ -11,6 +11,12 @@ bool nest_events(capture *whole, capture_thread *thread, capture_event *events, 
 /* Ends the zones still open. */
 void nest_finish(capture *whole, capture_thread *thread);
 
+/* Each of these may turn the event into another, and returns whether to pass it on. They take a start with
+ * EVENT_RESERVED, a variable inside a reserved zone, and the end of that zone. */
+bool read_reserved_start(const capture *whole, capture_thread *thread, capture_event *event);
+bool read_reserved_variable(const capture *whole, capture_thread *thread, capture_event *event);
+bool read_reserved_end(const capture *whole, capture_thread *thread, capture_event *event);
+
 /* Passes on what lies in the time range. */
 void clip_events(capture *whole, capture_thread *thread, capture_event *events, size_t count);
 

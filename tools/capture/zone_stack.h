@@ -56,4 +56,14 @@ static inline closed_zone zone_stack_pop(zone_stack *stack, const capture_event 
                          .flags = top->flags | end->flags};
 }
 
+/* It has level 0, and no self time. */
+static inline closed_zone span_as_zone(const capture_event *span)
+{
+    return (closed_zone){.start = span->time - span->value.as_uint,
+                         .duration = span->value.as_uint,
+                         .name = span->name,
+                         .site = span->site,
+                         .flags = span->flags};
+}
+
 #endif

@@ -3,8 +3,8 @@
 
 #include "tools/base/explain.h"
 #include "tools/base/memory.h"
-#include "tools/capture/narrow.h"
 #include "tools/formats/formats.h"
+#include "tools/formats/version1/narrow.h"
 #include "tools/formats/version1/native_reader.h"
 #include "tools/formats/version2/explain2.h"
 #include "tools/formats/version2/listing2.h"

@@ -22,6 +22,16 @@ table *begin_record(record_list *list, const capture *whole, const capture_threa
     return &list->rows;
 }
 
+void list_hex_name(output *out, name_text name)
+{
+    char *at = output_reserve(out, 2 * (size_t)name.size);
+    for (uint32_t i = 0; i < name.size; i++) {
+        *at++ = "0123456789abcdef"[name.bytes[i] >> 4];
+        *at++ = "0123456789abcdef"[name.bytes[i] & 15];
+    }
+    output_commit(out, at);
+}
+
 int list_records(record_list *list, capture *whole)
 {
     int status = capture_read(whole);

@@ -32,6 +32,9 @@ static inline char *begin_listing_line(output *out, const capture *whole, const 
     return at;
 }
 
+/* A name of any length, as a listing has it. */
+void list_hex_name(output *out, name_text name);
+
 /* Reads the capture, whose receiver prints the records. Returns the exit status. */
 int list_records(record_list *list, capture *whole);
 

@@ -116,7 +116,7 @@ static void print_site(zone_table *zones, const zone_pool *pool)
     } else if (rows->format == FORMAT_TEXT && site.line != 0) {
         output both = {0};
         output_bytes(&both, file.bytes, file.size);
-        output_format(&both, ":%" PRIu32, site.line);
+        output_format(&both, ":%" PRIu64, site.line);
         table_name(rows, both.buffer, both.used, 0);
         free(both.buffer);
     } else {

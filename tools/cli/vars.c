@@ -2,11 +2,28 @@
 #include "record_list.h"
 
 #include "tools/base/memory.h"
-#include "tools/capture/narrow.h"
+#include "tools/formats/version1/narrow.h"
+
+#include <inttypes.h>
 
 static const table_column columns[] = {
     THREAD_COLUMN, {"time_ns", "time", 15}, {"type", "type", -6}, {"value", "value", 14}, {"name", "name", 0},
 };
+
+static void list_exactly(const capture *whole, const capture_thread *thread, const capture_event *event)
+{
+    output *out = standard_output();
+    output_commit(out, tprof_list_decimal(begin_listing_line(out, whole, thread), event->time));
+    output_text(out, "\t");
+    list_hex_name(out, name_of(whole->names, event->name));
+    output_format(out, "\t%s\t", value_type_word(event->type));
+    if (event->type == VALUE_FLOAT)
+        output_format(out, "%08" PRIx32 "\n", event->value.float_bits);
+    else if (event->type == VALUE_DOUBLE)
+        output_format(out, "%016" PRIx64 "\n", event->value.as_uint);
+    else
+        output_format(out, "%s\n", format_value(event->type, event->value).text);
+}
 
 static void print_variable(capture *whole, const capture_thread *thread, const capture_event *event)
 {
@@ -19,6 +36,10 @@ static void print_variable(capture *whole, const capture_thread *thread, const c
         narrow_value(event, &variable.type, &variable.value.bits);
         output *out = standard_output();
         output_commit(out, tprof_list_variable(begin_listing_line(out, whole, thread), &variable));
+        return;
+    }
+    if (list->format == FORMAT_LISTING2) {
+        list_exactly(whole, thread, event);
         return;
     }
     table *rows = begin_record(list, whole, thread);

@@ -1,8 +1,7 @@
 #include "commands.h"
 #include "record_list.h"
-#include "result_cells.h"
 
-#include "tools/capture/narrow.h"
+#include "tools/formats/version1/narrow.h"
 
 #include <stdlib.h>
 
@@ -33,59 +32,55 @@ static void open_zone_with_id(capture_thread *thread, const capture_event *start
     ids->by_level[thread->open.depth] = ++ids->last;
 }
 
-static bool overlaps_range(const zone_list *list, uint64_t start, uint64_t end)
+/* `zone` has times in nanoseconds, and no name yet. */
+static void list_zone(const capture *whole, const capture_thread *thread, tprof_zone zone, name_text name,
+                      table_format format)
 {
-    return start < list->end && list->start < list->end && (start >= list->start || end > list->start);
-}
-
-/* A span has no ID, parent or level. */
-static void print_span(capture *whole, const capture_thread *thread, const capture_event *span)
-{
-    zone_list *list = whole->context;
-    uint64_t start = span->time - span->value.as_uint;
-    if (!overlaps_range(list, start, span->time))
-        return;
-    if (list->records.format == FORMAT_LISTING) {
-        count_loss("spans, which a listing lacks", 1);
-        return;
+    output *out = standard_output();
+    if (format == FORMAT_LISTING2) {
+        output_commit(out, tprof_list_zone(begin_listing_line(out, whole, thread), &zone) - strlen("\n"));
+        list_hex_name(out, name);
+        output_text(out, "\n");
+    } else if (zone.level == 0) {
+        count_loss("spans, which only listing2 has", 1);
+    } else {
+        uint64_t end = narrow_time(zone.start + zone.duration);
+        zone.start = narrow_time(zone.start);
+        zone.duration = end - zone.start;
+        zone.name = name.bytes;
+        zone.name_size = narrow_name_size(name.bytes, name.size, TPROF_MAX_NAME);
+        output_commit(out, tprof_list_zone(begin_listing_line(out, whole, thread), &zone));
     }
-    table *rows = begin_record(&list->records, whole, thread);
-    table_blank(rows);
-    table_blank(rows);
-    if (rows->format == FORMAT_TEXT)
-        table_word(rows, "span");
-    else
-        table_blank(rows);
-    table_time(rows, start);
-    table_duration(rows, span->value.as_uint);
-    table_known_name(rows, whole->names, span->name);
 }
 
+/* A span has the ID, parent and level 0. */
 static void print_zone(capture *whole, const capture_thread *thread, closed_zone closed)
 {
     zone_list *list = whole->context;
-    const uint64_t *ids = ((const zone_ids *)thread->state)->by_level;
     uint64_t start = closed.start, end = start + closed.duration;
-    if (!overlaps_range(list, start, end))
+    if (start >= list->end || list->start == list->end || (start < list->start && end <= list->start))
         return;
     name_text name = name_of(whole->names, closed.name);
-    tprof_zone zone = {
-        .id = ids[closed.level], .parent = ids[closed.level - 1], .level = closed.level, .name = name.bytes};
-    if (list->records.format == FORMAT_LISTING) {
-        zone.start = narrow_time(start);
-        zone.duration = narrow_time(end) - zone.start;
-        zone.name_size = narrow_name_size(name.bytes, name.size, TPROF_MAX_NAME);
-        output *out = standard_output();
-        output_commit(out, tprof_list_zone(begin_listing_line(out, whole, thread), &zone));
+    tprof_zone zone = {.level = closed.level, .start = start, .duration = closed.duration};
+    size_t indent = closed.level > 0 ? closed.level - 1 : 0;
+    if (closed.level > 0) {
+        const uint64_t *ids = ((const zone_ids *)thread->state)->by_level;
+        zone.id = ids[closed.level];
+        zone.parent = ids[closed.level - 1];
+    }
+    if (list->records.format >= FORMAT_LISTING) {
+        list_zone(whole, thread, zone, name, list->records.format);
         return;
     }
     table *rows = begin_record(&list->records, whole, thread);
     table_count(rows, zone.id);
     table_count(rows, zone.parent);
-    table_count(rows, zone.level);
+    if (zone.level == 0 && rows->format == FORMAT_TEXT)
+        table_word(rows, "span");
+    else
+        table_count(rows, zone.level);
     table_time(rows, start);
     table_duration(rows, closed.duration);
-    size_t indent = closed.level - 1;
     table_name(rows, name.bytes, name.size, 2 * (indent < DEEPEST_INDENT ? indent : DEEPEST_INDENT));
 }
 
@@ -99,7 +94,7 @@ static void print_zones(capture *whole, capture_thread *thread, const capture_ev
         else if (events[i].kind == EVENT_ZONE_END)
             print_zone(whole, thread, zone_stack_pop(&thread->open, &events[i]));
         else if (events[i].kind == EVENT_SPAN)
-            print_span(whole, thread, &events[i]);
+            print_zone(whole, thread, span_as_zone(&events[i]));
     }
 }
 

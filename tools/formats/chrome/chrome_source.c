@@ -272,4 +272,4 @@ static bool matches_chrome(const uint8_t *bytes, size_t size)
     return *at == '\0' || (*at > ' ' && *at <= '~');
 }
 
-const input_format chrome_format = {"chrome", "Chrome trace JSON", matches_chrome, read_chrome};
+const input_format chrome_format = {"chrome", "Chrome trace JSON", matches_chrome, read_chrome, NULL};

@@ -252,4 +252,4 @@ static bool matches_csv(const uint8_t *bytes, size_t size)
     return find_separator(bytes, size) != '\0';
 }
 
-const input_format csv_format = {"csv", "Tharsis.prof's CSV", matches_csv, read_csv};
+const input_format csv_format = {"csv", "Tharsis.prof's CSV", matches_csv, read_csv, NULL};

@@ -305,4 +305,5 @@ static void read_prof(source *from)
     free(prof.run_time_names);
 }
 
-const input_format easy_profiler_format = {"easy-profiler", "easy_profiler .prof", prof_matches, read_prof};
+const input_format easy_profiler_format = {"easy-profiler", "easy_profiler .prof", prof_matches, read_prof,
+                                           NULL};

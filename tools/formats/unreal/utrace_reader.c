@@ -83,4 +83,4 @@ static void read_utrace(source *from)
     free(trace);
 }
 
-const input_format utrace_format = {"utrace", "Unreal Insights .utrace", utrace_matches, read_utrace};
+const input_format utrace_format = {"utrace", "Unreal Insights .utrace", utrace_matches, read_utrace, NULL};

@@ -2,30 +2,54 @@
 #include "native_reader.h"
 #include "tools/formats/formats.h"
 
-static size_t decode_batch(source *from, tprof_named_reader *events, capture_event *batch, size_t room)
+static capture_event *take_usual_events(source *from, tprof_decoder *decoder, capture_event *next,
+                                        const capture_event *end)
 {
-    size_t count = 0;
-    for (tprof_event event; count < room && tprof_next_named(events, &event) == TPROF_OK; count++) {
-        capture_event *wide = &batch[count];
-        *wide = (capture_event){.time = event.time * TPROF_NS_PER_TICK, .kind = (uint8_t)event.id};
-        if (event.id == TPROF_CHECKPOINT || event.id == TPROF_ZONE_END)
-            continue;
-        if (event.text == NULL) {
-            wide->flags = EVENT_UNNAMED;
-        } else if (event.id == TPROF_ZONE_START) {
-            source_name_start(from, wide, event.text, (uint32_t)event.text_size);
-        } else if (event.id == TPROF_VARIABLE) {
-            wide->name = name_id(from->whole->names, event.text, (uint32_t)event.text_size);
+    tprof_run run = tprof_begin_run(decoder);
+    for (tprof_event event; next < end && tprof_run_named(&run, &event); next++) {
+        if (event.id == TPROF_ZONE_END) {
+            *next = (capture_event){.time = event.time * TPROF_NS_PER_TICK, .kind = EVENT_ZONE_END};
         } else {
-            wide->text = event.text;
-            wide->text_size = (uint32_t)event.text_size;
-        }
-        if (event.id == TPROF_VARIABLE) {
-            wide->type = (uint8_t)event.type;
-            wide->value = value_from_bits(event.type, event.bits);
+            *next = (capture_event){.time = event.time * TPROF_NS_PER_TICK, .kind = EVENT_ZONE_START};
+            source_name_start(from, next, event.text, (uint32_t)event.text_size);
         }
     }
-    return count;
+    tprof_end_run(decoder, &run);
+    return next;
+}
+
+static bool take_any_event(source *from, tprof_named_reader *events, capture_event *wide)
+{
+    tprof_event event;
+    if (tprof_next_named(events, &event) != TPROF_OK)
+        return false;
+    *wide = (capture_event){.time = event.time * TPROF_NS_PER_TICK, .kind = (uint8_t)event.id};
+    if (event.id == TPROF_CHECKPOINT || event.id == TPROF_ZONE_END)
+        return true;
+    if (event.text == NULL) {
+        wide->flags = EVENT_UNNAMED;
+    } else if (event.id == TPROF_ZONE_START) {
+        source_name_start(from, wide, event.text, (uint32_t)event.text_size);
+    } else if (event.id == TPROF_VARIABLE) {
+        wide->name = name_id(from->whole->names, event.text, (uint32_t)event.text_size);
+    } else {
+        wide->text = event.text;
+        wide->text_size = (uint32_t)event.text_size;
+    }
+    if (event.id == TPROF_VARIABLE) {
+        wide->type = (uint8_t)event.type;
+        wide->value = value_from_bits(event.type, event.bits);
+    }
+    return true;
+}
+
+static size_t decode_batch(source *from, tprof_named_reader *events, capture_event *batch, size_t room)
+{
+    capture_event *next = batch, *end = batch + room;
+    while ((next = take_usual_events(from, &events->decoder, next, end)) < end &&
+           take_any_event(from, events, next))
+        next++;
+    return (size_t)(next - batch);
 }
 
 static void send_piece(source *from, unsigned number, tprof_named_reader *events)
@@ -83,5 +107,5 @@ static bool matches_framing(const uint8_t *bytes, size_t size)
     return status == TPROF_OK || status == TPROF_TRUNCATED;
 }
 
-const input_format raw_format = {"tprof", "raw stream", NULL, read_raw};
-const input_format framing_format = {"despiker", "multi-thread framing", matches_framing, read_framing};
+const input_format raw_format = {"tprof", "raw stream", NULL, read_raw, NULL};
+const input_format framing_format = {"despiker", "multi-thread framing", matches_framing, read_framing, NULL};

@@ -1,7 +1,7 @@
 #include "stream_writer.h"
 
+#include "narrow.h"
 #include "tools/base/memory.h"
-#include "tools/capture/narrow.h"
 
 #include <stdlib.h>
 #include <tprof/narrow.h>
@@ -42,8 +42,10 @@ static tprof2_event as_request(const capture_event *event, name_text text)
                                         [VALUE_UINT] = TPROF2_UINT,
                                         [VALUE_FLOAT] = TPROF2_FLOAT,
                                         [VALUE_DOUBLE] = TPROF2_DOUBLE};
-    tprof2_event request = {
-        .kind = kinds[event->kind], .name.text = {text.bytes, text.size}, .number = event->value.as_uint};
+    tprof2_event request = {.kind = kinds[event->kind],
+                            .name.text = {text.bytes, text.size},
+                            .number = event->value.as_uint,
+                            .reason = event->type};
     if (event->kind == EVENT_VARIABLE)
         request.type = types[event->type];
     if (request.type == TPROF2_FLOAT)

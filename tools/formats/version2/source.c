@@ -1,106 +1,199 @@
-/* Version 2 as an input format. */
-#include "events.h"
-#include "tools/base/memory.h"
+/* Version 2 as an input format.
+ *
+ * With a time range it reads only the chunks that bear on the range (section 7 of the spec). It passes over
+ * the same ones in a pipe as in a file, so the answer is the same, whatever they hold. */
+#include "chunk_events.h"
 #include "tools/formats/formats.h"
 #include "walk.h"
 
 #include <stdlib.h>
+#include <tprof/reader2.h>
+
+/* A thread with a greater number, such as the system's ID for it, takes the next free index. */
+enum { MOST_KEPT_NUMBER = 1023 };
+
+typedef struct file_thread {
+    tprof2_decoder decoder;
+    uint32_t number, index;
+    enum { NOT_BEGUN, BEGUN, PAST_RANGE } progress;
+
+    /* Its latest chunk that starts before the range, which is read only if no later one does. */
+    tprof2_file before_held;
+    uint64_t held_time;
+    size_t held_size; /* 0 if there is none */
+    uint8_t *held;    /* a copy, unless the input can be read again */
+} file_thread;
 
 typedef struct version2_source {
-    source *from;
-    capture_thread *thread;
-    uint32_t *sites; /* the capture's number for each of the file's */
-    size_t site_capacity;
-    uint32_t process_name;
-    name_table texts;
+    chunk_reader reader;
+    input *in;
+    tprof2_file file;
+    uint64_t start, end; /* the range, in the file's time */
+
+    name_table numbers; /* gives the place in `threads` */
+    file_thread *threads;
+    size_t thread_count, thread_capacity;
+    uint32_t index_count;
+    bool is_index_taken[MOST_KEPT_NUMBER + 1];
 } version2_source;
 
-static uint32_t number_of(const source *from, tprof2_text text)
+static file_thread *thread_numbered(version2_source *self, uint32_t number)
 {
-    return name_id_unpadded(from->whole->names, text.bytes, (uint32_t)text.size);
-}
-
-static void take_header(version2_source *self, const tprof2_header *header)
-{
-    capture *whole = self->from->whole;
-    self->process_name =
-        name_id_unpadded(&self->texts, header->process_name.bytes, (uint32_t)header->process_name.size);
-    if (header->zone_cost_ps > 0)
-        whole->zone_cost = (double)header->zone_cost_ps / 1000;
-    if (whole->thread_count > 0)
-        return;
-    whole->recording.wall_start_ns = header->wall_start_ns;
-    whole->recording.monotonic_start_ns = header->monotonic_start_ns;
-    whole->recording.process_id = header->process_id;
-}
-
-static void take_chunk(file_walk *walk, const tprof2_chunk *chunk)
-{
-    version2_source *self = walk->context;
-    source *from = self->from;
-    if (chunk->kind == TPROF2_HEAD)
-        take_header(self, &chunk->header);
-    if (chunk->kind == TPROF2_EVTS) {
-        self->thread = source_thread(from, chunk->thread);
-        name_text process = name_of(&self->texts, self->process_name);
-        if (self->thread != NULL && self->thread->process_name == NULL && process.size > 0)
-            source_name_process(self->thread, process);
+    size_t place = name_id_unpadded(&self->numbers, &number, sizeof number);
+    if (place == self->thread_count) {
+        uint32_t index =
+            number <= MOST_KEPT_NUMBER && !self->is_index_taken[number] ? number : self->index_count;
+        if (index <= MOST_KEPT_NUMBER)
+            self->is_index_taken[index] = true;
+        self->index_count = index < self->index_count ? self->index_count : index + 1;
+        RESERVE(self->threads, self->thread_capacity, place + 1);
+        self->threads[self->thread_count++] = (file_thread){.number = number, .index = index};
     }
-    RESERVE(self->sites, self->site_capacity, walk->file.site_count);
-    tprof2_chunk sites = *chunk;
-    size_t count = chunk->first_site - 1;
-    for (tprof2_site site; tprof2_next_site(&sites, &site);)
-        self->sites[count++] =
-            source_site(from, (capture_site){number_of(from, site.name), number_of(from, site.file),
-                                             (uint32_t)site.line});
+    return &self->threads[place];
 }
 
-static void take_event(file_walk *walk, const tprof2_event *stored)
+static void read_events(version2_source *self, tprof2_file *file, file_thread *thread,
+                        const tprof2_chunk *chunk)
 {
-    version2_source *self = walk->context;
-    source *from = self->from;
-    capture_event event = event_from_version2(stored);
-    if (event.time > MAX_TIME_NS)
-        source_fault(from, walk->event_offset, "the time is beyond the limit of 228 years");
-    if (from->has_failed)
-        return;
-    if (stored->name.site != 0) {
-        event.site = self->sites[stored->name.site - 1];
-        source_label(from, &event, capture_site_of(from->whole, event.site).name);
-    } else if (event_has_text(&event)) {
-        event.text = stored->name.text.bytes;
-        event.text_size = (uint32_t)stored->name.text.size;
-    } else if (tprof2_has_name(stored->kind)) {
-        event.name = number_of(from, stored->name.text);
+    bool only_spans = thread->progress == PAST_RANGE;
+    if (only_spans)
+        thread->decoder = (tprof2_decoder){0};
+    tprof2_enter_chunk(&thread->decoder, chunk);
+    if (thread->decoder.status == TPROF_OK)
+        send_chunk(&self->reader, &thread->decoder, thread->index, thread->number, only_spans);
+    tprof2_leave_chunk(file, &thread->decoder);
+    thread->progress = only_spans || (chunk->time >= self->end) ? PAST_RANGE : BEGUN;
+}
+
+static void report_fault(version2_source *self, const tprof2_file *file)
+{
+    if (!self->reader.from->has_failed && report_version2_end(self->in->name, file) != EXIT_FINE)
+        source_fail(self->reader.from);
+}
+
+static void read_held(version2_source *self, file_thread *thread)
+{
+    tprof2_file *file = &thread->before_held;
+    size_t size = thread->held_size;
+    if (size > 0 && !source_is_done(self->reader.from)) {
+        if (thread->held == NULL) {
+            thread->held = allocate(1, size + INPUT_PADDING);
+            size = input_read_at(self->in, file->offset, thread->held, size);
+        }
+        tprof2_chunk chunk;
+        if (tprof2_next_chunk(file, thread->held, size, TPROF_LAST_PIECE, &chunk) == TPROF_OK &&
+            chunk.kind == TPROF2_EVTS)
+            read_events(self, file, thread, &chunk);
+        report_fault(self, file);
     }
-    source_emit(from, self->thread, &event);
+    free(thread->held);
+    thread->held = NULL;
+    thread->held_size = 0;
 }
 
-static void end_chunk(file_walk *walk)
+/* Looks at the next chunk's first bytes. Returns whether it is all there, and is one of events. */
+static bool glance_at_events(input *in, tprof2_chunk *chunk)
 {
-    source *from = ((version2_source *)walk->context)->from;
-    source_flush(from);
-    source_forget_names(from);
-    walk->is_stopped = source_is_done(from);
+    uint8_t bytes[TPROF2_GLANCE_SIZE];
+    if (in->is_file ? input_read_at(in, in->offset, bytes, sizeof bytes) < sizeof bytes
+                    : !input_need(in, sizeof bytes))
+        return false;
+    if (tprof2_glance(in->is_file ? bytes : in->bytes, sizeof bytes, chunk) != TPROF_OK ||
+        chunk->kind != TPROF2_EVTS || chunk->size < sizeof bytes)
+        return false;
+    return in->is_file ? in->offset + chunk->size <= in->file_size : input_need(in, chunk->size);
+}
+
+static void hold(version2_source *self, file_thread *thread, const tprof2_chunk *chunk)
+{
+    thread->before_held = self->file;
+    thread->held_time = chunk->time;
+    thread->held_size = chunk->size;
+    if (!self->in->is_file) {
+        thread->held = allocated(realloc(thread->held, chunk->size + INPUT_PADDING));
+        memcpy(thread->held, self->in->bytes, chunk->size + INPUT_PADDING);
+    }
+}
+
+/* Passes over the next chunk, if the range does not need it, or not yet. */
+static bool pass_over(version2_source *self)
+{
+    tprof2_chunk chunk;
+    if ((self->start == 0 && self->end == NO_END) || self->file.chunk_count == 0 || self->file.is_finished ||
+        self->thread_count >= MAX_THREADS || !glance_at_events(self->in, &chunk))
+        return false;
+    file_thread *thread = thread_numbered(self, chunk.thread);
+    /* A deeper chunk does not restate all its zones. */
+    if (thread->progress == NOT_BEGUN && chunk.time < self->start && chunk.time >= thread->held_time &&
+        chunk.depth <= TPROF2_MAX_RESTATED)
+        hold(self, thread, &chunk);
+    else if (thread->progress != PAST_RANGE || chunk.reach < self->end)
+        return false;
+    tprof2_skip_chunk(&self->file, &chunk);
+    if (chunk.size <= self->in->size)
+        input_skip(self->in, chunk.size);
+    else
+        input_seek(self->in, self->file.offset);
+    return true;
+}
+
+static void read_chunks(version2_source *self)
+{
+    for (tprof2_chunk chunk; !source_is_done(self->reader.from);) {
+        if (pass_over(self))
+            continue;
+        if (read_next_chunk(self->in, &self->file, &chunk) != TPROF_OK)
+            break;
+        if (chunk.kind == TPROF2_HEAD)
+            take_header(&self->reader, &chunk.header);
+        take_sites(&self->reader, &chunk);
+        if (chunk.kind == TPROF2_EVTS) {
+            file_thread *thread = thread_numbered(self, chunk.thread);
+            read_held(self, thread);
+            read_events(self, &self->file, thread, &chunk);
+        }
+    }
+    for (size_t i = 0; i < self->thread_count; i++)
+        read_held(self, &self->threads[i]);
+}
+
+static uint64_t in_file_time(uint64_t time, uint64_t delay)
+{
+    return time == NO_END ? NO_END : time > delay ? time - delay : 0;
 }
 
 static void read_version2(source *from)
 {
-    version2_source self = {.from = from};
-    file_walk walk = {.in = from->in,
-                      .on_chunk = take_chunk,
-                      .on_event = take_event,
-                      .after_chunk = end_chunk,
-                      .context = &self};
+    const capture_options *options = from->whole->options;
+    version2_source self = {.reader.from = from,
+                            .in = from->in,
+                            .start = in_file_time(options->start, from->delay),
+                            .end = in_file_time(options->end, from->delay)};
+    tprof2_file_init(&self.file, tprof2_fast_checksum);
     source_expect_many_threads(from);
-    walk_file(&walk);
-    from->whole->is_unfinished |= !walk.file.is_finished;
-    if (report_version2_end(from->in->name, &walk.file) != EXIT_FINE)
-        source_fail(from);
-    else if (walk.file.status == TPROF_DONE && !walk.file.is_finished)
+    read_chunks(&self);
+    report_fault(&self, &self.file);
+    from->whole->is_unfinished |= !self.file.is_finished;
+    if (self.file.status == TPROF_DONE && !self.file.is_finished && !from->has_failed)
         message("%s: the recording did not finish; this is all that the file holds", from->in->name);
-    free(self.sites);
-    name_table_free(&self.texts);
+    chunk_reader_free(&self.reader);
+    name_table_free(&self.numbers);
+    free(self.threads);
+}
+
+static file_origin read_origin(input *in)
+{
+    for (;; input_more(in)) {
+        tprof2_file file;
+        tprof2_chunk head;
+        tprof2_file_init(&file, tprof2_fast_checksum);
+        tprof_status status = tprof2_next_chunk(&file, in->bytes, in->size,
+                                                in->has_ended ? TPROF_LAST_PIECE : TPROF_MORE_FOLLOWS, &head);
+        if (status == TPROF_OK)
+            return (file_origin){head.header.monotonic_start_ns, head.header.wall_start_ns};
+        if (status != TPROF_NEED_INPUT)
+            return (file_origin){0, 0};
+    }
 }
 
 /* The rest of the signature shows damage, which the reader then names. */
@@ -109,5 +202,4 @@ static bool has_signature(const uint8_t *bytes, size_t size)
     return size >= 4 && memcmp(bytes, TPROF2_SIGNATURE, 4) == 0;
 }
 
-const input_format version2_format = {
-    .name = "tprof2", .description = "version 2 file", .matches = has_signature, .read = read_version2};
+const input_format version2_format = {"tprof2", "version 2 file", has_signature, read_version2, read_origin};

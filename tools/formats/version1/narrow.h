@@ -1,10 +1,9 @@
 /* Fits an event into what a stream or a listing can hold, and counts what that loses. */
-#ifndef TOOLS_CAPTURE_NARROW_H
-#define TOOLS_CAPTURE_NARROW_H
-
-#include "event.h"
+#ifndef TOOLS_FORMATS_VERSION1_NARROW_H
+#define TOOLS_FORMATS_VERSION1_NARROW_H
 
 #include "tools/base/loss.h"
+#include "tools/capture/event.h"
 
 /* Rounds to the nearest tick, which keeps the order of times. */
 static inline uint64_t narrow_time(uint64_t ns)

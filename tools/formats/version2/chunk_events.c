@@ -1,0 +1,137 @@
+#include "chunk_events.h"
+
+#include "events.h"
+#include "tools/base/loss.h"
+
+#include <stdlib.h>
+#include <tprof/reader2.h>
+
+static uint32_t number_of(const source *from, tprof2_text text)
+{
+    return name_id_unpadded(from->whole->names, text.bytes, (uint32_t)text.size);
+}
+
+void take_header(chunk_reader *reader, const tprof2_header *header)
+{
+    source *from = reader->from;
+    capture *whole = from->whole;
+    tprof2_text process = header->process_name;
+    reader->process_name = source_process_name(from, process.bytes, process.size);
+    count_loss("process names cut at a NUL", process.size > 0 && strlen(reader->process_name) < process.size);
+    if (header->zone_cost_ps > 0)
+        whole->zone_cost = (double)header->zone_cost_ps / 1000;
+    if (whole->thread_count > 0)
+        return;
+    whole->recording.wall_start_ns =
+        header->wall_start_ns > from->delay ? header->wall_start_ns - from->delay : 0;
+    whole->recording.monotonic_start_ns = header->monotonic_start_ns - from->delay;
+    whole->recording.process_id = header->process_id;
+}
+
+void take_sites(chunk_reader *reader, tprof2_chunk *chunk)
+{
+    source *from = reader->from;
+    for (tprof2_site stored; tprof2_next_site(chunk, &stored); reader->site_count++) {
+        RESERVE(reader->labels, reader->label_capacity, reader->site_count + 1);
+        RESERVE(reader->kept_sites, reader->kept_capacity, reader->site_count + 1);
+        capture_site site = {number_of(from, stored.name),
+                             stored.file.size > 0 ? number_of(from, stored.file) : EMPTY_NAME, stored.line};
+        uint32_t kept = reader->kept_sites[reader->site_count] = source_site(from, site);
+        reader->labels[reader->site_count] =
+            (struct site_label){site.name, site.file != EMPTY_NAME || site.line != 0 ? kept : NO_SITE};
+    }
+}
+
+static void forget_names(chunk_reader *reader)
+{
+    if (source_forget_names(reader->from))
+        for (size_t i = 0; i < reader->site_count; i++)
+            reader->labels[i].name = capture_site_of(reader->from->whole, reader->kept_sites[i]).name;
+}
+
+static capture_event *take_usual_events(const chunk_reader *reader, tprof2_decoder *decoder,
+                                        capture_event *next, const capture_event *end)
+{
+    const struct site_label *labels = reader->labels;
+    uint64_t delay = reader->from->delay;
+    tprof2_run run = tprof2_begin_run(decoder);
+    for (tprof2_event event; next < end && tprof2_run_event(&run, &event); next++) {
+        if (event.kind == TPROF2_ZONE_END) {
+            *next = (capture_event){.time = event.time + delay, .kind = EVENT_ZONE_END};
+        } else {
+            struct site_label label = labels[event.name.site - 1];
+            *next = (capture_event){
+                .time = event.time + delay, .name = label.name, .site = label.site, .kind = EVENT_ZONE_START};
+        }
+    }
+    tprof2_end_run(decoder, &run);
+    return next;
+}
+
+/* Returns false at the end of the chunk, or at a fault. */
+static bool take_any_event(const chunk_reader *reader, tprof2_decoder *decoder, capture_event *event)
+{
+    source *from = reader->from;
+    uint64_t offset = decoder->offset;
+    tprof2_event stored;
+    if (tprof2_decode(decoder, &stored) != TPROF_OK)
+        return false;
+    *event = event_from_version2(&stored);
+    if (__builtin_add_overflow(event->time, from->delay, &event->time) || event->time > MAX_TIME_NS) {
+        source_fault(from, offset, "the time is beyond the limit of 228 years");
+        return false;
+    }
+    if (stored.kind == TPROF2_DROPPED)
+        count_loss("reasons for a loss above 255", stored.reason > UINT8_MAX);
+    if (stored.name.site != 0) {
+        event->site = reader->labels[stored.name.site - 1].site;
+        source_label(from, event, reader->labels[stored.name.site - 1].name);
+    } else if (event_has_text(event)) {
+        event->text = stored.name.text.size > 0 ? stored.name.text.bytes
+                                                : name_of(from->whole->names, EMPTY_NAME).bytes;
+        event->text_size = (uint32_t)stored.name.text.size;
+    } else if (tprof2_has_name(stored.kind) && stored.name.text.size > 0) {
+        event->name = name_id(from->whole->names, stored.name.text.bytes, (uint32_t)stored.name.text.size);
+    }
+    return true;
+}
+
+static size_t keep_spans(capture_event *events, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (events[i].kind == EVENT_SPAN)
+            events[kept++] = events[i];
+    return kept;
+}
+
+void send_chunk(chunk_reader *reader, tprof2_decoder *decoder, uint32_t index, uint32_t number,
+                bool only_spans)
+{
+    source *from = reader->from;
+    capture_thread *thread = source_thread(from, index);
+    if (thread != NULL) {
+        thread->process_name = reader->process_name;
+        thread->os_id = number != index ? number : 0;
+    }
+    capture_event batch[BATCH_SIZE], *end = batch + BATCH_SIZE;
+    /* The library's fast loop stops at half of its greatest time, which leaves room for this. */
+    bool may_run = from->delay <= MAX_TIME_NS / 4;
+    for (bool goes_on = true; goes_on && !source_is_done(from);) {
+        forget_names(reader);
+        capture_event *next = batch;
+        while (goes_on && next < end) {
+            next = may_run ? take_usual_events(reader, decoder, next, end) : next;
+            if (next < end)
+                next += goes_on = take_any_event(reader, decoder, next);
+        }
+        size_t count = (size_t)(next - batch);
+        source_send(from, thread, batch, only_spans ? keep_spans(batch, count) : count);
+    }
+}
+
+void chunk_reader_free(chunk_reader *reader)
+{
+    free(reader->labels);
+    free(reader->kept_sites);
+}
