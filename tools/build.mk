@@ -20,3 +20,6 @@ $(BUILD)/tests/failing_system.so: SANITIZER_FLAGS :=
 $(BUILD)/tests/failing_system.so: PROJECT_LIBS = -shared
 $(BUILD)/tests/failing_system.so: $(BUILD)/obj/pic/tools/tests/preload/failing_system.o
 	$(link)
+
+# Packing a record's fields into vector registers only to store them slows the loops over events by a fifth.
+$(BUILD)/obj/tools/%.o: PROJECT_CFLAGS += -fno-tree-slp-vectorize

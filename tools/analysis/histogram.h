@@ -32,15 +32,24 @@ static inline unsigned histogram_bucket(uint64_t sample, unsigned bits)
     return (shift << bits) + (unsigned)(sample >> shift);
 }
 
+/* Returns false, having done nothing, where that would take a call. */
+static inline bool histogram_try_add(histogram *values, uint64_t sample, unsigned bits)
+{
+    unsigned cell = histogram_bucket(sample, bits) - values->first;
+    if (__builtin_expect(cell >= values->width || values->low_bytes[cell] == UINT8_MAX, 0))
+        return false;
+    values->low_bytes[cell]++;
+    values->count++;
+    return true;
+}
+
 /* `bits` is COARSE_BITS or FINE_BITS, and the same each time. */
 static inline void histogram_add(histogram *values, uint64_t sample, unsigned bits)
 {
-    unsigned cell = histogram_bucket(sample, bits) - values->first;
-    if (__builtin_expect(cell < values->width && values->low_bytes[cell] < UINT8_MAX, 1))
-        values->low_bytes[cell]++;
-    else
+    if (!histogram_try_add(values, sample, bits)) {
         histogram_add_slowly(values, sample, bits);
-    values->count++;
+        values->count++;
+    }
 }
 
 /* Rank 1 is the least value and `count` the greatest. */

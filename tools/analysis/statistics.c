@@ -3,6 +3,8 @@
 /* In an open zone's flags: it is inside no other of its label. */
 enum { OUTERMOST = 256 };
 
+enum { MOST_OWN_STATES = 1 << 20 };
+
 /* What one thread last did with a label, which is a name or, where those are parted, a site. */
 typedef struct label_state {
     uint32_t site_plus_one; /* `pool` holds for this site */
@@ -35,42 +37,47 @@ static uint32_t group_of(const statistics *stats, unsigned thread, uint32_t pare
     return stats->scope == SCOPE_CAPTURE ? 0 : stats->scope == SCOPE_THREAD ? thread : parent_name;
 }
 
-/* For a call that is cut, the first, or the shortest or longest so far. */
-static void note_unusual(statistics *stats, unsigned thread, uint32_t id, uint64_t start, uint64_t duration,
-                         bool is_cut)
+static void add_call(statistics *stats, unsigned thread, const closed_zone *call)
 {
-    zone_pool *pool = &stats->pools[id];
-    if (is_cut) {
-        add_to(&pool->cut_total, duration);
-    } else if (duration < pool->min) {
-        pool->min = duration;
-        pool->min_start = start;
-        pool->min_thread = (uint16_t)thread;
+    zone_pool *pool = &stats->pools[call->key];
+    if (call->flags & EVENT_CUT) {
+        add_to(&pool->cut_total, call->duration);
+    } else {
+        histogram_add(&pool->durations, call->duration, COARSE_BITS);
+        if (call->duration < pool->min) {
+            pool->min = call->duration;
+            pool->min_start = call->start;
+            pool->min_thread = (uint16_t)thread;
+        }
     }
-    if (duration > pool->max || pool->calls == 0) {
-        pool->max = duration;
-        pool->max_start = start;
+    if (call->duration > pool->max || pool->calls == 0) {
+        pool->max = call->duration;
+        pool->max_start = call->start;
         pool->max_thread = (uint16_t)thread;
     }
-    if (pool->calls == 0 && stats->scope == SCOPE_THREAD) {
+    if (pool->calls++ == 0 && stats->scope == SCOPE_THREAD) {
         thread_summary *summary = &stats->threads[thread];
         RESERVE(summary->pools, summary->pool_capacity, summary->pool_count + 1);
-        summary->pools[summary->pool_count++] = id;
+        summary->pools[summary->pool_count++] = call->key;
     }
+    add_to(&pool->total, call->duration);
+    add_to(&pool->self, call->self);
+    add_to(&pool->covered, call->flags & OUTERMOST ? call->duration : 0);
 }
 
-TPROF_INLINE void add_call(statistics *stats, unsigned thread, closed_zone call)
+/* Does the same with no call, unless it sets a record or is otherwise unusual. No sum is above the total. */
+TPROF_INLINE bool add_usual_call(zone_pool *pool, closed_zone call)
 {
-    zone_pool *pool = &stats->pools[call.key];
-    bool is_cut = (call.flags & EVENT_CUT) != 0;
-    if (TPROF_UNLIKELY(is_cut || call.duration < pool->min || call.duration > pool->max))
-        note_unusual(stats, thread, call.key, call.start, call.duration, is_cut);
+    uint64_t total;
+    if (TPROF_UNLIKELY((call.flags & EVENT_CUT) || call.duration < pool->min || call.duration > pool->max ||
+                       __builtin_add_overflow(pool->total, call.duration, &total) ||
+                       !histogram_try_add(&pool->durations, call.duration, COARSE_BITS)))
+        return false;
     pool->calls++;
-    add_to(&pool->total, call.duration);
-    add_to(&pool->self, call.self);
-    add_to(&pool->covered, call.flags & OUTERMOST ? call.duration : 0);
-    if (TPROF_LIKELY(!is_cut))
-        histogram_add(&pool->durations, call.duration, COARSE_BITS);
+    pool->total = total;
+    pool->self += call.self;
+    pool->covered += call.flags & OUTERMOST ? call.duration : 0;
+    return true;
 }
 
 uint32_t statistics_variable(statistics *stats, unsigned thread, uint32_t name)
@@ -93,7 +100,7 @@ static void add_span(statistics *stats, unsigned thread, const capture_event *ev
 {
     closed_zone span = span_as_zone(event);
     span.key = find_pool(stats, group_of(stats, thread, NO_NAME), event);
-    add_call(stats, thread, span);
+    add_call(stats, thread, &span);
 }
 
 static void add_other(statistics *stats, unsigned thread, const capture_event *event, size_t depth)
@@ -115,68 +122,108 @@ static void add_other(statistics *stats, unsigned thread, const capture_event *e
         summary->point_depth = (uint32_t)depth + 1;
 }
 
-TPROF_INLINE label_state *state_of(statistics *stats, unsigned thread, uint32_t label, bool is_first)
+/* A zone is inside another of its label if the last outermost one's level still holds that label. */
+TPROF_INLINE void push_zone(zone_stack *open, const capture_event *start, label_state *state,
+                            bool parts_sites)
 {
-    struct label_states *known = is_first ? &stats->first : &stats->others;
-    size_t place = is_first ? label : pair_place(&stats->other_places, thread, label);
-    EXTEND(known->states, known->count, known->capacity, place + 1);
-    return &known->states[place];
+    size_t outer = state->outermost_level;
+    bool is_inner = outer - 1 < open->depth && open->zones[outer].name == start->name &&
+                    (!parts_sites || open->zones[outer].site == start->site);
+    zone_stack_push_within(open, start, state->pool, is_inner ? 0 : OUTERMOST);
+    state->outermost_level = (uint32_t)(is_inner ? outer : open->depth);
 }
 
-TPROF_INLINE void start_zone(statistics *stats, unsigned thread, zone_stack *open, const capture_event *start,
-                             bool is_usual)
+static label_state *state_of(statistics *stats, unsigned thread, uint32_t label)
 {
-    bool parts_sites = !is_usual && stats->parts_sites;
-    uint32_t label = label_of(parts_sites, start->name, start->site);
-    label_state *state = state_of(stats, thread, label, is_usual || thread == stats->first_thread);
-    if (TPROF_UNLIKELY(state->site_plus_one != start->site + 1 ||
-                       (!is_usual && stats->scope == SCOPE_PARENT))) {
+    thread_summary *summary = &stats->threads[thread];
+    /* Each thread has an array of its own, while that takes little memory in all. */
+    size_t wanted = 2 * (size_t)label + 2;
+    if (label >= summary->state_count && !summary->has_shared_states) {
+        summary->has_shared_states = stats->own_state_count > summary->state_count &&
+                                     stats->own_state_count + wanted > MOST_OWN_STATES;
+        if (!summary->has_shared_states) {
+            stats->own_state_count += wanted - summary->state_count;
+            EXTEND(summary->states, summary->state_count, summary->state_capacity, wanted);
+        }
+    }
+    if (label < summary->state_count)
+        return &summary->states[label];
+    size_t place = pair_place(&stats->state_places, thread, label);
+    EXTEND(stats->states, stats->state_count, stats->state_capacity, place + 1);
+    return &stats->states[place];
+}
+
+static void start_zone(statistics *stats, unsigned thread, const capture_event *start)
+{
+    thread_summary *summary = &stats->threads[thread];
+    zone_stack *open = &summary->open;
+    label_state *state = state_of(stats, thread, label_of(stats->parts_sites, start->name, start->site));
+    if (state->site_plus_one != start->site + 1 || stats->scope == SCOPE_PARENT) {
         uint32_t parent = open->depth > 0 ? open->zones[open->depth].name : NO_NAME;
         state->pool = find_pool(stats, group_of(stats, thread, parent), start);
         state->site_plus_one = start->site + 1;
     }
-    /* It is inside another of its label if the last outermost one's level still holds that label. */
-    size_t outer = state->outermost_level;
-    bool is_inner = outer - 1 < open->depth &&
-                    label_of(parts_sites, open->zones[outer].name, open->zones[outer].site) == label;
-    zone_stack_push(open, start, state->pool);
-    if (!is_inner) {
-        state->outermost_level = (uint32_t)open->depth;
-        open->zones[open->depth].flags |= OUTERMOST;
+    zone_stack_make_room(open);
+    push_zone(open, start, state, stats->parts_sites);
+    summary->depth += open->depth > summary->depth;
+}
+
+static void take_any_event(statistics *stats, unsigned thread, const capture_event *event)
+{
+    thread_summary *summary = &stats->threads[thread];
+    if (event->kind == EVENT_ZONE_START) {
+        start_zone(stats, thread, event);
+    } else if (event->kind == EVENT_ZONE_END) {
+        closed_zone call = zone_stack_pop(&summary->open, event);
+        add_call(stats, thread, &call);
+        summary->zones++;
+        summary->top_level_zones += call.level == 1;
+    } else {
+        add_other(stats, thread, event, summary->open.depth);
     }
 }
 
-TPROF_INLINE void take(statistics *stats, unsigned thread, const capture_event *events, size_t count,
-                       bool is_usual)
+/* Does the same in a loop that calls nothing, and so has registers enough. Returns the event that stopped it.
+ */
+__attribute__((noinline)) static const capture_event *take_usual_events(zone_pool *pools,
+                                                                        thread_summary *summary,
+                                                                        const capture_event *first,
+                                                                        const capture_event *end)
 {
-    thread_summary *summary = &stats->threads[thread];
     zone_stack open = summary->open;
-    for (const capture_event *event = events; event < events + count; event++) {
+    label_state *states = summary->states;
+    const capture_event *event = first;
+    for (; event < end; event++) {
         if (event->kind == EVENT_ZONE_START) {
-            start_zone(stats, thread, &open, event, is_usual);
-            if (TPROF_UNLIKELY(open.depth > summary->depth))
-                summary->depth++;
-        } else if (TPROF_LIKELY(event->kind == EVENT_ZONE_END)) {
-            add_call(stats, thread, zone_stack_pop(&open, event));
-            summary->zones++;
-            if (open.depth == 0)
-                summary->top_level_zones++;
+            if (TPROF_UNLIKELY(event->name >= summary->state_count || open.depth == summary->depth ||
+                               states[event->name].site_plus_one != event->site + 1))
+                break;
+            push_zone(&open, event, &states[event->name], false);
         } else {
-            add_other(stats, thread, event, open.depth);
+            zone_stack popped = open;
+            if (TPROF_UNLIKELY(event->kind != EVENT_ZONE_END))
+                break;
+            closed_zone call = zone_stack_pop(&popped, event);
+            if (!add_usual_call(&pools[call.key], call))
+                break;
+            open = popped;
+            summary->top_level_zones += open.depth == 0;
         }
     }
+    summary->zones += ((size_t)(event - first) + summary->open.depth - open.depth) / 2;
     summary->open = open;
-    summary->active = open.spent;
+    return event;
 }
 
 void statistics_take(statistics *stats, unsigned thread, const capture_event *events, size_t count)
 {
-    if (stats->thread_count == 0)
-        stats->first_thread = thread;
     EXTEND(stats->threads, stats->thread_count, stats->thread_capacity, thread + (size_t)1);
-    /* The constant gives the usual case a loop of its own. */
-    if (thread == stats->first_thread && !stats->parts_sites && stats->scope != SCOPE_PARENT)
-        take(stats, thread, events, count, true);
-    else
-        take(stats, thread, events, count, false);
+    thread_summary *summary = &stats->threads[thread];
+    bool pools_by_name = !stats->parts_sites && stats->scope != SCOPE_PARENT;
+    for (const capture_event *event = events, *end = events + count; event < end; event++) {
+        if (pools_by_name && (event = take_usual_events(stats->pools, summary, event, end)) == end)
+            break;
+        take_any_event(stats, thread, event);
+    }
+    summary->active = summary->open.spent;
 }

@@ -57,6 +57,9 @@ typedef struct thread_summary {
 
     /* Private. */
     zone_stack open;
+    struct label_state *states;
+    size_t state_count, state_capacity;
+    bool has_shared_states;
     uint32_t *pools; /* in SCOPE_THREAD, those with calls */
     size_t pool_count, pool_capacity;
 } thread_summary;
@@ -77,12 +80,10 @@ typedef struct statistics {
     /* Private. */
     size_t pool_capacity, variable_capacity, thread_capacity;
     pair_table pool_ids, variable_ids;
-    struct label_states {
-        struct label_state *states;
-        size_t count, capacity;
-    } first, others; /* the first thread's by label, and the others' by their place in `other_places` */
-    unsigned first_thread;
-    pair_table other_places;
+    size_t own_state_count;     /* in all threads */
+    struct label_state *states; /* those that threads have no room for, by their place in `state_places` */
+    size_t state_count, state_capacity;
+    pair_table state_places;
 } statistics;
 
 void statistics_take(statistics *stats, unsigned thread, const capture_event *events, size_t count);

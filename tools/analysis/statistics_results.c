@@ -99,12 +99,12 @@ void statistics_free(statistics *stats)
     for (size_t i = 0; i < stats->thread_count; i++) {
         free(stats->threads[i].open.zones);
         free(stats->threads[i].pools);
+        free(stats->threads[i].states);
     }
     pair_table_free(&stats->pool_ids);
     pair_table_free(&stats->variable_ids);
-    pair_table_free(&stats->other_places);
-    free(stats->first.states);
-    free(stats->others.states);
+    pair_table_free(&stats->state_places);
+    free(stats->states);
     free(stats->pools);
     free(stats->variables);
     free(stats->threads);

@@ -6,11 +6,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static struct loss {
+static _Thread_local struct loss {
     const char *what;
     uint64_t count;
 } * losses;
-static size_t loss_count, loss_capacity;
+static _Thread_local size_t loss_count, loss_capacity;
 
 void count_loss(const char *what, uint64_t count)
 {

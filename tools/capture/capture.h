@@ -9,6 +9,7 @@
 #ifndef TOOLS_CAPTURE_CAPTURE_H
 #define TOOLS_CAPTURE_CAPTURE_H
 
+#include "relay.h"
 #include "zone_stack.h"
 
 #define MAX_DEPTH 1000000
@@ -74,6 +75,9 @@ struct capture {
     capture_view view;
     capture_receiver *receive;
     void *context; /* the receiver's own */
+
+    relay
+        *relay; /* if not NULL, it gets the events in place of `receive`, and is finished with the reading */
 
     /* A table of the caller's, empty or used by other captures, keeps every number for good. NULL is replaced
      * by one of the capture's own, whose memory is bounded: its numbers may change between batches. */

@@ -2,7 +2,11 @@
 
 static void deliver(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
-    if (count > 0 && !whole->is_stopped)
+    if (count == 0 || whole->is_stopped)
+        return;
+    if (whole->relay != NULL)
+        relay_pass(whole->relay, thread->index, events, count);
+    else
         whole->receive(whole, thread, events, count);
 }
 

@@ -85,6 +85,18 @@ bool nest_events(capture *whole, capture_thread *thread, capture_event *events, 
     return thread->depth <= MAX_DEPTH;
 }
 
+bool nest_plain_events(capture *whole, capture_thread *thread, capture_event *events, size_t count,
+                       ptrdiff_t rise, ptrdiff_t lowest)
+{
+    if (thread->reserved_depth != 0 || (ptrdiff_t)thread->depth + lowest < 0 ||
+        thread->depth + count > MAX_DEPTH)
+        return false;
+    thread->depth += (size_t)rise;
+    thread->time = events[count - 1].time;
+    clip_events(whole, thread, events, count);
+    return true;
+}
+
 void nest_finish(capture *whole, capture_thread *thread)
 {
     if (thread->depth > MAX_DEPTH)

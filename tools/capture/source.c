@@ -93,6 +93,17 @@ void source_send(source *from, capture_thread *thread, capture_event *events, si
     pass_on(from, thread, events, count);
 }
 
+void source_send_plain(source *from, capture_thread *thread, capture_event *events, size_t count,
+                       ptrdiff_t rise, ptrdiff_t lowest)
+{
+    source_flush(from);
+    if (thread == NULL || from->whole->view == VIEW_STORED ||
+        !nest_plain_events(from->whole, thread, events, count, rise, lowest))
+        pass_on(from, thread, events, count);
+    else
+        from->whole->event_count += count;
+}
+
 void source_emit(source *from, capture_thread *thread, const capture_event *event)
 {
     if (thread != from->batch_thread || from->batch_count == BATCH_SIZE ||

@@ -73,17 +73,19 @@ static inline void source_label(const source *from, capture_event *event, uint32
     }
 }
 
-/* Names a start of version 1, which reserves some names. The name is padded, and lasts until it is sent. */
-static inline void source_name_start(source *from, capture_event *start, const uint8_t *name, uint32_t size)
+/* Names a start of version 1, which reserves some names. The name is padded, and lasts until it is sent.
+ * Returns whether it is an ordinary one. */
+static inline bool source_name_start(source *from, capture_event *start, const uint8_t *name, uint32_t size)
 {
     if (memcmp(name, TPROF_RESERVED_PREFIX, strlen(TPROF_RESERVED_PREFIX)) == 0 &&
         from->whole->view == VIEW_ANALYSIS) {
         start->flags = EVENT_RESERVED;
         start->text = name;
         start->text_size = size;
-    } else {
-        start->name = name_id(from->whole->names, name, size);
+        return false;
     }
+    start->name = name_id(from->whole->names, name, size);
+    return true;
 }
 
 /* Lets the capture bound its memory, where the receiver allows that. Call it now and then while holding no
@@ -95,6 +97,11 @@ void source_emit(source *from, capture_thread *thread, const capture_event *even
 
 /* Passes on events whose texts already have NAME_PADDING. They may be changed. `thread` may be NULL. */
 void source_send(source *from, capture_thread *thread, capture_event *events, size_t count);
+
+/* The same but faster, for starts and ends with no flags. They change the depth by `rise`, and on the way by
+ * no less than `lowest`. */
+void source_send_plain(source *from, capture_thread *thread, capture_event *events, size_t count,
+                       ptrdiff_t rise, ptrdiff_t lowest);
 
 /* Passes on what source_emit has queued, as is due before a read that may wait. */
 void source_flush(source *from);

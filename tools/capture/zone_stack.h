@@ -28,7 +28,7 @@ typedef struct zone_stack {
     uint64_t spent; /* the self times of all closed zones: with none open, the thread's active time */
 } zone_stack;
 
-static inline void zone_stack_push(zone_stack *stack, const capture_event *start, uint32_t key)
+static inline void zone_stack_make_room(zone_stack *stack)
 {
     if (__builtin_expect(stack->depth + 2 > stack->capacity, 0)) {
         size_t capacity = stack->capacity; /* a stack whose address is not taken can stay in registers */
@@ -36,8 +36,20 @@ static inline void zone_stack_push(zone_stack *stack, const capture_event *start
         stack->capacity = capacity;
         stack->zones[0] = (open_zone){.key = NO_NAME};
     }
-    stack->zones[++stack->depth] =
-        (open_zone){start->time, start->time - stack->spent, start->name, start->site, key, start->flags};
+}
+
+/* For a stack that has room. `own_flags` lie above the low byte. */
+static inline void zone_stack_push_within(zone_stack *stack, const capture_event *start, uint32_t key,
+                                          uint32_t own_flags)
+{
+    stack->zones[++stack->depth] = (open_zone){
+        start->time, start->time - stack->spent, start->name, start->site, key, start->flags | own_flags};
+}
+
+static inline void zone_stack_push(zone_stack *stack, const capture_event *start, uint32_t key)
+{
+    zone_stack_make_room(stack);
+    zone_stack_push_within(stack, start, key, 0);
 }
 
 static inline closed_zone zone_stack_pop(zone_stack *stack, const capture_event *end)

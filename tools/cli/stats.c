@@ -59,9 +59,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     return 0;
 }
 
-static void take_all(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
+static void take_all(void *stats, unsigned thread, const capture_event *events, size_t count)
 {
-    statistics_take(&((stats_run *)whole->context)->stats, thread->index, events, count);
+    statistics_take(stats, thread, events, count);
 }
 
 static void print_frame(stats_run *run, unsigned thread, uint64_t number, uint64_t duration)
@@ -223,10 +223,12 @@ int run_stats(int argc, char **argv)
     shared_options shared =
         parse_command_line(&own, &run, TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, argc, argv);
     check_options(&run);
+    relay aside = {.take = take_all, .context = &run.stats};
     capture whole = {.options = &shared.capture,
                      .view = VIEW_ANALYSIS,
                      .names = &names,
-                     .receive = run.zones.is_per_frame ? take_frames : take_all,
+                     .relay = run.zones.is_per_frame ? NULL : &aside,
+                     .receive = take_frames,
                      .context = &run};
     run.zones.whole = &whole;
     run.zones.format = shared.format;

@@ -105,6 +105,8 @@ tprof_status tprof2_next_zone(tprof2_zone_reader *zones, tprof2_zone *zone);
  *         use(&event);                  a ZoneStart with a site, or a ZoneEnd
  *     tprof2_end_run(&decoder, &run);
  *
+ * Where many gaps are over 127 ns, tprof2_run_uneven_event does the same as tprof2_run_event, faster.
+ *
  * The rest is private: the usual cases, inlined unless TPROF_SMALL_CODE is defined. They call the library
  * only with copies, so that the caller's reader can stay in registers. */
 #ifndef TPROF_SMALL_CODE

@@ -17,10 +17,6 @@
 /* The one series of a variable's counter. */
 #define CHROME_PLAIN_SERIES "value"
 
-/* The counters of what a recorder dropped, by the number of the reason. */
-#define CHROME_DROPPED_COUNTERS                                                                              \
-    TPROF_DROPPED_EVENTS_VARIABLE, TPROF_STRAY_ENDS_VARIABLE, TPROF_LEFT_OPEN_VARIABLE
-
 /* The instant, of our own category, that is a frame boundary, and its argument. */
 #define CHROME_FRAME_NAME "frame boundary"
 #define CHROME_CPU_TIME_KEY "thread_cpu_ns"

@@ -3,6 +3,7 @@
 #include "chrome.h"
 
 #include "tools/base/loss.h"
+#include "tools/capture/totals.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -41,17 +42,13 @@ static value_type parse_value(const char *text, const char *category, value *num
 static void add_value(timeline *line, name_table *names, chrome_event *event, int64_t time, value_type type,
                       value number)
 {
-    static const char *const dropped[] = {CHROME_DROPPED_COUNTERS};
     output *name = &event->texts[TEXT_NAME];
     bool is_total = (type == VALUE_UINT || (type == VALUE_INT && number.as_int >= 0)) &&
                     is_text(&event->texts[TEXT_CATEGORY], CHROME_OWN_CATEGORY);
-    uint32_t reason = 0;
-    while (is_total && reason < COUNT_OF(dropped) && !is_text(name, dropped[reason]))
-        reason++;
-    if (is_total && reason < COUNT_OF(dropped))
-        timeline_add(line, EVENT_DROPPED, time, reason)->value = number;
-    else if (is_total && is_text(name, TPROF_WAIT_VARIABLE))
-        timeline_add(line, EVENT_WAIT, time, ANY_LABEL)->value = number;
+    capture_event total = {0};
+    if (is_total && become_total(&total, (name_text){(const uint8_t *)as_string(name), (uint32_t)name->used}))
+        timeline_add(line, total.kind, time, total.kind == EVENT_DROPPED ? total.type : ANY_LABEL)->value =
+            number;
     else
         timeline_add(line, ITEM_VARIABLE + type, time, intern_text(names, name))->value = number;
 }

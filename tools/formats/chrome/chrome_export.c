@@ -10,6 +10,7 @@
 
 #include "tools/base/loss.h"
 #include "tools/base/quote.h"
+#include "tools/capture/totals.h"
 
 #include <tprof/listing.h>
 
@@ -121,9 +122,7 @@ static void write_series(output *out, value_type type, value number)
 
 static void write_point(output *out, const chrome_thread *own, const capture_event *event, name_text name)
 {
-    static const uint8_t thread_name[NAME_PADDING] = "thread_name", wait[NAME_PADDING] = TPROF_WAIT_VARIABLE,
-                         dropped[][NAME_PADDING] = {CHROME_DROPPED_COUNTERS},
-                         frame[NAME_PADDING] = CHROME_FRAME_NAME;
+    static const uint8_t thread_name[NAME_PADDING] = "thread_name", frame[NAME_PADDING] = CHROME_FRAME_NAME;
     if (event->kind == EVENT_VARIABLE) {
         begin_event(out, own, 'C', name.bytes, name.size);
         output_text(out, own->counter_id);
@@ -144,9 +143,8 @@ static void write_point(output *out, const chrome_thread *own, const capture_eve
         output_bytes(out, name.bytes, name.size);
         output_text(out, "\"}");
     } else {
-        const uint8_t *total =
-            event->kind == EVENT_WAIT ? wait : dropped[event->type < COUNT_OF(dropped) ? event->type : 0];
-        begin_event(out, own, 'C', total, strlen((const char *)total));
+        name_text total = name_of_total(event);
+        begin_event(out, own, 'C', total.bytes, total.size);
         output_text(out, own->counter_id);
         output_text(out, ",\"cat\":\"" CHROME_OWN_CATEGORY);
         write_series(out, VALUE_UINT, event->value);

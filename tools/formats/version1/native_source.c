@@ -2,19 +2,31 @@
 #include "native_reader.h"
 #include "tools/formats/formats.h"
 
+/* What some events do to the depth. */
+typedef struct depth_change {
+    ptrdiff_t rise, lowest;
+    bool is_plain;
+} depth_change;
+
 static capture_event *take_usual_events(source *from, tprof_decoder *decoder, capture_event *next,
-                                        const capture_event *end)
+                                        const capture_event *end, depth_change *change)
 {
+    ptrdiff_t rise = 0, lowest = 0;
     tprof_run run = tprof_begin_run(decoder);
     for (tprof_event event; next < end && tprof_run_named(&run, &event); next++) {
         if (event.id == TPROF_ZONE_END) {
             *next = (capture_event){.time = event.time * TPROF_NS_PER_TICK, .kind = EVENT_ZONE_END};
+            lowest = --rise < lowest ? rise : lowest;
         } else {
             *next = (capture_event){.time = event.time * TPROF_NS_PER_TICK, .kind = EVENT_ZONE_START};
-            source_name_start(from, next, event.text, (uint32_t)event.text_size);
+            if (!source_name_start(from, next, event.text, (uint32_t)event.text_size))
+                change->is_plain = false;
+            rise++;
         }
     }
     tprof_end_run(decoder, &run);
+    change->rise = rise;
+    change->lowest = lowest;
     return next;
 }
 
@@ -43,27 +55,23 @@ static bool take_any_event(source *from, tprof_named_reader *events, capture_eve
     return true;
 }
 
-static size_t decode_batch(source *from, tprof_named_reader *events, capture_event *batch, size_t room)
-{
-    capture_event *next = batch, *end = batch + room;
-    while ((next = take_usual_events(from, &events->decoder, next, end)) < end &&
-           take_any_event(from, events, next))
-        next++;
-    return (size_t)(next - batch);
-}
-
 static void send_piece(source *from, unsigned number, tprof_named_reader *events)
 {
     capture_thread *thread = source_thread(from, number);
-    capture_event batch[BATCH_SIZE];
-    for (;;) {
+    for (bool goes_on = true; goes_on;) {
+        source_forget_names(from);
         /* An event that began in the last piece lies in the decoder, where the end of this one will go. */
         size_t room = tprof_decoder_holds_part(&events->decoder) ? 1 : BATCH_SIZE;
-        source_forget_names(from);
-        size_t count = decode_batch(from, events, batch, room);
-        source_send(from, thread, batch, count);
-        if (count < room)
-            return;
+        capture_event batch[BATCH_SIZE], *next = batch, *end = batch + room;
+        depth_change change = {.is_plain = true};
+        while (goes_on && (next = take_usual_events(from, &events->decoder, next, end, &change)) < end) {
+            change.is_plain = false;
+            next += goes_on = take_any_event(from, events, next);
+        }
+        if (change.is_plain)
+            source_send_plain(from, thread, batch, room, change.rise, change.lowest);
+        else
+            source_send(from, thread, batch, (size_t)(next - batch));
     }
 }
 

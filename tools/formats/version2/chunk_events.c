@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <tprof/reader2.h>
 
+/* Above this mean, in nanoseconds, the size of a gap is hard to predict. */
+enum { USUAL_EVEN_GAP = 64 };
+
 static uint32_t number_of(const source *from, tprof2_text text)
 {
     return name_id_unpadded(from->whole->names, text.bytes, (uint32_t)text.size);
@@ -49,13 +52,15 @@ static void forget_names(chunk_reader *reader)
             reader->labels[i].name = capture_site_of(reader->from->whole, reader->kept_sites[i]).name;
 }
 
-static capture_event *take_usual_events(const chunk_reader *reader, tprof2_decoder *decoder,
-                                        capture_event *next, const capture_event *end)
+TPROF_INLINE capture_event *take_usual_events(const chunk_reader *reader, tprof2_decoder *decoder,
+                                              capture_event *next, const capture_event *end, bool is_uneven)
 {
     const struct site_label *labels = reader->labels;
     uint64_t delay = reader->from->delay;
     tprof2_run run = tprof2_begin_run(decoder);
-    for (tprof2_event event; next < end && tprof2_run_event(&run, &event); next++) {
+    for (tprof2_event event;
+         next < end && (is_uneven ? tprof2_run_uneven_event(&run, &event) : tprof2_run_event(&run, &event));
+         next++) {
         if (event.kind == TPROF2_ZONE_END) {
             *next = (capture_event){.time = event.time + delay, .kind = EVENT_ZONE_END};
         } else {
@@ -66,6 +71,16 @@ static capture_event *take_usual_events(const chunk_reader *reader, tprof2_decod
     }
     tprof2_end_run(decoder, &run);
     return next;
+}
+
+static capture_event *take_run(const chunk_reader *reader, tprof2_decoder *decoder, capture_event *next,
+                               const capture_event *end)
+{
+    /* The library's loop stops at half of its greatest time, which leaves room for this much. */
+    if (reader->from->delay > MAX_TIME_NS / 4)
+        return next;
+    return reader->has_uneven_gaps ? take_usual_events(reader, decoder, next, end, true)
+                                   : take_usual_events(reader, decoder, next, end, false);
 }
 
 /* Returns false at the end of the chunk, or at a fault. */
@@ -114,19 +129,21 @@ void send_chunk(chunk_reader *reader, tprof2_decoder *decoder, uint32_t index, u
         thread->process_name = reader->process_name;
         thread->os_id = number != index ? number : 0;
     }
-    capture_event batch[BATCH_SIZE], *end = batch + BATCH_SIZE;
-    /* The library's fast loop stops at half of its greatest time, which leaves room for this. */
-    bool may_run = from->delay <= MAX_TIME_NS / 4;
     for (bool goes_on = true; goes_on && !source_is_done(from);) {
         forget_names(reader);
-        capture_event *next = batch;
-        while (goes_on && next < end) {
-            next = may_run ? take_usual_events(reader, decoder, next, end) : next;
-            if (next < end)
-                next += goes_on = take_any_event(reader, decoder, next);
+        capture_event batch[BATCH_SIZE], *next = batch, *end = batch + BATCH_SIZE;
+        uint64_t time = decoder->time, depth = decoder->depth;
+        bool is_plain = !only_spans;
+        while (goes_on && (next = take_run(reader, decoder, next, end)) < end) {
+            is_plain = false;
+            next += goes_on = take_any_event(reader, decoder, next);
         }
         size_t count = (size_t)(next - batch);
-        source_send(from, thread, batch, only_spans ? keep_spans(batch, count) : count);
+        reader->has_uneven_gaps = decoder->time - time > count * USUAL_EVEN_GAP;
+        if (is_plain)
+            source_send_plain(from, thread, batch, count, (ptrdiff_t)(decoder->depth - depth), 0);
+        else
+            source_send(from, thread, batch, only_spans ? keep_spans(batch, count) : count);
     }
 }
 

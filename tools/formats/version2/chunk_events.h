@@ -12,6 +12,7 @@ typedef struct chunk_reader {
 
     /* Private. */
     const char *process_name;
+    bool has_uneven_gaps; /* lately */
     struct site_label {
         uint32_t name, site; /* as an event has them */
     } * labels;              /* by the file's site, from 0 */

@@ -81,6 +81,11 @@ TPROF_INLINE bool tprof2_run_any_size(tprof2_run *run, tprof2_event *event)
     return tprof2_run_take(run, event, gap, true, site, 1 + gap_groups + id);
 }
 
+TPROF_INLINE bool tprof2_run_uneven_event(tprof2_run *run, tprof2_event *event)
+{
+    return TPROF_LIKELY(run->at < run->limit) && tprof2_run_any_size(run, event);
+}
+
 /* Events come fastest when their gaps have one group. Programs repeat themselves, so a predicted branch to a
  * constant size then beats computing it. A site's last group gives an unknown site if it lacks its mark. */
 TPROF_INLINE bool tprof2_run_event(tprof2_run *run, tprof2_event *event)

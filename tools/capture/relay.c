@@ -1,0 +1,122 @@
+#include "relay.h"
+
+#include "tools/base/loss.h"
+#include "tools/base/memory.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <stdlib.h>
+
+enum {
+    LEAST_EVENTS = 32 * 1024, /* pay for a thread */
+    PIECE_EVENTS = 2048,
+    PIECE_RUNS = 64,
+    RING_PIECES = 8,
+    SPINS = 20000 /* outlast a piece, as waking a thread takes longer than one */
+};
+
+typedef struct relay_piece {
+    _Alignas(64) capture_event events[PIECE_EVENTS];
+    struct relay_run {
+        uint32_t thread, count;
+    } runs[PIECE_RUNS];
+    size_t run_count; /* 0 in the last */
+} relay_piece;
+
+typedef struct relay_ring {
+    relay_piece pieces[RING_PIECES];
+    _Alignas(64) sem_t filled;
+    _Alignas(64) sem_t emptied;
+    relay to;
+    pthread_t taker;
+
+    /* The first thread's. */
+    _Alignas(64) size_t sent;
+    size_t event_count, run_count; /* in the piece being filled */
+} relay_ring;
+
+static void wait_for(sem_t *semaphore)
+{
+    for (int i = 0; i < SPINS; i++)
+        if (sem_trywait(semaphore) == 0)
+            return;
+    while (sem_wait(semaphore) != 0)
+        continue;
+}
+
+static void *take_pieces(void *argument)
+{
+    relay_ring *ring = argument;
+    const relay to = ring->to;
+    for (size_t taken = 0;; taken++) {
+        wait_for(&ring->filled);
+        const relay_piece *piece = &ring->pieces[taken % RING_PIECES];
+        if (piece->run_count == 0)
+            break;
+        const capture_event *events = piece->events;
+        for (const struct relay_run *run = piece->runs; run < piece->runs + piece->run_count;
+             events += run++->count)
+            to.take(to.context, run->thread, events, run->count);
+        sem_post(&ring->emptied);
+    }
+    report_losses();
+    return NULL;
+}
+
+static void start_taker(relay *aside)
+{
+    cpu_set_t usable;
+    if (sched_getaffinity(0, sizeof usable, &usable) != 0 || CPU_COUNT(&usable) < 2)
+        return;
+    relay_ring *ring = allocated(aligned_alloc(_Alignof(relay_ring), sizeof *ring));
+    ring->to = *aside;
+    ring->sent = ring->event_count = ring->run_count = 0;
+    sem_init(&ring->filled, 0, 0);
+    sem_init(&ring->emptied, 0, RING_PIECES - 1);
+    if (pthread_create(&ring->taker, NULL, take_pieces, ring) == 0)
+        aside->ring = ring;
+    else
+        free(ring);
+}
+
+static void send_piece(relay_ring *ring)
+{
+    ring->pieces[ring->sent++ % RING_PIECES].run_count = ring->run_count;
+    ring->event_count = ring->run_count = 0;
+    sem_post(&ring->filled);
+    wait_for(&ring->emptied);
+}
+
+void relay_pass(relay *aside, unsigned thread, const capture_event *events, size_t count)
+{
+    relay_ring *ring = aside->ring;
+    if (ring == NULL) {
+        aside->take(aside->context, thread, events, count);
+        if (aside->passed < LEAST_EVENTS && (aside->passed += count) >= LEAST_EVENTS)
+            start_taker(aside);
+        return;
+    }
+    for (size_t part; count > 0; events += part, count -= part) {
+        relay_piece *piece = &ring->pieces[ring->sent % RING_PIECES];
+        part = count < PIECE_EVENTS - ring->event_count ? count : PIECE_EVENTS - ring->event_count;
+        memcpy(piece->events + ring->event_count, events, part * sizeof *events);
+        piece->runs[ring->run_count++] = (struct relay_run){thread, (uint32_t)part};
+        ring->event_count += part;
+        if (ring->event_count == PIECE_EVENTS || ring->run_count == PIECE_RUNS)
+            send_piece(ring);
+    }
+}
+
+void relay_finish(relay *aside)
+{
+    relay_ring *ring = aside->ring;
+    if (ring == NULL)
+        return;
+    if (ring->run_count > 0)
+        send_piece(ring);
+    send_piece(ring);
+    pthread_join(ring->taker, NULL);
+    free(ring);
+    aside->ring = NULL;
+}
