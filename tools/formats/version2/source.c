@@ -10,7 +10,7 @@
 #include <tprof/reader2.h>
 
 /* A thread with a greater number, such as the system's ID for it, takes the next free index. */
-enum { MOST_KEPT_NUMBER = 1023 };
+enum { MOST_KEPT_NUMBER = 8191 };
 
 typedef struct file_thread {
     tprof2_decoder decoder;
