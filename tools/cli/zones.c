@@ -53,7 +53,20 @@ static void list_zone(const capture *whole, const capture_thread *thread, tprof_
     }
 }
 
-/* A span has the ID, parent and level 0. */
+static void print_place(table *rows, const tprof_zone *zone)
+{
+    const uint64_t numbers[] = {zone->id, zone->parent, zone->level};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        if (zone->level > 0)
+            table_count(rows, numbers[i]);
+        else if (i == 0 && rows->format == FORMAT_TEXT)
+            table_word(rows, "span");
+        else
+            table_blank(rows);
+    }
+}
+
+/* A span has no ID, parent or level. */
 static void print_zone(capture *whole, const capture_thread *thread, closed_zone closed)
 {
     zone_list *list = whole->context;
@@ -73,12 +86,7 @@ static void print_zone(capture *whole, const capture_thread *thread, closed_zone
         return;
     }
     table *rows = begin_record(&list->records, whole, thread);
-    table_count(rows, zone.id);
-    table_count(rows, zone.parent);
-    if (zone.level == 0 && rows->format == FORMAT_TEXT)
-        table_word(rows, "span");
-    else
-        table_count(rows, zone.level);
+    print_place(rows, &zone);
     table_time(rows, start);
     table_duration(rows, closed.duration);
     table_name(rows, name.bytes, name.size, 2 * (indent < DEEPEST_INDENT ? indent : DEEPEST_INDENT));
