@@ -2,7 +2,8 @@
 
 enum { WORST_FRAMES = 20, MOST_PATHS = 1 << 17 };
 
-#define ORIGIN_STEP UINT64_C(1000000000000)
+/* A capture that starts later than this is on some clock of the machine's, whose zero means nothing. */
+#define LATEST_OWN_START (1000 * NS_PER_SECOND)
 
 void report_init(report *page)
 {
@@ -40,7 +41,7 @@ void report_finish(report *page)
         page->first_time = page->events.first_span_start;
     if (page->first_time > page->last_time)
         page->first_time = page->last_time;
-    page->origin = page->first_time / ORIGIN_STEP * ORIGIN_STEP;
+    page->origin = page->first_time < LATEST_OWN_START ? 0 : page->first_time / NS_PER_SECOND * NS_PER_SECOND;
 }
 
 void report_free(report *page)

@@ -16,6 +16,8 @@
 #include "tools/analysis/statistics.h"
 #include "tools/analysis/tree.h"
 
+#define NS_PER_SECOND UINT64_C(1000000000)
+
 typedef struct report {
     name_table names;      /* for the capture to fill */
     frame_analysis frames; /* its rule may be set before the first batch */
@@ -23,7 +25,7 @@ typedef struct report {
     path_tree tree;
     packed_events events;
     uint64_t first_time, last_time;
-    uint64_t origin; /* the page's zero: a round time, and 0 for most captures, so that doubles stay exact */
+    uint64_t origin; /* the page's zero: 0 or a whole second, so that doubles stay exact */
 } report;
 
 void report_init(report *page);

@@ -235,7 +235,7 @@ void write_summary(document *data, report *page, const capture *whole, bool is_d
     note_input_omissions(data, whole->options, is_damaged);
     put_files(data, whole->options);
     put_count(data, "isDamaged", is_damaged);
-    put_count(data, "originSeconds", page->origin / 1000000000);
+    put_count(data, "originSeconds", page->origin / NS_PER_SECOND);
     put_count(data, "firstTime", page->first_time - page->origin);
     put_count(data, "lastTime", page->last_time - page->origin);
     put_threads(data, page, whole);

@@ -14,10 +14,9 @@ const link = (text, onclick) => element("button", { className: "link", onclick }
 
 // Chooses the name, or lets go of it.
 function nameButton(capture, view, name) {
-    const swatch = element("span", { className: "swatch" });
-    swatch.style.background = capture.colourOf(name);
     const text = capture.names[name];
-    const made = element("button", { className: "name", title: text, onclick: () => view.toggleName(name) }, swatch, text);
+    const made = element("button", { className: "name", title: text, onclick: () => view.toggleName(name) }, text);
+    made.style.setProperty("--swatch", capture.colourOf(name));
     made.dataset.name = name;
     made.ariaPressed = name === view.name;
     return made;

@@ -1,5 +1,5 @@
 // The headline: what `tprof frames` finds, in its own sentences, with ways to the frames and names in them.
-/* global byId, element, link, nameButton, count, duration, atLeast */
+/* global byId, element, link, count, duration, atLeast */
 /* exported showFindings */
 
 function showFigures({ findings: { count: total, cutCount, median, p99, spikeCount }, worst: [worst] }) {
@@ -15,7 +15,7 @@ function showFindings(capture, view) {
     const { changes, causes, choice, isGuess, spikeFactor } = capture.findings;
     const item = (finding) => element("li", {}, element("span", {}, `${finding.text}.`), " ",
         link(`Open frame ${count(finding.number)}`, () => view.openFrame(finding)), " ",
-        finding.name === undefined ? "" : nameButton(capture, view, finding.name));
+        finding.name === undefined ? "" : link("Plot its cost", () => view.go({ name: capture.names[finding.name] })));
 
     showFigures(capture);
     byId("findings").append(...[...changes, ...causes.slice(0, FIRST_CAUSES)].map(item));
@@ -30,7 +30,7 @@ function showFindings(capture, view) {
     byId("spike-factor").textContent = spikeFactor;
 
     const chips = capture.worst.map((frame) => element("button", { onclick: () => view.openFrame(frame) },
-        `#${count(frame.number)} `, element("span", { className: frame.isSpike ? "spike" : "quiet" }, atLeast(frame.duration, frame.isCut))));
+        `#${count(frame.number)}${capture.frameLists.size > 1 ? ` of thread ${frame.thread}` : ""} `, element("span", { className: frame.isSpike ? "spike" : "quiet" }, atLeast(frame.duration, frame.isCut))));
     byId("worst").append(...chips);
     view.watch(["thread", "frame"], () => capture.worst.forEach(({ thread, number }, rank) => {
         chips[rank].ariaCurrent = thread === view.frames.thread && number === view.frameNumber ? "true" : null;

@@ -16,7 +16,8 @@ function verdict(capture, frame, [culprit]) {
     if (frame.isCut) {
         parts.push("It is cut: part of it lies outside what was read. ");
     } else if (frame.typical > 0) {
-        parts.push(`${frame.isSpike ? "A spike: " : ""}${(frame.duration / frame.typical).toFixed(2)} times the typical ${duration(frame.typical)} of the frames around it. `);
+        const ratio = frame.duration / frame.typical;
+        parts.push(`${frame.isSpike ? "A spike:" : "It took"} ${ratio < 10 ? ratio.toFixed(2) : count(Math.round(ratio))} times the typical ${duration(frame.typical)} of the frames around it. `);
     }
     if (frame.wait > 0) {
         parts.push(element(frame.isNotRunning ? "b" : "span", {}, `The thread was not running for ${duration(frame.wait)}. `));

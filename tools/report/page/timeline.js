@@ -48,11 +48,20 @@ function showTimeline(capture, view) {
     const redraw = keepDrawn(canvas, (pen) => drawTimeline(pen, capture, view, linesInView(), chosenIn));
 
     function layOut() {
-        lines = layout.lines();
+        lines = layout();
         scroller.style.setProperty("--height", `${Math.min(TALLEST, HEAD + ROW * Math.max(2, lines.length))}px`);
         const idle = capture.lanes.length - view.hidden.size - lines.filter((line) => line.isLabel).length;
         byId("timeline-idle").textContent = idle > 0 ? `${counted(idle, "thread")} with nothing here.` : "";
         redraw();
+    }
+
+    // Past the zones around the frame, if those would fill half of the timeline.
+    function scrollToFrame() {
+        const { frame } = view;
+        const isAround = (item) => items.start[item] < frame.start && items.end[item] > frame.end;
+        const around = lines.filter(({ thread, kind, id }) => thread === frame?.thread && kind === Kind.ZONE &&
+            isAround(itemNear(items, capture.itemsIn(id), frame.start, 0)));
+        scroller.scrollTop = around.length > lineRoom() / 2 ? pixelsALine() * (lines.indexOf(around.at(-1)) - 1) : 0;
     }
 
     function readOut() {
@@ -71,7 +80,11 @@ function showTimeline(capture, view) {
 
     const frameAt = (x, y) => y >= ROW && y < HEAD ? view.frames?.during(timeAt(x)) : undefined;
     const nameOf = (item) => item !== undefined && capture.isCall(item) ? capture.names[items.name[item]] : null;
-    const fit = (item) => view.showTime(items.start[item], items.end[item]);
+
+    function fit(item) {
+        view.showTime(items.start[item], items.end[item]);
+        readOut();
+    }
 
     const margin = 0.05 * (capture.lastTime - capture.firstTime) + 50;
     const { zoom, pan } = zoomable(canvas, {
@@ -156,15 +169,12 @@ function showTimeline(capture, view) {
     byId("zoom-out").onclick = () => zoomOnFocus(0.5);
     byId("whole-capture").onclick = showAll;
 
-    view.watch(["thread", "frame"], () => {
-        layout.reset();
-        scroller.scrollTop = 0;
-    });
     view.watch(["name", "search"], () => {
         chosenIn = highlightedRows(capture, view);
         redraw();
     });
     view.watch(["thread", "frame", "time", "hide"], layOut);
+    view.watch(["thread", "frame"], scrollToFrame);
     view.watch(["call"], readOut);
     view.watch(["thread", "frame", "time"], () => {
         const least = capture.shortestKept(...view.time);

@@ -63,7 +63,7 @@ function drawTimeline(pen, capture, view, lines, chosenIn) {
             drawLabel(() => [capture.threadLabel(line.thread)], 0, width, y + 1, colours.ink);
             return;
         }
-        pen.globalAlpha = chosenIn ? 0.3 : 1;
+        pen.globalAlpha = chosenIn ? 0.4 : 1;
         drawItems(line, capture.itemsIn(line.id), y);
         pen.globalAlpha = 1;
         if (chosenIn) {
@@ -101,7 +101,7 @@ function drawTimeline(pen, capture, view, lines, chosenIn) {
         pen.fillStyle = colours.wash;
         pen.fillRect(xOf(open.start), ROW, Math.max(2, xOf(open.end) - xOf(open.start)), height);
     }
-    const { step, values } = ticks(Math.max(0, from), to, width / 110);
+    const { step, values } = ticks(Math.max(0, from), to, width / 90);
     drawTicks(pen, values.map((time) => [xOf(time), moment(time, step)]), ROW / 2);
     drawUnkept();
     if (frames) {

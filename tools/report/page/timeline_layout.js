@@ -2,11 +2,13 @@
 /* global itemNear */
 /* exported timelineLayout */
 
-// A row that has come into view stays until reset(), so that the lines hold still while the reader pans.
+// Returns a function that gives the lines. While the reader pans and zooms, a row that has come into view stays, so
+// that the lines hold still.
 function timelineLayout(capture, view) {
     let seen = new Set();
 
-    function lines() {
+    return () => {
+        seen = view.isAdjusting ? seen : new Set();
         const [from, to] = view.time;
         const [hidden, first] = [view.hidden, view.frame?.thread];
         const isShown = (row) => seen.has(row) ||
@@ -17,7 +19,5 @@ function timelineLayout(capture, view) {
                 const shown = rows.filter(isShown);
                 return shown.length > 0 ? [{ thread, isLabel: true }].concat(shown) : [];
             });
-    }
-
-    return { lines, reset: () => { seen = new Set(); } };
+    };
 }

@@ -13,6 +13,7 @@ class View {
     #address = new URLSearchParams(location.hash.slice(1));
     #watchers = [];
     #timer = 0;
+    isAdjusting = false; // whether the latest change was a small step
 
     constructor(capture) {
         this.#capture = capture;
@@ -28,9 +29,10 @@ class View {
         update();
     }
 
-    #show(address) {
+    #show(address, isAdjusting = false) {
         const before = this.#address;
         this.#address = address;
+        this.isAdjusting = isAdjusting;
         hideTooltip();
         for (const { keys, update } of this.#watchers) {
             if (keys.some((key) => before.get(key) !== address.get(key))) {
@@ -39,7 +41,7 @@ class View {
         }
     }
 
-    #change(changes) {
+    #changed(changes) {
         const address = new URLSearchParams(this.#address);
         for (const [key, value] of Object.entries(changes)) {
             const text = Array.isArray(value) ? value.map(Math.round).join("_") : String(value ?? "");
@@ -49,7 +51,7 @@ class View {
                 address.set(key, text);
             }
         }
-        this.#show(address);
+        return address;
     }
 
     #record(method) {
@@ -62,13 +64,13 @@ class View {
     // A step that Back undoes.
     go(changes) {
         this.#record("replaceState");
-        this.#change(changes);
+        this.#show(this.#changed(changes));
         this.#record("pushState");
     }
 
     // One of many small steps. Browsers limit how often the address may change, so it waits for the last.
     adjust(changes) {
-        this.#change(changes);
+        this.#show(this.#changed(changes), true);
         clearTimeout(this.#timer);
         this.#timer = setTimeout(() => this.#record("replaceState"), 100);
     }
