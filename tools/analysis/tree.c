@@ -47,21 +47,18 @@ uint64_t tree_threshold(const path_tree *tree, size_t most)
         int shift = 64 - KEPT_BITS - __builtin_clzll(tree->nodes[i].total | (STEPS - 1));
         counts[(size_t)shift * STEPS + (tree->nodes[i].total >> shift)] += tree->nodes[i].level > 0;
     }
-    size_t least = 0, reached = 0;
-    for (size_t class = CLASSES; class -- > 0;) {
-        if (counts[class] > 0 && reached > 0 && reached + counts[class] > most)
-            return (uint64_t)(least % STEPS) << least / STEPS;
-        reached += counts[class];
-        least = counts[class] > 0 ? class : least;
-    }
-    return 0;
+    size_t reached = 0, class = CLASSES;
+    while (class > 0 && reached <= most)
+        reached += counts[--class];
+    uint64_t above = (uint64_t)(class % STEPS + 1) << class / STEPS;
+    return reached <= most ? 0 : above > 0 ? above : UINT64_MAX;
 }
 
 /* Keeps the roots, the open paths, and the longest quarter of the limit. */
 static void forget_short_paths(path_tree *tree)
 {
-    size_t count = tree->node_count, room = tree->node_limit / 4;
-    uint64_t threshold = tree_threshold(tree, room), longest_forgotten = 0;
+    size_t count = tree->node_count;
+    uint64_t threshold = tree_threshold(tree, tree->node_limit / 4), longest_forgotten = 0;
     uint32_t *new_ids = allocate(count, sizeof *new_ids); /* at first, whether each is open */
     for (const zone_stack *open = tree->threads; open < tree->threads + tree->thread_count; open++)
         for (size_t level = 1; level <= open->depth; level++)
@@ -73,8 +70,7 @@ static void forget_short_paths(path_tree *tree)
         bool is_needed = node.level == 0 || new_ids[i];
         node.parent = node.level == 0 ? NO_NODE : new_ids[node.parent];
         new_ids[i] = NO_NODE;
-        if (is_needed || (node.parent != NO_NODE && node.total >= threshold && room > 0)) {
-            room -= !is_needed;
+        if (is_needed || (node.parent != NO_NODE && node.total >= threshold)) {
             new_ids[i] = node_for(tree, node.parent, node.name);
             tree->nodes[new_ids[i]] = node;
         } else if (node.total > longest_forgotten) {

@@ -64,7 +64,7 @@ void tree_take(path_tree *tree, unsigned thread, const capture_event *events, si
 /* The total of the top-level zones, before tree_finish too. */
 uint64_t tree_total(const path_tree *tree);
 
-/* A total that at most `most` nodes reach, but for ties among the greatest. */
+/* A total that at most `most` nodes reach. It is within a thirtieth of the least such. */
 uint64_t tree_threshold(const path_tree *tree, size_t most);
 
 /* Links the nodes whose total is at least `least_total`, and hides the others. Roots are ordered by thread,

@@ -148,7 +148,20 @@ static double try_detail(const detail_job *job, detail *tried)
     return load;
 }
 
-/* Tries every event, with times ever coarser, down to a fiftieth of a typical frame. */
+/* The mean time between a thread's events, or an eighth of a typical frame. The clock's step loses nothing.
+ */
+static uint64_t coarsest_unit(const detail_job *job)
+{
+    report *page = job->page;
+    uint64_t active = statistics_active_time(&page->stats), length = page->last_time - page->first_time;
+    uint64_t unit = (active > length ? active : length) / (page->events.count + 1);
+    if (page->frames.durations.count > 0 && frames_percentile(&page->frames, 50) / 8 < unit)
+        unit = frames_percentile(&page->frames, 50) / 8;
+    unit = unit < NS_PER_SECOND ? unit : NS_PER_SECOND;
+    return unit > job->whole->time_step ? unit : job->whole->time_step;
+}
+
+/* Tries every event, with times ever coarser. */
 static bool print_everything(const detail_job *job)
 {
     report *page = job->page;
@@ -156,10 +169,8 @@ static bool print_everything(const detail_job *job)
     if (unpacking_load(all) > 1 || frame_total(&page->frames) > MOST_LISTED_FRAMES ||
         all->columns[KINDS].packed_size + all->columns[TEXTS].packed_size > job->room)
         return false;
-    uint64_t coarsest = frame_total(&page->frames) > 0
-                            ? frames_percentile(&page->frames, 50) / 50
-                            : (page->last_time - page->first_time) / (all->count + 1) / 4;
-    for (uint64_t unit = 1; unit == 1 || (unit <= coarsest && page->origin % unit == 0); unit *= 10) {
+    uint64_t coarsest = coarsest_unit(job);
+    for (uint64_t unit = 1; unit == 1 || unit <= coarsest; unit *= 10) {
         detail tried = {.events = unit == 1 ? all : &tried.fewer,
                         .frames = {.unit = unit, .most = MOST_LISTED_FRAMES}};
         if (unit > 1)

@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MOST_TREE_NODES = 10000 };
+enum { MOST_TREE_NODES = 8000, MOST_TIES = 2000 };
 
 static void put_files(document *data, const capture_options *options)
 {
@@ -107,11 +107,15 @@ static void put_statistics(document *data, statistics *stats)
 
 static void put_tree(document *data, path_tree *tree)
 {
-    size_t budget = budget_of(data, TREE_BUDGET), shown = 0;
-    tree_finish(tree, tree_threshold(tree, MOST_TREE_NODES));
+    size_t budget = budget_of(data, TREE_BUDGET), shown = 0, ties = 0;
+    /* So many paths may tie just below the threshold that few reach it. Some of those are shown too. */
+    uint64_t threshold = tree_threshold(tree, MOST_TREE_NODES);
+    tree_finish(tree, threshold > 0 ? threshold - threshold / 16 - 1 : 0);
     put_list(data, "tree");
     for (const tree_node *node = tree_first(tree); node != NULL && within(data, budget);
          node = tree_next(tree, node)) {
+        if (node->total < threshold && ++ties > MOST_TIES)
+            continue;
         shown++;
         const uint64_t figures[] = {node->level,     node->name,  node->calls,
                                     node->cut_calls, node->total, node->self};
@@ -124,7 +128,7 @@ static void put_tree(document *data, path_tree *tree)
     end_list(data);
     if (tree->has_forgotten)
         note_omission(data,
-                      "There were too many paths to count them all. The tree has the %zu that took longest, "
+                      "There were too many paths to count them all. The tree has %zu of the longest, "
                       "and each total may be short by up to %s.",
                       shown, format_duration(tree->forgotten_total).text);
     else if (shown < tree->node_count)

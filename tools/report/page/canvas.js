@@ -23,9 +23,10 @@ function keepDrawn(canvas, draw) {
     return redraw;
 }
 
-// A line down the canvas for each [x, label], with the label beside it at the height y, if there is room.
-function drawTicks(pen, labels, y) {
-    for (const [x, label] of labels) {
+// A line down the canvas for each [value, label], with the label beside it at the height y, if there is room.
+function drawTicks(pen, labels, xOf, y) {
+    for (const [value, label] of labels) {
+        const x = xOf(value);
         pen.fillStyle = themeColour("line");
         pen.fillRect(Math.round(x), 0, 1, pen.canvas.clientHeight);
         pen.fillStyle = themeColour("quiet");

@@ -33,7 +33,9 @@ class Capture {
             worst: withKeys(["thread", "number", "duration", "isCut", "isSpike"], summary.findings.worst),
             frameLists: new Map(detail.frameThreads.map((list) => [list[0], new FrameList(list, columns, detail.unit)])),
         });
-        this.#threadNames = new Map(this.threads.map(({ index, name, process }) => [index, [...new Set([process, name])].filter(Boolean).join(": ")]));
+        const isOneProcess = new Set(this.threads.map(({ process }) => process)).size === 1;
+        this.#threadNames = new Map(this.threads.map(({ index, name, process }) =>
+            [index, name && (isOneProcess || !process) ? name : [...new Set([process, name])].filter(Boolean).join(": ")]));
         this.statistics.forEach(({ name }) => this.colourOf(name));
     }
 

@@ -10,21 +10,28 @@ function showFigures({ findings: { count: total, cutCount, median, p99, spikeCou
         element("div", {}, element("dt", {}, label), element("dd", { className: isBad ? "spike" : "" }, text))));
 }
 
-function showFindings(capture, view) {
-    const FIRST_CAUSES = 4;
-    const { changes, causes, choice, isGuess, spikeFactor } = capture.findings;
-    const item = (finding) => element("li", {}, element("span", {}, `${finding.text}.`), " ",
-        link(`Open frame ${count(finding.number)}`, () => view.openFrame(finding)), " ",
-        finding.name === undefined ? "" : link("Plot its cost", () => view.go({ name: capture.names[finding.name] })));
-
-    showFigures(capture);
-    byId("findings").append(...[...changes, ...causes.slice(0, FIRST_CAUSES)].map(item));
-    if (changes.length + capture.findings.spikeCount === 0) {
-        byId("findings").append(element("li", {}, "No spikes, and no lasting change."));
+function findingItem(capture, view, finding) {
+    function open() {
+        view.openFrame(finding);
+        byId("timeline").focus();
     }
-    if (causes.length > FIRST_CAUSES) {
-        const more = element("li", {}, link(`Show all ${count(causes.length)} causes`, () => more.replaceWith(...causes.slice(FIRST_CAUSES).map(item))));
-        byId("findings").append(more);
+    return element("li", {}, `${finding.text}. `, link(`Open frame ${count(finding.number)}`, open), " ",
+        finding.name === undefined ? "" : link("Plot its cost", () => view.go({ name: capture.names[finding.name] })));
+}
+
+function showFirstFew(items, plural) {
+    const FIRST = 3;
+    const more = element("li", {}, link(`Show all ${count(items.length)} ${plural}`, () => more.replaceWith(...items.slice(FIRST))));
+    byId("findings").append(...items.length > FIRST + 1 ? [...items.slice(0, FIRST), more] : items);
+}
+
+function showFindings(capture, view) {
+    const { changes, causes, spikeCount, choice, isGuess, spikeFactor } = capture.findings;
+    showFigures(capture);
+    showFirstFew(changes.map((finding) => findingItem(capture, view, finding)), "lasting changes");
+    showFirstFew(causes.map((finding) => findingItem(capture, view, finding)), "causes of spikes");
+    if (changes.length + spikeCount === 0) {
+        byId("findings").append(element("li", {}, "No spikes, and no lasting change."));
     }
     byId("frame-choice").textContent = isGuess ? `Frames are taken to be ${choice}, which is a guess; --frame chooses others.` : `Frames are ${choice}.`;
     byId("spike-factor").textContent = spikeFactor;

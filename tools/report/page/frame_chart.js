@@ -10,10 +10,11 @@ function describeFrame(capture, frame) {
 }
 
 // heights() gives a time, or NaN, for each place in the thread's frames; describe(frame) gives a tooltip.
-// With `showsTypical`, the scale follows the running median, and taller bars are cut off.
+// `showsTypical` adds the running median and the spikes. The scale suits ordinary bars, and taller ones are cut off.
 function frameChart(canvas, view, { heights, describe, colour, showsTypical }) {
     const [LEFT, TOP, BOTTOM, REACH, HEADROOM] = [56, 12, 18, 4, 2.5];
     const pitch = () => (canvas.clientWidth - LEFT) / (view.chart[1] - view.chart[0]);
+    const xOf = (number) => LEFT + (number - view.chart[0] + 0.5) * pitch();
     let bars = [];
 
     // Frames that share a pixel make one bar, that of the tallest.
@@ -33,17 +34,21 @@ function frameChart(canvas, view, { heights, describe, colour, showsTypical }) {
         return found;
     }
 
+    function ordinaryHeight() {
+        const { typical } = view.frames;
+        const sorted = bars.map(({ value }) => value).filter(Boolean).sort((a, b) => a - b);
+        return showsTypical ? Math.max(0, ...bars.map(({ place }) => typical[place])) : sorted[Math.floor(0.75 * sorted.length)];
+    }
+
     function drawAxes(pen, width, height, ceiling, yOf) {
         const [from, to] = view.chart;
-        const numbers = ticks(from, to - 1, width / 100).values;
-        drawTicks(pen, numbers.map((number) => [LEFT + (number - from + 0.5) * pitch(), count(number)]), height - 7);
-        const { step, values } = ticks(0, ceiling, height / 36);
+        drawTicks(pen, ticks(from, to - 1, width / 90).map(([number]) => [number, count(number)]), xOf, height - 7);
         pen.textAlign = "right";
-        for (const ns of values) {
+        for (const [ns, label] of ticks(0, ceiling, height / 32)) {
             pen.fillStyle = themeColour("line");
             pen.fillRect(LEFT, Math.round(yOf(ns)), width, 1);
             pen.fillStyle = themeColour("quiet");
-            pen.fillText(moment(ns, step), LEFT - 6, yOf(ns));
+            pen.fillText(label, LEFT - 6, yOf(ns));
         }
     }
 
@@ -51,23 +56,24 @@ function frameChart(canvas, view, { heights, describe, colour, showsTypical }) {
         const { frames } = view;
         bars = findBars();
         const tallest = Math.max(1, ...bars.map((bar) => bar.value));
-        const typical = showsTypical ? Math.max(0, ...bars.map((bar) => frames.typical[bar.place])) : 0;
-        const ceiling = Math.min(tallest, HEADROOM * typical || tallest);
+        const ceiling = Math.min(tallest, HEADROOM * ordinaryHeight() || tallest);
         const yOf = (ns) => height - BOTTOM - Math.min(1, ns / ceiling) * (height - TOP - BOTTOM);
         drawAxes(pen, width, height, ceiling, yOf);
 
         const barWidth = Math.min(40, Math.max(1, Math.ceil(pitch()) - (pitch() > 4 ? 2 : 0)));
-        const openX = LEFT + (view.frameNumber - view.chart[0] + 0.5) * pitch();
+        const openX = xOf(view.frameNumber);
         pen.fillStyle = themeColour("marker");
         pen.fillRect(openX - barWidth / 2 - 4, 0, openX >= LEFT ? barWidth + 8 : 0, height - BOTTOM);
-        const [usual, spike] = [colour(), themeColour("spike")];
-        for (const { x, place, value } of bars) {
-            pen.fillStyle = showsTypical && frames.isSpike(place) ? spike : usual;
-            pen.fillRect(x - Math.floor(barWidth / 2), yOf(value), barWidth, value > 0 ? Math.max(1, yOf(0) - yOf(value)) : 0);
-            if (value > ceiling) {
-                pen.fill(new Path2D(`M${x + 0.5} ${TOP - 9} l4 7 h-8 z`));
-            }
-        }
+        const drawBar = (x, low, high) => pen.fillRect(x - Math.floor(barWidth / 2), yOf(low), barWidth, high > 0 ? Math.min(-1, yOf(high) - yOf(low)) : 0);
+        const spikes = new Set(bars.filter(({ place }) => showsTypical && frames.isSpike(place)));
+        pen.fillStyle = colour();
+        bars.forEach((bar) => drawBar(bar.x, 0, spikes.has(bar) ? frames.typical[bar.place] : bar.value));
+        pen.fillStyle = themeColour("spike");
+        bars.filter(({ value }) => value > ceiling).forEach(({ x }) => pen.fill(new Path2D(`M${x + 0.5} ${TOP - 9} l4 7 h-8 z`)));
+        // Paler where they would make a wall.
+        pen.globalAlpha = spikes.size > width / 4 ? 0.35 : 1;
+        spikes.forEach(({ x, place, value }) => drawBar(x, frames.typical[place], value));
+        pen.globalAlpha = 1;
         if (showsTypical) {
             bars.forEach(({ x, place }) => pen.lineTo(x + 0.5, yOf(frames.typical[place])));
             Object.assign(pen, { strokeStyle: themeColour("ink"), lineWidth: 1.5, lineJoin: "round" });

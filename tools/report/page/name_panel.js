@@ -62,8 +62,7 @@ function plotOverTime(capture, view, canvas) {
     let costs = [];
     const redraw = keepDrawn(canvas, (pen, width, height) => {
         const [pitch, tallest, floor] = [width / STRETCHES, Math.max(1, ...costs), height - 16];
-        const { step, values } = ticks(capture.firstTime, capture.lastTime, width / 110);
-        drawTicks(pen, values.map((time) => [(time - capture.firstTime) / length * pitch, moment(time, step)]), height - 7);
+        drawTicks(pen, ticks(capture.firstTime, capture.lastTime, width / 90), (time) => (time - start[0]) / length * pitch, height - 7);
         pen.fillStyle = capture.colourOf(view.name);
         costs.forEach((cost, i) => pen.fillRect(i * pitch, floor, pitch, cost > 0 ? -Math.max(1, cost / tallest * (floor - 14)) : 0));
         pen.fillStyle = themeColour("ink");

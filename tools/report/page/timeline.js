@@ -178,7 +178,8 @@ function showTimeline(capture, view) {
     view.watch(["call"], readOut);
     view.watch(["thread", "frame", "time"], () => {
         const least = capture.shortestKept(...view.time);
-        byId("timeline-lacks").textContent = least > 0 ? `Calls shorter than ${duration(least)} are left out here.` : "";
+        byId("timeline-lacks").textContent = least > 0 ? `Calls shorter than ${duration(least)} are left out here.` :
+            (capture.isRounded ? `Times are rounded down to ${duration(capture.unit)}.` : "");
     });
     const [zoomIn, zoomOut] = [byId("zoom-in").onclick, byId("zoom-out").onclick];
     return { "+": zoomIn, "=": zoomIn, "-": zoomOut, 0: () => view.go({ time: null }) };

@@ -1,5 +1,5 @@
 // Draws the timeline: an axis, a row of frames, and below them the lines that are scrolled into view.
-/* global Kind, count, atLeast, moment, ticks, themeColour, drawTicks, firstEndingAfter */
+/* global Kind, count, atLeast, ticks, themeColour, drawTicks, firstEndingAfter */
 /* exported ROW, HEAD, drawTimeline */
 
 const ROW = 20;
@@ -101,8 +101,7 @@ function drawTimeline(pen, capture, view, lines, chosenIn) {
         pen.fillStyle = colours.wash;
         pen.fillRect(xOf(open.start), ROW, Math.max(2, xOf(open.end) - xOf(open.start)), height);
     }
-    const { step, values } = ticks(Math.max(0, from), to, width / 90);
-    drawTicks(pen, values.map((time) => [xOf(time), moment(time, step)]), ROW / 2);
+    drawTicks(pen, ticks(Math.max(0, from), to, width / 90), xOf, ROW / 2);
     drawUnkept();
     if (frames) {
         drawFrames();

@@ -18,8 +18,7 @@ function plotVariable(capture, view, variable) {
 
     keepDrawn(canvas, (pen, width, height) => {
         const yOf = (number) => MARGIN + (1 - rise(number)) * (height - 3 * MARGIN);
-        const { step, values } = ticks(capture.firstTime, capture.lastTime, width / 110);
-        drawTicks(pen, values.map((time) => [partOf(time) * width, moment(time, step)]), height - 7);
+        drawTicks(pen, ticks(capture.firstTime, capture.lastTime, width / 90), (time) => partOf(time) * width, height - 7);
         if (points.length === 0) {
             return;
         }

@@ -200,7 +200,8 @@ async function testSizes(visit) {
     await visit("two million zones with random times all open", "noisy", async (reader) => {
         match(await reader.omissions(), /^On the timeline and in each frame, times are rounded down to [^.]*\.\d\d µs\.$/);
         await reader.goToFrame(1234);
-        deepEqual(await reader.texts("#frame-lacks, #timeline-lacks"), ["", ""]);
+        equal(await reader.text("#frame-lacks"), "");
+        match(await reader.text("#timeline-lacks"), /^Times are rounded/);
     });
 
     await visit("a larger capture keeps what matters, and says what it lacks", "large", async (reader, page) => {
