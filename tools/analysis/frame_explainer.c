@@ -70,14 +70,17 @@ frame_sample frames_around(const frame_explainer *explainer, const frame *one)
 /* For so few values, counting is quicker than sorting. */
 static uint64_t median_of(const uint64_t *values, size_t count)
 {
-    uint64_t median = 0;
+    uint64_t rank = percentile_rank(count, 50);
     for (size_t i = 0; i < count; i++) {
-        size_t below = 0;
-        for (size_t j = 0; j < count; j++)
+        size_t below = 0, above = 0;
+        for (size_t j = 0; j < count; j++) {
             below += values[j] < values[i];
-        median = below < percentile_rank(count, 50) && values[i] > median ? values[i] : median;
+            above += values[j] > values[i];
+        }
+        if (below < rank && above <= count - rank)
+            return values[i];
     }
-    return median;
+    return 0;
 }
 
 /* `typical->calls` comes in as the place of the name's last sampled cost, plus 1. A frame that lacks the name
@@ -101,8 +104,9 @@ static void take_medians(name_cost *typical, const sampled_cost *sampled, size_t
         return;
     typical->calls = median_of(calls, frame_count);
     typical->self = median_of(self, frame_count);
-    typical->longest = median_of(longest, frame_count);
-    typical->own = median_of(own, frame_count);
+    typical->longest =
+        memcmp(longest, self, sizeof self) == 0 ? typical->self : median_of(longest, frame_count);
+    typical->own = memcmp(own, self, sizeof self) == 0 ? typical->self : median_of(own, frame_count);
 }
 
 /* Returns the typical time off the CPU. */

@@ -90,28 +90,29 @@ static void take_end(frame_track *track, uint32_t word, uint32_t name)
         close_frame(track, word);
 }
 
-/* Moves the track to just after the next record that may start or end a frame, or is a note, and returns it.
- * Returns NULL at the page's end. Which of these a record is cannot be foreseen, so there is only one branch.
+/* Moves the track to just after the next record that may start or end a frame, or is a note or a leap, and
+ * returns it. Returns NULL at the page's end. Which of these a record is cannot be foreseen, so there is only
+ * one branch.
  */
-static const log_record *skip_records(frame_track *track, const log_page *page, const frame_filter *filter)
+__attribute__((always_inline)) static inline const log_record *
+skip_records(frame_track *track, const log_page *page, const frame_filter *filter, bool seeks_zone)
 {
     const log_record *record = page->records + (track->position - page->position);
-    const log_record *end = page->records + page->count, *found = NULL;
-    bool seeks_zone = filter->source == FRAMES_ZONES && track->open_depth == 0;
+    const log_record *end = page->records + page->count;
+    const bool *matches = filter->matches;
     uint64_t time = track->time;
-    uint32_t depth = track->depth, open_depth = track->open_depth;
-    while (record < end && found == NULL) {
+    uint32_t depth = track->depth, open_depth = track->open_depth, stops = 0;
+    while (record < end && stops == 0) {
         uint32_t word = record->word;
-        time += record_gap(*record++);
+        time += record++->gap;
         depth += (word & RECORD_START) - (word & RECORD_END) / RECORD_END;
-        bool stops = seeks_zone ? filter->matches[word >> RECORD_NAME_SHIFT] & word : depth < open_depth;
-        if (__builtin_expect(stops | (word & (RECORD_NOTE | EVENT_UNFINISHED)), 0))
-            found = record - 1;
+        stops = (word & (RECORD_NOTE | RECORD_LEAP | EVENT_UNFINISHED)) |
+                (seeks_zone ? matches[word >> RECORD_NAME_SHIFT] & word : depth < open_depth);
     }
     track->position = page->position + (uint64_t)(record - page->records);
     track->time = time;
     track->depth = depth;
-    return found;
+    return stops != 0 ? record - 1 : NULL;
 }
 
 static void find_in_page(frame_track *track, unsigned thread, const log_page *page,
@@ -120,8 +121,15 @@ static void find_in_page(frame_track *track, unsigned thread, const log_page *pa
     size_t note = 0;
     while (note < page->note_count && page->notes[note].position < track->position)
         note++;
-    for (const log_record *record; (record = skip_records(track, page, filter)) != NULL;) {
-        if (record->word & RECORD_NOTE) {
+    for (;;) {
+        const log_record *record = filter->source == FRAMES_ZONES && track->open_depth == 0
+                                       ? skip_records(track, page, filter, true)
+                                       : skip_records(track, page, filter, false);
+        if (record == NULL)
+            return;
+        if (record->word & RECORD_LEAP) {
+            track->time += record_gap(*record) - record->gap;
+        } else if (record->word & RECORD_NOTE) {
             take_note(track, thread, &page->notes[note++].event, filter);
         } else if (record->word & RECORD_END) {
             take_end(track, record->word,

@@ -82,9 +82,11 @@ static size_t seek(thread_log *own, const log_page *page, const log_window *wind
     *time_before = window->start;
     if (window->last != 0)
         return (size_t)(window->first - page->position);
-    bool goes_on = own->sought_position > page->position && own->sought_time < window->start;
-    size_t offset = goes_on ? (size_t)(own->sought_position - page->position) : 0;
-    uint64_t time = goes_on ? own->sought_time : page->start;
+    bool is_near = own->sought_position - page->position - 1 < page->count;
+    size_t offset = is_near ? (size_t)(own->sought_position - page->position) : 0;
+    uint64_t time = is_near ? own->sought_time : page->start;
+    while (offset > 0 && time >= window->start)
+        time -= record_gap(page->records[--offset]);
     for (; offset < page->count && time + record_gap(page->records[offset]) < window->start; offset++)
         time += record_gap(page->records[offset]);
     own->sought_position = page->position + offset;
@@ -121,21 +123,21 @@ static log_page *add_records(zone_log *log, unsigned thread, log_page *page, boo
                          at > 0 ? record_running(page->records[at - 1]) : page->running};
     if (is_start && window->is_zone)
         call.name = NO_NAME;
-    uint64_t counted_from = time;
     for (; is_page_in(own, page, window) && page->records != NULL; page++, at = 0) {
         RESERVE(log->calls, log->call_capacity, depth + PAGE_RECORDS + 1);
         running_call *calls = log->calls;
+        const log_record *records = page->records;
         size_t count = window->last != 0 && window->last - page->position < page->count
                            ? (size_t)(window->last - page->position)
                            : page->count;
         log->work -= at;
         for (; at < count; at++) {
-            log_record record = page->records[at];
-            time += record_gap(record);
-            if (time > end)
+            log_record record = records[at];
+            uint64_t gap = record_gap(record);
+            if (gap > end - time)
                 break;
-            call.self += time - counted_from;
-            counted_from = time;
+            time += gap;
+            call.self += gap;
             if (record.word & RECORD_START) {
                 calls[depth++] = call;
                 call = (running_call){0, record_running(record)};
@@ -147,7 +149,7 @@ static log_page *add_records(zone_log *log, unsigned thread, log_page *page, boo
         }
         log->work += at;
     }
-    call.self += (is_page_in(own, page, window) ? page->start : end) - counted_from;
+    call.self += (is_page_in(own, page, window) ? page->start : end) - time;
     RESERVE(log->calls, log->call_capacity, depth + 1);
     log->calls[depth] = call;
     add_open_calls(sheet, log->calls, depth, thread, window->is_own);

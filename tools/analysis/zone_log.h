@@ -57,7 +57,7 @@ typedef struct thread_log {
 
     /* Private. */
     size_t capacity;
-    uint64_t sought_position, sought_time; /* where the last search ended, as the next is often just after */
+    uint64_t sought_position, sought_time; /* where the last search ended, as the next is often near */
 } thread_log;
 
 /* A zeroed one is empty. */
