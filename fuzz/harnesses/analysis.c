@@ -88,7 +88,7 @@ static void check_frames(frame_analysis *frames)
         const frame *slow = frames->worst[i];
         log_window window = frame_window(slow);
         cost_sheet own = {0};
-        zone_log_add_costs(&frames->log, slow->thread, &window, &own);
+        zone_log_add_costs(&frames->intake.log, slow->thread, &window, &own);
         uint64_t self = 0;
         for (size_t name = 0; name < own.count; name++)
             self += own.costs[name].self;

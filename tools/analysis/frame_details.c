@@ -18,7 +18,7 @@ name_cost *frame_other_work(frame_analysis *frames, const frame *one, size_t *co
     size_t capacity = *count = 0;
     for (unsigned thread = 0; thread < frames->thread_count; thread++, sheet.count = 0) {
         if (thread != one->thread)
-            zone_log_add_costs(&frames->log, thread, &window, &sheet);
+            zone_log_add_costs(&frames->intake.log, thread, &window, &sheet);
         RESERVE(work, capacity, *count + sheet.count);
         for (size_t i = 0; i < sheet.count; i++) {
             work[*count] = sheet.costs[i];
@@ -37,7 +37,7 @@ frame_item *frame_items(const frame_analysis *frames, const frame *one, event_ki
 {
     log_window window = frame_window(one);
     size_t note_count;
-    capture_event *notes = zone_log_notes(&frames->log, one->thread, &window, &note_count);
+    capture_event *notes = zone_log_notes(&frames->intake.log, one->thread, &window, &note_count);
     frame_item *items = allocate(note_count, sizeof *items);
     cost_sheet places = {0};
     for (size_t i = 0; i < note_count; i++) {

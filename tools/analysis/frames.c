@@ -3,80 +3,6 @@
 #include "frame_changes.h"
 #include "pairs.h"
 #include "tools/base/message.h"
-#include "tools/capture/zone_stack.h"
-
-static name_tally *tallies_of(frame_analysis *frames, frame_source source)
-{
-    tally_list *list = &frames->evidence.named[source];
-    list->names = source == FRAMES_MARKS ? &frames->marks : frames->names;
-    EXTEND(list->by_name, list->count, list->capacity, list->names->count);
-    return list->by_name;
-}
-
-/* Logs and tallies an event that is no start or end. Returns the bits of its record. */
-__attribute__((noinline)) static uint32_t take_other(frame_analysis *frames, unsigned thread, log_page *page,
-                                                     const log_record *record, capture_event event)
-{
-    if (event.kind == EVENT_CHECKPOINT || event.kind == EVENT_THREAD_NAME)
-        return 0;
-    if (event.kind == EVENT_SPAN) {
-        tally_call(&tallies_of(frames, FRAMES_SPANS)[event.name], thread_bit(thread), event.value.as_uint);
-    } else if (event.kind == EVENT_FRAME) {
-        frames->evidence.boundary_count++;
-    } else if (event.kind == EVENT_MARK) {
-        event.name = name_id(&frames->marks, event.text, event.text_size);
-        event.text = NULL;
-        name_tally *tally = &tallies_of(frames, FRAMES_MARKS)[event.name];
-        bool follows = tally->calls > 0 && event.time > tally->last_end;
-        tally_call(tally, thread_bit(thread), follows ? event.time - tally->last_end : 0);
-        tally->last_end = event.time;
-    }
-    zone_log_note(&frames->log, page, (size_t)(record - page->records), &event);
-    return RECORD_NOTE;
-}
-
-/* Logs and tallies as many of the events as the thread's page holds, and returns how many. A zone's key is
- * its name. */
-static size_t fill_page(frame_analysis *frames, unsigned thread, const capture_event *events, size_t count)
-{
-    zone_stack open = frames->stacks[thread];
-    name_tally *tallies = tallies_of(frames, FRAMES_ZONES);
-    uint32_t running = open.depth > 0 ? open.zones[open.depth].name : NO_NAME;
-    log_page *page = zone_log_page(&frames->log, thread, events->time, open.depth, running);
-    log_record *record = page->records + page->count;
-    uint64_t time = page->end, bit = thread_bit(thread);
-    if (events->time - time > UINT32_MAX) {
-        *record = (log_record){(uint32_t)((events->time - time) >> 32), record_word(running, RECORD_LEAP)};
-        time += record_gap(*record++);
-    }
-    size_t room = (size_t)(page->records + PAGE_RECORDS - record);
-    const capture_event *event = events, *end = events + (count < room ? count : room);
-    for (; event < end && event->time - time <= UINT32_MAX; time = event++->time) {
-        uint32_t bits = event->flags & EVENT_CUT;
-        if (event->kind == EVENT_ZONE_START) {
-            running = event->name;
-            zone_stack_push(&open, event, running);
-            bits |= RECORD_START;
-        } else if (event->kind == EVENT_ZONE_END) {
-            closed_zone closed = zone_stack_pop(&open, event);
-            name_tally *tally = &tallies[running];
-            tally_call(tally, bit, closed.duration);
-            if (tally->last_end - closed.start - 1 < closed.duration)
-                tally->recursive += closed.duration;
-            tally->has_children |= closed.self != closed.duration;
-            tally->last_end = event->time;
-            running = closed.parent_key;
-            bits |= RECORD_END;
-        } else {
-            bits = take_other(frames, thread, page, record, *event);
-        }
-        *record++ = (log_record){(uint32_t)(event->time - time), record_word(running, bits)};
-    }
-    page->count = (size_t)(record - page->records);
-    page->end = time;
-    frames->stacks[thread] = open;
-    return (size_t)(event - events);
-}
 
 /* A cause found before a fold may lack threads that were read later, but is better than an estimate. */
 static void find_causes(frame_analysis *frames, bool is_final)
@@ -103,26 +29,15 @@ static void fold_log(frame_analysis *frames)
     log_window spared[MAX_WORST_FRAMES];
     for (size_t i = 0; i < frames->worst_count; i++)
         spared[i] = (log_window){.start = frames->worst[i]->start, .end = frame_window(frames->worst[i]).end};
-    zone_log_fold(&frames->log, spared, frames->worst_count);
+    zone_log_fold(&frames->intake.log, spared, frames->worst_count);
 }
 
 void frames_take(frame_analysis *frames, unsigned thread, const capture_event *events, size_t count)
 {
     if (frames->names->count > MOST_LOGGED_NAMES)
         die("frames cannot be found among more than %d names", MOST_LOGGED_NAMES);
-    frame_evidence *evidence = &frames->evidence;
-    evidence->first_time = frames->stack_count > 0 ? evidence->first_time : UINT64_MAX;
-    for (size_t i = 0; i < count && events[i].time < evidence->first_time; i++)
-        if (events[i].kind != EVENT_CHECKPOINT && events[i].kind != EVENT_THREAD_NAME)
-            evidence->first_time = events[i].time;
-    if (count > 0 && events[count - 1].time > evidence->last_time)
-        evidence->last_time = events[count - 1].time;
-    EXTEND(frames->stacks, frames->stack_count, frames->stack_capacity, thread + (size_t)1);
-    for (size_t taken = 0; taken < count;) {
-        if (frames->log.bytes > ZONE_LOG_BYTES)
-            fold_log(frames);
-        taken += fill_page(frames, thread, events + taken, count - taken);
-    }
+    if (intake_take(&frames->intake, thread, events, count) > ZONE_LOG_BYTES)
+        fold_log(frames);
 }
 
 static void forget_frames(frame_analysis *frames)
@@ -143,7 +58,7 @@ static void update_choice(frame_analysis *frames)
     if (has_chosen && frames->keeps_choice)
         return;
     frame_choice next =
-        choose_frames(&frames->rule, &frames->evidence, !has_chosen || !frames->log.is_folded);
+        choose_frames(&frames->rule, &frames->intake.evidence, !has_chosen || !frames->intake.log.is_folded);
     bool is_same = next.source == old->source && (next.guess == NULL) == (old->guess == NULL) &&
                    (next.guess == NULL || strcmp(next.guess, old->guess) == 0);
     if (has_chosen && (is_same || next.source == FRAMES_NONE)) {
@@ -161,7 +76,7 @@ static frame_filter update_filter(frame_analysis *frames, uint64_t *threads)
     frame_source source = frames->choice.source;
     *threads = source == FRAMES_ZONES || source == FRAMES_NONE ? 0 : UINT64_MAX;
     if (source < FRAMES_BOUNDARIES) {
-        const tally_list *list = &frames->evidence.named[source];
+        const tally_list *list = &frames->intake.evidence.named[source];
         size_t known = frames->match_count > 0 ? frames->match_count - 1 : 0;
         EXTEND(frames->matches, frames->match_count, frames->match_capacity, list->count + 1);
         for (uint32_t name = 0; name < list->count; name++) {
@@ -203,15 +118,11 @@ void rank_frame(const frame **list, size_t *count, size_t limit, const frame *of
 
 void frames_update(frame_analysis *frames)
 {
-    /* A frame that is still open must be found before its start is folded. */
-    for (unsigned thread = 0; thread < frames->stack_count; thread++)
-        for (size_t level = 1; level <= frames->stacks[thread].depth; level++)
-            tallies_of(frames, FRAMES_ZONES)[frames->stacks[thread].zones[level].name].threads |=
-                thread_bit(thread);
+    intake_settle(&frames->intake, frames->names);
     update_choice(frames);
     uint64_t searched;
     frame_filter filter = update_filter(frames, &searched);
-    EXTEND(frames->threads, frames->thread_count, frames->thread_capacity, frames->log.thread_count);
+    EXTEND(frames->threads, frames->thread_count, frames->thread_capacity, frames->intake.log.thread_count);
     if (frames->worst == NULL)
         frames->worst = allocate(frames->worst_limit, sizeof *frames->worst);
     frames->spike_count = frames->worst_count = 0;
@@ -219,7 +130,7 @@ void frames_update(frame_analysis *frames)
         frame_track *track = &frames->threads[thread];
         size_t known = track->count;
         if (searched & thread_bit(thread))
-            find_frames(track, thread, &frames->log.threads[thread], &filter);
+            find_frames(track, thread, &frames->intake.log.threads[thread], &filter);
         judge_frames(track);
         for (size_t i = known; i < track->count; i++)
             count_frame(frames, &track->frames[i]);
@@ -233,7 +144,7 @@ void frames_update(frame_analysis *frames)
         die("there are more than %d frames; choose longer ones with --frame, or a range with --start and "
             "--end",
             MOST_FRAMES);
-    explainer_point_at(&frames->explainer, frames->names, &frames->log, frames->threads,
+    explainer_point_at(&frames->explainer, frames->names, &frames->intake.log, frames->threads,
                        frames->thread_count);
 }
 
@@ -280,17 +191,11 @@ void frames_finish(frame_analysis *frames)
 void frames_free(frame_analysis *frames)
 {
     forget_frames(frames);
-    for (size_t i = 0; i < frames->stack_count; i++)
-        free(frames->stacks[i].zones);
-    for (size_t i = 0; i < COUNT_OF(frames->evidence.named); i++)
-        free(frames->evidence.named[i].by_name);
+    intake_free(&frames->intake);
     explainer_free(&frames->explainer);
-    zone_log_free(&frames->log);
-    name_table_free(&frames->marks);
     free(frames->threads);
     free(frames->worst);
     free(frames->causes);
     free(frames->changes);
-    free(frames->stacks);
     free(frames->matches);
 }

@@ -12,6 +12,7 @@
 #define TOOLS_ANALYSIS_FRAMES_H
 
 #include "frame_explainer.h"
+#include "frame_intake.h"
 #include "histogram.h"
 
 #define MAX_WORST_FRAMES 1000
@@ -24,11 +25,8 @@ typedef struct frame_analysis {
     size_t worst_limit; /* at most MAX_WORST_FRAMES */
     bool keeps_choice;  /* may be set at any time: frames once chosen stay so */
 
-    name_table marks; /* a mark's `name` in the log is a number in this */
-    frame_evidence evidence;
-    zone_log log;
-
-    /* As of the last update. */
+    /* As of the last update, and until the next batch. */
+    frame_intake intake;
     frame_choice choice;
     uint64_t choice_count; /* each new choice starts the frames afresh */
     frame_track *threads;  /* by index */
@@ -47,9 +45,8 @@ typedef struct frame_analysis {
     frame_explainer explainer;
 
     /* Private. */
-    struct zone_stack *stacks;
     bool *matches;
-    size_t thread_capacity, stack_count, stack_capacity, match_count, match_capacity;
+    size_t thread_capacity, match_count, match_capacity;
 } frame_analysis;
 
 void frames_take(frame_analysis *frames, unsigned thread, const capture_event *events, size_t count);

@@ -44,9 +44,9 @@ static void find_costs(frame_analysis *frames, uint64_t start, uint64_t end, cos
     log_window window = {.start = start, .end = end};
     sheet_clear(sheet);
     for (unsigned thread = 0; start < end && thread < frames->thread_count; thread++) {
-        zone_log_add_costs(&frames->log, thread, &window, sheet);
+        zone_log_add_costs(&frames->intake.log, thread, &window, sheet);
         size_t count;
-        capture_event *notes = zone_log_notes(&frames->log, thread, &window, &count);
+        capture_event *notes = zone_log_notes(&frames->intake.log, thread, &window, &count);
         for (size_t i = 0; i < count; i++)
             if (notes[i].kind == EVENT_SPAN && notes[i].time > start)
                 add_call(sheet, notes[i].name, notes[i].value.as_uint, NO_NAME, thread);
@@ -121,7 +121,7 @@ run_costs run_costs_of(statistics *stats, frame_analysis *frames)
     }
     find_costs(frames, 0, parts.edges[0], &sheet);
     add_stretch(&builder, &sheet, FIGURE_OUTSIDE, 0);
-    find_costs(frames, parts.edges[RUN_PARTS], frames->evidence.last_time, &sheet);
+    find_costs(frames, parts.edges[RUN_PARTS], frames->intake.evidence.last_time, &sheet);
     add_stretch(&builder, &sheet, FIGURE_OUTSIDE, 0);
     sheet_free(&sheet);
     return *run;

@@ -42,7 +42,7 @@ int report_no_frames(const frame_rule *rule, const frame_evidence *evidence)
 int report_frame_choice(const frame_analysis *frames)
 {
     if (frames->durations.count + frames->cut_count == 0)
-        return report_no_frames(&frames->rule, &frames->evidence);
+        return report_no_frames(&frames->rule, &frames->intake.evidence);
     if (frames->choice.guess != NULL) {
         output line = {0};
         describe_choice(&line, &frames->choice);

@@ -160,7 +160,7 @@ static void print_items(table *rows, const char *kind, const frames_view *view, 
             table_count(rows, items[i].values.count);
         else
             table_variable(rows, &items[i].values);
-        table_known_name(rows, is_mark ? &view->frames->marks : view->frames->names, items[i].name);
+        table_known_name(rows, is_mark ? &view->frames->intake.marks : view->frames->names, items[i].name);
     }
     free(items);
 }

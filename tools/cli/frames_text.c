@@ -174,7 +174,7 @@ static void print_metadata(output *out, const frame_analysis *frames, const fram
     size_t count;
     frame_item *marks = frame_items(frames, slow, EVENT_MARK, &count);
     for (size_t i = 0; next_item(out, "  Marks: ", i, count); i++) {
-        output_name(out, name_of(&frames->marks, marks[i].name));
+        output_name(out, name_of(&frames->intake.marks, marks[i].name));
         if (marks[i].values.count > 1)
             output_format(out, ", %" PRIu64 " times", marks[i].values.count);
     }
@@ -211,7 +211,7 @@ static void print_unfinished(output *out, const frames_view *view, const frame *
     output_format(out, ", is unfinished: after %s its thread's events stop inside ",
                   format_duration(open->duration).text);
     put_name(out, view->frames, view->frames->threads[open->thread].stopped_in);
-    uint64_t silence = view->frames->evidence.last_time - (open->start + open->duration);
+    uint64_t silence = view->frames->intake.evidence.last_time - (open->start + open->duration);
     if (silence > 0)
         output_format(out, ", while other threads go on for %s", format_duration(silence).text);
     output_text(out, ".\n");
