@@ -52,6 +52,10 @@ typedef struct job {
     {                                                                                                        \
         command "-listing", command " --format=listing", .needs_one_thread = true                            \
     }
+#define IN_VERSION2(command)                                                                                 \
+    {                                                                                                        \
+        command "-v2", (command), .reads = VERSION2                                                          \
+    }
 #define LIBRARY(name, function)                                                                              \
     {                                                                                                        \
         "lib-" name, .call = (function), .needs_one_thread = true                                            \
@@ -77,6 +81,17 @@ static const job jobs[] = {
     {"to-chrome", .arguments = "convert --to=chrome"},
     {"to-folded", .arguments = "convert --to=folded"},
     {"to-utrace", .arguments = "convert --to=utrace"},
+    {"to-tprof2", .arguments = "convert --to=tprof2"},
+    IN_VERSION2("dump"),
+    IN_VERSION2("zones"),
+    IN_VERSION2("vars"),
+    IN_VERSION2("validate"),
+    IN_VERSION2("stats"),
+    {"stats-site-v2", "stats --by-site", .reads = VERSION2},
+    IN_VERSION2("tree"),
+    IN_VERSION2("frames"),
+    {"report-v2", "report -o /dev/null", .reads = VERSION2},
+    {"recover-v2", "recover -o /dev/null", .reads = VERSION2},
     {"from-chrome", "stats", .reads = CHROME},
     {"from-utrace", "stats", .reads = UTRACE},
     {"from-prof", "stats", .reads = EASY_PROFILER},

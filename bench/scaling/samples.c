@@ -43,7 +43,8 @@ static void write_prof(FILE *file, const sample *of)
 
 static void write_other_form(int descriptor, sample *of, form wanted)
 {
-    static const char *const conversions[FORM_COUNT] = {[LISTING] = "dump --format=listing",
+    static const char *const conversions[FORM_COUNT] = {[VERSION2] = "convert --to=tprof2",
+                                                        [LISTING] = "dump --format=listing",
                                                         [CHROME] = "convert --to=chrome",
                                                         [UTRACE] = "convert --to=utrace"};
     if (conversions[wanted] != NULL) {

@@ -4,7 +4,7 @@
 
 #include "bench/reading/inputs.h"
 
-typedef enum form { NATIVE, LISTING, CHROME, UTRACE, EASY_PROFILER, CSV, FORM_COUNT } form;
+typedef enum form { NATIVE, VERSION2, LISTING, CHROME, UTRACE, EASY_PROFILER, CSV, FORM_COUNT } form;
 
 typedef struct sample {
     workload stream;  /* of each thread */

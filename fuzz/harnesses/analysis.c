@@ -53,9 +53,11 @@ static sums check_statistics(statistics *stats)
         zone_pool *pool = &stats->pools[pools[i].index];
         check_pool(pool, stats->scope == SCOPE_THREAD ? stats->threads[pool->group].active : active);
         REQUIRE(i == 0 || pools[i - 1].group != pools[i].group || pools[i - 1].figure >= pool->total);
-        all.calls += pool->is_span ? 0 : pool->calls;
+        all.calls += pool->calls;
         add_to(&all.self, pool->self);
     }
+    for (size_t i = 0; i < stats->thread_count; i++)
+        all.calls -= stats->threads[i].spans;
     free(pools);
     REQUIRE(all.self == active);
     return all;

@@ -22,13 +22,16 @@ static uint32_t find_pool(statistics *stats, uint32_t group, const capture_event
     bool is_span = event->kind == EVENT_SPAN;
     uint32_t label = label_of(stats->parts_sites, event->name, event->site);
     /* Most labels have one pool, which a list of its own finds at once. */
-    uint32_t id = pair_id(&stats->pool_ids, 2 * label + is_span, group);
+    uint32_t id = pair_id(&stats->pool_ids, label, group);
     if (id == stats->pool_count) {
         RESERVE(stats->pools, stats->pool_capacity, stats->pool_count + 1);
         stats->pools[stats->pool_count++] = (zone_pool){
-            .min = UINT64_MAX, .name = event->name, .site = event->site, .group = group, .is_span = is_span};
+            .min = UINT64_MAX, .name = event->name, .site = event->site, .group = group, .is_span = true};
     }
-    stats->pools[id].has_many_sites |= stats->pools[id].site != event->site;
+    zone_pool *pool = &stats->pools[id];
+    pool->has_many_sites |= pool->site != event->site;
+    pool->has_spans |= is_span;
+    pool->is_span &= is_span;
     return id;
 }
 
@@ -137,7 +140,7 @@ static label_state *state_of(statistics *stats, unsigned thread, uint32_t label)
 {
     thread_summary *summary = &stats->threads[thread];
     /* Each thread has an array of its own, while that takes little memory in all. */
-    size_t wanted = 2 * (size_t)label + 2;
+    size_t wanted = label + (size_t)1;
     if (label >= summary->state_count && !summary->has_shared_states) {
         summary->has_shared_states = stats->own_state_count > summary->state_count &&
                                      stats->own_state_count + wanted > MOST_OWN_STATES;

@@ -39,7 +39,8 @@ typedef struct zone_pool {
     uint32_t group; /* by the scope: 0, the thread, or the parent's name (NO_NAME at the top level) */
     uint16_t min_thread, max_thread;
     bool has_many_sites;
-    bool is_span; /* its calls are spans, which have no self time, no parent and cover nothing */
+    bool has_spans; /* which have no parent, and add nothing to `self` and `covered` */
+    bool is_span;   /* it has only those */
 } zone_pool;
 
 typedef struct variable_pool {

@@ -77,6 +77,7 @@ void statistics_empty_thread_pools(statistics *stats, unsigned thread)
                             .site = pool->site,
                             .group = pool->group,
                             .has_many_sites = pool->has_many_sites,
+                            .has_spans = pool->has_spans,
                             .is_span = pool->is_span};
     }
 }

@@ -2,7 +2,10 @@
 
 #include "message.h"
 
+#include <stdint.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 void out_of_memory(void)
 {
@@ -16,13 +19,24 @@ void *allocated(void *pointer)
     return pointer;
 }
 
+/* In a large table, most of the time would go to page faults and misses of the address cache. */
+static void *with_large_pages(void *array, size_t size)
+{
+    enum { LEAST_SIZE = 8 << 20 };
+    if (size >= LEAST_SIZE) {
+        size_t into_page = (uintptr_t)array % (size_t)getpagesize();
+        madvise((char *)array - into_page, into_page + size, MADV_HUGEPAGE);
+    }
+    return array;
+}
+
 void *allocate(size_t count, size_t size)
 {
-    return allocated(calloc(count > 0 ? count : 1, size));
+    return with_large_pages(allocated(calloc(count > 0 ? count : 1, size)), count * size);
 }
 
 void *grow_array(void *array, size_t *capacity, size_t needed, size_t size)
 {
     *capacity = needed > 2 * *capacity ? needed : 2 * *capacity;
-    return allocated(reallocarray(array, *capacity, size));
+    return with_large_pages(allocated(reallocarray(array, *capacity, size)), *capacity * size);
 }

@@ -141,11 +141,11 @@ static size_t keep_open_names(capture *whole, const name_table *old, zone_stack 
     return open->depth;
 }
 
-bool source_forget_names(source *from)
+void source_forget_names(source *from, name_and_site *held, size_t held_count)
 {
     capture *whole = from->whole;
-    if (whole->own_names.count < whole->own_names_limit + USUAL_NAME_LIMIT)
-        return false;
+    if (whole->own_names.count < whole->own_names_limit + 4 * held_count + USUAL_NAME_LIMIT)
+        return;
     source_flush(from);
     capture old = *whole;
     whole->own_names = whole->sites = (name_table){0};
@@ -156,6 +156,8 @@ bool source_forget_names(source *from)
         keep_name(whole, &old.own_names, &site.file);
         source_site(from, site);
     }
+    for (size_t i = 0; i < held_count; i++)
+        keep_name(whole, &old.own_names, &held[i].name);
     size_t work = whole->thread_count + 2 * capture_site_count(whole);
     for (size_t i = 0; i < whole->thread_count; i++) {
         capture_thread *thread = whole->threads[i];
@@ -168,7 +170,6 @@ bool source_forget_names(source *from)
     whole->own_names_limit = 2 * work; /* so that the time stays linear */
     name_table_free(&old.own_names);
     name_table_free(&old.sites);
-    return true;
 }
 
 static void report_dropped(const char *file, uint64_t *counts)

@@ -88,9 +88,13 @@ static inline bool source_name_start(source *from, capture_event *start, const u
     return true;
 }
 
+typedef struct name_and_site {
+    uint32_t name, site;
+} name_and_site;
+
 /* Lets the capture bound its memory, where the receiver allows that. Call it now and then while holding no
- * name's number, as they may all change. Sites keep theirs. Returns whether it forgot. */
-bool source_forget_names(source *from);
+ * name's number but those in `held`, as they may all change. Sites keep theirs. */
+void source_forget_names(source *from, name_and_site *held, size_t held_count);
 
 /* Queues one event, copying its text, which need not be padded. `thread` may be NULL. */
 void source_emit(source *from, capture_thread *thread, const capture_event *event);

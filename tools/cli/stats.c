@@ -140,7 +140,7 @@ static void choose_text_columns(zone_table *zones)
         widest = size > widest && size <= WIDEST_NAME ? size : widest;
         has_sites |= pool->site != NO_SITE || pool->has_many_sites;
         zones->shows_cuts |= pool_cut_calls(pool) > 0;
-        zones->shows_spans |= pool->is_span;
+        zones->shows_spans |= pool->has_spans;
     }
     zones->name_width = has_sites ? -(int)widest : 0;
 }

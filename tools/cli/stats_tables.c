@@ -99,7 +99,7 @@ static void print_figures(zone_table *zones, zone_pool *pool, uint64_t active)
     table_time(rows, pool->max_start);
     table_count(rows, pool->max_thread);
     table_cut_calls(rows, pool_cut_calls(pool));
-    table_word(rows, pool->is_span ? "span" : "zone");
+    table_word(rows, pool->is_span ? "span" : pool->has_spans ? "both" : "zone");
     zones->has_short |= table_too_short(rows, zones->whole, has_whole, pool_mean(pool));
 }
 

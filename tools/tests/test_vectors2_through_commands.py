@@ -16,7 +16,6 @@ BEYOND_THE_COMMAND = {
     "v2-time/greatest",
     "v2-thread/far-apart",
     "v2-value/reasons",
-    "v2-site/lines",
     "v2-head/each-field",
 }
 

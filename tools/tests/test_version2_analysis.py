@@ -57,10 +57,10 @@ def as_version(tprof, data, version):
 
 
 @pytest.mark.parametrize("version", ["tprof", "tprof2"])
-def test_spans_have_rows_of_their_own(tprof, rows, version):
+def test_spans_count_with_the_zones_of_their_name(tprof, rows, version):
     data = as_version(tprof, SPANS, version)
     found = cells(rows(data, "stats"), "kind", "calls", "total_ns", "self_ns", "min_start_ns")
-    assert found == [("span", 2, 4900, None, 300), ("zone", 1, 300, 300, 1000)]
+    assert found == [("both", 3, 5200, 300, 1000)]
     threads = rows(data, "stats", "--table=threads")
     assert cells(threads, "active_ns", "spans", "frame_boundaries", "variables") == [(300, 2, 1, 0)]
     assert b"spans" in tprof("tree", "-", stdin=data).stderr
@@ -69,12 +69,12 @@ def test_spans_have_rows_of_their_own(tprof, rows, version):
 @pytest.mark.parametrize("version", ["tprof", "tprof2"])
 def test_a_range_cuts_the_spans_that_reach_into_it(tprof, rows, version):
     found = rows(as_version(tprof, SPANS, version), "stats", "--start=1100ns", "--end=2000ns")
-    assert cells(found, "kind", "total_ns", "cut_calls") == [("span", 100 + 900, 2), ("zone", 200, 1)]
+    assert cells(found, "kind", "total_ns", "cut_calls") == [("both", 100 + 900 + 200, 3)]
 
 
 def test_a_span_of_many_seconds_survives_version_1(tprof, rows):
     data = as_version(tprof, file_of(evts(span(7_000_000_123, 8 * 10**9))), "tprof")
-    assert cells(rows(data, "stats"), "total_ns") == [(7_000_000_123,)]
+    assert cells(rows(data, "stats"), "kind", "total_ns", "self_ns") == [("span", 7_000_000_123, None)]
 
 
 def test_zones_lists_spans(tprof, rows):

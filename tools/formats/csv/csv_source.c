@@ -104,7 +104,7 @@ static void take_event(csv_reader *self, capture_event event)
 {
     self->has_events = true;
     self->from->whole->time_step = TPROF_NS_PER_TICK;
-    source_forget_names(self->from);
+    source_forget_names(self->from, NULL, 0);
     if (event.kind == EVENT_INFO) {
         if (self->last.flags & EVENT_UNNAMED && self->last.time == event.time) {
             event = self->last;

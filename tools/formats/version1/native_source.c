@@ -59,7 +59,7 @@ static void send_piece(source *from, unsigned number, tprof_named_reader *events
 {
     capture_thread *thread = source_thread(from, number);
     for (bool goes_on = true; goes_on;) {
-        source_forget_names(from);
+        source_forget_names(from, NULL, 0);
         /* An event that began in the last piece lies in the decoder, where the end of this one will go. */
         size_t room = tprof_decoder_holds_part(&events->decoder) ? 1 : BATCH_SIZE;
         capture_event batch[BATCH_SIZE], *next = batch, *end = batch + room;

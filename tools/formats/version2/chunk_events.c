@@ -36,26 +36,17 @@ void take_sites(chunk_reader *reader, tprof2_chunk *chunk)
     source *from = reader->from;
     for (tprof2_site stored; tprof2_next_site(chunk, &stored); reader->site_count++) {
         RESERVE(reader->labels, reader->label_capacity, reader->site_count + 1);
-        RESERVE(reader->kept_sites, reader->kept_capacity, reader->site_count + 1);
-        capture_site site = {number_of(from, stored.name),
-                             stored.file.size > 0 ? number_of(from, stored.file) : EMPTY_NAME, stored.line};
-        uint32_t kept = reader->kept_sites[reader->site_count] = source_site(from, site);
-        reader->labels[reader->site_count] =
-            (struct site_label){site.name, site.file != EMPTY_NAME || site.line != 0 ? kept : NO_SITE};
+        bool has_place = stored.file.size > 0 || stored.line != 0;
+        uint32_t name = number_of(from, stored.name);
+        uint32_t site = has_place ? source_site(from, (capture_site){name, number_of(from, stored.file), stored.line}) : NO_SITE;
+        reader->labels[reader->site_count] = (name_and_site){name, site};
     }
-}
-
-static void forget_names(chunk_reader *reader)
-{
-    if (source_forget_names(reader->from))
-        for (size_t i = 0; i < reader->site_count; i++)
-            reader->labels[i].name = capture_site_of(reader->from->whole, reader->kept_sites[i]).name;
 }
 
 TPROF_INLINE capture_event *take_usual_events(const chunk_reader *reader, tprof2_decoder *decoder,
                                               capture_event *next, const capture_event *end, bool is_uneven)
 {
-    const struct site_label *labels = reader->labels;
+    const name_and_site *labels = reader->labels;
     uint64_t delay = reader->from->delay;
     tprof2_run run = tprof2_begin_run(decoder);
     for (tprof2_event event;
@@ -64,7 +55,7 @@ TPROF_INLINE capture_event *take_usual_events(const chunk_reader *reader, tprof2
         if (event.kind == TPROF2_ZONE_END) {
             *next = (capture_event){.time = event.time + delay, .kind = EVENT_ZONE_END};
         } else {
-            struct site_label label = labels[event.name.site - 1];
+            name_and_site label = labels[event.name.site - 1];
             *next = (capture_event){
                 .time = event.time + delay, .name = label.name, .site = label.site, .kind = EVENT_ZONE_START};
         }
@@ -130,7 +121,7 @@ void send_chunk(chunk_reader *reader, tprof2_decoder *decoder, uint32_t index, u
         thread->os_id = number != index ? number : 0;
     }
     for (bool goes_on = true; goes_on && !source_is_done(from);) {
-        forget_names(reader);
+        source_forget_names(from, reader->labels, reader->site_count);
         capture_event batch[BATCH_SIZE], *next = batch, *end = batch + BATCH_SIZE;
         uint64_t time = decoder->time, depth = decoder->depth;
         bool is_plain = !only_spans;
@@ -150,5 +141,4 @@ void send_chunk(chunk_reader *reader, tprof2_decoder *decoder, uint32_t index, u
 void chunk_reader_free(chunk_reader *reader)
 {
     free(reader->labels);
-    free(reader->kept_sites);
 }

@@ -13,11 +13,8 @@ typedef struct chunk_reader {
     /* Private. */
     const char *process_name;
     bool has_uneven_gaps; /* lately */
-    struct site_label {
-        uint32_t name, site; /* as an event has them */
-    } * labels;              /* by the file's site, from 0 */
-    uint32_t *kept_sites;    /* likewise: the capture's, even for one with no file or line */
-    size_t site_count, label_capacity, kept_capacity;
+    name_and_site *labels; /* by the file's site, from 0 */
+    size_t site_count, label_capacity;
 } chunk_reader;
 
 void take_header(chunk_reader *reader, const tprof2_header *header);
