@@ -113,6 +113,7 @@ static void check_against_itself(statistics *stats, frame_analysis *frames)
     for (size_t i = 0; i < found.count; i++)
         REQUIRE(found.changes[i].judged == VERDICT_SAME);
     free(found.changes);
+    free(found.medians);
     free(run.names);
 }
 

@@ -56,7 +56,8 @@ static double median_rate(const judge *rules, const compared_side *side, uint32_
     return median_of(rules->values, side->count);
 }
 
-static side_figures figures_of(const judge *rules, const compared_side *side, uint32_t name)
+static side_figures figures_of(const judge *rules, const compared_side *side, uint32_t name,
+                               name_figures *room)
 {
     side_figures found = {.calls = median_rate(rules, side, name, FIGURE_CALLS),
                           .covered = median_rate(rules, side, name, FIGURE_COVERED)};
@@ -64,10 +65,11 @@ static side_figures figures_of(const judge *rules, const compared_side *side, ui
     found.least_cost = rules->values[side->count / 4];
     found.most_cost = rules->values[side->count - 1 - side->count / 4];
     found.worst_cost = rules->values[side->count - 1];
-    for (run_figure figure = 0; figure < FIGURE_COUNT; figure++) {
+    found.run = side->count == 1 && name < side->runs->count ? &side->runs->names[name] : room;
+    for (run_figure figure = 0; found.run == room && figure < FIGURE_COUNT; figure++) {
         for (size_t i = 0; i < side->count; i++)
             rules->values[i] = figure_of(&side->runs[i], name, figure);
-        found.run.of[figure] = median_of(rules->values, side->count);
+        room->of[figure] = median_of(rules->values, side->count);
     }
     return found;
 }
@@ -107,7 +109,7 @@ static double noise_of_stall(const double *base, const double *next)
 /* What one run a side shows. No load is taken to do more than double a cost and add one stall. */
 static double noise_within_runs(const judge *rules, const side_figures *low, const side_figures *high)
 {
-    const double *one = low->run.of, *other = high->run.of;
+    const double *one = low->run->of, *other = high->run->of;
     double stall = fmin(noise_of_stall(one, other), LONGEST_STALL) / rules->length;
     if (!rules->is_per_frame)
         return stall;
@@ -232,7 +234,7 @@ comparison compare_sides(const compared_side *base, const compared_side *next, c
                          const comparison_limits *limits)
 {
     comparison found = {has_frames(base) && has_frames(next), allocate(names->count, sizeof *found.changes),
-                        0};
+                        0, allocate(2 * names->count, sizeof *found.medians)};
     judge rules = {base,
                    next,
                    found.is_per_frame,
@@ -243,8 +245,8 @@ comparison compare_sides(const compared_side *base, const compared_side *next, c
         rules.values[i] = (double)base->runs[i].frame_count;
     rules.length = found.is_per_frame ? median_of(rules.values, base->count) : 1;
     for (uint32_t name = 0; name < names->count; name++) {
-        name_change change = {name, .base = figures_of(&rules, base, name),
-                              .next = figures_of(&rules, next, name)};
+        name_change change = {name, .base = figures_of(&rules, base, name, &found.medians[name]),
+                              .next = figures_of(&rules, next, name, &found.medians[names->count + name])};
         change.gain = change.next.cost - change.base.cost;
         change.noise = noise_of(&rules, &change.base, &change.next);
         rules.whole_cost += change.base.cost;

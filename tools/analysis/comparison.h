@@ -33,7 +33,7 @@ typedef enum verdict {
 
 /* Each figure is the median of a side's runs. */
 typedef struct side_figures {
-    name_figures run;
+    const name_figures *run;      /* a lone run's own, or one of the `medians` */
     double cost, calls, covered;  /* for each frame, or for the run */
     double least_cost, most_cost; /* without the outermost quarter of the runs on each side */
     double worst_cost;
@@ -51,6 +51,7 @@ typedef struct comparison {
     bool is_per_frame;    /* every run has whole frames */
     name_change *changes; /* the greatest gain first; the caller frees them */
     size_t count;
+    name_figures *medians; /* likewise */
 } comparison;
 
 comparison compare_sides(const compared_side *base, const compared_side *next, const name_table *names,

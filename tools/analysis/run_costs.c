@@ -77,8 +77,8 @@ static void add_totals(const run_builder *builder, zone_pool *pool)
         figures[FIGURE_MEDIAN] = (double)pool_percentile(pool, 50);
     figures[FIGURE_CALLS] += (double)pool->calls;
     figures[FIGURE_TOTAL] += (double)pool->total;
-    figures[FIGURE_SELF] += (double)(pool->is_span ? pool->total : pool->self);
-    figures[FIGURE_COVERED] += (double)(pool->is_span ? pool->total : pool->covered);
+    figures[FIGURE_SELF] += (double)pool->self + (double)pool->span_total;
+    figures[FIGURE_COVERED] += (double)pool->covered + (double)pool->span_total;
 }
 
 /* `frame_count` is 0 for a stretch outside the parts, whose figure is FIGURE_OUTSIDE. */

@@ -104,6 +104,7 @@ static void add_span(statistics *stats, unsigned thread, const capture_event *ev
     closed_zone span = span_as_zone(event);
     span.key = find_pool(stats, group_of(stats, thread, NO_NAME), event);
     add_call(stats, thread, &span);
+    add_to(&stats->pools[span.key].span_total, span.duration);
 }
 
 static void add_other(statistics *stats, unsigned thread, const capture_event *event, size_t depth)

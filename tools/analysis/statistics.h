@@ -32,7 +32,7 @@ typedef struct zone_pool {
     uint64_t min, max;   /* the least whole call, and the greatest of all */
     histogram durations; /* of the whole calls */
     uint64_t calls;
-    uint64_t cut_total;
+    uint64_t cut_total, span_total;
     uint64_t min_start, max_start; /* of equal calls, the first to be closed */
     uint32_t name;
     uint32_t site;  /* the first */

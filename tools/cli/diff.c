@@ -139,11 +139,11 @@ static void print_gain(table *rows, double ns)
 
 static void print_side(table *rows, const side_figures *side, bool is_per_frame)
 {
-    table_count(rows, (uint64_t)side->run.of[FIGURE_CALLS]);
+    table_count(rows, (uint64_t)side->run->of[FIGURE_CALLS]);
     print_real(rows, is_per_frame && side->calls > 0 ? side->calls : NAN, "", 2, "");
-    print_time_figure(rows, side->run.of[FIGURE_TOTAL]);
-    print_time_figure(rows, side->run.of[FIGURE_SELF]);
-    print_time_figure(rows, side->run.of[FIGURE_MEDIAN]);
+    print_time_figure(rows, side->run->of[FIGURE_TOTAL]);
+    print_time_figure(rows, side->run->of[FIGURE_SELF]);
+    print_time_figure(rows, side->run->of[FIGURE_MEDIAN]);
 }
 
 static void print_change(table *rows, const diff_run *run, const name_change *change, bool is_per_frame)
@@ -161,7 +161,7 @@ static void print_change(table *rows, const diff_run *run, const name_change *ch
     print_real(rows, 100 * change->noise / base->cost, "", 1, "%");
     print_side(rows, base, is_per_frame);
     print_side(rows, next, is_per_frame);
-    print_real(rows, 100 * (next->run.of[FIGURE_MEDIAN] / base->run.of[FIGURE_MEDIAN] - 1), "+", 1, "%");
+    print_real(rows, 100 * (next->run->of[FIGURE_MEDIAN] / base->run->of[FIGURE_MEDIAN] - 1), "+", 1, "%");
     table_known_name(rows, &run->names, change->name);
 }
 
@@ -205,6 +205,7 @@ static int compare(const diff_run *run, table_format format)
         unsure += found.changes[i].judged == VERDICT_UNSURE;
     }
     free(found.changes);
+    free(found.medians);
     output *out = standard_output();
     if (format == FORMAT_TEXT) {
         output_text(out, "\nA cost is self time over all threads, ");
