@@ -1,5 +1,5 @@
 REFERENCE_ADAPTER := $(BUILD)/tprof-adapter
-ADAPTER_MODE_SOURCES := $(addprefix conformance/adapters/,modes.c writing.c)
+ADAPTER_MODE_SOURCES := $(addprefix conformance/adapters/,modes.c writing.c reading2.c writing2.c)
 GENERATOR_SOURCES := $(wildcard conformance/generator/*.c)
 TPROF_SOURCES += $(wildcard conformance/runner/*.c) $(ADAPTER_MODE_SOURCES) $(GENERATOR_SOURCES)
 TPROF_LIBS += -ljansson -lxxhash
@@ -10,9 +10,10 @@ all: $(REFERENCE_ADAPTER)
 $(REFERENCE_ADAPTER): $(call objects,conformance/adapters/reference.c $(ADAPTER_MODE_SOURCES)) $(LIBRARY)
 	$(link)
 
-FIND_EMBEDDED := find vectors/manifest.json vectors/golden vectors/captures -type f ! -name '*.md'
+FIND_EMBEDDED := find vectors/manifest.json vectors/manifest2.json vectors/golden vectors/golden2 \
+	vectors/captures -type f ! -name '*.md'
 
-$(BUILD)/generated/embedded_vectors.s: conformance/runner/embed.sh $(shell $(FIND_EMBEDDED))
+$(BUILD)/generated/embedded_vectors.s: conformance/runner/embed.sh conformance/build.mk $(shell $(FIND_EMBEDDED))
 	$(call quietly,GEN) $(FIND_EMBEDDED) | sh $< > $@
 
 # Link-time optimisation would assemble the file later, where the include path is no longer set.

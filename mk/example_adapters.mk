@@ -2,7 +2,7 @@
 
 RUST_ADAPTER_SOURCE := conformance/adapters/rust/adapter.rs
 RUST_ADAPTER := $(BUILD)/rust-adapter
-EXAMPLE_REPORTS := $(patsubst %,$(BUILD)/conformance-examples/%.json,reference python javascript rust)
+EXAMPLE_REPORTS := $(patsubst %,$(BUILD)/conformance-examples/%.json,reference python javascript rust python2)
 
 # $(call unless_on_path,PROGRAM,PACKAGE), since Rust and Node.js often come from elsewhere than Debian.
 unless_on_path = $(if $(shell command -v $1),,$2)
@@ -23,6 +23,7 @@ rust-lint: | $(AFTER_SETUP)
 
 EXAMPLE_ADAPTER_reference = $(REFERENCE_ADAPTER)
 EXAMPLE_ADAPTER_python = $(PYTHON) conformance/adapters/python/adapter.py
+EXAMPLE_ADAPTER_python2 = $(PYTHON) conformance/adapters/python/adapter2.py
 EXAMPLE_ADAPTER_javascript = node conformance/adapters/javascript/adapter.mjs
 EXAMPLE_ADAPTER_rust = $(RUST_ADAPTER)
 

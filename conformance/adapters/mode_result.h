@@ -14,15 +14,20 @@ typedef struct mode_result {
     uint64_t offset;     /* of a reader's fault */
 } mode_result;
 
-/* Zeroed. Running out of memory must not pass for a rejection. */
-static inline void *must_allocate(size_t count, size_t size)
+/* Running out of memory must not pass for a rejection. */
+static inline void *must_have(void *memory)
 {
-    void *memory = calloc(count, size);
     if (memory == NULL) {
         perror("tprof-adapter");
         abort();
     }
     return memory;
+}
+
+/* Zeroed. */
+static inline void *must_allocate(size_t count, size_t size)
+{
+    return must_have(calloc(count, size));
 }
 
 #endif

@@ -1,6 +1,8 @@
 #include "modes.h"
 
+#include "reading2.h"
 #include "writing.h"
+#include "writing2.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -9,8 +11,8 @@
 #include <tprof/listing.h>
 #include <tprof/seek.h>
 
-const char *const mode_names[MODE_COUNT] = {"events",  "zones", "vars",          "write",
-                                            "threads", "seek",  "write-bounded", "write-threads"};
+const char *const mode_names[MODE_COUNT] = {"events", "zones",         "vars",          "write",   "threads",
+                                            "seek",   "write-bounded", "write-threads", "events2", "write2"};
 
 adapter_mode find_mode(const char *name)
 {
@@ -128,7 +130,12 @@ static mode_result answer_seeks(const uint8_t *input, size_t size, FILE *out)
 mode_result run_mode(adapter_mode mode, const uint8_t *input, size_t size, FILE *out)
 {
     static mode_result (*const modes[MODE_COUNT])(const uint8_t *, size_t, FILE *) = {
-        list_events,  list_zones,   list_variables, write_stream,
-        list_threads, answer_seeks, write_bounded,  write_threads};
+        list_events,  list_zones,    list_variables, write_stream, list_threads,
+        answer_seeks, write_bounded, write_threads,  list_file2,   write_file2};
     return modes[mode](input, size, out);
+}
+
+const tprof_description *describe_status_in(adapter_mode mode, tprof_status status)
+{
+    return (mode >= MODE_EVENTS2 ? tprof2_describe_status : tprof_describe_status)(status);
 }

@@ -16,6 +16,8 @@ typedef enum adapter_mode {
     MODE_SEEK,
     MODE_WRITE_BOUNDED,
     MODE_WRITE_THREADS,
+    MODE_EVENTS2,
+    MODE_WRITE2,
     MODE_COUNT
 } adapter_mode;
 
@@ -26,5 +28,8 @@ adapter_mode find_mode(const char *name);
 
 /* Prints the result, or what comes before the fault. Aborts if memory runs out, which is no rejection. */
 mode_result run_mode(adapter_mode mode, const uint8_t *input, size_t size, FILE *out);
+
+/* In the terms of that mode's version of the format. */
+const tprof_description *describe_status_in(adapter_mode mode, tprof_status status);
 
 #endif

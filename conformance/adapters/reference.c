@@ -8,15 +8,6 @@
 
 #define MAX_ERROR_LINE 80
 
-static void *must_have(void *memory)
-{
-    if (memory == NULL) {
-        perror("tprof-adapter");
-        exit(EX_OSERR);
-    }
-    return memory;
-}
-
 /* Returns the exit status, and fills `error` with what belongs on standard error. */
 static int answer(const char *mode_name, const uint8_t *input, size_t size, FILE *out, char *error)
 {
@@ -27,7 +18,7 @@ static int answer(const char *mode_name, const uint8_t *input, size_t size, FILE
     mode_result result = run_mode(mode, input, size, out);
     if (result.status == TPROF_DONE)
         return ADAPTER_DONE;
-    const char *class = tprof_describe_status(result.status)->name;
+    const char *class = describe_status_in(mode, result.status)->name;
     if (strncmp(mode_name, "write", strlen("write")) == 0 || result.status == TPROF_MISUSE)
         snprintf(error, MAX_ERROR_LINE, "tprof-adapter: refused: %s\n", class);
     else

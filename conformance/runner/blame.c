@@ -83,10 +83,34 @@ static const char *blame_zone(const test_case *test, const difference *found)
     return found->field == NAME ? blame_name(test, found) : NULL;
 }
 
+static const char *blame_line2(const test_case *test, const difference *found)
+{
+    enum { TIME = 1, KIND, NAME, LINE = 5 };
+    bool is_reader = test->mode == MODE_EVENTS2;
+    if (field_is(found->expected, 0, "header"))
+        return is_reader ? "HEAD-1" : NULL;
+    if (found->field != found->last_field)
+        return NULL;
+    if (found->field <= TIME)
+        return !is_reader ? NULL : found->field < TIME ? "OPEN-1" : is_narrowed(found) ? "EVENT-7" : NULL;
+    if (found->field == KIND)
+        return is_reader && field_is(found->expected, KIND, "heartbeat") &&
+                       field_is(found->actual, KIND, "zone_end")
+                   ? "OPEN-6"
+                   : "EVENT-8";
+    /* A wrong name may be a changed text or another site. */
+    bool has_name = field_of(found->expected, LINE).size > 0;
+    return has_name && found->field <= LINE ? NULL : "EVENT-8";
+}
+
 const char *blame_difference(const test_case *test, const difference *found)
 {
+    if (test->mode == MODE_EVENTS2 && found->expected.bytes == NULL)
+        return field_is(found->actual, 0, "end") ? "DONE-3" : NULL;
     if (!found->has_as_many_lines)
         return NULL; /* the two lines may be those of different events */
+    if (is_in(test->mode, IN_VERSION2))
+        return blame_line2(test, found);
     if (test->mode == MODE_ZONES)
         return blame_zone(test, found);
     if (found->last_field != found->field)

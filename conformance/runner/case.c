@@ -61,7 +61,8 @@ static bool can_show(adapter_mode mode, const char *id)
         {"INFO-3", IN_WRITERS},     {"NAME-1", IN_WRITERS},         {"ZONE-1", IN_WRITERS},
         {"CKPT-4", IN_WRITERS},     {"NAME-2", IN_ZONES | IN_VARS}, {"ZONE-", IN_ZONES},
         {"VAR-", IN_VARS},          {"VAL-4", ~(unsigned)IN_ZONES}, {"VAL-5", ~(unsigned)IN_ZONES},
-        {"MT-5", IN_WRITE_THREADS}, {"MT-6", IN_WRITE_THREADS},
+        {"MT-5", IN_WRITE_THREADS}, {"MT-6", IN_WRITE_THREADS},     {"OPEN-7", IN_WRITE2},
+        {"DONE-4", IN_WRITE2},      {"EVENT-9", IN_EVENTS2},
     };
     for (size_t i = 0; i < COUNT_OF(limits); i++)
         if (strncmp(id, limits[i].prefix, strlen(limits[i].prefix)) == 0)

@@ -7,6 +7,7 @@
 
 enum { MAX_CASE_NAME = 96, MAX_CITED = 16 };
 
+/* In write2 mode, `expected` is the listing that what is written must read back as. */
 typedef struct test_case {
     char name[MAX_CASE_NAME]; /* MODE:GROUP/NAME */
     const char *reason;

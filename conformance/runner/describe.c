@@ -2,8 +2,10 @@
 
 #include "vectors.h"
 
+#include "conformance/adapters/reading2.h"
 #include "tools/base/explain.h"
 #include "tools/base/message.h"
+#include "tools/formats/version2/explain2.h"
 
 #include <stdlib.h>
 
@@ -11,6 +13,7 @@ enum {
     REQUIREMENTS_SHOWN = 3,
     BYTES_AROUND = 24,
     SHORT_INPUT = 80,
+    SHORT_FILE2 = 256,
     LINES_AROUND = 8,
     WIDEST_LINE = 150,
     WIDEST_MESSAGE = 400,
@@ -78,10 +81,21 @@ static bool count_event(const void *context, unsigned thread, uint64_t offset, c
     return false;
 }
 
+static void count_event2(void *search, uint64_t offset)
+{
+    count_event(search, 0, offset, &(tprof_event){0});
+}
+
 /* The offset of the event behind the line that differs. In vars mode, unnamed variables make it early. */
 static uint64_t offset_of_difference(const test_case *test, const verdict *made)
 {
     event_search search = {test->mode == MODE_VARS ? 1U << TPROF_VARIABLE : ~0U, made->line, 0};
+    if (test->mode == MODE_EVENTS2) {
+        search.events_left--; /* the header's line */
+        read_file2(test->input.bytes, test->input.size,
+                   &(receivers2){.on_event = count_event2, .context = &search});
+        return search.offset;
+    }
     if (test->mode == MODE_ZONES)
         search = (event_search){1U << TPROF_ZONE_START, strtoull(made->expected_line, NULL, 10), 0};
     explain_request request = {test->input.bytes, test->input.size, test->mode == MODE_THREADS, count_event,
@@ -101,24 +115,56 @@ static bool is_near(const void *context, unsigned thread, uint64_t offset, const
            offset <= focus + BYTES_AROUND;
 }
 
-static void show_bytes(output *out, const char *title, view bytes, bool is_framed, uint64_t focus)
+static bool is_near2(const void *context, uint32_t thread, uint64_t offset, const tprof2_event *event)
 {
-    bool is_short = bytes.size <= SHORT_INPUT;
+    (void)event;
+    return is_near(context, thread, offset, NULL);
+}
+
+/* The explanation has every site and every finding, so only its lines about the focus are kept. */
+static void show_part_of_file2(output *out, view file, uint64_t focus)
+{
+    enum { LONGEST_EXPLAINED = 1 << 20, LINES_KEPT = 20 };
+    output whole = {0};
+    if (file.size <= LONGEST_EXPLAINED)
+        explain_version2(&whole, file.bytes, file.size, is_near2, &focus);
+    size_t focus_line = 0;
+    for (view rest = view_of(&whole); rest.size > 0 && number_in(take_line(&rest), 10) < focus;)
+        focus_line++;
+    view rest = view_of(&whole);
+    for (size_t number = 0; rest.size > 0 && number < focus_line + LINES_KEPT; number++) {
+        view line = take_line(&rest);
+        if (number + LINES_KEPT >= focus_line)
+            output_bytes(out, line.bytes, line.size + 1);
+    }
+    output_text(out, whole.used == 0 ? "      ...\n" : "");
+    free(whole.buffer);
+}
+
+static void show_bytes(output *out, const char *title, view bytes, adapter_mode mode, uint64_t focus)
+{
+    bool is_short = bytes.size <= (is_in(mode, IN_VERSION2) ? SHORT_FILE2 : SHORT_INPUT);
     output_format(out, "  %s, %zu byte%s", title, bytes.size, plural(bytes.size));
     if (!is_short)
         output_format(out, ", around byte %zu", (size_t)focus);
     output_text(out, bytes.size > 0 ? ":\n" : ".\n");
     uint64_t end;
-    explain(out, &(explain_request){bytes.bytes, bytes.size, is_framed, is_short ? NULL : is_near, &focus},
-            &end);
+    if (is_in(mode, IN_VERSION2) && is_short)
+        explain_version2(out, bytes.bytes, bytes.size, NULL, NULL);
+    else if (is_in(mode, IN_VERSION2))
+        show_part_of_file2(out, bytes, focus);
+    else
+        explain(out,
+                &(explain_request){bytes.bytes, bytes.size, is_in(mode, IN_FRAMING),
+                                   is_short ? NULL : is_near, &focus},
+                &end);
 }
 
 static void show_writing(output *out, const test_case *test, const reply *answer, const verdict *made)
 {
     view requests = input_body(test->mode, test->input);
-    bool is_framed = test->mode == MODE_WRITE_THREADS;
     if (is_in(test->mode, WITH_FIRST_LINE))
-        output_format(out, "  %s: %zu bytes.\n", is_framed ? "Chunk size" : "Capacity",
+        output_format(out, "  %s: %zu bytes.\n", test->mode == MODE_WRITE_THREADS ? "Chunk size" : "Capacity",
                       (size_t)number_in(test->input, 10));
     size_t lines = count_lines(requests);
     size_t focus = made->line > 0 ? made->line : lines;
@@ -126,9 +172,12 @@ static void show_writing(output *out, const test_case *test, const reply *answer
     output_format(out, "  Requests, %zu line%s%s\n", lines, plural(lines), lines > 0 ? ":" : ".");
     show_lines(out, requests, first, first + 2 * LINES_AROUND);
     if (test->mode == MODE_WRITE && test->class == CLASS_CANONICAL)
-        show_bytes(out, "Expected", test->expected, false, made->written_offset);
-    if (answer->ending == ENDED_EXITED && answer->status == ADAPTER_DONE)
-        show_bytes(out, "Written", view_of(&answer->out), is_framed, made->written_offset);
+        show_bytes(out, "Expected", test->expected, test->mode, made->written_offset);
+    bool has_place =
+        !is_in(test->mode, IN_WRITE_THREADS | IN_WRITE2) || made->written_offset > 0 || made->line == 0;
+    if (answer->ending == ENDED_EXITED && answer->status == ADAPTER_DONE &&
+        (has_place || answer->out.used <= SHORT_FILE2))
+        show_bytes(out, "Written", view_of(&answer->out), test->mode, made->written_offset);
 }
 
 static void show_reading(output *out, const test_case *test, const verdict *made)
@@ -142,7 +191,7 @@ static void show_reading(output *out, const test_case *test, const verdict *made
     } else if (made->line > 0) {
         focus = offset_of_difference(test, made);
     }
-    show_bytes(out, "Input", stream, test->mode == MODE_THREADS, focus);
+    show_bytes(out, "Input", stream, test->mode, focus);
 }
 
 /* Some runtimes put the message before a stack trace, and some after it. */

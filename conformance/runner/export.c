@@ -2,6 +2,7 @@
 
 #include "files.h"
 #include "oracle.h"
+#include "survey.h"
 #include "vectors.h"
 
 #include "tools/base/memory.h"
@@ -20,11 +21,13 @@ static const struct {
     [MODE_SEEK] = {"seek", "input", "seek.tsv"},
     [MODE_WRITE_BOUNDED] = {"write-bounded", "input", "tprof"},
     [MODE_WRITE_THREADS] = {"write-threads", "input", "despiker"},
+    [MODE_EVENTS2] = {"file2", "tprof2", "events2.tsv"},
+    [MODE_WRITE2] = {"write2", "tsv", "kept.tsv"},
 };
 
 typedef struct exporter {
     const char *folder;
-    json_t *cases;
+    json_t *cases[VERSION_COUNT];
     case_store store;
     output path;
     char stream_name[MAX_CASE_NAME]; /* of the last stream saved, which the next mode may share */
@@ -46,62 +49,70 @@ static void save(exporter *self, const char *path, view content)
         die_with_cause("%s", whole);
 }
 
-static json_t *saved_path(exporter *self, const char *name, const char *suffix, view content)
+static json_t *saved_path(exporter *self, adapter_mode mode, const char *name, const char *suffix,
+                          view content)
 {
-    json_t *path = json_sprintf("golden/%s.%s", name, suffix);
+    json_t *path = json_sprintf("%s/%s.%s", is_in(mode, IN_VERSION2) ? "golden2" : "golden", name, suffix);
     save(self, json_string_value(path), content);
     return path;
 }
 
-static json_t *located(const char *class, uint64_t offset)
+static json_t *located(problem found)
 {
-    return json_pack("{s:s, s:I}", "class", class, "offset", (json_int_t)offset);
+    return json_pack("{s:s, s:I}", "class", found.rule->name, "offset", (json_int_t)found.offset);
 }
 
+/* The descriptions lie in one array, in the order of the specification's table. */
 static int compare_findings(const void *left, const void *right)
 {
-    const tprof_finding *one = left, *other = right;
+    const problem *one = left, *other = right;
     return one->offset != other->offset ? COMPARE(one->offset, other->offset)
-                                        : COMPARE(one->kind, other->kind);
+                                        : COMPARE(one->rule, other->rule);
 }
 
 static json_t *findings_of(const test_case *test)
 {
-    finding_list all = {0};
-    (test->mode == MODE_THREADS ? survey_framing : survey_stream)(test->input, &all);
-    qsort(all.findings, all.count, sizeof *all.findings, compare_findings);
+    problem_list all = {0};
+    survey_bytes(test->mode, test->input, &all);
+    qsort(all.problems, all.count, sizeof *all.problems, compare_findings);
     json_t *array = json_array();
     for (size_t i = 0; i < all.count; i++)
-        json_array_append_new(
-            array, located(tprof_describe_finding(all.findings[i].kind)->name, all.findings[i].offset));
-    free(all.findings);
+        json_array_append_new(array, located(all.problems[i]));
+    free(all.problems);
     return array;
+}
+
+static size_t first_bad_line(const test_case *test)
+{
+    if (test->mode == MODE_WRITE2)
+        return count_lines(test->expected);
+    output kept = {0};
+    reference_output(MODE_EVENTS, test->expected, &kept);
+    size_t count = count_lines(view_of(&kept));
+    free(kept.buffer);
+    return count;
 }
 
 static void add_optional_fields(json_t *entry, const test_case *test)
 {
     if (test->fault != NULL)
-        json_object_set_new(entry, "error", located(test->fault->name, test->fault_offset));
+        json_object_set_new(entry, "error", located((problem){test->fault, test->fault_offset}));
     if (test->class == CLASS_TOLERATED && test->mode != MODE_SEEK)
         json_object_set_new(entry, "findings", findings_of(test));
     if (test->may_skip != NULL)
         json_object_set_new(entry, "may_skip", json_string(test->may_skip));
-    if (test->class == CLASS_INVALID && test->mode == MODE_WRITE) {
-        output kept = {0};
-        reference_output(MODE_EVENTS, test->expected, &kept);
-        json_object_set_new(entry, "first_bad_line", json_integer((json_int_t)count_lines(view_of(&kept))));
-        free(kept.buffer);
-    }
+    if (test->class == CLASS_INVALID && is_in(test->mode, IN_WRITERS))
+        json_object_set_new(entry, "first_bad_line", json_integer((json_int_t)first_bad_line(test)));
 }
 
 /* A stream's vector serves all three of its modes. */
 static void export_case(exporter *self, test_case test, const char *name)
 {
     json_t *expected = json_object(), *cited = json_array();
-    json_t *entry =
-        json_pack("{s:s, s:s, s:s, s:s, s:o, s:o, s:o}", "name", name, "kind", forms[test.mode].kind, "class",
-                  class_names[test.class], "reason", test.reason, "requirements", cited, "input",
-                  saved_path(self, name, forms[test.mode].input_suffix, test.input), "expected", expected);
+    json_t *entry = json_pack(
+        "{s:s, s:s, s:s, s:s, s:o, s:o, s:o}", "name", name, "kind", forms[test.mode].kind, "class",
+        class_names[test.class], "reason", test.reason, "requirements", cited, "input",
+        saved_path(self, test.mode, name, forms[test.mode].input_suffix, test.input), "expected", expected);
     add_optional_fields(entry, &test);
     json_t *seen = json_object();
     unsigned modes = is_in(test.mode, IN_READERS) ? IN_READERS : 1U << test.mode;
@@ -109,8 +120,9 @@ static void export_case(exporter *self, test_case test, const char *name)
         if (!is_in(test.mode, modes) || !derive_expectation(&test, &self->store))
             continue;
         if (test.class != CLASS_INVALID || !is_in(test.mode, IN_ZONES | IN_VARS))
-            json_object_set_new(expected, mode_names[test.mode],
-                                saved_path(self, name, forms[test.mode].output_suffix, test.expected));
+            json_object_set_new(
+                expected, mode_names[test.mode],
+                saved_path(self, test.mode, name, forms[test.mode].output_suffix, test.expected));
         if (test.may_refuse)
             json_object_set_new(entry, "may_refuse_zones", json_true());
         for (size_t i = 0; i < test.requirement_count; i++) {
@@ -120,7 +132,7 @@ static void export_case(exporter *self, test_case test, const char *name)
         }
     }
     json_decref(seen);
-    json_array_append_new(self->cases, entry);
+    json_array_append_new(self->cases[(modes & IN_VERSION2) != 0], entry);
 }
 
 /* Cases of one name may have other inputs in other modes, so all but its first stream add their mode. */
@@ -152,12 +164,24 @@ static void require_empty_folder(const char *path)
     closedir(folder);
 }
 
+/* It is the golden one with other cases. */
+static void save_manifest(exporter *self, size_t version)
+{
+    json_t *manifest = json_copy(golden_vectors()->manifests[version]);
+    json_object_set_new(manifest, "cases", self->cases[version]);
+    char *text = allocated(json_dumps(manifest, JSON_INDENT(1)));
+    if (json_array_size(self->cases[version]) > 0)
+        save(self, manifest_names[version], view_of_text(text));
+    free(text);
+    json_decref(manifest);
+}
+
 size_t export_cases(const char *folder, const selection *wanted)
 {
     require_empty_folder(folder);
     plan whole = {0};
     plan_modes(&whole, IN_ALL_MODES);
-    exporter self = {.folder = folder, .cases = json_array()};
+    exporter self = {.folder = folder, .cases = {json_array(), json_array()}};
     for (planned_case *planned = whole.cases; planned < whole.cases + whole.count; planned++) {
         if (planned->origin == NULL || !is_selected_by_name(wanted, planned))
             continue;
@@ -165,15 +189,13 @@ size_t export_cases(const char *folder, const selection *wanted)
         if (is_selected_by_content(wanted, &planned->test))
             export_once(&self, &planned->test);
     }
-    size_t count = json_array_size(self.cases);
+    size_t count = 0;
+    for (size_t version = 0; version < VERSION_COUNT; version++) {
+        count += json_array_size(self.cases[version]);
+        save_manifest(&self, version);
+    }
     if (count == 0)
         die("the options select no generated case; --list shows the cases");
-    json_t *manifest = json_copy(golden_vectors()->manifest);
-    json_object_set_new(manifest, "cases", self.cases);
-    char *text = allocated(json_dumps(manifest, JSON_INDENT(1)));
-    save(&self, "manifest.json", view_of_text(text));
-    free(text);
-    json_decref(manifest);
     free(self.path.buffer);
     free_case_store(&self.store);
     free(whole.cases);

@@ -13,10 +13,11 @@ static verdict judge_listing(const test_case *test, view out)
     if (found.line == 0 || (is_rejection && found.actual.bytes == NULL))
         return PASS;
     if (found.actual.bytes != NULL && is_malformed(test->mode, found.actual)) {
-        verdict made = fail(OUTCOME_WRONG_RESULT, NULL,
-                            "line %zu of the output is malformed: annex A asks for %u fields, with one tab "
-                            "between them and no spaces",
-                            found.line, facts_of[test->mode].most_fields);
+        verdict made =
+            fail(OUTCOME_WRONG_RESULT, NULL,
+                 "line %zu of the output is malformed: annex A asks for %s%u fields, with one tab "
+                 "between them and no spaces",
+                 found.line, test->mode == MODE_EVENTS2 ? "up to " : "", facts_of[test->mode].most_fields);
         made.is_about_form = true;
         return with_lines(made, &found);
     }
@@ -58,8 +59,9 @@ static verdict judge_error_line(const test_case *test, view errors)
             made.is_about_form = true;
             return made;
         }
-        return fail(OUTCOME_WRONG_RESULT, "CLASS-4", "it reported another error than %s at byte %" PRIu64,
-                    test->fault->name, test->fault_offset);
+        return fail(OUTCOME_WRONG_RESULT, test->mode == MODE_EVENTS2 ? "FILE-3" : "CLASS-4",
+                    "it reported another error than %s at byte %" PRIu64, test->fault->name,
+                    test->fault_offset);
     }
     return PASS;
 }
@@ -76,7 +78,7 @@ static verdict judge_reader(const test_case *test, const reply *answer)
     if (!is_invalid)
         return test->may_refuse ? PASS
                                 : fail(OUTCOME_WRONG_REJECTION, NULL, "it exited 65, but the input is valid");
-    bool lists_prefix = is_in(test->mode, IN_EVENTS | IN_THREADS);
+    bool lists_prefix = is_in(test->mode, IN_EVENTS | IN_THREADS | IN_EVENTS2);
     verdict made = lists_prefix ? judge_listing(test, view_of(&answer->out)) : PASS;
     return made.outcome == OUTCOME_PASS ? judge_error_line(test, view_of(&answer->errors)) : made;
 }

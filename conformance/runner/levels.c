@@ -11,6 +11,8 @@ const mode_facts facts_of[MODE_COUNT] = {
     [MODE_SEEK] = {MODE_EVENTS, {"SEEK-1", "SEEK-1", NULL}, "SAFE-1", 5, 5},
     [MODE_WRITE_BOUNDED] = {MODE_WRITE, {"WRITE-1"}, NULL, 0, 0},
     [MODE_WRITE_THREADS] = {MODE_WRITE, {"WRITE-1"}, NULL, 0, 0},
+    [MODE_EVENTS2] = {MODE_EVENTS2, {"FILE-1", "FILE-1", "FILE-2"}, "FILE-4", 1, 7},
+    [MODE_WRITE2] = {MODE_WRITE2, {"PUT-1", NULL, "PUT-2"}, NULL, 0, 0},
 };
 
 enum { ANY_CLASS = (1 << CLASS_COUNT) - 1 };
@@ -26,6 +28,10 @@ const level levels[LEVEL_COUNT] = {
     {"seek", MODE_SEEK, ANY_CLASS},
     {"writes bounded", MODE_WRITE_BOUNDED, ANY_CLASS},
     {"writes threads", MODE_WRITE_THREADS, ANY_CLASS},
+    {"reads canonical 2", MODE_EVENTS2, 1 << CLASS_CANONICAL},
+    {"reads tolerated 2", MODE_EVENTS2, 1 << CLASS_TOLERATED},
+    {"rejects invalid 2", MODE_EVENTS2, 1 << CLASS_INVALID},
+    {"writes 2", MODE_WRITE2, ANY_CLASS},
 };
 
 unsigned modes_of_levels(unsigned level_bits)

@@ -19,9 +19,13 @@ enum {
     IN_SEEK = 1 << MODE_SEEK,
     IN_WRITE_BOUNDED = 1 << MODE_WRITE_BOUNDED,
     IN_WRITE_THREADS = 1 << MODE_WRITE_THREADS,
+    IN_EVENTS2 = 1 << MODE_EVENTS2,
+    IN_WRITE2 = 1 << MODE_WRITE2,
 
     IN_READERS = IN_EVENTS | IN_ZONES | IN_VARS, /* of one stream */
-    IN_WRITERS = IN_WRITE | IN_WRITE_BOUNDED | IN_WRITE_THREADS,
+    IN_WRITERS = IN_WRITE | IN_WRITE_BOUNDED | IN_WRITE_THREADS | IN_WRITE2,
+    IN_FRAMING = IN_THREADS | IN_WRITE_THREADS,
+    IN_VERSION2 = IN_EVENTS2 | IN_WRITE2,
     IN_FIXED_MODES = IN_READERS | IN_WRITE, /* the rest are optional */
     IN_ALL_MODES = (1 << MODE_COUNT) - 1,
     WITH_FIRST_LINE = IN_SEEK | IN_WRITE_BOUNDED | IN_WRITE_THREADS /* the input opens with numbers */
@@ -47,7 +51,7 @@ typedef struct level {
     unsigned classes; /* a bit for each */
 } level;
 
-enum { LEVEL_COUNT = 10 };
+enum { LEVEL_COUNT = 14 };
 
 extern const level levels[LEVEL_COUNT];
 

@@ -12,18 +12,18 @@ planned_case *plan_case(plan *whole)
     return &whole->cases[whole->count++];
 }
 
-static void plan_family(plan *whole, bool is_seeded, const family *origin, unsigned modes)
+static void plan_family(plan *whole, const char *group, const family *origin, unsigned modes)
 {
     for (size_t number = 0; number < origin->count; number++) {
         for (adapter_mode mode = 0; mode < MODE_COUNT; mode++) {
             if (!is_in(mode, origin->modes & modes))
                 continue;
             planned_case *added = plan_case(whole);
-            name_case(&added->test, mode, "%s/%s-%zu", is_seeded ? "seeded" : "large", origin->name, number);
+            name_case(&added->test, mode, "%s/%s-%zu", group, origin->name, number);
             added->test.reason = origin->reason;
             added->origin = origin;
             added->number = number;
-            added->is_seeded = is_seeded;
+            added->is_seeded = strstr(group, "seeded") != NULL;
         }
     }
 }
@@ -34,10 +34,16 @@ void plan_modes(plan *whole, unsigned modes)
     for (size_t i = 0; i < vectors->case_count; i++)
         if (is_in(vectors->cases[i].mode, modes))
             *plan_case(whole) = (planned_case){.test = vectors->cases[i], .is_built = true};
-    for (const family *origin = seeded_families(); origin->name != NULL; origin++)
-        plan_family(whole, true, origin, modes);
-    for (const family *origin = large_families(); origin->name != NULL; origin++)
-        plan_family(whole, false, origin, modes);
+    const struct {
+        const char *name;
+        const family *families;
+    } groups[] = {{"seeded", seeded_families()},
+                  {"large", large_families()},
+                  {"v2-seeded", seeded_families2()},
+                  {"v2-large", large_families2()}};
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        for (const family *origin = groups[i].families; origin->name != NULL; origin++)
+            plan_family(whole, groups[i].name, origin, modes);
 }
 
 /* From the seed and the name alone, so that a filter or another family changes no case. */
@@ -63,4 +69,6 @@ void build_case(planned_case *planned, uint64_t seed, case_store *store)
     test->piece_size = wanted.piece_size;
     if (!derive_expectation(test, store))
         die("%s: the generator made an input that the annex forbids; please report this", test->name);
+    if (planned->origin->requirement != NULL)
+        cite(test, planned->origin->requirement);
 }

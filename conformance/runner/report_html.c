@@ -32,7 +32,8 @@ static const char page_start[] =
     "</style>\n<h1>Tharsis.prof conformance</h1>\n";
 
 static const char level_words[] =
-    "<h2>Levels</h2>\n<p>An implementation may claim each level that it has met. A <i>suite</i> is named by "
+    "<h2>Levels</h2>\n<p>An implementation may claim each level that it has met. Those that end in 2 are for "
+    "version 2 of the format. A <i>suite</i> is named by "
     "a "
     "digest of its cases, so equal digests mean the same test.</p>\n<dl>\n"
     "<dt>met<dd>Every case of the level passed. <i>But for times</i> means that the times a writer gave were "
@@ -171,13 +172,15 @@ static void requirement_text(output *out, const char *text)
     free(copy);
 }
 
-static void requirement_table(output *out, columns table)
+static void requirement_table(output *out, columns table, size_t version)
 {
     const vector_set *vectors = golden_vectors();
-    output_text(out, requirement_words);
+    output_format(out, "<h3>Version %zu</h3>\n", version + 1);
     open_table(out, table);
     for (size_t row = 0; row < vectors->requirement_count; row++) {
         const requirement *rule = &vectors->requirements[row];
+        if (rule->manifest != vectors->manifests[version])
+            continue;
         output_format(out, "<tr id=\"%s\"><th scope=\"row\"><b>%s</b> ", rule->id, rule->id);
         requirement_text(out, rule->text);
         output_text(out, "</th>");
@@ -220,7 +223,9 @@ void report_html(output *out, const suite_run *run, const word_list *others)
         table.reports[table.count++] = parse_report(others->words[i], read_file(others->words[i]));
     output_text(out, page_start);
     level_table(out, table);
-    requirement_table(out, table);
+    output_text(out, requirement_words);
+    for (size_t version = 0; version < VERSION_COUNT; version++)
+        requirement_table(out, table, version);
     for (size_t i = 0; i < table.count; i++) {
         for (const level *each = levels; each < levels + LEVEL_COUNT; each++)
             failures_by_cause(out, table.reports[i], each);

@@ -40,6 +40,8 @@ static bool answers_in(connection *line, adapter_mode mode)
         [MODE_WRITE_BOUNDED] = {BYTES("4096\n0\tzone_start\t\n0\tinfo\t61\n0\tzone_end\t\n"),
                                 "\x01\x21\x41\x61"},
         [MODE_WRITE_THREADS] = {BYTES("4096\n0\t0\tzone_start\t\n0\t0\tinfo\t61\n0\t0\tzone_end\t\n"), ""},
+        [MODE_EVENTS2] = {BYTES("\x89TP2\r\n\x1a\nHEAD\5\0\0\0\0\0\0\0\0\x77\x21\x27\x73"), "h"},
+        [MODE_WRITE2] = {BYTES("header\t\t0\t0\t0\t0\nend\n"), "\x89"},
     };
 #undef BYTES
     ask_adapter(line, &(test_case){.mode = mode, .input = probes[mode].input});

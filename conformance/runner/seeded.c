@@ -14,11 +14,6 @@ enum {
     REQUESTS_ROOM = 1 << 16
 };
 
-static uint8_t *room(order *wanted, size_t capacity)
-{
-    return (uint8_t *)output_reserve(wanted->input, capacity);
-}
-
 static void generate(order *wanted, generated_class class, size_t capacity)
 {
     static size_t (*const by_mode[MODE_COUNT])(choices *, generated_class, uint8_t *, size_t) = {
@@ -123,8 +118,7 @@ static void make_cut(order *wanted)
 
 static void make_pieces(order *wanted)
 {
-    static const uint16_t piece_sizes[] = {1, 1, 1, 2, 3, 7, 100, 1000, 4095};
-    wanted->piece_size = piece_sizes[wanted->number % COUNT_OF(piece_sizes)];
+    wanted->piece_size = piece_size_for(wanted);
     size_t capacity = 1000 + 40 * wanted->piece_size;
     generate(wanted, (generated_class)(wanted->number / 2 % GENERATED_CLASSES), capacity);
 }
@@ -164,30 +158,32 @@ static void make_chunked(order *wanted)
 const family *seeded_families(void)
 {
     static family families[] = {
-        {"fault", make_fault, IN_EVENTS, 0, "One fault, at one place in an event, among random events."},
+        {"fault", make_fault, IN_EVENTS, 0, "One fault, at one place in an event, among random events.",
+         NULL},
         {"sampled-fault", make_sampled_fault, IN_ZONES | IN_VARS, 0,
-         "One fault among random events: zone and variable readers must reject it too."},
+         "One fault among random events: zone and variable readers must reject it too.", NULL},
         {"bad-request", make_bad_request, IN_WRITE, 0,
-         "One request with no canonical encoding: refuse, or repair properly."},
+         "One request with no canonical encoding: refuse, or repair properly.", NULL},
         {"placed-fault", make_placed_fault, IN_READERS, 0,
-         "One fault, first in the stream, straight after one kind of event, or across byte 65,536."},
+         "One fault, first in the stream, straight after one kind of event, or across byte 65,536.", NULL},
         {"pieces", make_pieces, IN_READERS | IN_WRITE | IN_THREADS | IN_SEEK, 9,
-         "The input arrives a few bytes at a time, as it may from a pipe."},
+         "The input arrives a few bytes at a time, as it may from a pipe.", NULL},
         {"canonical", make_canonical, IN_READERS | IN_WRITE | IN_THREADS | IN_SEEK, 26,
-         "Random events with awkward times, names and values."},
+         "Random events with awkward times, names and values.", NULL},
         {"tolerated", make_tolerated, IN_READERS | IN_THREADS | IN_SEEK, 39,
-         "Random events, with all that writers may not write and readers must accept."},
+         "Random events, with all that writers may not write and readers must accept.", NULL},
         {"bad-requests", make_bad_requests, IN_WRITE, 40,
-         "Requests with no canonical encoding, among good ones: refuse, or repair properly."},
+         "Requests with no canonical encoding, among good ones: refuse, or repair properly.", NULL},
         {"damaged", make_damaged, IN_READERS | IN_THREADS, 42,
-         "Random events, with bytes changed, lost or cut."},
+         "Random events, with bytes changed, lost or cut.", NULL},
         {"cut", make_cut, IN_READERS | IN_THREADS, CUT_STREAM_SIZE,
-         "A stream with every kind of event, cut after each byte in turn."},
+         "A stream with every kind of event, cut after each byte in turn.", NULL},
         {"full", make_full, IN_WRITE_BOUNDED, FRAME_SIZE,
-         "The writer runs out of room at each byte of a frame in turn."},
-        {"bounded", make_bounded, IN_WRITE_BOUNDED, 24, "Random requests, more than the capacity holds."},
+         "The writer runs out of room at each byte of a frame in turn.", NULL},
+        {"bounded", make_bounded, IN_WRITE_BOUNDED, 24, "Random requests, more than the capacity holds.",
+         NULL},
         {"chunked", make_chunked, IN_WRITE_THREADS, CHUNKED_CASES,
-         "Random requests of four threads, for chunks of many sizes."},
+         "Random requests of four threads, for chunks of many sizes.", NULL},
         {0}};
     families[0].count = count_faults();
     families[1].count = count_faults() / FAULT_SAMPLE_STEP;

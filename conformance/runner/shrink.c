@@ -6,8 +6,9 @@
 #include "guard.h"
 #include "oracle.h"
 #include "splice.h"
+#include "splice2.h"
 
-#include <stdlib.h>
+#include <tprof/listing2.h>
 
 typedef struct shrinker {
     const shrink_request *request;
@@ -70,7 +71,7 @@ static bool try_splices(shrinker *self, const splice *edits, size_t count)
 
 static bool try_removal(shrinker *self, size_t start, size_t end)
 {
-    return try_splices(self, &(splice){start, end - start, ""}, 1);
+    return try_splices(self, &(splice){start, end - start, view_of_text("")}, 1);
 }
 
 static bool try_shift(shrinker *self, size_t start, size_t end, uint64_t ticks)
@@ -112,8 +113,8 @@ static void remove_parts(shrinker *self, part_kind kind)
 /* Drops `size` bytes from `at` on, and lowers the count or length in the byte at `counter` by `step`. */
 static bool try_shorter_field(shrinker *self, size_t counter, size_t step, size_t at, size_t size)
 {
-    char lowered[] = {(char)(self->best->input.bytes[counter] - step), '\0'};
-    return try_splices(self, (splice[]){{counter, 1, lowered}, {at, size, ""}}, 2);
+    uint8_t lowered = (uint8_t)(self->best->input.bytes[counter] - step);
+    return try_splices(self, (splice[]){{counter, 1, {&lowered, 1}}, {at, size, view_of_text("")}}, 2);
 }
 
 static bool simplify_event(shrinker *self, part event)
@@ -162,9 +163,10 @@ static void cut_tail(shrinker *self)
 {
     part_list *parts = &self->parts;
     list_parts(self->best->mode, self->best->input, PART_EVENT, parts);
+    size_t tail = self->best->mode == MODE_WRITE2 ? strlen(TPROF2_END_LINE) : 0;
     for (size_t passing = 0, failing = parts->count; passing + 1 < failing;) {
         size_t middle = (passing + failing) / 2;
-        if (try_removal(self, parts->parts[middle].start, self->best->input.size))
+        if (try_removal(self, parts->parts[middle].start, self->best->input.size - tail))
             failing = middle;
         else
             passing = middle;
@@ -174,19 +176,63 @@ static void cut_tail(shrinker *self)
 /* Nothing tells where the faulty event ends, and a reader may accept it only if it is whole. */
 static void cut_after_fault(shrinker *self)
 {
-    size_t fault = (size_t)self->best->fault_offset;
-    for (size_t end = fault + 1; end < self->best->input.size && end <= fault + 2 * TPROF_MAX_EVENT_SIZE;
-         end++)
-        try_removal(self, end, self->best->input.size);
+    part_list *rest = &self->parts;
+    list_parts(self->best->mode, self->best->input, PART_AFTER_FAULT, rest);
+    if (rest->count == 0)
+        return;
+    size_t fault = rest->parts[0].start, end = rest->parts[rest->count - 1].end;
+    for (size_t cut = fault + 1; cut < end && cut <= fault + 2 * TPROF_MAX_EVENT_SIZE; cut++)
+        if (try_removal(self, cut, end))
+            return;
+}
+
+/* Version 2's header cannot go, but it can be empty. */
+static void simplify_header(shrinker *self)
+{
+    static const uint8_t empty[5] = {0};
+    view input = self->best->input;
+    splice edit = {0, take_until(&input, '\n').size, view_of_text("header\t\t0\t0\t0\t0")};
+    if (self->best->mode == MODE_EVENTS2) {
+        part body = first_body_of_file2(self->best->input);
+        edit = (splice){body.start, body.end - body.start, {empty, sizeof empty}};
+    }
+    if (edit.size > edit.replacement.size)
+        try_splices(self, &edit, 1);
+}
+
+/* A site that cannot go, since later ones are used, can still be empty. */
+static bool simplify_site(shrinker *self, part site)
+{
+    static const uint8_t empty[3] = {0};
+    size_t size = site.end - site.start;
+    return size > sizeof empty && try_splices(self, &(splice){site.start, size, {empty, sizeof empty}}, 1);
+}
+
+/* Halves a field of a version 2 request, by whole pairs of hex digits. */
+static bool simplify_request2(shrinker *self, part request)
+{
+    view input = self->best->input, line = {input.bytes + request.start, request.end - request.start - 1};
+    while (line.size > 0) {
+        view field = take_until(&line, '\t');
+        size_t end = (size_t)(field.bytes - input.bytes) + field.size;
+        if (field.size >= 4 && try_removal(self, end - field.size / 4 * 2, end))
+            return true;
+    }
+    return false;
 }
 
 static void simplify_parts(shrinker *self)
 {
     adapter_mode mode = self->best->mode;
-    list_parts(mode, self->best->input, PART_EVENT, &self->parts);
+    part_kind kind = mode == MODE_EVENTS2 ? PART_NAMED : PART_EVENT;
+    bool (*simplify)(shrinker *, part) = mode == MODE_WRITE     ? simplify_request
+                                         : mode == MODE_WRITE2  ? simplify_request2
+                                         : mode == MODE_EVENTS2 ? simplify_site
+                                                                : simplify_event;
+    list_parts(mode, self->best->input, kind, &self->parts);
     for (size_t i = 0; i < self->parts.count && !is_out_of_time(self);) {
-        if ((mode == MODE_WRITE ? simplify_request : simplify_event)(self, self->parts.parts[i]))
-            list_parts(mode, self->best->input, PART_EVENT, &self->parts);
+        if (simplify(self, self->parts.parts[i]))
+            list_parts(mode, self->best->input, kind, &self->parts);
         else
             i++;
     }
@@ -203,11 +249,16 @@ bool shrink(const shrink_request *request, test_case *test, case_store *store)
         cut_after_fault(&self);
     else if (is_in(test->mode, IN_READERS | IN_WRITERS))
         cut_tail(&self);
+    if (is_in(test->mode, IN_VERSION2))
+        simplify_header(&self);
     while (self.has_shrunk && !is_out_of_time(&self)) {
         self.has_shrunk = false;
-        for (part_kind kind = 0; kind < PART_KINDS; kind++)
+        for (part_kind kind = 0; kind < PART_KINDS; kind++) {
             remove_parts(&self, kind);
-        if (is_in(test->mode, IN_FIXED_MODES | IN_THREADS | IN_SEEK))
+            if (kind == PART_OUTER && test->mode == MODE_EVENTS2)
+                cut_after_fault(&self); /* now that no later chunk depends on the rest of this one */
+        }
+        if (!is_in(test->mode, IN_WRITE_BOUNDED | IN_WRITE_THREADS))
             simplify_parts(&self);
     }
     free_case_store(&self.trial);

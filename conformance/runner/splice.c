@@ -1,17 +1,11 @@
 #include "splice.h"
 
-#include "tools/base/memory.h"
+#include "splice2.h"
 
 #include <tprof/decoder.h>
 #include <tprof/framing.h>
 
 #include <stdlib.h>
-
-static void add_part(part_list *list, size_t start, size_t end)
-{
-    RESERVE(list->parts, list->capacity, list->count + 1);
-    list->parts[list->count++] = (part){start, end};
-}
 
 /* With its LF; 0 in any mode but seek. */
 static size_t offsets_line_size(adapter_mode mode, view input)
@@ -32,7 +26,6 @@ static part chunk_at(view input, size_t start)
 
 static void list_stream_parts(view input, part range, part_kind kind, part_list *list)
 {
-    enum { MOST_TAIL_PARTS = 1024 };
     tprof_decoder decoder;
     tprof_decoder_init(&decoder);
     tprof_decoder_feed(&decoder, input.bytes + range.start, range.end - range.start, TPROF_LAST_PIECE);
@@ -45,10 +38,8 @@ static void list_stream_parts(view input, part range, part_kind kind, part_list 
             add_part(list, start, start + event.size);
         awaits_name = tprof_takes_name(event.id);
     }
-    size_t fault = range.start + (size_t)decoder.offset;
-    size_t step = 1 + (range.end - fault) / MOST_TAIL_PARTS;
-    for (size_t start = fault; kind == PART_AFTER_FAULT && start < range.end; start += step)
-        add_part(list, start, range.end - start > step ? start + step : range.end);
+    if (kind == PART_AFTER_FAULT)
+        add_byte_parts(list, range.start + (size_t)decoder.offset, range.end);
 }
 
 static void list_requests(adapter_mode mode, view input, part_list *list)
@@ -58,7 +49,7 @@ static void list_requests(adapter_mode mode, view input, part_list *list)
         view line = take_line(&rest);
         if (list->count > 0 && memmem(line.bytes, line.size, "info", 4) != NULL)
             list->parts[list->count - 1].end = input.size - rest.size;
-        else
+        else if (mode != MODE_WRITE2 || (start > 0 && rest.size > 0)) /* its header and end must stay */
             add_part(list, start, input.size - rest.size);
     }
 }
@@ -81,6 +72,8 @@ void list_parts(adapter_mode mode, view input, part_kind kind, part_list *list)
     size_t line_size = offsets_line_size(mode, input);
     if (mode == MODE_THREADS) {
         list_chunk_parts(input, kind, list);
+    } else if (mode == MODE_EVENTS2) {
+        list_file2_parts(input, kind, list);
     } else if (is_in(mode, IN_WRITERS)) {
         if (kind == PART_EVENT)
             list_requests(mode, input, list);
@@ -100,7 +93,7 @@ static size_t moved(size_t offset, const splice *edits, size_t count)
 {
     size_t result = offset;
     for (size_t i = 0; i < count && edits[i].start < offset; i++) {
-        size_t lost = edits[i].size - strlen(edits[i].replacement);
+        size_t lost = edits[i].size - edits[i].replacement.size;
         result -= offset - edits[i].start < lost ? offset - edits[i].start : lost;
     }
     return result;
@@ -142,12 +135,14 @@ void apply_splices(adapter_mode mode, view input, const splice *edits, size_t co
         rewrite_offsets((view){input.bytes, copied}, edits, count, into);
     for (size_t i = 0; i < count && edits[i].start >= copied; i++) {
         output_bytes(into, input.bytes + copied, edits[i].start - copied);
-        output_text(into, edits[i].replacement);
+        output_bytes(into, edits[i].replacement.bytes, edits[i].replacement.size);
         copied = edits[i].start + edits[i].size;
     }
     output_bytes(into, input.bytes + copied, input.size - copied);
     if (mode == MODE_THREADS && count > 0)
         mend_byte_count(input, edits, count, into);
+    if (mode == MODE_EVENTS2 && count > 0)
+        mend_file2(input, edits, (uint8_t *)into->buffer);
 }
 
 uint64_t time_before(view requests, size_t offset)

@@ -62,7 +62,8 @@ const char *level_standing(const suite_run *run, const level *judged)
         return counts.skipped > 0 ? "skipped" : "not run";
     if (!is_complete)
         return "incomplete";
-    return is_in(judged->mode, IN_WRITERS) && run->options->ignores_times ? "met but for times" : "met";
+    return is_in(judged->mode, IN_WRITERS & ~IN_VERSION2) && run->options->ignores_times ? "met but for times"
+                                                                                         : "met";
 }
 
 unsigned answered_modes(const suite_run *run)

@@ -4,9 +4,12 @@
 
 #include <stdlib.h>
 
-/* Laid out by embed.sh, sorted by path. */
-__asm__(".include \"embedded_vectors.s\"");
+/* Laid out by embed.sh, sorted by path. The remark in it keeps ccache from reusing an object with old
+ * vectors. */
+__asm__(".include \"embedded_vectors.s\" /* .incbin \"vectors\" */");
 extern const char embedded_files[];
+
+const char *const manifest_names[VERSION_COUNT] = {"manifest.json", "manifest2.json"};
 
 typedef struct embedded_file {
     const char *path;
@@ -16,6 +19,7 @@ typedef struct embedded_file {
 static embedded_file *files;
 static size_t file_count;
 static vector_set vectors;
+static size_t case_capacity, requirement_capacity;
 
 static void index_files(void)
 {
@@ -61,17 +65,17 @@ const char *json_text(const json_t *object, const char *key)
 
 static input_class class_named(const char *name)
 {
-    input_class class = CLASS_CANONICAL;
-    while (class < CLASS_INVALID && strcmp(name, class_names[class]) != 0)
-        class ++;
-    return class;
+    input_class found = CLASS_CANONICAL;
+    while (found < CLASS_INVALID && strcmp(name, class_names[found]) != 0)
+        found++;
+    return found;
 }
 
-static const tprof_description *fault_named(const char *name)
+static const tprof_description *fault_named(adapter_mode mode, const char *name)
 {
-    for (tprof_status status = TPROF_TRUNCATED; status < TPROF_MISUSE; status++)
-        if (strcmp(name, tprof_describe_status(status)->name) == 0)
-            return tprof_describe_status(status);
+    for (tprof_status status = TPROF_TRUNCATED; status <= TPROF_SPAN_REACH; status++)
+        if (strcmp(name, describe_status_in(mode, status)->name) == 0)
+            return describe_status_in(mode, status);
     die("the vectors name an error class, '%s', that this program lacks", name);
 }
 
@@ -84,6 +88,7 @@ static void add_cases(const json_t *vector)
         const char *expected = json_text(json_object_get(vector, "expected"), mode_names[mode]);
         if (expected == NULL && !(is_stream && is_in(mode, IN_READERS)))
             continue;
+        RESERVE(vectors.cases, case_capacity, vectors.case_count + 1);
         test_case *added = &vectors.cases[vectors.case_count++];
         name_case(added, mode, "%s", json_text(vector, "name"));
         added->reason = json_text(vector, "reason");
@@ -93,7 +98,7 @@ static void add_cases(const json_t *vector)
         added->may_refuse = mode == MODE_ZONES && json_is_true(json_object_get(vector, "may_refuse_zones"));
         added->may_skip = json_text(vector, "may_skip");
         if (error != NULL) {
-            added->fault = fault_named(json_text(error, "class"));
+            added->fault = fault_named(mode, json_text(error, "class"));
             added->fault_offset = (uint64_t)json_integer_value(json_object_get(error, "offset"));
         }
         for (size_t i = 0; i < json_array_size(cited); i++)
@@ -102,25 +107,29 @@ static void add_cases(const json_t *vector)
     }
 }
 
-const vector_set *golden_vectors(void)
+static json_t *load_manifest(const char *path)
 {
-    if (vectors.manifest != NULL)
-        return &vectors;
-    index_files();
-    vectors.manifest = parse_json(content_of("manifest.json"));
-
-    const json_t *requirements = json_object_get(vectors.manifest, "requirements");
-    vectors.requirement_count = json_array_size(requirements);
-    vectors.requirements = allocate(vectors.requirement_count, sizeof *vectors.requirements);
-    for (size_t i = 0; i < vectors.requirement_count; i++) {
+    json_t *manifest = parse_json(content_of(path));
+    const json_t *requirements = json_object_get(manifest, "requirements");
+    for (size_t i = 0; i < json_array_size(requirements); i++) {
         const json_t *entry = json_array_get(requirements, i);
-        vectors.requirements[i] =
-            (requirement){json_text(entry, "id"), json_text(entry, "text"), json_text(entry, "test") == NULL};
+        RESERVE(vectors.requirements, requirement_capacity, vectors.requirement_count + 1);
+        vectors.requirements[vectors.requirement_count++] = (requirement){
+            json_text(entry, "id"), json_text(entry, "text"), json_text(entry, "test") == NULL, manifest};
     }
-    const json_t *cases = json_object_get(vectors.manifest, "cases");
-    vectors.cases = allocate(json_array_size(cases) * (MODE_VARS + 1), sizeof *vectors.cases);
+    const json_t *cases = json_object_get(manifest, "cases");
     for (size_t i = 0; i < json_array_size(cases); i++)
         add_cases(json_array_get(cases, i));
+    return manifest;
+}
+
+const vector_set *golden_vectors(void)
+{
+    if (vectors.case_count > 0)
+        return &vectors;
+    index_files();
+    for (size_t version = 0; version < VERSION_COUNT; version++)
+        vectors.manifests[version] = load_manifest(manifest_names[version]);
     return &vectors;
 }
 
@@ -134,7 +143,7 @@ const requirement *find_requirement(const char *id)
 
 bool is_fixed_variable_name(view name)
 {
-    const json_t *names = json_object_get(golden_vectors()->manifest, "variable_names");
+    const json_t *names = json_object_get(golden_vectors()->manifests[0], "variable_names");
     for (size_t i = 0; i < json_array_size(names); i++) {
         const char *fixed = json_string_value(json_array_get(names, i));
         if (strlen(fixed) == name.size && memcmp(fixed, name.bytes, name.size) == 0)

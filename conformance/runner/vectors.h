@@ -6,10 +6,15 @@
 
 #include <jansson.h>
 
+enum { VERSION_COUNT = 2 };
+
+extern const char *const manifest_names[VERSION_COUNT];
+
 typedef struct requirement {
     const char *id;
     const char *text;
-    bool is_testable; /* through an adapter */
+    bool is_testable;       /* through an adapter */
+    const json_t *manifest; /* of its version */
 } requirement;
 
 typedef struct vector_set {
@@ -17,7 +22,7 @@ typedef struct vector_set {
     size_t requirement_count;
     test_case *cases; /* one for each vector in each mode that it applies to */
     size_t case_count;
-    json_t *manifest;
+    json_t *manifests[VERSION_COUNT];
 } vector_set;
 
 /* The first call loads them, and must not race with another. */

@@ -6,21 +6,25 @@ import sys
 
 import pytest
 
-REQUIRED_LEVELS = {"reads canonical", "reads tolerated", "rejects invalid", "zones", "variables", "writes"}
-OPTIONAL_LEVELS = {"python": {"threads", "seek"}, "javascript": set(), "rust": set()}
-
-pytestmark = pytest.mark.parametrize("language", OPTIONAL_LEVELS)
+FIXED_LEVELS = {"reads canonical", "reads tolerated", "rejects invalid", "zones", "variables", "writes"}
+VERSION_1 = {"python": FIXED_LEVELS | {"threads", "seek"}, "javascript": FIXED_LEVELS, "rust": FIXED_LEVELS}
+LEVELS = {
+    **VERSION_1,
+    "python for version 2": {"reads canonical 2", "reads tolerated 2", "rejects invalid 2", "writes 2"},
+}
 
 
 @pytest.fixture
 def adapter(root, build, language):
     return {
         "python": [sys.executable, root / "conformance/adapters/python/adapter.py"],
+        "python for version 2": [sys.executable, root / "conformance/adapters/python/adapter2.py"],
         "javascript": ["node", root / "conformance/adapters/javascript/adapter.mjs"],
         "rust": [build / "rust-adapter"],
     }[language]
 
 
+@pytest.mark.parametrize("language", LEVELS)
 def test_passes_the_vectors_of_its_levels(tprof, adapter, language, tmp_path):
     options = ["--serve", "--vectors-only", "--format=json", "-o", "report.json"]
     result = tprof("conform", *options, "--", *adapter, status=None, cwd=tmp_path)
@@ -28,9 +32,10 @@ def test_passes_the_vectors_of_its_levels(tprof, adapter, language, tmp_path):
     report = json.loads((tmp_path / "report.json").read_text())
     assert report["notes"] == []  # such as that the adapter does not serve
     passed = {name for name, level in report["levels"].items() if level["passed"] and not level["skipped"]}
-    assert passed == REQUIRED_LEVELS | OPTIONAL_LEVELS[language]
+    assert passed == LEVELS[language]
 
 
+@pytest.mark.parametrize("language", VERSION_1)
 @pytest.mark.parametrize(
     "mode, given, expected",
     [

@@ -15,7 +15,8 @@ def mixed_run(conform, script, tmp_path):
     )
     options = [
         "--known-failures=known",
-        "--filter=basic?one-zone",
+        "--filter=[st]:basic?one-zone",
+        "--filter=write:write/basic-one-zone",
         "--filter=vars:basic/one-variable",
         "--name=<i>",
     ]
@@ -43,7 +44,7 @@ def test_html_matrix(tprof, conform, mixed_run, reference, tmp_path):
     page = tprof(
         "conform", "--format=html", "--compare=ours.json", "--compare=mixed.json", cwd=tmp_path
     ).stdout
-    assert re.findall(rb'scope="col">(.*?)<', page) == [b"ours", b"&#60;i&#62;"] * 2
+    assert re.findall(rb'scope="col">(.*?)<', page) == [b"ours", b"&#60;i&#62;"] * 3
     assert re.search(rb'id="VAR-1".*?class="pass".*?class="fail".*?>1 fail<small>1 pass', page)
     assert re.search(rb'id="EVT-1".*<code>truncated</code>.*>not run<', page)
     assert re.search(rb'id="SEEK-3".*>not testable<', page)

@@ -1,5 +1,6 @@
 """tprof conform, on correct and faulty adapters."""
 
+import json
 import re
 import shlex
 import shutil
@@ -19,6 +20,10 @@ LEVELS = [
     "seek",
     "writes bounded",
     "writes threads",
+    "reads canonical 2",
+    "reads tolerated 2",
+    "rejects invalid 2",
+    "writes 2",
 ]
 
 
@@ -66,6 +71,11 @@ def test_a_copy_of_the_program_needs_no_other_file(build, reference, tmp_path):
         ("full_drops_name_of=4", "seeded/full-", "wrong result", "Breaks NAME-1"),
         ("chunk_lacks_checkpoint", "seeded/chunked-1", "wrong result", "Breaks MT-5"),
         ("chunk_parts_name_of=1", "seeded/chunked-1", "wrong result", "Breaks MT-6"),
+        ("v2_ignores_reach", "v2-span/", "wrong acceptance", "Breaks EVENT-4"),
+        ("v2_always_finished", "v2-unfinished/", "wrong result", "Breaks DONE-3"),
+        ("v2_delivers_hidden_end", "v2-first/", "wrong result", "Breaks OPEN-6"),
+        ("v2_forgets_thread_name", "write2:v2-seeded/canonical-3", "wrong result", "Breaks OPEN-7"),
+        ("v2_repair_drops_chunk", "write2:*bad-request-0", "wrong result", "Breaks PUT-2"),
     ],
 )
 def test_a_mistake_gets_its_outcome_and_requirement(conform, faulty, mistake, cases, outcome, requirement):
@@ -82,6 +92,8 @@ def test_a_mistake_gets_its_outcome_and_requirement(conform, faulty, mistake, ca
         ("loose_listing", "string/"),
         ("repairs", "write:*bad-*1"),
         ("recorder", "write:seeded/*1"),
+        ("v2_pads_numbers", "write2:v2-seeded/canonical-?3"),
+        ("v2_drops_bad_requests", "write2:*/bad-"),
         ("keeps_back=750", "write-bounded:"),
         ("one_chunk_a_thread", "seeded/chunked-1"),
     ],
@@ -114,6 +126,10 @@ def test_the_score_counts_catches_and_survivors(root, build):
         ("unchecked_mark_in=2", "events:seeded/fault-58", 7),
         ("writes_short_gap_at=4", "write:large/sweep-0", 50),
         ("short_read_ends_input=16", "events:seeded/pieces-0", 9),
+        ("v2_unsigned_int", "events2:v2-seeded/canonical-31", 130),
+        ("v2_unchecked_checksum=1", "events2:v2-seeded/fault-360", 45),
+        ("v2_allows_stray_end", "events2:v2-seeded/fault-275", 80),
+        ("v2_writes_quiet_nan", "write2:v2-seeded/canonical-33", 50),
     ],
 )
 def test_a_failure_is_shrunk_saved_and_replayed(conform, faulty, tmp_path, mistake, cases, most_bytes):
@@ -125,7 +141,7 @@ def test_a_failure_is_shrunk_saved_and_replayed(conform, faulty, tmp_path, mista
     assert saved.stat().st_size <= most_bytes
     command = shlex.split(re.search("Replay: (.*)", text)[1])
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 1
-    assert subprocess.run([*command[:-1], "none"], cwd=tmp_path, capture_output=True).returncode == 0
+    assert subprocess.run([*command[:-1], "version2"], cwd=tmp_path, capture_output=True).returncode == 0
 
 
 @pytest.mark.parametrize(
@@ -246,3 +262,9 @@ def test_a_seed_fixes_the_cases(conform, script, tmp_path):
         return (tmp_path / "seen").read_bytes()
 
     assert input_of(7) == input_of(7) != input_of(8)
+
+
+def test_each_requirement_of_version_2_has_a_mistake_that_the_score_holds_to_it(root, build):
+    listed = subprocess.check_output([build / "tprof-faulty", "--list"], text=True)
+    requirements = json.loads((root / "vectors/manifest2.json").read_bytes())["requirements"]
+    assert set(re.findall(r"\t([A-Z]+-\d+): ", listed)) == {rule["id"] for rule in requirements}

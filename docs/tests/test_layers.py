@@ -44,11 +44,6 @@ FREESTANDING_HEADERS = {"stdatomic.h", "stdbool.h", "stddef.h", "stdint.h"}
 # The part of the validator that needs threads has a folder of its own, but is not another layer.
 PART_OF = {"refcodec/parallel": "refcodec/read"}
 
-NOT_YET = (
-    "conformance/",
-    #
-)
-
 SOURCES = {
     str(path.relative_to(ROOT)): path.read_text()
     for folder in [*MAY_USE, "tools", "bench", "fuzz"]
@@ -84,7 +79,6 @@ def dependencies(build):
 
 
 def expect_none(uses):
-    uses = {use for use in uses if not use[0].startswith(NOT_YET)}
     assert not uses, "".join(f"\n{user} uses {used}" for user, used in sorted(uses))
 
 

@@ -75,7 +75,7 @@ static const struct argp_option option_table[] = {
     {"timeout", KEY_TIMEOUT, "TIME", 0, "For a small case; large ones get more (default 10s)", 0},
     {"fail-fast", KEY_FAIL_FAST, NULL, 0, "Stop at the first failure", 0},
     {"serve", KEY_SERVE, NULL, 0, "Use the persistent protocol, for a runtime that starts slowly", 0},
-    {"ignore-times", KEY_IGNORE_TIMES, NULL, 0, "Judge a writer by everything but its times", 0},
+    {"ignore-times", KEY_IGNORE_TIMES, NULL, 0, "Judge a version 1 writer by everything but its times", 0},
     {"progress", KEY_PROGRESS, "TIME", 0, "Between progress lines in a log (default 15s; 0 for none)", 0},
     {NULL, 0, NULL, 0, "Failures and reports:", 3},
     {"known-failures", KEY_KNOWN, "FILE", 0, "Expect these to fail; a stale entry fails the run", 0},

@@ -66,8 +66,13 @@ void list_variables(reader *self, FILE *out);
 int write_stream(char *listing, FILE *out);
 int write_bounded(text input, FILE *out);
 int write_threads(text input, FILE *out);
+int list_file2(text input, FILE *out);
+int write_file2(text input, FILE *out);
 int list_threads(text input, FILE *out);
 int list_seeks(text input, FILE *out);
+
+/* Decodes it in place. */
+text parse_hex(char *hex);
 
 uint32_t quieted(uint32_t float_bits);
 void *resized(void *memory, size_t size);

@@ -75,12 +75,15 @@ static int answer_optionally(const char *mode, FILE *out)
     static const struct {
         const char *name;
         int (*answer)(text input, FILE *out);
-    } modes[] = {{"threads", list_threads},
-                 {"seek", list_seeks},
-                 {"write-bounded", write_bounded},
-                 {"write-threads", write_threads}};
-    for (size_t i = 0; i < sizeof modes / sizeof *modes && chosen >= ODD_optional_modes; i++) {
-        if (strcmp(mode, modes[i].name) == 0) {
+        oddity first; /* that has the mode */
+    } modes[] = {{"threads", list_threads, ODD_optional_modes},
+                 {"seek", list_seeks, ODD_optional_modes},
+                 {"write-bounded", write_bounded, ODD_optional_modes},
+                 {"write-threads", write_threads, ODD_optional_modes},
+                 {"events2", list_file2, ODD_version2},
+                 {"write2", write_file2, ODD_version2}};
+    for (size_t i = 0; i < sizeof modes / sizeof *modes; i++) {
+        if (strcmp(mode, modes[i].name) == 0 && chosen >= modes[i].first) {
             text input = read_input();
             int status = modes[i].answer(input, out);
             free(input.bytes);
@@ -107,7 +110,8 @@ static int answer(const char *mode, FILE *out)
 /* Likewise, a mistake must show in an adapter that prints nothing when it rejects. */
 static size_t size_printed(const char *output, size_t size, int status)
 {
-    if (status == DONE || HAS(none) || HAS(prints_faulty_event) || HAS(loose_listing))
+    if (status == DONE || HAS(none) || HAS(prints_faulty_event) || HAS(loose_listing) || HAS(version2) ||
+        HAS(v2_ends_listing_anyway))
         return PAST(output_buffer, size) ? (size_t)chosen_value : size;
     size_t kept = 0;
     for (int64_t lines = HAS(prints_part_of_prefix) ? chosen_value : 0; lines > 0 && kept < size; kept++)

@@ -3,6 +3,7 @@
 import argparse
 import fnmatch
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -21,6 +22,15 @@ def list_oddities(faulty: str) -> Iterator[Oddity]:
         kind, name, values, description = line.split("\t")
         for suffix in [f"={value}" for value in values.split()] or [""]:
             yield Oddity(name + suffix, kind == "mistake", description)
+
+
+def cases_for(odd: Oddity) -> list[str]:
+    """Options that leave out the cases that cannot catch it, or that its description rules out."""
+    cited = re.match(r"([A-Z]+-\d+): ", odd.description)
+    return [
+        *(["--filter=2:"] if odd.name.startswith("v2_") else []),
+        *([f"--requirement={cited[1]}"] if cited else []),
+    ]
 
 
 def first_failure(tprof: str, options: list[str], adapter: list[str]) -> Optional[str]:
@@ -42,7 +52,7 @@ def first_failure(tprof: str, options: list[str], adapter: list[str]) -> Optiona
 
 
 def group_of(case: str) -> str:
-    group = case.split(":")[1].split("/")[0]
+    group = case.split(":")[1].split("/")[0].removeprefix("v2-")
     return group if group in ("seeded", "large") else "vector"
 
 
@@ -56,7 +66,7 @@ def main() -> int:
     catches: Counter[str] = Counter()
     wrong = []
     for odd in oddities:
-        failure = first_failure(arguments.tprof, options, [arguments.faulty, odd.name])
+        failure = first_failure(arguments.tprof, [*options, *cases_for(odd)], [arguments.faulty, odd.name])
         print(f"{odd.name:36}{'fails ' + failure if failure else 'passes'}", flush=True)
         if (failure is not None) != odd.is_mistake:
             wrong.append(odd)

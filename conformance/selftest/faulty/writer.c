@@ -95,6 +95,14 @@ static unsigned hex_digit(char digit)
     return (unsigned)(digit <= '9' ? digit - '0' : digit - 'a' + 10);
 }
 
+text parse_hex(char *hex)
+{
+    text parsed = {(uint8_t *)hex, strlen(hex) / 2};
+    for (size_t i = 0; i < parsed.size; i++)
+        parsed.bytes[i] = (uint8_t)(hex_digit(hex[2 * i]) << 4 | hex_digit(hex[2 * i + 1]));
+    return parsed;
+}
+
 event parse_request(char **listing, bool has_thread)
 {
     event request, info;
@@ -104,12 +112,8 @@ event parse_request(char **listing, bool has_thread)
         request.bits = quieted(request.bits);
     if (HAS(writes_clamped_uint) && request.type == UINT && request.bits > INT32_MAX)
         request.bits = INT32_MAX;
-    if (request.id == ZONE_START || request.id == VARIABLE) {
-        char *hex = parse_line(listing, &info, has_thread);
-        request.name = (text){(uint8_t *)hex, strlen(hex) / 2};
-        for (size_t i = 0; i < request.name.size; i++)
-            request.name.bytes[i] = (uint8_t)(hex_digit(hex[2 * i]) << 4 | hex_digit(hex[2 * i + 1]));
-    }
+    if (request.id == ZONE_START || request.id == VARIABLE)
+        request.name = parse_hex(parse_line(listing, &info, has_thread));
     return request;
 }
 

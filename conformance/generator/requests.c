@@ -3,7 +3,7 @@
 #include <tprof/listing.h>
 
 #include "author.h"
-#include "generator.h"
+#include "requests.h"
 
 #define LONGEST_BAD_NAME 600
 
