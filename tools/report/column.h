@@ -12,31 +12,41 @@
 
 #include "tools/base/output.h"
 
-enum { COLUMN_PIECE_SIZE = 1 << 18, MOST_GROUPS = 10 };
+#include <pthread.h>
 
-/* A zeroed one is empty. */
+enum { COLUMN_PIECE_SIZE = 8 << 20, MOST_GROUPS = 10 };
+
+typedef struct column_piece {
+    output plain, packed;
+    struct libdeflate_compressor *compressor;
+    pthread_t packer;
+    bool has_packer;
+} column_piece;
+
+/* A zeroed one is empty. It must not move until it is finished. */
 typedef struct column {
-    uint64_t size, packed_size; /* once it is finished */
+    uint64_t size, packed_size; /* so far; whole once it is finished */
 
     /* Private. */
-    uint8_t *next, *end;
-    struct piece *filling, *packing;
-    output pieces; /* each is its size and then its gzip */
+    output filling;
+    column_piece packing;
+    output stored; /* each piece's two sizes, and then its gzip */
 } column;
 
-void column_start_piece(column *numbers);
+/* Ends a piece. Called early, it lets the last one be packed during other work. */
+void column_start_packing(column *numbers);
 
-/* Gives room for `size` bytes, up to a piece; pass the end of those written to column_commit. */
+/* Gives room for `size` bytes, which stay in one piece; pass the end of those written to column_commit. */
 static inline uint8_t *column_reserve(column *numbers, size_t size)
 {
-    if (numbers->next == NULL || (size_t)(numbers->end - numbers->next) < size)
-        column_start_piece(numbers);
-    return numbers->next;
+    if (numbers->filling.used + size >= COLUMN_PIECE_SIZE)
+        column_start_packing(numbers);
+    return (uint8_t *)output_reserve(&numbers->filling, size);
 }
 
-static inline void column_commit(column *numbers, uint8_t *end)
+static inline void column_commit(column *numbers, const uint8_t *end)
 {
-    numbers->next = end;
+    output_commit(&numbers->filling, (const char *)end);
 }
 
 /* Needs room for MOST_GROUPS. Times take one group or two in no pattern, so that choice is not a branch. */
@@ -61,7 +71,11 @@ static inline void column_put_step(column *numbers, uint64_t from, uint64_t to)
     column_put(numbers, to >= from ? 2 * (to - from) : 2 * (from - to) - 1);
 }
 
-void column_put_bytes(column *numbers, const void *bytes, size_t size);
+static inline void column_put_bytes(column *numbers, const void *bytes, size_t size)
+{
+    column_commit(numbers, mempcpy(column_reserve(numbers, size), bytes, size));
+}
+
 void column_finish(column *numbers);
 
 /* As an element of the page, with a line of base64 for each piece. */
@@ -69,17 +83,18 @@ void column_print(const column *numbers, const char *name, output *out);
 
 void column_free(column *numbers);
 
-/* Zero it, and set `source`. Free `piece` afterwards. */
+/* Zero it, and set `source`. */
 typedef struct column_reader {
     const column *source;
-    struct piece *piece;
 
     /* Private. */
     const uint8_t *next, *end;
     uint64_t offset;
+    output plain, packed;
 } column_reader;
 
 void column_read_piece(column_reader *reader);
+void column_reader_free(column_reader *reader);
 
 /* What one column_put_bytes put. It lasts until the next read. */
 static inline const uint8_t *column_get_bytes(column_reader *reader, size_t size)

@@ -13,7 +13,7 @@ enum { FIRST_ALLOWANCE = 1500000, ALLOWANCE_A_FRAME = 30, ALLOWANCE_A_LEADING_NA
 
 /* One try at what the page might hold. */
 typedef struct detail {
-    const packed_events *events; /* the report's, or `fewer` */
+    packed_events *events; /* the report's, or `fewer` */
     packed_events fewer;
     bool is_rounded;
     thinning plan;
@@ -131,7 +131,9 @@ static double try_detail(const detail_job *job, detail *tried)
     if (load <= 1) {
         tried->frames.wanted = &tried->plan;
         write_document(job, tried);
-        size += packed_size(tried->frames.columns, FRAME_COLUMN_COUNT) + tried->data.text.packed_size;
+        packed_events_finish(tried->events); /* which went on while the frames were explained */
+        size = packed_size(tried->events->columns, EVENT_COLUMN_COUNT) +
+               packed_size(tried->frames.columns, FRAME_COLUMN_COUNT) + tried->data.text.packed_size;
         load = fmax((double)size / (double)job->room, (double)tried->data.text.size / MOST_TEXT_SIZE);
         if (load <= 1) {
             column_print(&tried->data.text, "detail", job->out);
@@ -164,17 +166,17 @@ static uint64_t coarsest_unit(const detail_job *job)
 /* Tries every event, with times ever coarser. */
 static bool print_everything(const detail_job *job)
 {
-    report *page = job->page;
-    const packed_events *all = &page->events;
-    if (unpacking_load(all) > 1 || frame_total(&page->frames) > MOST_LISTED_FRAMES ||
-        all->columns[KINDS].packed_size + all->columns[TEXTS].packed_size > job->room)
+    packed_events *all = &job->page->events;
+    if (unpacking_load(all) > 1 || frame_total(&job->page->frames) > MOST_LISTED_FRAMES)
         return false;
-    uint64_t coarsest = coarsest_unit(job);
-    for (uint64_t unit = 1; unit == 1 || unit <= coarsest; unit *= 10) {
-        detail tried = {.events = unit == 1 ? all : &tried.fewer,
-                        .frames = {.unit = unit, .most = MOST_LISTED_FRAMES}};
-        if (unit > 1)
-            tried.is_rounded = round_events(&tried.fewer, all, unit);
+    if (try_detail(job, &(detail){.events = all, .frames = {.unit = 1, .most = MOST_LISTED_FRAMES}}) <= 1)
+        return true;
+    packed_events_finish(all);
+    if (all->columns[KINDS].packed_size + all->columns[TEXTS].packed_size > job->room)
+        return false;
+    for (uint64_t unit = 10, coarsest = coarsest_unit(job); unit <= coarsest; unit *= 10) {
+        detail tried = {.events = &tried.fewer, .frames = {.unit = unit, .most = MOST_LISTED_FRAMES}};
+        tried.is_rounded = round_events(&tried.fewer, all, unit);
         if (try_detail(job, &tried) <= 1)
             return true;
     }
@@ -185,6 +187,7 @@ static bool print_everything(const detail_job *job)
 static void print_selection(const detail_job *job)
 {
     report *page = job->page;
+    packed_events_finish(&page->events);
     size_t name_count;
     ranked *pools = statistics_sorted_pools(&page->stats, BY_TOTAL, &name_count);
     uint32_t *leading = allocate(name_count + 1, sizeof *leading);

@@ -118,6 +118,12 @@ void pack_events(packed_events *packed, unsigned thread, const capture_event *ev
     }
 }
 
+void packed_events_end(packed_events *packed)
+{
+    for (size_t i = 0; i < EVENT_COLUMN_COUNT; i++)
+        column_start_packing(&packed->columns[i]);
+}
+
 void packed_events_finish(packed_events *packed)
 {
     for (size_t i = 0; i < EVENT_COLUMN_COUNT; i++)
@@ -186,5 +192,5 @@ void replay_events(const packed_events *packed, event_receiver *receive, void *c
         receive(context, thread, &event);
     }
     for (size_t i = 0; i < EVENT_COLUMN_COUNT; i++)
-        free(columns[i].piece);
+        column_reader_free(&columns[i]);
 }

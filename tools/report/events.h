@@ -44,6 +44,9 @@ typedef struct packed_events {
 /* Takes batches of VIEW_ANALYSIS, and passes over what no timeline shows. Names are below `name_count`. */
 void pack_events(packed_events *packed, unsigned thread, const capture_event *events, size_t count,
                  size_t name_count);
+
+/* After the last batch, the first starts the rest of the packing, and the second waits for it. */
+void packed_events_end(packed_events *packed);
 void packed_events_finish(packed_events *packed);
 void packed_events_free(packed_events *packed);
 

@@ -5,10 +5,18 @@ enum { WORST_FRAMES = 20, MOST_PATHS = 1 << 17 };
 /* A capture that starts later than this is on some clock of the machine's, whose zero means nothing. */
 #define LATEST_OWN_START (1000 * NS_PER_SECOND)
 
+static void sum_up(void *context, unsigned thread, const capture_event *events, size_t count)
+{
+    report *page = context;
+    statistics_take(&page->stats, thread, events, count);
+    tree_take(&page->tree, thread, events, count);
+}
+
 void report_init(report *page)
 {
     *page =
         (report){.frames.worst_limit = WORST_FRAMES, .tree.node_limit = MOST_PATHS, .first_time = UINT64_MAX};
+    page->aside = (relay){.take = sum_up, .context = page};
     page->frames.names = page->stats.names = page->tree.names = &page->names;
 }
 
@@ -26,8 +34,7 @@ static void widen_time(report *page, const capture_event *events, size_t count)
 
 void report_take(report *page, unsigned thread, const capture_event *events, size_t count)
 {
-    statistics_take(&page->stats, thread, events, count);
-    tree_take(&page->tree, thread, events, count);
+    relay_pass(&page->aside, thread, events, count);
     frames_take(&page->frames, thread, events, count);
     pack_events(&page->events, thread, events, count, page->names.count);
     widen_time(page, events, count);
@@ -35,8 +42,9 @@ void report_take(report *page, unsigned thread, const capture_event *events, siz
 
 void report_finish(report *page)
 {
+    relay_finish(&page->aside);
+    packed_events_end(&page->events);
     frames_finish(&page->frames);
-    packed_events_finish(&page->events);
     if (page->events.counts[EVENT_SPAN] > 0 && page->events.first_span_start < page->first_time)
         page->first_time = page->events.first_span_start;
     if (page->first_time > page->last_time)

@@ -15,6 +15,7 @@
 #include "tools/analysis/frames.h"
 #include "tools/analysis/statistics.h"
 #include "tools/analysis/tree.h"
+#include "tools/capture/relay.h"
 
 #define NS_PER_SECOND UINT64_C(1000000000)
 
@@ -23,6 +24,7 @@ typedef struct report {
     frame_analysis frames; /* its rule may be set before the first batch */
     statistics stats;
     path_tree tree;
+    relay aside; /* takes the statistics and the tree, which are ready once the report is finished */
     packed_events events;
     uint64_t first_time, last_time;
     uint64_t origin; /* the page's zero: 0 or a whole second, so that doubles stay exact */
