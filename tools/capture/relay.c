@@ -36,6 +36,9 @@ typedef struct relay_ring {
     size_t event_count, run_count; /* in the piece being filled */
 } relay_ring;
 
+/* Takers spin, so each needs a processor of its own. */
+static _Thread_local int taker_count;
+
 static void wait_for(sem_t *semaphore)
 {
     for (int i = 0; i < SPINS; i++)
@@ -67,17 +70,19 @@ static void *take_pieces(void *argument)
 static void start_taker(relay *aside)
 {
     cpu_set_t usable;
-    if (sched_getaffinity(0, sizeof usable, &usable) != 0 || CPU_COUNT(&usable) < 2)
+    if (sched_getaffinity(0, sizeof usable, &usable) != 0 || CPU_COUNT(&usable) < 2 + taker_count)
         return;
     relay_ring *ring = allocated(aligned_alloc(_Alignof(relay_ring), sizeof *ring));
     ring->to = *aside;
     ring->sent = ring->event_count = ring->run_count = 0;
     sem_init(&ring->filled, 0, 0);
     sem_init(&ring->emptied, 0, RING_PIECES - 1);
-    if (pthread_create(&ring->taker, NULL, take_pieces, ring) == 0)
-        aside->ring = ring;
-    else
+    if (pthread_create(&ring->taker, NULL, take_pieces, ring) != 0) {
         free(ring);
+        return;
+    }
+    aside->ring = ring;
+    taker_count++;
 }
 
 static void send_piece(relay_ring *ring)
@@ -117,6 +122,7 @@ void relay_finish(relay *aside)
         send_piece(ring);
     send_piece(ring);
     pthread_join(ring->taker, NULL);
+    taker_count--;
     free(ring);
     aside->ring = NULL;
 }
