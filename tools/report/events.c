@@ -6,13 +6,17 @@
 
 #include <stdlib.h>
 
-static void put_text(packed_events *packed, const capture_event *mark)
+void pack_texts(packed_events *packed, const capture_event *events, size_t count)
 {
-    shown_text shown;
-    show_text(&shown, (name_text){mark->text, mark->text_size});
-    packed->cut_text_count += shown.is_cut;
-    column_put(&packed->columns[DETAILS], shown.size);
-    column_put_bytes(&packed->columns[TEXTS], shown.bytes, shown.size);
+    for (const capture_event *event = events; event < events + count; event++) {
+        if (event->kind != EVENT_MARK)
+            continue;
+        shown_text shown;
+        show_text(&shown, (name_text){event->text, event->text_size});
+        packed->cut_text_count += shown.is_cut;
+        column_put(&packed->columns[TEXTS], shown.size);
+        column_put_bytes(&packed->columns[TEXTS], shown.bytes, shown.size);
+    }
 }
 
 /* Returns the event's packed kind. */
@@ -32,7 +36,6 @@ static uint64_t put_details(packed_events *packed, const capture_event *event)
         column_put(details, bits < event->time ? bits : event->time);
         return PACKED_WAIT;
     case EVENT_MARK:
-        put_text(packed, event);
         return PACKED_MARK;
     case EVENT_DROPPED:
         column_put(details, bits);
@@ -71,6 +74,7 @@ static void pack_any(packed_events *packed, unsigned thread, const capture_event
     column_put(&packed->columns[KINDS], put_details(packed, event));
     column_put(&packed->columns[GAPS], event->time - packed->time);
     packed->time = event->time;
+    EXTEND(packed->uses_name, packed->name_count, packed->name_capacity, event->name + (size_t)1);
     packed->uses_name[event->name] = true;
     packed->counts[event->kind] += event->kind != EVENT_ZONE_END;
 }
@@ -85,11 +89,11 @@ static size_t pack_zones(packed_events *packed, const capture_event *events, siz
     uint8_t *gaps = column_reserve(&packed->columns[GAPS], count * MOST_GROUPS);
     bool *uses_name = packed->uses_name;
     uint64_t time = packed->time;
-    size_t done = 0, starts = 0;
+    size_t done = 0, starts = 0, name_count = packed->name_count;
     for (; done < count; done++) {
         capture_event event = events[done];
         if ((event.kind != EVENT_ZONE_START && event.kind != EVENT_ZONE_END) ||
-            (event.flags & EVENT_CUT) != 0)
+            (event.flags & EVENT_CUT) != 0 || event.name >= name_count)
             break;
         uint64_t is_start = event.kind == EVENT_ZONE_START;
         kinds = put_groups(kinds, is_start * (PACKED_START + (uint64_t)event.name));
@@ -106,10 +110,8 @@ static size_t pack_zones(packed_events *packed, const capture_event *events, siz
     return done;
 }
 
-void pack_events(packed_events *packed, unsigned thread, const capture_event *events, size_t count,
-                 size_t name_count)
+void pack_events(packed_events *packed, unsigned thread, const capture_event *events, size_t count)
 {
-    EXTEND(packed->uses_name, packed->name_count, packed->name_capacity, name_count);
     for (size_t done = 0; done < count;) {
         if (is_packed(&events[done++])) {
             pack_any(packed, thread, &events[done - 1]);
@@ -143,7 +145,7 @@ static void get_details(column_reader *columns, uint64_t kind, capture_event *ev
     column_reader *details = &columns[DETAILS];
     if (kind == PACKED_MARK) {
         event->kind = EVENT_MARK;
-        event->text_size = (uint32_t)column_get(details);
+        event->text_size = (uint32_t)column_get(&columns[TEXTS]);
         event->text = column_get_bytes(&columns[TEXTS], event->text_size);
     } else if (kind == PACKED_DROPPED) {
         event->kind = EVENT_DROPPED;

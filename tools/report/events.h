@@ -16,7 +16,7 @@ typedef enum packed_kind {
     PACKED_CUT,     /* the next event is where a call was cut */
     PACKED_SPAN,    /* name, duration */
     PACKED_WAIT,    /* name, duration */
-    PACKED_MARK,    /* the size of its text */
+    PACKED_MARK,    /* none: its size and its text are among the texts */
     PACKED_DROPPED, /* how many */
     PACKED_VALUE,   /* name, value_type, the high and the low 32 bits */
     PACKED_START    /* plus the zone's name */
@@ -41,9 +41,10 @@ typedef struct packed_events {
     unsigned thread_plus_one;
 } packed_events;
 
-/* Takes batches of VIEW_ANALYSIS, and passes over what no timeline shows. Names are below `name_count`. */
-void pack_events(packed_events *packed, unsigned thread, const capture_event *events, size_t count,
-                 size_t name_count);
+/* Each takes every batch of VIEW_ANALYSIS, and they may run on different threads. The first passes over what
+ * no timeline shows, and reads no text. */
+void pack_events(packed_events *packed, unsigned thread, const capture_event *events, size_t count);
+void pack_texts(packed_events *packed, const capture_event *events, size_t count);
 
 /* After the last batch, the first starts the rest of the packing, and the second waits for it. */
 void packed_events_end(packed_events *packed);

@@ -24,7 +24,8 @@ typedef struct report {
     frame_analysis frames; /* its rule may be set before the first batch */
     statistics stats;
     path_tree tree;
-    relay aside; /* takes the statistics and the tree, which are ready once the report is finished */
+    relay aside; /* takes the statistics, the tree and the events, which are ready once the report is finished
+                  */
     packed_events events;
     uint64_t first_time, last_time;
     uint64_t origin; /* the page's zero: 0 or a whole second, so that doubles stay exact */

@@ -6,9 +6,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+static void pack_one(packed_events *packed, unsigned thread, const capture_event *event)
+{
+    pack_events(packed, thread, event, 1);
+    pack_texts(packed, event, 1);
+}
+
 typedef struct rounding {
     packed_events *rounded;
-    size_t name_count;
     uint64_t unit;
     bool has_changed;
 } rounding;
@@ -23,12 +28,12 @@ static void round_event(void *context, unsigned thread, const capture_event *eve
     if (has_duration)
         rounded.value.as_uint = rounded.time - start / state->unit;
     state->has_changed |= event->time % state->unit != 0 || start % state->unit != 0;
-    pack_events(state->rounded, thread, &rounded, 1, state->name_count);
+    pack_one(state->rounded, thread, &rounded);
 }
 
 bool round_events(packed_events *rounded, const packed_events *all, uint64_t unit)
 {
-    rounding state = {rounded, all->name_count, unit, false};
+    rounding state = {rounded, unit, false};
     replay_events(all, round_event, &state);
     packed_events_finish(rounded);
     return state.has_changed;
@@ -74,7 +79,6 @@ typedef struct thinner {
     extremes *stretches;
     size_t stretch_count, plot_count;
     thinned_name *names;
-    size_t name_count;
     thinned_thread *threads;
     size_t thread_count, thread_capacity;
 } thinner;
@@ -182,9 +186,9 @@ static void keep(thinner *state, unsigned thread, const capture_event *event)
         const open_zone *zone = &own->open.zones[++own->kept_depth];
         capture_event start = {
             .time = zone->start, .name = zone->name, .kind = EVENT_ZONE_START, .flags = (uint8_t)zone->flags};
-        pack_events(state->kept, thread, &start, 1, state->name_count);
+        pack_one(state->kept, thread, &start);
     }
-    pack_events(state->kept, thread, event, 1, state->name_count);
+    pack_one(state->kept, thread, event);
     own->kept_depth -= event->kind == EVENT_ZONE_END;
 }
 
@@ -245,8 +249,7 @@ void thin_events(packed_events *kept, const packed_events *all, thinning *plan)
     thinner state = {.plan = plan,
                      .tallies = allocate(plan->window_count + 1, sizeof(tally)),
                      .stretch_count = plan->allowance / ALLOWANCE_A_STRETCH,
-                     .names = allocate(all->name_count + 1, sizeof(thinned_name)),
-                     .name_count = all->name_count};
+                     .names = allocate(all->name_count + 1, sizeof(thinned_name))};
     state.stretches = allocate((MARK_SORTS + MOST_PLOTS) * state.stretch_count + 1, sizeof(extremes));
     for (size_t i = 0; i <= plan->window_count; i++)
         state.tallies[i].shortest = i < plan->window_count ? &plan->windows[i].shortest : &plan->shortest;

@@ -74,7 +74,7 @@ function unpackEvents({ kinds, gaps, details, texts }, { held, baseTime, unit })
             (values.get(name) ?? values.set(name, new Values()).get(name))
                 .add(time, details.number(), details.number(), details.number());
         } else {
-            items.notes.set(add(rowOf(lane, kind, 0), time, time), kind === Kind.MARK ? texts.text(details.number()) : details.number());
+            items.notes.set(add(rowOf(lane, kind, 0), time, time), kind === Kind.MARK ? texts.text(texts.number()) : details.number());
         }
     }
 
