@@ -54,8 +54,11 @@ static uint64_t put_details(packed_events *packed, const capture_event *event)
 
 static bool is_packed(const capture_event *event)
 {
-    return event->kind != EVENT_CHECKPOINT && event->kind != EVENT_THREAD_NAME &&
-           event->kind != EVENT_FRAME && (event->kind != EVENT_WAIT || event->value.as_uint > 0);
+    if (event->kind == EVENT_DROPPED)
+        return counts_lost_events(event);
+    if (event->kind == EVENT_WAIT)
+        return event->value.as_uint > 0;
+    return event->kind != EVENT_CHECKPOINT && event->kind != EVENT_THREAD_NAME && event->kind != EVENT_FRAME;
 }
 
 static void pack_any(packed_events *packed, unsigned thread, const capture_event *event)
@@ -149,6 +152,7 @@ static void get_details(column_reader *columns, uint64_t kind, capture_event *ev
         event->text = column_get_bytes(&columns[TEXTS], event->text_size);
     } else if (kind == PACKED_DROPPED) {
         event->kind = EVENT_DROPPED;
+        event->type = TPROF2_LOST_EVENTS;
         event->value.as_uint = column_get(details);
     } else if (kind == PACKED_VALUE) {
         event->kind = EVENT_VARIABLE;

@@ -20,6 +20,14 @@ const testsIn = (open) => (title, name, use) => test(title, async () => {
     await page.close();
 });
 
+// Runs in the page. The names whose unpacked calls do not add up to their statistics.
+/* global readCapture */
+async function wrongTotals() {
+    const capture = await readCapture();
+    const totalOf = (name) => capture.callsOf(name).reduce((total, call) => total + capture.items.end[call] - capture.items.start[call], 0);
+    return capture.statistics.filter(({ name, total }) => totalOf(name) !== total);
+}
+
 async function testFrames(visit) {
     await visit("the headline and every frame of a real capture", "drift", async (reader, page) => {
         const findings = await reader.texts("#findings li");
@@ -27,6 +35,7 @@ async function testFrames(visit) {
         ok(findings.some((line) => /\b33\b/.test(line) && /autosave/.test(line)), findings);
         match(await reader.text("#verdict"), /A spike.*autosave took/);
         match(await reader.omissions(), /^Nothing/);
+        deepEqual(await page.evaluate(wrongTotals), []);
         // The spikes reach 8.86 ms, and the scale stays with the ordinary frames.
         const scale = (await reader.labels("#frame-chart")).match(/[\d.]+(?= ms)/g).map(Number);
         ok(Math.max(...scale) < 4, scale);
@@ -77,6 +86,13 @@ async function testFrames(visit) {
         match(await reader.omissions(), /range of time/);
     });
 
+    await visit("a late clock, wide values, waits and dropped events", "recorded", async (reader) => {
+        match(await reader.text("#subtitle"), /times count from 2,000 s/);
+        matchAll(await reader.labels(), /^Off the CPU {2}400.00 µs$/m, /^7 events dropped$/m, /^0.5 ms$/m);
+        deepEqual((await reader.labels("#variables canvas")).match(/^\d{9,}$/gm), ["18446744073709551615", "9007199254740993"]);
+        match(await reader.omissions(), /dropped 7 events/);
+    });
+
     await visit("each thread numbers its own frames", "two_threads_of_frames", async (reader, page) => {
         equal(await reader.title(), "Frame 5 took 24.00 µs");
         await page.selectOption("#frame-thread", { index: 0 });
@@ -102,11 +118,25 @@ async function testNames(visit) {
         await reader.pointAt(/^mix/);
         await reader.click();
         equal(await reader.text("#chosen-name"), "mix");
+        await page.mouse.down({ clickCount: 2 });
+        await page.mouse.up({ clickCount: 2 });
+        match(await reader.labels(), /^260.5 ms$/m);
+        await reader.pointAt(/^mix/);
+        await page.mouse.down();
+        await page.mouse.move(1200, 500);
+        await page.mouse.up();
+        match(await reader.labels(), /^259.5 ms$/m);
+        equal(await reader.text("#chosen-name"), "mix");
+
+        await page.click("#tree button.twisty");
+        deepEqual(await reader.names("tree"), ["audio", "mix"]);
     });
 
-    await visit("a name shows its file and line", "sites", async (reader, page) => {
+    await visit("a name shows its files and lines, and without frames its cost over time", "recorded", async (reader, page) => {
         await page.click("#statistics .name");
-        match(await reader.text("#chosen-sites"), /\.cpp:\d+/);
+        equal(await reader.text("#chosen-sites"), "ai.c:10, hud.c:20");
+        // The inner call adds nothing to the outer.
+        equal((await reader.pointAt(/^0.9 ms$/, "#cost-chart", [20, -20]))[0], "5.00 µs");
     });
 
     await visit("one search serves all, and the address holds the view", "game", async (reader, page) => {

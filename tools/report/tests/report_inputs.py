@@ -3,6 +3,9 @@
 import json
 import random
 
+from vectors.generator import model2
+from vectors.generator.model2.events import Event, Header, Name
+
 MARKUP = [b"</script><img id=injected src=x onerror=alert(1)>", b"<!--<script>", b"__proto__", b'"\\\xff\x1b']
 MS = 10000
 
@@ -46,6 +49,21 @@ def game():
         events += [call("load", at + i * 1000, 1000) for i in range(loads)]
         events.append({**call("heap", at + 1, 0), "ph": "C", "args": {"value": 60_000 + number % 6}})
     return trace(events)
+
+
+def recorded():
+    """What only version 2 holds, 2,000 s into its clock."""
+    events = [
+        (0, "zone_start", Name(b"update", b"ai.c", 10)),
+        (1, "uint", Name(b"bytes"), (2**53 + 1,)),
+        (100, "dropped", None, (0, 7)),
+        (600, "wait", None, (400_000,)),
+        (700, "uint", Name(b"bytes"), (2**64 - 1,)),
+        (900, "zone_start", Name(b"update", b"hud.c", 20)),
+        (950, "zone_end"),
+        (1000, "zone_end"),
+    ]
+    return model2.encode(Header(), [Event(0, 2000 * 10**9 + 1000 * us, *rest) for us, *rest in events])
 
 
 def tall():

@@ -19,11 +19,10 @@ def test_pages_in_browsers(tprof, root, tmp_path):
         assert page.stat().st_size < LARGEST_PAGE, name
 
     for make in [inputs.game, inputs.tall, inputs.two_threads_of_frames, inputs.large, inputs.noisy,
-                 inputs.crowded, inputs.markup]:
+                 inputs.crowded, inputs.markup, inputs.recorded]:
         write(make.__name__, make())
     write("clipped", inputs.game(), "--start=268ms")
     write("drift", (root / "bench/reading/captures/drift.despiker.zst").read_bytes())
-    write("sites", (root / "tools/formats/tests/easy_profiler/nested.prof").read_bytes())
     write("deep", inputs.start(b"frame", after=1) * 20000)
     write("damaged", inputs.zone(b"compile", ticks=50) + b"\x42", status=1)
     write("empty", b"")
@@ -40,6 +39,11 @@ def summary(page):
 def test_the_page_names_no_folder(tprof, root, tmp_path):
     tprof("report", "-o", tmp_path / "page.html", root / "vectors/captures/game_loop.tprof")
     assert summary(tmp_path / "page.html")["files"] == ["game_loop.tprof"]
+
+
+def test_a_rule_that_finds_no_frames_leaves_no_page(tprof, tmp_path):
+    tprof("report", "-o", tmp_path / "page.html", "--frame=absent", "-", stdin=inputs.game(), status=2)
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_paths_that_never_repeat_take_little_memory(build, tmp_path):
