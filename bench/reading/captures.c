@@ -68,8 +68,8 @@ void fill_from_capture(workload *stream)
     unpack_capture(file, stream->capture, "despiker");
     size_t size = (size_t)lseek(file, 0, SEEK_END);
     uint8_t *framed = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
-    stream->bytes = malloc(size);
-    bench_require(framed != MAP_FAILED && stream->bytes != NULL, "out of memory");
+    stream->bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    bench_require(framed != MAP_FAILED && stream->bytes != MAP_FAILED, "out of memory");
     for (unsigned thread = 0; add_thread(stream, thread, framed, size);)
         thread++;
     munmap(framed, size);

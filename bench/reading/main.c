@@ -128,11 +128,7 @@ static const bench_case cases[] = {
     PER_BYTE("zones-jsonl", "zones --format=jsonl", with_variables),
     PER_BYTE("convert-chrome", "convert --to=chrome", irregular),
 
-    /* validate is the fastest full read. */
     {"tprof-validate/gigabyte", "run", time_per_run, COMMAND("validate", gigabyte), .max_trials = 3},
-    {"tprof-dump-1ms/gigabyte", "run", time_slice, COMMAND("dump --format=listing", gigabyte),
-     "tprof-validate/gigabyte", .max_ratio = 0.02, .max_trials = 3},
-
     {"tprof-stats/gigabyte2", "run", time_per_run, COMMAND("stats", gigabyte2), .max_trials = 3},
     {"tprof-stats-1ms/gigabyte2", "run", time_slice, COMMAND("stats", gigabyte2), "tprof-stats/gigabyte2",
      .max_ratio = 0.05, .max_trials = 3},

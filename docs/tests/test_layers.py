@@ -153,11 +153,8 @@ def test_nothing_reads_the_private_fields_of_another_layer(build, tmp_path):
             (tmp_path / header).write_text(mark_private_fields(header, names))
     suspect = re.compile(rf"(\.|->)({'|'.join(names)})\b")
     compiled = {path for path, _ in dependencies(build) if os.path.exists(f"{build}/obj/{path[:-2]}.o")}
-    files = [
-        path
-        for path in compiled
-        if path.endswith(".c") and any(suspect.search(SOURCES.get(part, "")) for part in (path, path[:-1] + "h"))
-    ]
+    files = [path for path in compiled if path.endswith(".c")]
+    files = [path for path in files if suspect.search(SOURCES[path] + SOURCES.get(path[:-1] + "h", ""))]
     result = subprocess.run(
         ["gcc", "-fsyntax-only", "-D_GNU_SOURCE", "-I.", f"-I{build}/generated", "-isystem"]
         + [tmp_path / "refcodec/include", *files],
@@ -166,7 +163,8 @@ def test_nothing_reads_the_private_fields_of_another_layer(build, tmp_path):
         text=True,
     )
     assert result.returncode == 0, result.stderr
-    uses = set(re.findall(r"^([\w/.]+):\d+:\d+: warning: .(\w+). is deprecated: private to (\S+)", result.stderr, re.M))
+    warning = r"^([\w/.]+):\d+:\d+: warning: .(\w+). is deprecated: private to (\S+)"
+    uses = set(re.findall(warning, result.stderr, re.M))
     assert ("refcodec/read/pieces.c", "carry", f"{HEADERS}/decoder.h") in uses
     foreign = {pair for pair in {(path, header) for path, _, header in uses} if not owns(*pair)}
     expect_none({(path, f"{field} of {header}") for path, field, header in uses if (path, header) in foreign})

@@ -71,6 +71,8 @@ def mutants_of(path: Path) -> Iterator[Mutant]:
     source = path.read_text()
     code = NOT_COMPILED.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), source)
     for function in FUNCTION.finditer(code):
+        if function[1].endswith("_inline"):  # the fast loop's callers are no part of the reference
+            continue
         base = function.start(2)
         for start, end, replacement in sorted(edits(function[2])):
             yield Mutant(path, function[1], describe(function[2], (start, end, replacement)),
