@@ -62,7 +62,8 @@ def is_library(path):
 
 def includes(path):
     for name in re.findall(r'^#\s*include ["<](.*)[">]', SOURCES[path], re.M):
-        places = (os.path.normpath(f"{folder}/{name}") for folder in (Path(path).parent, ".", "refcodec/include"))
+        folders = (Path(path).parent, ".", "refcodec/include")
+        places = (os.path.normpath(f"{folder}/{name}") for folder in folders)
         yield next((place for place in places if place in SOURCES), name)
 
 
@@ -118,7 +119,9 @@ def test_the_freestanding_layers_include_no_hosted_header(layer):
 
 
 # A comment says "private" of the fields after it, or of the whole struct that follows it.
-PRIVATE_FIELDS = re.compile(r"(?:Private\.|is private\.) \*/\n(?:typedef struct \w+ \{\n)?(.*?)^\}", re.M | re.S)
+PRIVATE_FIELDS = re.compile(
+    r"(?:Private\.|is private\.) \*/\n(?:typedef struct \w+ \{\n)?(.*?)^\}", re.M | re.S
+)
 DECLARATOR = re.compile(r"(\w+)(?:\[[^]]*\])?(?=[,;](?![^(]*\)))")
 
 

@@ -1,5 +1,7 @@
 #include "subject2.h"
 
+#include "conformance/generator/generator2.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,20 +10,6 @@ static uint8_t *put_little_endian(uint8_t *at, uint64_t number, size_t size)
     for (size_t i = 0; i < size; i++)
         *at++ = (uint8_t)(number >> 8 * i);
     return at;
-}
-
-static void repair_checksums(subject file)
-{
-    tprof2_chunk chunk;
-    for (size_t at = TPROF2_SIGNATURE_SIZE;
-         at < file.size && tprof2_glance(file.bytes + at, file.size - at, &chunk) == TPROF_OK &&
-         chunk.size <= file.size - at;
-         at += chunk.size) {
-        size_t covered = chunk.size - TPROF2_CHECKSUM_SIZE;
-        if (memcmp(chunk.bytes + covered, "KEEP", TPROF2_CHECKSUM_SIZE) != 0)
-            put_little_endian(file.bytes + at + covered, tprof2_plain_checksum(chunk.bytes, covered),
-                              TPROF2_CHECKSUM_SIZE);
-    }
 }
 
 static subject wrap_events(uint8_t choice, const uint8_t *events, size_t size)
@@ -43,10 +31,12 @@ static subject wrap_events(uint8_t choice, const uint8_t *events, size_t size)
 
 subject make_file2(const uint8_t *data, size_t size)
 {
+    if (size > 0 && (data[0] & TPROF_ID_MASK) == TPROF_ID_MASK)
+        return make_subject(generate_file2, data, size);
     bool is_file = size == 0 || data[0] == (uint8_t)TPROF2_SIGNATURE[0];
     subject file =
         is_file ? (subject){exact_copy(data, size), size} : wrap_events(data[0], data + 1, size - 1);
-    repair_checksums(file);
+    mend_checksums2(file.bytes, file.size);
     return file;
 }
 

@@ -6,9 +6,12 @@
 
 #include <tprof/encoder2.h>
 
-/* An input that opens with the signature's first byte stands for itself, with every chunk's checksum
- * repaired unless it is the four letters "KEEP". Of any other, the bytes after the first are the events of
- * one chunk in a file that has three sites. The first byte chooses that chunk's time. */
+/* The input's first byte says what it stands for:
+ *
+ *     the signature's     itself, with every chunk's checksum repaired
+ *     0x1f and so on      what make_subject says, by version 2's generator, whose damage takes in wrong
+ * checksums any other           a file with three sites and one chunk, whose time it chooses; the rest are
+ * its events */
 subject make_file2(const uint8_t *data, size_t size);
 
 typedef struct record2 {
