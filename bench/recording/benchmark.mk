@@ -19,5 +19,7 @@ $(SHARED_PLUGIN): $(SHARED_PLUGIN_OBJECTS) $(SHARED_LIBRARY)
 $(BARECTF).c $(BARECTF).h &: bench/recording/plugins/barectf.yaml | $(AFTER_SETUP)
 	$(call quietly,GEN) barectf generate --code-dir=$(@D) --headers-dir=$(@D) --metadata-dir=$(@D) $<
 
+# Debug information for a thousand sites takes long to make.
+$(call objects,bench/recording/plugins/session.c): CFLAGS += -g0
 $(call objects,$(BARECTF).c): PROJECT_CFLAGS += -w
 $(call objects,bench/recording/plugins/barectf.c) tidy-inputs: $(BARECTF).h

@@ -47,10 +47,15 @@ static void check_count(const char *what, uint64_t found, uint64_t expected)
     bench_require(found == expected, complaint);
 }
 
+static unsigned passes_of(const recording_case *of)
+{
+    return of->threads + of->leaves_out_writer;
+}
+
 static void check_tally(const recording_case *of, size_t rounds, bench_tally found)
 {
     bench_tally expected = {0};
-    for (unsigned i = 0; i < of->threads && !of->recorder->keeps_nothing; i++) {
+    for (unsigned i = 0; i < passes_of(of) && !of->recorder->keeps_nothing; i++) {
         void *state = of->census->open(0);
         of->count(state, rounds, NULL);
         add_tally(&expected, of->census->close(state));
@@ -71,6 +76,8 @@ static bench_tally record(const recording_case *of, size_t rounds, bench_trial *
     jobs[0].latencies = latencies ? *latencies : NULL;
     pthread_t second;
     bool has_second = of->threads > 1;
+    if (of->leaves_out_writer) /* so that its memory is mapped and its names are known, as the others' are */
+        of->run(jobs[0].state, rounds, NULL);
     if (trial)
         bench_start(trial);
     if (has_second)
@@ -139,7 +146,7 @@ void time_recording(bench_trial *trial, void *context)
         warm_file_pages(rounds);
     uint64_t bytes = record(of, rounds, trial, NULL).bytes;
     bench_figure(trial, "ns_per_event", bench_ns_per_unit(trial) / of->events_per_unit);
-    bench_figure(trial, "bytes_each", (double)bytes / (double)(of->threads * rounds * BENCH_ROUND));
+    bench_figure(trial, "bytes_each", (double)bytes / (double)(passes_of(of) * rounds * BENCH_ROUND));
     if (of->rounds == BENCH_ROUNDS)
         measure_latency(trial, of);
 }

@@ -2,9 +2,16 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sysexits.h>
 
 #include "modes.h"
+
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+enum { EX_USAGE = 64, EX_OSERR = 71, EX_IOERR = 74, EX_PROTOCOL = 76 };
+#else
+#include <sysexits.h>
+#endif
 
 #define MAX_ERROR_LINE 80
 
@@ -41,6 +48,26 @@ static int answer_once(const char *mode)
     return status;
 }
 
+/* A reply opens with its size, so it is gathered first: in memory, or on Windows in a file. */
+static int gather_answer(const char *mode, const uint8_t *input, size_t size, char **output,
+                         size_t *output_size, char *error)
+{
+#ifdef _WIN32
+    static FILE *out;
+    out = out ? out : must_have(tmpfile());
+    rewind(out);
+    int status = answer(mode, input, size, out, error);
+    *output_size = (size_t)ftell(out);
+    rewind(out);
+    *output_size = fread(*output = must_have(malloc(*output_size + 1)), 1, *output_size, out);
+#else
+    FILE *out = must_have(open_memstream(output, output_size));
+    int status = answer(mode, input, size, out, error);
+    fclose(out);
+#endif
+    return status;
+}
+
 static bool serve_request(const char *mode, size_t size)
 {
     uint8_t *input = must_have(malloc(size + (size == 0)));
@@ -49,9 +76,7 @@ static bool serve_request(const char *mode, size_t size)
         char error[MAX_ERROR_LINE];
         char *output = NULL;
         size_t output_size = 0;
-        FILE *out = must_have(open_memstream(&output, &output_size));
-        int status = answer(mode, input, size, out, error);
-        fclose(out);
+        int status = gather_answer(mode, input, size, &output, &output_size, error);
         printf("%d %zu %zu\n", status, output_size, strlen(error));
         fwrite(must_have(output), 1, output_size, stdout);
         fputs(error, stdout);
@@ -84,6 +109,10 @@ int main(int argc, char **argv)
         fputs("serve\n", stderr);
         return EX_USAGE;
     }
+#ifdef _WIN32
+    for (int standard = 0; standard <= 2; standard++)
+        _setmode(standard, _O_BINARY);
+#endif
     static char output_buffer[1 << 16];
     setvbuf(stdout, output_buffer, _IOFBF, sizeof output_buffer);
     int status = strcmp(argv[1], "serve") == 0 ? serve() : answer_once(argv[1]);

@@ -24,7 +24,9 @@ typedef struct tprof_os_bell {
     void *event;
 } tprof_os_bell;
 
-typedef void *tprof_os_thread_id;
+typedef struct tprof_os_thread_id {
+    void *pool, *work;
+} tprof_os_thread_id;
 
 typedef struct tprof_os_caller {
     int saved_errno;
@@ -175,10 +177,10 @@ void tprof_os_watch_thread(void);
 void tprof_os_catch_death(void (*notify)(bool is_certain));
 void tprof_os_ignore_death(void);
 
-/* Lets `notify` run even if this thread's stack overflows. The second undoes it, and may follow nothing. */
-#define TPROF_SPARE_STACK_SIZE ((size_t)256 << 10)
-void tprof_os_use_spare_stack(void *stack);
-void tprof_os_drop_spare_stack(const void *stack);
+/* Lets `notify` run even if this thread's stack overflows. The second takes what the first returned, or NULL.
+ */
+void *tprof_os_use_spare_stack(void);
+void tprof_os_drop_spare_stack(void *stack);
 
 /* ---- Files ---- */
 

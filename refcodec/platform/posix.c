@@ -323,18 +323,24 @@ void tprof_os_ignore_death(void)
     }
 }
 
-void tprof_os_use_spare_stack(void *stack)
+#define SPARE_STACK_SIZE ((size_t)256 << 10)
+
+void *tprof_os_use_spare_stack(void)
 {
     stack_t current;
-    if (sigaltstack(NULL, &current) == 0 && (current.ss_flags & SS_DISABLE))
-        sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = TPROF_SPARE_STACK_SIZE}, NULL);
+    bool has_none = sigaltstack(NULL, &current) == 0 && (current.ss_flags & SS_DISABLE);
+    void *stack = has_none ? tprof_os_allocate(SPARE_STACK_SIZE) : NULL;
+    if (stack)
+        sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = SPARE_STACK_SIZE}, NULL);
+    return stack;
 }
 
-void tprof_os_drop_spare_stack(const void *stack)
+void tprof_os_drop_spare_stack(void *stack)
 {
     stack_t current;
-    if (sigaltstack(NULL, &current) == 0 && current.ss_sp == stack)
-        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE, .ss_size = TPROF_SPARE_STACK_SIZE}, NULL);
+    if (stack && sigaltstack(NULL, &current) == 0 && current.ss_sp == stack)
+        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE, .ss_size = SPARE_STACK_SIZE}, NULL);
+    tprof_os_free(stack, SPARE_STACK_SIZE);
 }
 
 /* ---- The process ---- */

@@ -21,9 +21,9 @@ TPROF_INLINE void set_busy(bool is_busy)
     atomic_signal_fence(memory_order_seq_cst);
 }
 
-TPROF_INLINE uint64_t scope_of_word(const tprof_ring *ring, uint64_t word)
+TPROF_INLINE uint64_t scope_of_word(const tprof_ring *ring, const uint64_t *word)
 {
-    return ring->key | tprof_make_tag(TPROF_ASK_SCOPE_END, tprof_token_of(word));
+    return ring->key | tprof_make_tag(TPROF_ASK_SCOPE_END, tprof_token_of(word, ring->salt));
 }
 
 TPROF_INLINE uint64_t *copy_to_words(uint64_t *at, const void *name, size_t size)
@@ -31,6 +31,34 @@ TPROF_INLINE uint64_t *copy_to_words(uint64_t *at, const void *name, size_t size
     at[tprof_words_for(size) - 1] = 0;
     tprof_copy_name(at, name, size);
     return at + tprof_words_for(size);
+}
+
+TPROF_INLINE uint64_t *store_long_form(uint64_t *at, uint64_t number, unsigned literal, size_t name_size)
+{
+    at[0] = number;
+    at[1] = (uint64_t)literal << 32 | name_size;
+    return at + 2;
+}
+
+/* Only for a ring that has it. */
+TPROF_INLINE uint64_t read_cpu_counter(void)
+{
+#ifdef TPROF_HAS_CPU_COUNTER
+    return tprof_cpu_counter();
+#else
+    return 0;
+#endif
+}
+
+TPROF_INLINE uint64_t read_clock_of_ring(const tprof_ring *ring)
+{
+    return ring->has_cpu_counter ? read_cpu_counter() : ring->clock.read(ring->clock.context);
+}
+
+TPROF_INLINE uint64_t load_tag(tprof_call_site *site)
+{
+    return TPROF_LIKELY(site) ? atomic_load_explicit(tag_of_site(site), memory_order_acquire)
+                              : SITE_OF_COPIED_NAMES;
 }
 
 /* ---- The general way ---- */
@@ -48,9 +76,8 @@ static tprof_member *find_member(void)
     tprof_member *member = tprof_this_thread.member;
     if (TPROF_LIKELY(member && !atomic_load_explicit(&member->ring.is_closed, memory_order_relaxed)))
         return member;
-    if (tprof_process_state == TPROF_START_PENDING)
-        tprof_start_if_pending();
-    if (tprof_process_state != TPROF_RUNNING)
+    tprof_start_if_pending(&tprof_session_handle);
+    if (!tprof_is_session_running())
         return NULL;
     member = tprof_this_thread.has_left ? NULL : tprof_join_session();
     if (!member)
@@ -61,8 +88,7 @@ static tprof_member *find_member(void)
 static void name_call(ring_call *call, const tprof_member *member, tprof2_text name, tprof_call_site *site)
 {
     const tprof_ring *ring = &member->ring;
-    uint64_t tag =
-        site ? atomic_load_explicit(tag_of_site(site), memory_order_acquire) : SITE_OF_COPIED_NAMES;
+    uint64_t tag = load_tag(site);
     if ((tag ^ ring->key) < TPROF_TAG_LIMIT) {
         call->literal = tprof_detail_of(tag);
         return;
@@ -88,13 +114,9 @@ static void name_call(ring_call *call, const tprof_member *member, tprof2_text n
 #define CALL_WORDS 5
 
 /* Returns the call's first word. */
-static uint64_t store_call(tprof_ring *ring, uint64_t *at, const ring_call *call)
+static const uint64_t *store_call(tprof_ring *ring, uint64_t *at, const ring_call *call)
 {
-#ifdef TPROF_HAS_CPU_COUNTER
-    uint64_t counter = ring->has_cpu_counter ? tprof_cpu_counter() : ring->clock.read(ring->clock.context);
-#else
-    uint64_t counter = ring->clock.read(ring->clock.context);
-#endif
+    uint64_t counter = read_clock_of_ring(ring);
     if (!ring->has_cpu_counter) {
         *at++ = TPROF_COUNTER_FORM;
         *at++ = counter;
@@ -103,15 +125,14 @@ static uint64_t store_call(tprof_ring *ring, uint64_t *at, const ring_call *call
                    : call->ask == TPROF_ASK_SCOPE_END ? call->number ^ ring->key
                    : call->name.size > 0 ? tprof_make_tag(call->ask, TPROF_COPIED | call->name.size)
                                          : tprof_make_tag(call->ask, call->literal);
+    const uint64_t *word = at;
     *at++ = tprof_make_word(counter, tag);
-    if (call->ask > TPROF2_ZONE_START) {
-        *at++ = call->number;
-        *at++ = (uint64_t)call->literal << 32 | call->name.size;
-    }
+    if (call->ask > TPROF2_ZONE_START)
+        at = store_long_form(at, call->number, call->literal, call->name.size);
     if (call->name.size > 0)
         at = copy_to_words(at, call->name.bytes, call->name.size);
     tprof_ring_publish(ring, at);
-    return tprof_make_word(counter, tag);
+    return word;
 }
 
 /* A thread that drops events keeps this much for the ends of its open zones. */
@@ -210,51 +231,78 @@ TPROF_NO_INLINE static uint64_t record_generally(const char *name, size_t size, 
 
 /* ---- The fast way ---- */
 
-/* Stores a word whose tag comes with its session's key, or with none if `size` bytes of a name follow it.
- * Returns false if the general way must be taken. */
-TPROF_INLINE bool store_quickly(uint64_t tag, bool is_keyed, const char *name, size_t size, uint64_t *scope)
+/* Returns where the thread's next TPROF_FAST_WORDS go, and leaves it busy; or NULL if the general way must be
+ * taken. `*tag` loses its key, if it comes with one, which must be this session's. */
+TPROF_INLINE uint64_t *open_ring(tprof_ring **opened, uint64_t *tag, bool is_keyed)
 {
-#ifdef TPROF_HAS_CPU_COUNTER
     if (TPROF_UNLIKELY(tprof_this_thread.is_busy))
-        return false;
+        return NULL;
     set_busy(true);
     tprof_member *member = tprof_this_thread.member;
     if (TPROF_LIKELY(member)) {
-        tprof_ring *ring = &member->ring;
+        tprof_ring *ring = *opened = &member->ring;
         uint64_t *at = atomic_load_explicit(&ring->at, memory_order_relaxed);
-        tag ^= is_keyed ? ring->key : 0;
         if (TPROF_LIKELY((uintptr_t)at <
                          (uintptr_t)atomic_load_explicit(&ring->limit, memory_order_relaxed)) &&
-            TPROF_LIKELY(!is_keyed || tag < TPROF_TAG_LIMIT)) {
-            uint64_t word = tprof_make_word(tprof_cpu_counter(), tag);
-            *at++ = word;
-            tprof_ring_publish(ring, name ? copy_to_words(at, name, size) : at);
-            *scope = scope_of_word(ring, word);
-            set_busy(false);
-            return true;
-        }
+            TPROF_LIKELY(!is_keyed || (*tag ^= ring->key) < TPROF_TAG_LIMIT))
+            return at;
     }
     set_busy(false);
-#else
-    (void)tag, (void)is_keyed, (void)name, (void)size, (void)scope;
-#endif
-    return false;
+    return NULL;
+}
+
+/* The next reading of the counter waits for all that needs this one, and other work is done meanwhile. So
+ * this comes first, and nothing else uses the counter. */
+TPROF_INLINE uint64_t *stamp_word(uint64_t *at, uint64_t tag)
+{
+    *at = tprof_make_word(read_cpu_counter(), tag);
+    tprof_prefetch_for_writing(at + TPROF_WORDS_AHEAD);
+    return at + 1;
+}
+
+TPROF_INLINE void close_ring(tprof_ring *ring, uint64_t *end)
+{
+    tprof_ring_publish(ring, end);
+    set_busy(false);
+}
+
+TPROF_NO_INLINE static uint64_t start_with_copy(const char *name, size_t size, tprof_call_site *site,
+                                                unsigned form)
+{
+    tprof_ring *ring = NULL;
+    uint64_t tag = tprof_make_tag(form, TPROF_COPIED | size);
+    uint64_t *at = TPROF_LIKELY(size - 1 < TPROF_MAX_NAME) ? open_ring(&ring, &tag, false) : NULL;
+    if (TPROF_UNLIKELY(!at))
+        return record_generally(name, size, site, form, 0);
+    uint64_t scope = scope_of_word(ring, at);
+    close_ring(ring, copy_to_words(stamp_word(at, tag), name, size));
+    return scope;
 }
 
 TPROF_INLINE uint64_t start_in_session(const char *name, size_t size, tprof_call_site *site, unsigned form)
 {
-    uint64_t scope = 0;
-    uint64_t tag = TPROF_LIKELY(site) ? atomic_load_explicit(tag_of_site(site), memory_order_acquire)
-                                      : SITE_OF_COPIED_NAMES;
-    if (TPROF_LIKELY(tag != SITE_OF_COPIED_NAMES)) {
-        if (TPROF_LIKELY(store_quickly(tag | form, true, NULL, 0, &scope)))
-            return scope;
-    } else if (TPROF_LIKELY(name && size - 1 < TPROF_MAX_NAME) &&
-               TPROF_LIKELY(
-                   store_quickly(tprof_make_tag(form, TPROF_COPIED | size), false, name, size, &scope))) {
-        return scope;
-    }
-    return record_generally(name, size, site, form, 0);
+    tprof_ring *ring = NULL;
+    uint64_t tag = load_tag(site);
+    if (TPROF_UNLIKELY(tag == SITE_OF_COPIED_NAMES))
+        return start_with_copy(name, size, site, form);
+    tag |= form;
+    uint64_t *at = open_ring(&ring, &tag, true);
+    if (TPROF_UNLIKELY(!at))
+        return record_generally(name, size, site, form, 0);
+    uint64_t scope = form == TPROF_ASK_SCOPE ? scope_of_word(ring, at) : 0;
+    close_ring(ring, stamp_word(at, tag));
+    return scope;
+}
+
+TPROF_INLINE void end_by_tag(unsigned form, uint64_t scope)
+{
+    tprof_ring *ring = NULL;
+    uint64_t tag = form == TPROF_ASK_SCOPE_END ? scope : form;
+    uint64_t *at = open_ring(&ring, &tag, form == TPROF_ASK_SCOPE_END);
+    if (TPROF_LIKELY(at))
+        close_ring(ring, stamp_word(at, tag));
+    else
+        record_generally(NULL, 0, NULL, form, scope);
 }
 
 static void begin_in_session(tprof_recorder *handle, const char *name, size_t size, tprof_call_site *site)
@@ -279,24 +327,28 @@ static uint64_t begin_scope_in_session(tprof_recorder *handle, const char *name,
 static void end_in_session(tprof_recorder *handle)
 {
     (void)handle;
-    uint64_t unused = 0;
-    if (TPROF_UNLIKELY(!store_quickly(TPROF2_ZONE_END, false, NULL, 0, &unused)))
-        record_generally(NULL, 0, NULL, TPROF2_ZONE_END, 0);
+    end_by_tag(TPROF2_ZONE_END, 0);
 }
 
 static void end_scope_in_session(tprof_recorder *handle, uint64_t scope)
 {
     (void)handle;
-    uint64_t unused = 0;
-    if (TPROF_UNLIKELY(!store_quickly(scope, true, NULL, 0, &unused)))
-        record_generally(NULL, 0, NULL, TPROF_ASK_SCOPE_END, scope);
+    end_by_tag(TPROF_ASK_SCOPE_END, scope);
 }
 
+/* Only values, spans and marks come with a site. */
 static void record_in_session(tprof_recorder *handle, const char *name, size_t size, tprof_call_site *site,
                               unsigned ask, uint64_t number)
 {
     (void)handle;
-    record_generally(name, size, site, ask, number);
+    tprof_ring *ring = NULL;
+    uint64_t tag = load_tag(site), *at = open_ring(&ring, &tag, true);
+    if (!at) {
+        record_generally(name, size, site, ask, number);
+        return;
+    }
+    at = stamp_word(at, tprof_make_tag(TPROF_LONG_FORM, ask));
+    close_ring(ring, store_long_form(at, number, tprof_detail_of(tag), 0));
 }
 
 static bool read_clock_of_session(tprof_recorder *handle, uint64_t *counter)
@@ -306,7 +358,7 @@ static bool read_clock_of_session(tprof_recorder *handle, uint64_t *counter)
     set_busy(true);
     const tprof_member *member = was_busy ? NULL : find_member();
     if (member)
-        *counter = member->ring.clock.read(member->ring.clock.context);
+        *counter = read_clock_of_ring(&member->ring);
     else if (was_busy)
         count_nested_event(TPROF2_SPAN);
     set_busy(was_busy);

@@ -11,7 +11,7 @@
 #define LONGEST_PERIOD_NS (TPROF_FLUSH_PERIOD_MS * TPROF_NS_PER_MS)
 
 TPROF_THREAD_LOCAL tprof_thread_state tprof_this_thread;
-atomic_int tprof_process_state;
+atomic_uintptr_t tprof_thread_result = TPROF_RESULT_UNKNOWN;
 
 /* The locks are taken in this order. Only the first is held across a call to the program's allocator, and the
  * last never across I/O. */
@@ -104,7 +104,7 @@ static void drain_in_background(void *unused)
             !is_told_to_end && (this_copy.writer->members || this_copy.arrivals);
         tprof_os_release(&news_lock);
         tprof_os_release(&drain_lock);
-        period_ns = percent < 12 ? 2 * period_ns : period_ns * 25 / percent;
+        period_ns = percent < 16 ? 2 * period_ns : period_ns * 33 / percent;
         period_ns = period_ns < SHORTEST_PERIOD_NS  ? SHORTEST_PERIOD_NS
                     : period_ns > LONGEST_PERIOD_NS ? LONGEST_PERIOD_NS
                                                     : period_ns;
@@ -179,9 +179,7 @@ static void leave_at_thread_exit(void)
         tprof_os_ring(&this_copy.bell);
     }
     leave_session();
-    if (self->spare_stack)
-        tprof_os_drop_spare_stack(self->spare_stack);
-    tprof_os_free(self->spare_stack, TPROF_SPARE_STACK_SIZE);
+    tprof_os_drop_spare_stack(self->spare_stack);
     self->spare_stack = NULL;
     self->has_left = true;
     end_visit(&visit);
@@ -207,9 +205,8 @@ tprof_member *tprof_join_session(void)
     self->member = member;
     if (member)
         tprof_os_watch_thread();
-    if (is_flight && !self->spare_stack &&
-        (self->spare_stack = tprof_os_allocate(TPROF_SPARE_STACK_SIZE)) != NULL)
-        tprof_os_use_spare_stack(self->spare_stack);
+    if (is_flight && !self->spare_stack)
+        self->spare_stack = tprof_os_use_spare_stack();
     if (member && !has_thread)
         start_background_thread();
     end_visit(&visit);
@@ -218,7 +215,7 @@ tprof_member *tprof_join_session(void)
 
 void tprof_count_unplaced_event(bool lacks_memory)
 {
-    if (tprof_process_state == TPROF_RUNNING)
+    if (tprof_is_session_running())
         ++*(lacks_memory ? &this_copy.dropped_for_memory : &this_copy.dropped_nested);
 }
 
@@ -296,7 +293,7 @@ static void abandon_session_in_child(void)
         if (this_copy.writer->store.has_output)
             tprof_abandon_output(&this_copy.writer->store.output);
         this_copy.parents_writer = this_copy.writer;
-        tprof_process_state = TPROF_START_PENDING;
+        tprof_thread_result = TPROF_RESULT_UNKNOWN;
     }
     if (tprof_this_thread.member)
         tprof_ring_close(&tprof_this_thread.member->ring);
@@ -329,7 +326,7 @@ static void hook_process(void)
     this_copy.is_hooked = true;
 }
 
-static void publish_writer(tprof_writer *writer)
+static void publish_writer(tprof_writer *writer, const tprof_recorder *handle)
 {
     tprof_os_take(&drain_lock);
     tprof_os_take(&news_lock);
@@ -338,12 +335,12 @@ static void publish_writer(tprof_writer *writer)
     this_copy.key = (tprof_os_monotonic_ns() ^ (uint64_t)(uintptr_t)&this_copy << 16) << TPROF_TAG_BITS |
                     UINT64_C(1) << 63;
     this_copy.dropped_nested = this_copy.dropped_for_memory = 0;
-    tprof_process_state = TPROF_RUNNING;
+    tprof_thread_result = (uintptr_t)handle;
     tprof_os_release(&news_lock);
     tprof_os_release(&drain_lock);
 }
 
-static int start_session(tprof_session_options options, tprof_named_by named_by)
+static int start_session(const tprof_recorder *handle, tprof_session_options options, tprof_named_by named_by)
 {
     if (this_copy.writer)
         return EALREADY;
@@ -356,30 +353,30 @@ static int start_session(tprof_session_options options, tprof_named_by named_by)
         return error;
     if (options.flight_mib > 0 && tprof_is_file_destination(&writer->store.destination))
         tprof_os_catch_death(dump_at_death);
-    publish_writer(writer);
+    publish_writer(writer, handle);
     return 0;
 }
 
-int tprof_start_process_session(const tprof_session_options *options)
+int tprof_start_process_session(const tprof_recorder *handle, const tprof_session_options *options)
 {
     session_visit visit;
     begin_visit(&visit);
     tprof_os_take(&control_lock);
-    int error = start_session(*options, TPROF_BY_PROGRAM);
+    int error = start_session(handle, *options, TPROF_BY_PROGRAM);
     tprof_os_release(&control_lock);
     end_visit(&visit);
     return error;
 }
 
-static void start_pending_session(void)
+static void start_pending_session(const tprof_recorder *handle)
 {
     tprof_settings settings;
     if (this_copy.parents_writer)
         settings.options = this_copy.parents_writer->options;
     else if (!tprof_read_environment(&settings))
         return;
-    int error =
-        start_session(settings.options, this_copy.parents_writer ? TPROF_BY_PARENT : TPROF_BY_ENVIRONMENT);
+    int error = start_session(handle, settings.options,
+                              this_copy.parents_writer ? TPROF_BY_PARENT : TPROF_BY_ENVIRONMENT);
     if (error)
         tprof_warn("process %llu cannot record to %s: %s", (unsigned long long)tprof_os_process_id(),
                    settings.options.path,
@@ -388,17 +385,17 @@ static void start_pending_session(void)
                                     : strerror(error));
 }
 
-void tprof_start_if_pending(void)
+void tprof_start_if_pending(const tprof_recorder *handle)
 {
-    if (tprof_this_thread.is_inside)
-        return; /* the program has zones in its malloc, and we are the caller */
+    if (tprof_thread_result != TPROF_RESULT_UNKNOWN || tprof_this_thread.is_inside)
+        return; /* the second means that the program has zones in its malloc, and we are the caller */
     session_visit visit;
     begin_visit(&visit);
     tprof_os_take(&control_lock);
-    if (tprof_process_state == TPROF_START_PENDING)
-        start_pending_session();
+    if (tprof_thread_result == TPROF_RESULT_UNKNOWN)
+        start_pending_session(handle);
     if (!this_copy.writer)
-        tprof_process_state = TPROF_IDLE;
+        tprof_thread_result = 0;
     tprof_os_release(&control_lock);
     end_visit(&visit);
 }
@@ -443,7 +440,7 @@ static tprof_session_result stop_session(void)
     this_copy.writer = NULL;
     this_copy.arrivals = NULL;
     this_copy.thread_runs = this_copy.thread_should_end = false;
-    tprof_process_state = TPROF_IDLE;
+    tprof_thread_result = 0;
     tprof_os_release(&news_lock);
     tprof_admit(writer, latecomers);
     tprof_session_result result = tprof_finish_writer(writer, tprof_this_thread.member);
@@ -457,7 +454,7 @@ tprof_session_result tprof_stop_process_session(void)
     begin_visit(&visit);
     tprof_os_take(&control_lock);
     tprof_session_result result = this_copy.writer ? stop_session() : (tprof_session_result){0, 0};
-    tprof_process_state = TPROF_IDLE;
+    tprof_thread_result = 0;
     tprof_os_ignore_death();
     if (!visit.was_busy) /* or a signal handler has called exit, and the call that it interrupted has the ring
                           */

@@ -19,14 +19,19 @@ typedef struct tprof_thread_state {
 
 extern TPROF_THREAD_LOCAL tprof_thread_state tprof_this_thread;
 
-/* A start is pending until the environment has been read, and in the child of a fork. */
-enum { TPROF_START_PENDING, TPROF_IDLE, TPROF_RUNNING };
-extern atomic_int tprof_process_state;
+/* What tprof_thread returns: the handle while a session runs, or 0. It is TPROF_RESULT_UNKNOWN while a start
+ * is pending: until the environment has been read, and in the child of a fork. */
+extern atomic_uintptr_t tprof_thread_result;
+
+TPROF_INLINE bool tprof_is_session_running(void)
+{
+    return tprof_thread_result > TPROF_RESULT_UNKNOWN;
+}
 
 /* None of these changes errno. Those that return an int give 0 or an errno value. */
 
-void tprof_start_if_pending(void);
-int tprof_start_process_session(const tprof_session_options *options);
+void tprof_start_if_pending(const tprof_recorder *handle);
+int tprof_start_process_session(const tprof_recorder *handle, const tprof_session_options *options);
 int tprof_flush_process_session(void);
 int tprof_dump_process_session(const char *path);
 tprof_session_result tprof_stop_process_session(void);

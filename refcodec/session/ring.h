@@ -15,6 +15,7 @@ typedef struct tprof_ring {
     uint64_t *_Atomic at;
     uint64_t *_Atomic limit; /* NULL to keep the thread off its fast path */
     uint64_t key;            /* marks the tags that are this session's; has no bit of a tag */
+    unsigned salt;           /* of its tokens, as a later ring may have the same address */
     uint64_t *start, *end;
     const uint64_t *reported_tail; /* at the last call for the writer */
     tprof_clock clock;

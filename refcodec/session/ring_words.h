@@ -22,6 +22,9 @@ enum { TPROF_LONG_FORM = TPROF2_ZONE_START + 1, TPROF_COUNTER_FORM, TPROF_WRAP_F
 #define TPROF_TAG_LIMIT (UINT64_C(1) << TPROF_TAG_BITS)
 #define TPROF_COPIED 0xff00U
 
+/* The two sides of a ring take its lines from each other's cache, and so ask for them this early. */
+#define TPROF_WORDS_AHEAD 64
+
 /* The token of a scope whose start was dropped. */
 #define TPROF_NO_TOKEN 0
 
@@ -45,10 +48,11 @@ TPROF_INLINE unsigned tprof_detail_of(uint64_t word)
     return (uint16_t)(word >> TPROF_FORM_BITS);
 }
 
-/* Tells a scope from the others that are open, nearly always. Only misuse needs that. */
-TPROF_INLINE unsigned tprof_token_of(uint64_t word)
+/* Tells a scope from the others that are open, nearly always, by where its word lies. Only misuse needs that.
+ */
+TPROF_INLINE unsigned tprof_token_of(const uint64_t *word, unsigned salt)
 {
-    return (uint16_t)(word >> TPROF_TAG_BITS) | 1U;
+    return (uint16_t)((uintptr_t)word / 4 + salt) | 1U;
 }
 
 /* How far the word's counter is after `counter`, if that is less than its bits can tell. */

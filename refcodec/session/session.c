@@ -5,28 +5,28 @@
 
 #include <errno.h>
 
-TPROF_NO_INLINE static tprof_recorder *handle_after_start(void)
+tprof_recorder *(tprof_thread)(void)
 {
-    tprof_start_if_pending();
-    return tprof_process_state == TPROF_RUNNING ? &tprof_session_handle : NULL;
+    if (TPROF_UNLIKELY(tprof_thread_result == TPROF_RESULT_UNKNOWN))
+        tprof_start_if_pending(&tprof_session_handle);
+    return tprof_is_session_running() ? &tprof_session_handle : NULL;
 }
 
-tprof_recorder *tprof_thread(void)
+tprof_recorder *tprof_thread_and_place(const uintptr_t **place)
 {
-    int state = atomic_load_explicit(&tprof_process_state, memory_order_relaxed);
-    if (TPROF_UNLIKELY(state == TPROF_START_PENDING))
-        return handle_after_start();
-    return state == TPROF_RUNNING ? &tprof_session_handle : NULL;
+    atomic_store_explicit((const uintptr_t *_Atomic *)place, (const uintptr_t *)&tprof_thread_result,
+                          memory_order_relaxed);
+    return (tprof_thread)();
 }
 
 int tprof_session_start_with(const tprof_session_options *options)
 {
-    return options ? tprof_start_process_session(options) : EINVAL;
+    return options ? tprof_start_process_session(&tprof_session_handle, options) : EINVAL;
 }
 
 int tprof_session_start(const char *path)
 {
-    return tprof_start_process_session(&(tprof_session_options){.path = path});
+    return tprof_start_process_session(&tprof_session_handle, &(tprof_session_options){.path = path});
 }
 
 int tprof_session_flush(void)

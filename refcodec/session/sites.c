@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#define NAME_PROBES 4
-
 bool tprof_spells_literal(const char *spelling)
 {
     static const char *const functions[] = {"__func__", "__FUNCTION__", "__PRETTY_FUNCTION__", "__FUNCSIG__"};
@@ -59,49 +57,15 @@ static uint32_t add_repeated_name(tprof_sites *sites, const uint64_t *name, size
     return ++sites->count;
 }
 
-static bool is_repeated_name(tprof2_text kept, const uint64_t *name, size_t size)
-{
-    if (kept.size != size)
-        return false;
-    uint64_t difference = 0;
-    for (size_t i = 0; i < tprof_words_for(size); i++)
-        difference |= ((const uint64_t *)(const void *)kept.bytes)[i] ^ name[i];
-    return difference == 0;
-}
-
-static uint32_t hash_copy(const uint64_t *name, size_t size)
-{
-    uint64_t mixed = 0;
-    for (size_t i = 0; i < tprof_words_for(size); i++)
-        mixed = (mixed ^ mixed >> 29 ^ name[i]) * UINT64_C(0x9e3779b97f4a7c15);
-    return (uint32_t)(mixed >> 32);
-}
-
-static size_t place_to_probe(uint32_t hash, uint32_t probe)
-{
-    return (hash >> 16 ^ probe) % (2 * TPROF_MAX_REPEATED_NAMES);
-}
-
-uint32_t tprof_find_copy(const tprof_sites *sites, const uint64_t *name, size_t size)
-{
-    uint32_t hash = hash_copy(name, size);
-    for (uint32_t probe = 0; probe < NAME_PROBES; probe++) {
-        tprof_seen_name seen = sites->seen[place_to_probe(hash, probe)];
-        if (seen.hash == hash && seen.site && is_repeated_name(sites->sites[seen.site - 1].name, name, size))
-            return seen.site;
-    }
-    return 0;
-}
-
 uint32_t tprof_site_of_copy(tprof_sites *sites, const uint64_t *name, size_t size)
 {
-    uint32_t site = tprof_find_copy(sites, name, size), hash = hash_copy(name, size);
+    uint32_t site = tprof_find_copy(sites, name, size), hash = tprof_hash_copy(name, size);
     tprof_seen_name *spare = NULL;
-    for (uint32_t probe = 0; !site && probe < NAME_PROBES; probe++) {
-        tprof_seen_name *seen = &sites->seen[place_to_probe(hash, probe)];
+    for (uint32_t probe = 0; !site && probe < TPROF_NAME_PROBES; probe++) {
+        tprof_seen_name *seen = &sites->seen[tprof_place_to_probe(hash, probe)];
         if (seen->hash == hash && !seen->site)
             return seen->site = add_repeated_name(sites, name, size);
-        if (!seen->site && (!spare || !seen->hash))
+        if (!seen->site && (!spare || (spare->hash && !seen->hash)))
             spare = seen;
     }
     if (spare)

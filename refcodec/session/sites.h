@@ -4,6 +4,7 @@
 #define TPROF_SITES_H
 
 #include "../platform/platform.h"
+#include "../record/name_copy.h"
 #include "ring_words.h"
 
 TPROF_BEGIN_HIDDEN
@@ -41,10 +42,50 @@ typedef struct tprof_sites {
 
 uint32_t tprof_site_of_literal(tprof_sites *sites, unsigned literal);
 
-/* These take a run-time name in a ring's words, and return its site or 0. The second gives it one when it is
- * seen again, while there is room. */
-uint32_t tprof_find_copy(const tprof_sites *sites, const uint64_t *name, size_t size);
+/* A run-time name, in a ring's words, gets a site when it is seen again, while there is room. Otherwise 0. */
 uint32_t tprof_site_of_copy(tprof_sites *sites, const uint64_t *name, size_t size);
+
+#define TPROF_NAME_PROBES 4
+
+/* The next two take a name four words at a time, repeating its last, so that no size up to 32 has a branch of
+ * its own. */
+TPROF_INLINE uint32_t tprof_hash_copy(const uint64_t *name, size_t size)
+{
+    uint64_t mixed = 0;
+    for (size_t i = 0, last = (size - 1) / 8; i <= last; i += 4)
+        mixed = mixed * 31 + name[i] + name[tprof_at_most(i + 1, last)] * 1027 +
+                name[tprof_at_most(i + 2, last)] * 1048583 + name[tprof_at_most(i + 3, last)] * 1073741827;
+    return (uint32_t)((mixed ^ mixed >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+}
+
+TPROF_INLINE bool tprof_is_copy_of(tprof2_text kept, const uint64_t *name, size_t size)
+{
+    const uint64_t *words = (const uint64_t *)(const void *)kept.bytes;
+    uint64_t difference = kept.size ^ size;
+    for (size_t i = 0, last = (size - 1) / 8; i <= last && difference == 0; i += 4) {
+        size_t b = tprof_at_most(i + 1, last), c = tprof_at_most(i + 2, last), d = tprof_at_most(i + 3, last);
+        difference =
+            (words[i] ^ name[i]) | (words[b] ^ name[b]) | (words[c] ^ name[c]) | (words[d] ^ name[d]);
+    }
+    return difference == 0;
+}
+
+TPROF_INLINE size_t tprof_place_to_probe(uint32_t hash, uint32_t probe)
+{
+    return (hash >> 16 ^ probe) % (2 * TPROF_MAX_REPEATED_NAMES);
+}
+
+/* Returns 0 if it has no site yet. */
+TPROF_INLINE uint32_t tprof_find_copy(const tprof_sites *sites, const uint64_t *name, size_t size)
+{
+    uint32_t hash = tprof_hash_copy(name, size);
+    for (uint32_t probe = 0; probe < TPROF_NAME_PROBES; probe++) {
+        tprof_seen_name seen = sites->seen[tprof_place_to_probe(hash, probe)];
+        if (seen.hash == hash && seen.site && tprof_is_copy_of(sites->sites[seen.site - 1].name, name, size))
+            return seen.site;
+    }
+    return 0;
+}
 
 TPROF_INLINE tprof2_text tprof_text_of_name(const tprof_sites *sites, tprof2_name name)
 {

@@ -75,6 +75,12 @@ uint64_t tprof_counter_of_word(const tprof_timeline *timeline, const tprof_posit
                         : timeline->now.counter + (uint64_t)from_now;
 }
 
+bool tprof_is_in_step(const tprof_timeline *timeline, const tprof_position *position)
+{
+    return position->time == time_in_epoch(timeline, position->epoch, position->counter) &&
+           position->time < TPROF2_MAX_TIME / 2;
+}
+
 uint64_t tprof_time_before(const tprof_timeline *timeline, const tprof_position *position, uint64_t counter)
 {
     bool is_earlier_epoch = has_restarted(timeline, counter, position->counter);

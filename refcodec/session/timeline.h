@@ -41,6 +41,9 @@ uint64_t tprof_counter_of_word(const tprof_timeline *timeline, const tprof_posit
 /* Moves the position to its next reading. */
 void tprof_advance(tprof_timeline *timeline, tprof_position *position, uint64_t counter);
 
+/* Whether the position's time is that of its reading, and far from the end of time. */
+bool tprof_is_in_step(const tprof_timeline *timeline, const tprof_position *position);
+
 /* The time of a reading that any thread took before the position's. */
 uint64_t tprof_time_before(const tprof_timeline *timeline, const tprof_position *position, uint64_t counter);
 

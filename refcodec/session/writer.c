@@ -89,6 +89,8 @@ tprof_member *tprof_new_member(const tprof_session_options *options, uint64_t ke
     ring->tail = words;
     ring->end = words + ring_size / sizeof *words;
     ring->key = key;
+    ring->salt = member->track.salt =
+        (unsigned)(tprof_os_monotonic_ns() * UINT64_C(0x9e3779b97f4a7c15) >> 48);
     ring->clock = options->clock;
     ring->drops_when_behind = options->drops_when_behind;
 #ifdef TPROF_HAS_CPU_COUNTER
@@ -169,12 +171,13 @@ static size_t read_member(tprof_writer *writer, tprof_member *member)
         tprof_os_prepare_pages(ring->start, ring_size_of(member)); /* or the thread would stop at each */
         member->has_all_pages = true;
     }
-    if (at < tail) {
-        tprof_track_read(&member->track, tail, ring->end);
-        tail = ring->start;
+    while (tail != at) { /* in steps, so that the thread has room again soon */
+        size_t left = (size_t)((at > tail ? at : ring->end) - tail);
+        tail = tprof_track_read(&member->track, tail, tail + tprof_at_most(left, 2 * tprof_ring_burst(ring)));
+        if (tail != at && tprof_form_of(*tail) == TPROF_WRAP_FORM)
+            tail = ring->start;
+        atomic_store_explicit(&ring->tail, tail, memory_order_release);
     }
-    tprof_track_read(&member->track, tail, at);
-    atomic_store_explicit(&ring->tail, at, memory_order_release);
 
     uint64_t behind = ring->dropped_behind - member->noted_behind,
              nested = ring->dropped_nested - member->noted_nested;

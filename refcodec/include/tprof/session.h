@@ -65,7 +65,30 @@ typedef struct tprof_session_result {
 /* Ends all open zones, writes the rest and closes the output. Other threads may go on calling. */
 tprof_session_result tprof_session_stop(void);
 
+/* The rest is private. This is tprof_thread, and also tells where the result is kept. */
+tprof_recorder *tprof_thread_and_place(const uintptr_t **place);
+#define TPROF_RESULT_UNKNOWN 1
+
 TPROF_END_DECLS
+
+#if defined(__GNUC__) && !defined(TPROF_DISABLE) && !defined(TPROF_SMALL_CODE)
+/* Each source file asks for the place, so the library exports no variable that two copies might share. */
+TPROF_INLINE tprof_recorder *tprof_inline_thread(void)
+{
+    static const uintptr_t unknown = TPROF_RESULT_UNKNOWN;
+    static const uintptr_t *result = &unknown;
+    uintptr_t handle = __atomic_load_n(__atomic_load_n(&result, __ATOMIC_RELAXED), __ATOMIC_RELAXED);
+    if (TPROF_UNLIKELY(handle == TPROF_RESULT_UNKNOWN))
+        return tprof_thread_and_place(&result);
+#ifdef __cplusplus
+    return reinterpret_cast<tprof_recorder *>(handle); /* NOLINT(performance-no-int-to-ptr) */
+#else
+    return (tprof_recorder *)handle; /* NOLINT(performance-no-int-to-ptr) */
+#endif
+}
+
+#define tprof_thread() tprof_inline_thread()
+#endif
 
 #ifdef TPROF_DISABLE
 TPROF_INLINE int tprof_disabled_success(void)

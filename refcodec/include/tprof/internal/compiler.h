@@ -17,6 +17,20 @@
 #define TPROF_LARGE_STEP TPROF_INLINE
 #endif
 
+/* Each asks for a cache line. GCC's own hint for writing is only one for reading on x86-64, without -mprfchw.
+ */
+#ifdef __GNUC__
+#define tprof_prefetch(address) __builtin_prefetch(address)
+#ifdef __x86_64__
+#define tprof_prefetch_for_writing(address) __asm__("prefetchw %a0" : : "p"(address))
+#else
+#define tprof_prefetch_for_writing(address) __builtin_prefetch(address, 1)
+#endif
+#else
+#define tprof_prefetch(address) (void)(address)
+#define tprof_prefetch_for_writing(address) (void)(address)
+#endif
+
 /* A process may hold several copies of the library. What is declared between these binds within its own. */
 #if defined(__GNUC__) && !defined(_WIN32)
 #define TPROF_BEGIN_HIDDEN _Pragma("GCC visibility push(hidden)")
