@@ -81,6 +81,27 @@ void histogram_add_slowly(histogram *values, uint64_t sample, unsigned bits)
     count_value(values, sample);
 }
 
+void histogram_merge(histogram *values, histogram *other)
+{
+    if (other->count > values->count) {
+        histogram larger = *other;
+        *other = *values;
+        *values = larger;
+    }
+    for (size_t i = 0; other->width == 0 && i < other->count; i++)
+        histogram_add(values, other->count == 1 ? other->only : other->kept[i], other->bits);
+    for (unsigned cell = 0; cell < other->width; cell++) {
+        unsigned bucket = other->first + cell;
+        if (bucket - values->first >= values->width)
+            widen(values, bucket);
+        uint64_t sum = count_in(values, bucket - values->first) + count_in(other, cell);
+        values->low_bytes[bucket - values->first] = (uint8_t)sum;
+        high_parts(values)[bucket - values->first] = (uint32_t)(sum >> 8);
+        values->count += count_in(other, cell);
+    }
+    histogram_free(other);
+}
+
 /* The roundest number in the bucket, which makes the short durations of a coarse clock exact. */
 static uint64_t middle_of(unsigned bucket, unsigned bits)
 {

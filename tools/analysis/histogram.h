@@ -52,6 +52,9 @@ static inline void histogram_add(histogram *values, uint64_t sample, unsigned bi
     }
 }
 
+/* Adds all the values of `other`, which has the same bits, and leaves that empty. */
+void histogram_merge(histogram *values, histogram *other);
+
 /* Rank 1 is the least value and `count` the greatest. */
 uint64_t histogram_at_rank(histogram *values, uint64_t rank);
 

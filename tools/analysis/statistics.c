@@ -17,7 +17,7 @@ static inline uint32_t label_of(bool parts_sites, uint32_t name, uint32_t site)
     return !parts_sites ? name : site != NO_SITE ? 2 * site + 1 : 2 * name;
 }
 
-static uint32_t find_pool(statistics *stats, uint32_t group, const capture_event *event)
+uint32_t statistics_pool(statistics *stats, uint32_t group, const capture_event *event)
 {
     bool is_span = event->kind == EVENT_SPAN;
     uint32_t label = label_of(stats->parts_sites, event->name, event->site);
@@ -85,24 +85,25 @@ TPROF_INLINE bool add_usual_call(zone_pool *pool, closed_zone call)
 
 uint32_t statistics_variable(statistics *stats, unsigned thread, uint32_t name)
 {
-    return pair_id(&stats->variable_ids, name, stats->scope == SCOPE_THREAD ? thread : 0);
+    uint32_t group = stats->scope == SCOPE_THREAD ? thread : 0,
+             id = pair_id(&stats->variable_ids, name, group);
+    if (id == stats->variable_count) {
+        RESERVE(stats->variables, stats->variable_capacity, id + (size_t)1);
+        stats->variables[stats->variable_count++] = (variable_pool){.name = name, .group = group};
+    }
+    return id;
 }
 
 static void add_variable(statistics *stats, unsigned thread, const capture_event *event)
 {
-    size_t id = statistics_variable(stats, thread, event->name);
-    if (id == stats->variable_count) {
-        RESERVE(stats->variables, stats->variable_capacity, id + 1);
-        stats->variables[stats->variable_count++] =
-            (variable_pool){.name = event->name, .group = stats->variable_ids.pairs[id].member};
-    }
+    uint32_t id = statistics_variable(stats, thread, event->name);
     variable_add(&stats->variables[id].values, event);
 }
 
 static void add_span(statistics *stats, unsigned thread, const capture_event *event)
 {
     closed_zone span = span_as_zone(event);
-    span.key = find_pool(stats, group_of(stats, thread, NO_NAME), event);
+    span.key = statistics_pool(stats, group_of(stats, thread, NO_NAME), event);
     add_call(stats, thread, &span);
     add_to(&stats->pools[span.key].span_total, span.duration);
 }
@@ -164,7 +165,7 @@ static void start_zone(statistics *stats, unsigned thread, const capture_event *
     label_state *state = state_of(stats, thread, label_of(stats->parts_sites, start->name, start->site));
     if (state->site_plus_one != start->site + 1 || stats->scope == SCOPE_PARENT) {
         uint32_t parent = open->depth > 0 ? open->zones[open->depth].name : NO_NAME;
-        state->pool = find_pool(stats, group_of(stats, thread, parent), start);
+        state->pool = statistics_pool(stats, group_of(stats, thread, parent), start);
         state->site_plus_one = start->site + 1;
     }
     zone_stack_make_room(open);

@@ -89,7 +89,9 @@ typedef struct statistics {
 
 void statistics_take(statistics *stats, unsigned thread, const capture_event *events, size_t count);
 
-/* The index in `variables` of one that has been taken. They count from 0 as they first appear. */
+/* The index in `pools` for a start or span, and in `variables`. Both count from 0 as they are first asked
+ * for. */
+uint32_t statistics_pool(statistics *stats, uint32_t group, const capture_event *event);
 uint32_t statistics_variable(statistics *stats, unsigned thread, uint32_t name);
 
 /* All threads' active time, of which no pool's `covered` is more than 100%. */

@@ -30,3 +30,14 @@ void variable_add(variable_summary *summary, const capture_event *variable)
         summary->last_time = variable->time;
     }
 }
+
+void variable_merge(variable_summary *summary, const variable_summary *later)
+{
+    const typed_value values[] = {later->min, later->max, later->last};
+    uint64_t count = summary->count + later->count;
+    for (size_t i = 0; later->count > 0 && i < sizeof values / sizeof *values; i++)
+        variable_add(summary, &(capture_event){.time = later->last_time,
+                                               .value = values[i].number,
+                                               .type = (uint8_t)values[i].type});
+    summary->count = count;
+}

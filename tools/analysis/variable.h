@@ -22,4 +22,7 @@ typedef struct variable_summary {
 
 void variable_add(variable_summary *summary, const capture_event *variable);
 
+/* Adds values that came after those of `summary`. */
+void variable_merge(variable_summary *summary, const variable_summary *later);
+
 #endif

@@ -62,6 +62,18 @@ void input_open(input *in, const char *path)
     open_window(in);
 }
 
+void input_open_view(input *view, const input *in, bool shows_progress)
+{
+    *view = (input){.name = in->name,
+                    .is_file = true,
+                    .file_size = in->file_size,
+                    .is_view = true,
+                    .shows_no_progress = !shows_progress,
+                    .descriptor = in->descriptor,
+                    .origin = in->origin};
+    open_window(view);
+}
+
 static input *stored_input(input *in)
 {
     return in->packed != NULL ? &in->packed->stored : in;
@@ -69,7 +81,7 @@ static input *stored_input(input *in)
 
 static void close_descriptor(const input *in)
 {
-    if (in->descriptor != STDIN_FILENO)
+    if (in->descriptor != STDIN_FILENO && !in->is_view)
         close(in->descriptor);
 }
 
@@ -137,13 +149,18 @@ static bool read_more(input *in)
     do {
         if (in->is_pipe)
             wait_for_pipe(in);
-        got = in->is_pipe && are_pipes_ended ? 0 : read(in->descriptor, in->bytes + in->size, read_size(in));
+        if (in->is_view)
+            got = (ssize_t)input_read_at(in, in->offset + in->size, in->bytes + in->size, read_size(in));
+        else
+            got = in->is_pipe && are_pipes_ended ? 0
+                                                 : read(in->descriptor, in->bytes + in->size, read_size(in));
     } while (got < 0 && (errno == EINTR || errno == EAGAIN));
     if (got < 0)
         die_with_cause("%s: cannot read", in->name);
     if (!add_to_window(in, (size_t)got) && in->offset + in->size < in->file_size)
         die("%s: the file shrank while it was being read", in->name);
-    progress_show("reading", (in->offset + in->size) >> 20, in->file_size >> 20, "MiB");
+    if (!in->shows_no_progress)
+        progress_show("reading", (in->offset + in->size) >> 20, in->file_size >> 20, "MiB");
     return !in->has_ended;
 }
 
@@ -247,7 +264,7 @@ bool input_check_packing(input *in)
 
 static void seek_stored(input *in, uint64_t offset)
 {
-    if (lseek(in->descriptor, (off_t)(in->origin + offset), SEEK_SET) < 0)
+    if (!in->is_view && lseek(in->descriptor, (off_t)(in->origin + offset), SEEK_SET) < 0)
         die_with_cause("%s: cannot seek", in->name);
     in->size = 0;
     in->offset = offset;

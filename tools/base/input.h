@@ -21,6 +21,7 @@ typedef struct input {
     uint64_t file_size;
 
     /* Private. */
+    bool is_view, shows_no_progress;
     int descriptor;
     uint64_t origin; /* where a redirected standard input stood */
     uint8_t *buffer;
@@ -36,6 +37,10 @@ static inline bool starts_with(const uint8_t *bytes, size_t size, const char *si
 /* "-" is standard input. */
 void input_open(input *in, const char *path);
 void input_close(input *in);
+
+/* Another window on an input that `is_file`, from its start, which another thread may read. Close it first.
+ */
+void input_open_view(input *view, const input *in, bool shows_progress);
 
 /* If the input is packed with gzip or zstd, it is from here on what that unpacks to, offsets included. None
  * of it may have been skipped. Packing that is cut or damaged is reported, and ends the input. */

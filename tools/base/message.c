@@ -24,8 +24,19 @@ __attribute__((format(printf, 2, 0))) static void print_message(const char *caus
     fprintf(stderr, "tprof: %.*s%s%s\n", (int)(end - escaped), escaped, *cause != '\0' ? ": " : "", cause);
 }
 
+static _Thread_local bool *hushed;
+
+void hush_messages(bool *has_spoken)
+{
+    hushed = has_spoken;
+}
+
 void message(const char *format, ...)
 {
+    if (hushed != NULL) {
+        *hushed = true;
+        return;
+    }
     va_list arguments;
     va_start(arguments, format);
     print_message("", format, arguments);

@@ -16,6 +16,9 @@ enum {
 /* One line after "tprof: ". It is escaped for a terminal, so it may quote anything. */
 void message(const char *format, ...) PRINTF_LIKE(1);
 
+/* From now on this thread's messages are not shown, but set `*has_spoken`. One that ends the command is. */
+void hush_messages(bool *has_spoken);
+
 /* A message, then EXIT_TROUBLE. The second adds the cause that errno gives. */
 _Noreturn void die(const char *format, ...) PRINTF_LIKE(1);
 _Noreturn void die_with_cause(const char *format, ...) PRINTF_LIKE(1);

@@ -79,6 +79,9 @@ struct capture {
     relay
         *relay; /* if not NULL, it gets the events in place of `receive`, and is finished with the reading */
 
+    /* May be NULL. It may read a lone file in its own way, with read_halves, and returns whether it did. */
+    bool (*read_faster)(capture *whole, struct input *in, const struct input_format *format);
+
     /* A table of the caller's, empty or used by other captures, keeps every number for good. NULL is replaced
      * by one of the capture's own, whose memory is bounded: its numbers may change between batches. */
     name_table *names;
@@ -110,6 +113,12 @@ struct capture {
     name_table own_names;
     size_t own_names_limit;
     name_table sites; /* each is the bytes of a capture_site */
+    struct {
+        enum { WHOLE_FILE, FIRST_HALF, SECOND_HALF } kind;
+        uint64_t middle; /* an offset */
+        bool is_before;  /* the events being sent come before the second half */
+    } part;
+    bool lacks_end; /* the file being read */
     bool is_stopped;
     int status;
 };

@@ -35,8 +35,12 @@ static void remember(capture *whole, capture_thread *thread, const capture_event
 static void enter_range(capture *whole, capture_thread *thread)
 {
     capture_event start = {.time = whole->options->start, .kind = EVENT_ZONE_START, .flags = EVENT_CLIPPED};
-    while (thread->depth_in_range < thread->before_range.depth && start.time < whole->options->end) {
+    while (thread->depth_in_range < thread->before_range.depth &&
+           whole->options->start < whole->options->end) {
         const open_zone *zone = &thread->before_range.zones[++thread->depth_in_range];
+        if (whole->part.kind == SECOND_HALF)
+            start =
+                (capture_event){.time = zone->start, .kind = EVENT_ZONE_START, .flags = (uint8_t)zone->flags};
         start.name = zone->name;
         start.site = zone->site;
         deliver(whole, thread, &start, 1);
@@ -75,7 +79,14 @@ static void deliver_late_span(capture *whole, capture_thread *thread, capture_ev
 
 void clip_events(capture *whole, capture_thread *thread, capture_event *events, size_t count)
 {
+    if (whole->part.is_before) {
+        for (size_t i = 0; i < count; i++)
+            remember(whole, thread, &events[i]);
+        return;
+    }
     if (whole->options->start == 0 && whole->options->end == NO_END) {
+        if (thread->place == BEFORE_RANGE)
+            enter_range(whole, thread);
         deliver(whole, thread, events, count);
         return;
     }

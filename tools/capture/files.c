@@ -72,7 +72,10 @@ static void read_files(capture *whole)
                 find_origins(options, files, i);
                 has_origins = true;
             }
-            source_read(whole, &file->in, file->format, delay_of(files, options->file_count, file->origin));
+            if (options->file_count > 1 || whole->read_faster == NULL ||
+                !whole->read_faster(whole, &file->in, file->format))
+                source_read(whole, &file->in, file->format,
+                            delay_of(files, options->file_count, file->origin));
         }
         if (file->format != NULL)
             input_close(&file->in);

@@ -37,7 +37,8 @@ static bool keep_event(capture *whole, capture_thread *thread, capture_event *ev
         is_kept = read_reserved_end(whole, thread, event);
     else if (event->kind == EVENT_VARIABLE && thread->reserved_depth != 0)
         is_kept = read_reserved_variable(whole, thread, event);
-    note_metadata(whole, thread, event);
+    if (!whole->part.is_before)
+        note_metadata(whole, thread, event);
     return is_kept;
 }
 

@@ -2,9 +2,9 @@
 
 #include "tools/base/loss.h"
 #include "tools/base/memory.h"
+#include "tools/base/processors.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <semaphore.h>
 #include <stdlib.h>
 
@@ -69,8 +69,7 @@ static void *take_pieces(void *argument)
 
 static void start_taker(relay *aside)
 {
-    cpu_set_t usable;
-    if (sched_getaffinity(0, sizeof usable, &usable) != 0 || CPU_COUNT(&usable) < 2 + taker_count)
+    if (usable_processors() < 2 + taker_count)
         return;
     relay_ring *ring = allocated(aligned_alloc(_Alignof(relay_ring), sizeof *ring));
     ring->to = *aside;

@@ -172,8 +172,25 @@ void source_forget_names(source *from, name_and_site *held, size_t held_count)
     name_table_free(&old.sites);
 }
 
-static void report_dropped(const char *file, uint64_t *counts)
+bool source_reach(source *from, uint64_t offset)
 {
+    capture *whole = from->whole;
+    whole->part.is_before = offset < source_second_half_start(from);
+    whole->is_stopped |= whole->part.kind == FIRST_HALF && offset >= whole->part.middle;
+    return !whole->is_stopped;
+}
+
+void source_lacks_end(source *from)
+{
+    from->whole->lacks_end = true;
+}
+
+void source_report_recording(capture *whole, const char *file)
+{
+    uint64_t *counts = whole->dropped;
+    if (whole->lacks_end)
+        message("%s: the recording did not finish; this is all that the file holds", file);
+    whole->lacks_end = false;
     count_loss("events that the recorder dropped", counts[TPROF2_LOST_EVENTS]);
     count_loss("bytes that were lost to damage", counts[TPROF2_DAMAGED_BYTES]);
     if (counts[TPROF2_STRAY_ENDS] > 0 || counts[TPROF2_ZONES_LEFT_OPEN] > 0)
@@ -200,10 +217,12 @@ void source_read(capture *whole, input *in, const input_format *format, uint64_t
     if (!whole->is_stopped && !input_check_packing(in))
         source_fail(from);
     source_flush(from);
+    whole->part.is_before = false;
     for (size_t i = from->first_thread; i < whole->thread_count; i++)
         if (whole->threads[i] != NULL)
             nest_finish(whole, whole->threads[i]);
-    report_dropped(in->name, whole->dropped);
+    if (whole->part.kind == WHOLE_FILE)
+        source_report_recording(whole, in->name);
     free(from->batch_texts.buffer);
     free(from);
 }

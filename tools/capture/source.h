@@ -41,12 +41,30 @@ typedef struct input_format {
 
     /* May be NULL. It skips nothing, and takes a file of any format. */
     file_origin (*read_origin)(input *in);
+
+    bool has_halves; /* `read` calls source_reach, and gains by it */
 } input_format;
 
 const input_format *capture_format(const capture_options *options, input *in);
 
 /* Reads one open file into the capture. */
 void source_read(capture *whole, input *in, const input_format *format, uint64_t delay);
+
+/* Tells of what the file's recorder lost, and of a recording that did not finish. */
+void source_report_recording(capture *whole, const char *file);
+
+/* 0, unless this is the second of two readers of the file: see halves.h. */
+static inline uint64_t source_second_half_start(const source *from)
+{
+    return from->whole->part.kind == SECOND_HALF ? from->whole->part.middle : 0;
+}
+
+/* Says where in the file the next events lie. Before source_second_half_start, only the zones that they leave
+ * open matter. Returns false if they belong to another reader, and reading must stop. */
+bool source_reach(source *from, uint64_t offset);
+
+/* For a file that lacks the end that its format has, but is otherwise intact. */
+void source_lacks_end(source *from);
 
 /* Call before any event if the file has, or may have, more than one thread. */
 void source_expect_many_threads(source *from);
@@ -102,8 +120,14 @@ void source_emit(source *from, capture_thread *thread, const capture_event *even
 /* Passes on events whose texts already have NAME_PADDING. They may be changed. `thread` may be NULL. */
 void source_send(source *from, capture_thread *thread, capture_event *events, size_t count);
 
-/* The same but faster, for starts and ends with no flags. They change the depth by `rise`, and on the way by
- * no less than `lowest`. */
+static inline bool is_plain_point(const capture_event *event)
+{
+    return event->kind == EVENT_MARK || event->kind == EVENT_FRAME ||
+           (event->kind == EVENT_VARIABLE && event->flags == 0);
+}
+
+/* As source_send but faster, for plain points and for starts and ends with no flags. They change the depth by
+ * `rise`, and on the way by no less than `lowest`. */
 void source_send_plain(source *from, capture_thread *thread, capture_event *events, size_t count,
                        ptrdiff_t rise, ptrdiff_t lowest);
 

@@ -8,9 +8,9 @@
 #include "conformance/runner/vectors.h"
 #include "tools/base/memory.h"
 #include "tools/base/output_file.h"
+#include "tools/base/processors.h"
 #include "tools/base/units.h"
 
-#include <sched.h>
 #include <stdlib.h>
 
 enum {
@@ -252,8 +252,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 
 static size_t usable_cpus(void)
 {
-    cpu_set_t usable;
-    int count = sched_getaffinity(0, sizeof usable, &usable) == 0 ? CPU_COUNT(&usable) : MOST_JOBS;
+    int count = usable_processors();
     return count < MOST_JOBS ? (size_t)count : MOST_JOBS;
 }
 

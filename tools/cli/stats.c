@@ -2,6 +2,8 @@
 #include "stats_tables.h"
 #include "summary_cells.h"
 
+#include "tools/analysis/statistics_halves.h"
+
 #include <stdlib.h>
 
 enum { KEY_SCOPE = FIRST_ANALYSIS_KEY, KEY_TABLE, KEY_SORT, KEY_TOP, KEY_WIDE, KEY_BY_SITE };
@@ -62,6 +64,11 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 static void take_all(void *stats, unsigned thread, const capture_event *events, size_t count)
 {
     statistics_take(stats, thread, events, count);
+}
+
+static bool read_faster(capture *whole, input *in, const input_format *format)
+{
+    return statistics_read_halves(&((stats_run *)whole->context)->stats, whole, in, format);
 }
 
 static void print_frame(stats_run *run, unsigned thread, uint64_t number, uint64_t duration)
@@ -228,6 +235,7 @@ int run_stats(int argc, char **argv)
                      .view = VIEW_ANALYSIS,
                      .names = &names,
                      .relay = run.zones.is_per_frame ? NULL : &aside,
+                     .read_faster = read_faster,
                      .receive = take_frames,
                      .context = &run};
     run.zones.whole = &whole;

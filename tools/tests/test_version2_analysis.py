@@ -6,6 +6,7 @@ import random
 import pytest
 
 from tools.tests.analysis_model import records
+from tools.tests.test_version2 import chunks_of
 from vectors.generator import model2
 from vectors.generator.cases2 import pieces
 from vectors.generator.cases2.pieces import end, evts, short_start, site, sites, span
@@ -194,12 +195,52 @@ def test_damage_gives_one_answer_from_a_file_and_a_pipe(tprof, tmp_path):
     assert statuses == {0, 1}
 
 
+def check_on_one_processor(tprof, *arguments):
+    one = [min(os.sched_getaffinity(0))]
+    alone = tprof(*arguments, "--format=csv", status=None, preexec_fn=lambda: os.sched_setaffinity(0, one))
+    together = tprof(*arguments, "--format=csv", status=alone.returncode)
+    assert alone.stdout and (alone.stdout, alone.stderr) == (together.stdout, together.stderr)
+
+
 @pytest.mark.parametrize("command", ["stats", "stats --scope=parent", "stats --table=threads", "tree"])
 def test_one_processor_gives_what_two_give(tprof, root, command):
     capture = root / "bench/reading/captures/drift.despiker.zst"
-    options = [*command.split(), "--format=csv", "--end=1s", capture]
-    alone = tprof(*options, preexec_fn=lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]))
-    assert alone.stdout == tprof(*options).stdout
+    check_on_one_processor(tprof, *command.split(), "--end=1s", capture)
+
+
+FILLER = pieces.assemble([pieces.chunk(b"fill", bytes(400_000))])[0]
+
+
+def with_filler(data, place):
+    """Chunks of an unknown kind, which make the file large and put its middle before chunk `place`."""
+    chunks = [data[start:stop] for _, start, stop in chunks_of(data)][:-1]
+    return b"".join([data[:8], *chunks[:place], FILLER * 3, *chunks[place:]])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_halves_of_a_large_file_add_up(tprof, tmp_path, seed):
+    data = chunked_run(seed, deep=seed == 3)
+    for place in (2, 4, 50, 88):
+        (tmp_path / "run").write_bytes(with_filler(data, place))
+        for table in ("zones", "threads"):
+            check_on_one_processor(tprof, "stats", f"--table={table}", tmp_path / "run")
+
+
+def test_the_halves_of_a_real_capture_add_up(tprof, root, tmp_path):
+    tprof("convert", "--to=tprof2", "-o", tmp_path / "run", root / "bench/reading/captures/drift.despiker.zst")
+    for table in ("zones", "threads", "variables"):
+        check_on_one_processor(tprof, "stats", f"--table={table}", tmp_path / "run")
+
+
+@pytest.mark.parametrize("restated", [(0, b"a"), (3, b"a"), (0, b"lie")])
+@pytest.mark.parametrize("fault", [b"", b"\x1f"])
+def test_halves_trust_no_restating_and_miss_no_damage(tprof, tmp_path, restated, fault):
+    dropped = pieces.event("dropped", pieces.number(0), pieces.number(4))
+    first = evts(pieces.rename(b"true"), pieces.start(), dropped, fault)
+    later = [evts(event, time=9, zones=[restated], called=b"false") for event in (pieces.beat(), end(1))]
+    (tmp_path / "run").write_bytes(with_filler(file_of(first, *later), 3))
+    for table in ("zones", "threads"):
+        check_on_one_processor(tprof, "stats", f"--table={table}", tmp_path / "run")
 
 
 @pytest.mark.parametrize("version", [1, 2])

@@ -272,4 +272,5 @@ static bool matches_chrome(const uint8_t *bytes, size_t size)
     return *at == '\0' || (*at > ' ' && *at <= '~');
 }
 
-const input_format chrome_format = {"chrome", "Chrome trace JSON", matches_chrome, read_chrome, NULL};
+const input_format chrome_format = {
+    .name = "chrome", .description = "Chrome trace JSON", .matches = matches_chrome, .read = read_chrome};

@@ -252,4 +252,5 @@ static bool matches_csv(const uint8_t *bytes, size_t size)
     return find_separator(bytes, size) != '\0';
 }
 
-const input_format csv_format = {"csv", "Tharsis.prof's CSV", matches_csv, read_csv, NULL};
+const input_format csv_format = {
+    .name = "csv", .description = "Tharsis.prof's CSV", .matches = matches_csv, .read = read_csv};

@@ -305,5 +305,7 @@ static void read_prof(source *from)
     free(prof.run_time_names);
 }
 
-const input_format easy_profiler_format = {"easy-profiler", "easy_profiler .prof", prof_matches, read_prof,
-                                           NULL};
+const input_format easy_profiler_format = {.name = "easy-profiler",
+                                           .description = "easy_profiler .prof",
+                                           .matches = prof_matches,
+                                           .read = read_prof};

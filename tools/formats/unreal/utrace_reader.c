@@ -83,4 +83,7 @@ static void read_utrace(source *from)
     free(trace);
 }
 
-const input_format utrace_format = {"utrace", "Unreal Insights .utrace", utrace_matches, read_utrace, NULL};
+const input_format utrace_format = {.name = "utrace",
+                                    .description = "Unreal Insights .utrace",
+                                    .matches = utrace_matches,
+                                    .read = read_utrace};

@@ -11,7 +11,7 @@ typedef struct depth_change {
 static capture_event *take_usual_events(source *from, tprof_decoder *decoder, capture_event *next,
                                         const capture_event *end, depth_change *change)
 {
-    ptrdiff_t rise = 0, lowest = 0;
+    ptrdiff_t rise = change->rise, lowest = change->lowest;
     tprof_run run = tprof_begin_run(decoder);
     for (tprof_event event; next < end && tprof_run_named(&run, &event); next++) {
         if (event.id == TPROF_ZONE_END) {
@@ -65,8 +65,9 @@ static void send_piece(source *from, unsigned number, tprof_named_reader *events
         capture_event batch[BATCH_SIZE], *next = batch, *end = batch + room;
         depth_change change = {.is_plain = true};
         while (goes_on && (next = take_usual_events(from, &events->decoder, next, end, &change)) < end) {
-            change.is_plain = false;
-            next += goes_on = take_any_event(from, events, next);
+            goes_on = take_any_event(from, events, next);
+            change.is_plain &= goes_on && is_plain_point(next);
+            next += goes_on;
         }
         if (change.is_plain)
             source_send_plain(from, thread, batch, room, change.rise, change.lowest);
@@ -115,5 +116,8 @@ static bool matches_framing(const uint8_t *bytes, size_t size)
     return status == TPROF_OK || status == TPROF_TRUNCATED;
 }
 
-const input_format raw_format = {"tprof", "raw stream", NULL, read_raw, NULL};
-const input_format framing_format = {"despiker", "multi-thread framing", matches_framing, read_framing, NULL};
+const input_format raw_format = {.name = "tprof", .description = "raw stream", .read = read_raw};
+const input_format framing_format = {.name = "despiker",
+                                     .description = "multi-thread framing",
+                                     .matches = matches_framing,
+                                     .read = read_framing};

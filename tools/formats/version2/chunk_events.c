@@ -38,7 +38,9 @@ void take_sites(chunk_reader *reader, tprof2_chunk *chunk)
         RESERVE(reader->labels, reader->label_capacity, reader->site_count + 1);
         bool has_place = stored.file.size > 0 || stored.line != 0;
         uint32_t name = number_of(from, stored.name);
-        uint32_t site = has_place ? source_site(from, (capture_site){name, number_of(from, stored.file), stored.line}) : NO_SITE;
+        uint32_t site =
+            has_place ? source_site(from, (capture_site){name, number_of(from, stored.file), stored.line})
+                      : NO_SITE;
         reader->labels[reader->site_count] = (name_and_site){name, site};
     }
 }
@@ -126,8 +128,9 @@ void send_chunk(chunk_reader *reader, tprof2_decoder *decoder, uint32_t index, u
         uint64_t time = decoder->time, depth = decoder->depth;
         bool is_plain = !only_spans;
         while (goes_on && (next = take_run(reader, decoder, next, end)) < end) {
-            is_plain = false;
-            next += goes_on = take_any_event(reader, decoder, next);
+            goes_on = take_any_event(reader, decoder, next);
+            is_plain &= goes_on && is_plain_point(next);
+            next += goes_on;
         }
         size_t count = (size_t)(next - batch);
         reader->has_uneven_gaps = decoder->time - time > count * USUAL_EVEN_GAP;

@@ -55,6 +55,8 @@ static file_thread *thread_numbered(version2_source *self, uint32_t number)
 static void read_events(version2_source *self, tprof2_file *file, file_thread *thread,
                         const tprof2_chunk *chunk)
 {
+    if (!source_reach(self->reader.from, chunk->offset))
+        return;
     bool only_spans = thread->progress == PAST_RANGE;
     if (only_spans)
         thread->decoder = (tprof2_decoder){0};
@@ -115,17 +117,18 @@ static void hold(version2_source *self, file_thread *thread, const tprof2_chunk 
     }
 }
 
-/* Passes over the next chunk, if the range does not need it, or not yet. */
+/* Passes over the next chunk, if the range or this half of the file does not need it, or not yet. */
 static bool pass_over(version2_source *self)
 {
     tprof2_chunk chunk;
-    if ((self->start == 0 && self->end == NO_END) || self->file.chunk_count == 0 || self->file.is_finished ||
-        self->thread_count >= MAX_THREADS || !glance_at_events(self->in, &chunk))
+    bool is_others = self->file.offset < source_second_half_start(self->reader.from);
+    if ((self->start == 0 && self->end == NO_END && !is_others) || self->file.chunk_count == 0 ||
+        self->file.is_finished || self->thread_count >= MAX_THREADS || !glance_at_events(self->in, &chunk))
         return false;
     file_thread *thread = thread_numbered(self, chunk.thread);
     /* A deeper chunk does not restate all its zones. */
-    if (thread->progress == NOT_BEGUN && chunk.time < self->start && chunk.time >= thread->held_time &&
-        chunk.depth <= TPROF2_MAX_RESTATED)
+    if (thread->progress == NOT_BEGUN && (chunk.time < self->start || is_others) &&
+        chunk.time >= thread->held_time && chunk.depth <= TPROF2_MAX_RESTATED)
         hold(self, thread, &chunk);
     else if (thread->progress != PAST_RANGE || chunk.reach < self->end)
         return false;
@@ -175,7 +178,7 @@ static void read_version2(source *from)
     report_fault(&self, &self.file);
     from->whole->is_unfinished |= !self.file.is_finished;
     if (self.file.status == TPROF_DONE && !self.file.is_finished && !from->has_failed)
-        message("%s: the recording did not finish; this is all that the file holds", from->in->name);
+        source_lacks_end(from);
     chunk_reader_free(&self.reader);
     name_table_free(&self.numbers);
     free(self.threads);
@@ -202,4 +205,5 @@ static bool has_signature(const uint8_t *bytes, size_t size)
     return size >= 4 && memcmp(bytes, TPROF2_SIGNATURE, 4) == 0;
 }
 
-const input_format version2_format = {"tprof2", "version 2 file", has_signature, read_version2, read_origin};
+const input_format version2_format = {"tprof2",      "version 2 file", has_signature,
+                                      read_version2, read_origin,      true};
