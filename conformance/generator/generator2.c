@@ -299,7 +299,7 @@ static const struct {
 } faults[] = {
     {UNMARKED_GROUP, 40, 80}, {TOO_MANY_GROUPS, 42, 60}, {TENTH_GROUP, 42, 60},   {LONG_TEXT, 24, 12},
     {UNKNOWN_SITE, 32, 20},   {RESERVED_ID, 38, 1},      {UNKNOWN_TYPE, 12, 3},   {SPARE_BITS, 32, 1},
-    {SPAN_REACH, 12, 2},      {NO_OPEN_ZONE, 8, 1},      {EVENT_TOO_LATE, 20, 2}, {CHUNK_TOO_LATE, 6, 4},
+    {SPAN_REACH, 12, 2},      {NO_OPEN_ZONE, 8, 1},      {EVENT_TOO_LATE, 70, 2}, {CHUNK_TOO_LATE, 6, 4},
     {CHUNK_TOO_EARLY, 8, 3},  {RESTATED_START, 12, 3},   {WRONG_DEPTH, 9, 3},     {NO_EVENTS, 6, 4},
     {SITE_NUMBER, 12, 2},     {SECOND_HEAD, 4, 4},       {BAD_CHECKSUM, 32, 8},   {CHUNK_COUNT, 6, 1},
     {AFTER_END, 8, 1},

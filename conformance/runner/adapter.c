@@ -74,12 +74,12 @@ static void unpack_reply(connection *line)
     answer->out.used = parsed.out_size;
 }
 
-static void ask_server(connection *line, const test_case *test, exchange *request)
+static void ask_server(connection *line, const char *mode, const test_case *test, exchange *request)
 {
     if (line->child.id == 0)
         start_in_mode(line, "serve");
     line->request.used = 0;
-    output_format(&line->request, "%s %zu\n", mode_names[test->mode], test->input.size);
+    output_format(&line->request, "%s %zu\n", mode, test->input.size);
     output_bytes(&line->request, test->input.bytes, test->input.size);
     request->input = view_of(&line->request);
     request->is_answered = is_answered;
@@ -107,7 +107,7 @@ bool declines_to_serve(connection *line)
     return line->answer.ending == ENDED_EXITED && line->answer.status == ADAPTER_SKIPPED;
 }
 
-void ask_adapter(connection *line, const test_case *test)
+void ask_in_mode(connection *line, const char *mode, const test_case *test)
 {
     double limit = line->program.seconds;
     exchange request = {
@@ -117,11 +117,16 @@ void ask_adapter(connection *line, const test_case *test)
         .seconds_per_byte = limit / OUTPUT_BYTES_PER_LIMIT,
         .output_limit = output_limit(test)};
     if (line->program.serves) {
-        ask_server(line, test, &request);
+        ask_server(line, mode, test, &request);
     } else {
-        start_in_mode(line, mode_names[test->mode]);
+        start_in_mode(line, mode);
         exchange_with(&line->child, &request, &line->answer);
     }
+}
+
+void ask_adapter(connection *line, const test_case *test)
+{
+    ask_in_mode(line, mode_names[test->mode], test);
 }
 
 void close_connection(connection *line)

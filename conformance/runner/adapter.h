@@ -26,6 +26,10 @@ typedef struct connection {
 bool declines_to_serve(connection *line);
 
 void ask_adapter(connection *line, const test_case *test);
+
+/* The same under any name for the mode. */
+void ask_in_mode(connection *line, const char *mode, const test_case *test);
+
 void close_connection(connection *line);
 
 #endif

@@ -78,9 +78,18 @@ static void expand_braces(known_failures *known, output *done, const char *rest,
     }
 }
 
+static void read_modes(known_failures *known, char *names, size_t line)
+{
+    for (const char *name; (name = strsep(&names, ",")) != NULL;) {
+        if (find_mode(name) == MODE_COUNT)
+            die("%s: line %zu: there is no mode '%s'", known->path, line, name);
+        known->modes |= 1U << find_mode(name);
+    }
+}
+
 static void read_line(known_failures *known, view word, size_t line)
 {
-    static const char seed_key[] = "seed=";
+    static const char seed_key[] = "seed=", modes_key[] = "modes=";
     if (word.size > LONGEST_LINE)
         die("%s: line %zu: an entry has at most %d characters", known->path, line, LONGEST_LINE);
     for (size_t i = 0; i < word.size; i++)
@@ -89,7 +98,9 @@ static void read_line(known_failures *known, view word, size_t line)
                 line);
     char *text = allocated(strndup((const char *)word.bytes, word.size));
     output done = {0};
-    if (!view_starts_with(word, view_of_text(seed_key)))
+    if (view_starts_with(word, view_of_text(modes_key)))
+        read_modes(known, text + strlen(modes_key), line);
+    else if (!view_starts_with(word, view_of_text(seed_key)))
         expand_braces(known, &done, text, line);
     else if (parse_number(text + strlen(seed_key), &known->seed) != text + word.size)
         die("%s: line %zu: the seed is a whole number", known->path, line);

@@ -13,7 +13,8 @@ typedef struct known_entry {
 
 typedef struct known_failures {
     const char *path;
-    uint64_t seed; /* of the seeded cases that it names */
+    uint64_t seed;  /* of the seeded cases that it names */
+    unsigned modes; /* a bit for each that the adapter had, and is held to */
     known_entry *entries;
     size_t count, capacity;
 } known_failures;

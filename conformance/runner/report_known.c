@@ -102,13 +102,18 @@ static void print_braced(output *out, output *words)
     words->used = 0;
 }
 
+static void list_modes(output *out, unsigned modes)
+{
+    for (adapter_mode mode = 0; mode < MODE_COUNT; mode++)
+        if (is_in(mode, modes))
+            output_format(out, "%s%s", mode_names[mode], modes >> mode > 1 ? "," : "");
+}
+
 /* Returns the first pattern that did not fit. */
 static const pattern *print_line(output *out, const pattern *first, const pattern *end)
 {
     output line = {0}, words = {0};
-    for (adapter_mode mode = 0; mode < MODE_COUNT; mode++)
-        if (is_in(mode, first->modes))
-            output_format(&words, "%s%s", words.used > 0 ? "," : "", mode_names[mode]);
+    list_modes(&words, first->modes);
     print_braced(&line, &words);
     output_format(&line, ":%.*s", (int)first->stem, first->text);
     do
@@ -135,6 +140,11 @@ void report_known_failures(output *out, const suite_run *run)
                   "# From tprof conform --write-known-failures: %zu of the %zu cases of suite " DIGEST_FORMAT
                   " fail.\nseed=%" PRIu64 "\n",
                   counts.known, cases_in(counts), counts.digest, run->options->cases.seed);
+    if (answered_modes(run) != 0) {
+        output_text(out, "modes=");
+        list_modes(out, answered_modes(run));
+        output_text(out, "\n");
+    }
     if (list.count > 0)
         qsort(list.patterns, list.count, sizeof *list.patterns, compare_patterns);
     for (const pattern *first = list.patterns, *end = first; first < list.patterns + list.count;) {

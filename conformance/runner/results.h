@@ -53,6 +53,12 @@ typedef struct suite_run {
     case_store replayed;
 } suite_run;
 
+/* The adapter must have these, optional or not. */
+static inline unsigned held_modes(const suite_run *run)
+{
+    return run->options->cases.modes | modes_of_levels(run->options->cases.levels) | run->known.modes;
+}
+
 static inline bool is_known_failure(const case_result *result)
 {
     return is_failure(result->outcome) && result->is_expected_to_fail;

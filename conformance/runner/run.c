@@ -6,6 +6,7 @@
 #include "guard.h"
 #include "heartbeat.h"
 #include "oracle.h"
+#include "probe.h"
 #include "tally.h"
 #include "workers.h"
 
@@ -24,32 +25,6 @@ static void plan_replay(suite_run *run)
             mode_names[test->mode]);
 }
 
-/* Puts the simplest case of an optional mode to the adapter. The result need only start plausibly. */
-static bool answers_in(connection *line, adapter_mode mode)
-{
-#define BYTES(text)                                                                                          \
-    {                                                                                                        \
-        (const uint8_t *)(text), sizeof(text) - 1                                                            \
-    }
-    static const struct {
-        view input;
-        const char *first_bytes; /* any of these; the NUL that ends them counts too */
-    } probes[MODE_COUNT] = {
-        [MODE_THREADS] = {BYTES("\0\0\0\0\4\0\0\0\1\3\1a"), "0123456789"},
-        [MODE_SEEK] = {BYTES("0\n\1\3\1a"), "0123456789"},
-        [MODE_WRITE_BOUNDED] = {BYTES("4096\n0\tzone_start\t\n0\tinfo\t61\n0\tzone_end\t\n"),
-                                "\x01\x21\x41\x61"},
-        [MODE_WRITE_THREADS] = {BYTES("4096\n0\t0\tzone_start\t\n0\t0\tinfo\t61\n0\t0\tzone_end\t\n"), ""},
-        [MODE_EVENTS2] = {BYTES("\x89TP2\r\n\x1a\nHEAD\5\0\0\0\0\0\0\0\0\x77\x21\x27\x73"), "h"},
-        [MODE_WRITE2] = {BYTES("header\t\t0\t0\t0\t0\nend\n"), "\x89"},
-    };
-#undef BYTES
-    ask_adapter(line, &(test_case){.mode = mode, .input = probes[mode].input});
-    const reply *answer = &line->answer;
-    return answer->ending == ENDED_EXITED && answer->status == ADAPTER_DONE && answer->out.used > 0 &&
-           strchr(probes[mode].first_bytes, answer->out.buffer[0]) != NULL;
-}
-
 static bool selects_any(const suite_run *run, adapter_mode mode)
 {
     for (size_t i = 0; i < run->plan.count; i++)
@@ -59,17 +34,15 @@ static bool selects_any(const suite_run *run, adapter_mode mode)
     return false;
 }
 
-/* Only the fixed modes bind an adapter, which may meet any other word with a usage error or worse. */
 static void find_absent_modes(crew *team)
 {
     suite_run *run = team->run;
-    connection *line = &team->workers->line;
-    for (adapter_mode mode = 0; mode < MODE_COUNT; mode++) {
-        if (is_in(mode, IN_FIXED_MODES | modes_asked_for(&run->options->cases)) ||
-            team->stop_reason != NULL || !selects_any(run, mode) || answers_in(line, mode))
+    for (adapter_mode mode = 0; mode < MODE_COUNT && team->stop_reason == NULL; mode++) {
+        if (is_in(mode, IN_FIXED_MODES | held_modes(run)) || !selects_any(run, mode))
             continue;
-        team->absent_modes |= 1U << mode;
-        if (line->answer.ending != ENDED_EXITED || line->answer.status != ADAPTER_SKIPPED)
+        presence found = probe_mode(&team->workers->line, mode);
+        team->absent_modes |= found != MODE_PRESENT ? 1U << mode : 0;
+        if (found == MODE_DOUBTFUL)
             output_format(
                 &run->notes,
                 "The adapter gave neither a result nor status 77 in the optional mode %s, which was "

@@ -18,12 +18,6 @@ typedef struct selection {
     uint64_t seed;
 } selection;
 
-/* Those that the adapter is held to, optional or not. */
-static inline unsigned modes_asked_for(const selection *wanted)
-{
-    return wanted->modes | modes_of_levels(wanted->levels);
-}
-
 /* By all that its name can tell, and by all that the built case can tell besides. */
 bool is_selected_by_name(const selection *wanted, const planned_case *planned);
 bool is_selected_by_content(const selection *wanted, const test_case *test);

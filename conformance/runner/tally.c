@@ -92,8 +92,9 @@ static void list_lacking_modes(output *out, const suite_run *run)
         if (run->results[i].outcome == OUTCOME_SKIP && run->plan.cases[i].test.may_skip == NULL)
             skipped |= 1U << run->plan.cases[i].test.mode;
     for (adapter_mode mode = 0; mode < MODE_COUNT; mode++)
-        if (is_in(mode, skipped & run->options->cases.modes))
-            output_format(out, "The mode %s was asked for, and the adapter skips it.\n", mode_names[mode]);
+        if (is_in(mode, skipped & held_modes(run)))
+            output_format(out, "The adapter skips the mode %s, which %s asks for.\n", mode_names[mode],
+                          is_in(mode, run->options->cases.modes) ? "--mode" : "the list of known failures");
 }
 
 static void list_stale_entries(output *out, const known_failures *known)

@@ -31,6 +31,7 @@ def test_a_list_must_be_exact(report, faulty, tmp_path, entries, status, stale):
         ("cut/{a,{b}}", b"braces"),
         ("cut/a}", b"braces"),
         ("cut-{0..99999999999}", b"entries"),
+        ("modes=events,all", b"no mode 'all'"),
         ("seed=one", b"whole number"),
     ],
 )
@@ -49,7 +50,7 @@ def test_a_written_list_holds_under_another_seed_and_hides_no_regression(report,
     ]
     adapter = faulty("stray_end_crashes")
     first = report(*cases, "--write-known-failures=known", adapter=adapter, status=0)
-    assert first["known"] > 8 and len((tmp_path / "known").read_text().splitlines()) < 8
+    assert first["known"] > 8 and len((tmp_path / "known").read_text().splitlines()) < 9
 
     cases += ["--known-failures=known", "--seed=2"]
     again = report(*cases, adapter=adapter, status=0)
@@ -57,6 +58,15 @@ def test_a_written_list_holds_under_another_seed_and_hides_no_regression(report,
 
     longer = 'out=$("$0" "$@") || exit; printf %s "$out" | sed "s/\t/\t1/4"'
     assert report(*cases, adapter=["sh", "-c", longer, *adapter], status=1)["failed"] > 0
+
+
+@pytest.mark.parametrize("status", [1, 77])
+def test_a_mode_that_passed_cannot_go_missing(conform, reference, script, status):
+    cases = ["--filter=framing/one-chunk", "--filter=events:basic/empty"]
+    conform(*cases, "--write-known-failures=known", adapter=reference, status=0)
+    broken = script(f'[ "$1" = threads ] && exit {status}; exec "$0" "$1"')
+    conform(*cases, adapter=broken, status=0)
+    conform(*cases, "--known-failures=known", adapter=broken, status=1)
 
 
 def test_a_run_that_stops_early_leaves_the_old_list(conform, tmp_path):

@@ -127,7 +127,7 @@ def test_the_score_counts_catches_and_survivors(root, build):
         ("writes_short_gap_at=4", "write:large/sweep-0", 50),
         ("short_read_ends_input=16", "events:seeded/pieces-0", 9),
         ("v2_unsigned_int", "events2:v2-seeded/canonical-31", 130),
-        ("v2_unchecked_checksum=1", "events2:v2-seeded/fault-360", 45),
+        ("v2_unchecked_checksum=1", "events2:v2-seeded/fault-410", 45),
         ("v2_allows_stray_end", "events2:v2-seeded/fault-275", 80),
         ("v2_writes_quiet_nan", "write2:v2-seeded/canonical-33", 50),
     ],
@@ -210,7 +210,8 @@ def test_a_mode_may_be_missing(report, script):
 @pytest.mark.parametrize("asked", ["--mode=events --mode=zones", "--require=zones"])
 def test_what_is_asked_for_is_held(conform, script, asked):
     adapter = script('[ "$1" = zones ] && exit 77; exec "$0" "$1"')
-    assert re.search("zones.*skip", conform(*asked.split(), "--filter=basic/", adapter=adapter, status=1))
+    conform(*asked.split(), "--filter=basic/", adapter=adapter, status=1)
+    conform("--filter=basic/", adapter=adapter, status=0)
 
 
 def test_a_required_level_runs_alone_and_must_be_met_in_full(report, conform, faulty, reference, tmp_path):
@@ -234,6 +235,14 @@ def test_optional_modes_bind_only_when_named(report, faulty):
     cases = ["--filter=framing/one-chunk", ONE_CASE]
     assert "--mode=threads" in report(*cases, adapter=faulty("usage_error=2"), status=0)["notes"][0]
     assert outcomes(report("--mode=threads", *cases, adapter=faulty("usage_error=2"), status=1)) == {"crash"}
+
+
+def test_a_broken_mode_is_told_from_a_missing_one(report, script):
+    cases = ["--filter=events2:v2-basic/", ONE_CASE]
+    broken = script('[ "$1" = events2 ] && exit 65; exec "$0" "$1"')
+    assert verdicts(report(*cases, adapter=broken, status=1))["reads canonical 2"] == "failed"
+    by_prefix = script('case $1 in events*) exec "$0" events;; esac; exit 77')
+    assert verdicts(report(*cases, adapter=by_prefix, status=0))["reads canonical 2"] == "skipped"
 
 
 def test_ignoring_times_forgives_nothing_else(conform, faulty):

@@ -119,7 +119,8 @@ static void write_event(writer2 *self, uint32_t number, thread *state, event2 ne
         open_events(self, state, next.time);
     put_counted(events, next.time - state->time, 5, next.id);
     state->time = next.time;
-    bool is_inline = HAS(v2_inlines_marks) && next.id == MARK2 && next.named.file.size + next.named.line == 0;
+    bool is_inline =
+        HAS(v2_inlines_marks) && next.id == MARK2 && next.named.file.size == 0 && next.named.line == 0;
     uint64_t site_number = has_name(next.id) && !is_inline ? new_site(self, next.named) : 0;
     if (has_name(next.id))
         put_number(events, site_number);
