@@ -1,5 +1,7 @@
 # `make cross`. Each target is built in $(BUILD)/cross/TARGET, by a make that has its compiler.
 
+# The single header's own rule comes later.
+CROSS_SINGLE_HEADER := $(BUILD)/single/tprof.h
 EMULATED := s390x aarch64 armhf
 PORTABLE_TESTS := $(BUILD)/portable-tests
 toolchain_s390x := s390x-linux-gnu
@@ -12,11 +14,12 @@ toolchain_windows := x86_64-w64-mingw32
 PACKAGES_cross += qemu-user qemu-system-arm \
 	gcc-s390x-linux-gnu libc6-dev-s390x-cross gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
 	gcc-arm-linux-gnueabihf libc6-dev-armhf-cross gcc-arm-none-eabi libnewlib-arm-none-eabi \
-	gcc-mingw-w64-x86-64-win32
+	gcc-mingw-w64-x86-64-win32 wine wine64 python3-pytest
+CONDA_cross += zig
 
-CROSS_GOALS := $(addprefix cross-,$(EMULATED) cortex-m0 cortex-m4 windows)
+CROSS_GOALS := $(addprefix cross-,$(EMULATED) cortex-m0 cortex-m4 windows macos)
 .PHONY: cross $(CROSS_GOALS)
-cross: $(CROSS_GOALS) ## test on s390x, AArch64, 32-bit Arm and Cortex-M under qemu; build for Windows
+cross: $(CROSS_GOALS) ## test on s390x, AArch64, 32-bit Arm and Cortex-M under qemu, and Windows under Wine; build for macOS
 
 # These are for the recipe of cross-TARGET.
 cross_build = $(BUILD)/cross/$*
@@ -39,9 +42,29 @@ cross-cortex-m0 cross-cortex-m4: cross-%: | $(AFTER_SETUP)
 	timeout 300 qemu-system-arm -M mps2-an386 -nic none -nographic -monitor none -serial none -semihosting \
 		-kernel $(cross_build)/bare-tests
 
-cross-windows: cross-%: | $(AFTER_SETUP)
-	+@$(cross_make) $(cross_build)/freestanding.dll
-	@echo 'windows: the freestanding parts build and link'
+# One server serves all the runs. It gets no Mono, browser or menu entries, and is told to say nothing.
+wine_settings = WINEPREFIX=$(abspath $(cross_build))/wine WINEDEBUG=-all \
+	WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe='
+cross-windows: cross-%: $(TPROF) $(CROSS_SINGLE_HEADER)
+	+@$(cross_make) PIC_FLAGS= LDFLAGS=-static CROSS_SINGLE_HEADER=$(CROSS_SINGLE_HEADER) windows-programs
+	export $(wine_settings); mkdir -p $$WINEPREFIX; trap 'wineserver -k' EXIT; set -e; \
+	wineserver -p60; wine wineboot --init >/dev/null 2>&1; \
+	$(cross_conform) --serve -- wine $(call in_cross_build,$(REFERENCE_ADAPTER)).exe; \
+	TPROF_WINE=$$(command -v wine) TPROF_SCENARIOS=$(abspath $(cross_build))/tests \
+		$(PYTHON) -m pytest -q refcodec/tests/session $(PYTEST_ARGS)
+
+# Each links the library's sources, and then the single header, into the same programs.
+ZIG ?= .conda/zig/bin/zig
+MACOS_PROGRAMS := $(foreach cpu,aarch64 x86_64,$(BUILD)/cross/macos/$(cpu)-sources $(BUILD)/cross/macos/$(cpu)-single)
+macos_cc = $(call quietly,CC) ZIG_GLOBAL_CACHE_DIR=$(abspath $(@D))/cache $(ZIG) cc -target $*-macos -std=c11 \
+	$(WARNINGS) -Werror -Irefcodec/include refcodec/tests/programs/every_call.c -o $@
+$(BUILD)/cross/macos/%-sources: $(CROSS_SINGLE_HEADER) | $(AFTER_SETUP)
+	$(macos_cc) $(LIBRARY_SOURCES)
+$(BUILD)/cross/macos/%-single: $(CROSS_SINGLE_HEADER) | $(AFTER_SETUP)
+	$(macos_cc) -DTPROF_IMPLEMENTATION -include $<
+cross-macos: | $(AFTER_SETUP)
+	+@if command -v $(ZIG) >/dev/null; then $(MAKE) -s $(MACOS_PROGRAMS) && echo 'macos: built and linked, not run'; \
+	else echo 'macos: NOT BUILT, as $(ZIG) is absent; `make setup cross` installs it with micromamba'; fi
 
 # The rest is for the make that cross_make starts.
 
@@ -67,5 +90,21 @@ $(BUILD)/bare-tests: $(call portable_objects,$(CODEC_TESTS)) \
 $(BUILD)/freestanding.elf: $(call objects,$(FREESTANDING_SOURCES))
 	$(CC) $(CFLAGS) -nostdlib $^ -lgcc -Wl,--entry=0,--defsym=memcpy=0,--defsym=memset=0 -o $@
 
-$(BUILD)/freestanding.dll: $(call objects,$(FREESTANDING_SOURCES))
-	$(CC) -shared $^ -o $@
+# The session's scenarios but those for POSIX, and a plugin for each way of linking the library.
+.PHONY: windows-programs
+windows-programs: $(REFERENCE_ADAPTER).exe $(BUILD)/tests/session_scenarios.exe \
+	$(patsubst %,$(BUILD)/tests/session_plugin_%.dll,archive shared single)
+$(REFERENCE_ADAPTER).exe: $(call objects,conformance/adapters/reference.c $(ADAPTER_MODE_SOURCES)) $(LIBRARY)
+	$(link)
+$(BUILD)/tests/session_scenarios.exe: $(call objects,$(addprefix refcodec/tests/session/,main.c calls.c threads.c \
+		flight.c plugins.c)) $(LIBRARY)
+	$(link)
+link_dll = $(call quietly,LD) $(CC) $(WARNINGS) $(CFLAGS) -shared -static-libgcc -Irefcodec/include $^ -o $@
+$(BUILD)/tests/tprof.dll: $(call objects,$(LIBRARY_SOURCES))
+	$(link_dll)
+$(BUILD)/tests/session_plugin_archive.dll: refcodec/tests/session/programs/plugin.c $(LIBRARY)
+	$(link_dll)
+$(BUILD)/tests/session_plugin_shared.dll: refcodec/tests/session/programs/plugin.c $(BUILD)/tests/tprof.dll
+	$(link_dll)
+$(BUILD)/tests/session_plugin_single.dll: refcodec/tests/session/programs/plugin.c $(LIBRARY)
+	$(filter-out $(LIBRARY),$(link_dll)) -DTPROF_IMPLEMENTATION -include $(CROSS_SINGLE_HEADER)

@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <tprof/status.h>
 
+#ifdef _WIN32
+#define fwrite_unlocked fwrite
+#endif
+
 /* In write-bounded mode, a writer may leave this many bytes of the capacity unused. */
 enum { SPARE_CAPACITY = 1024 };
 

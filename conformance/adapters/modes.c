@@ -24,11 +24,7 @@ adapter_mode find_mode(const char *name)
 
 static void print_line(FILE *out, const char *line, const char *end)
 {
-#ifdef __GLIBC__
     fwrite_unlocked(line, 1, (size_t)(end - line), out);
-#else
-    fwrite(line, 1, (size_t)(end - line), out);
-#endif
 }
 
 static mode_result result_of(const tprof_decoder *decoder)

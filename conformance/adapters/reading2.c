@@ -90,7 +90,7 @@ mode_result read_file2(const uint8_t *input, size_t size, const receivers2 *rece
         fputs(TPROF2_END_LINE, receivers->listing);
     if (!file->is_finished && file->status == TPROF_DONE)
         report_finding(&self, TPROF2_UNFINISHED, size);
-    tdestroy(self.threads, free_thread);
+    free_tree(self.threads, compare_thread_numbers, free_thread);
     free(self.sites);
     free(self.line);
     return (mode_result){file->status, file->offset};

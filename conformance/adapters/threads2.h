@@ -7,10 +7,11 @@
 #include <search.h>
 #include <tprof/encoder2.h>
 
+/* In a scrambled order, as some systems' trees are not balanced. */
 static inline int compare_thread_numbers(const void *one, const void *other)
 {
-    return (*(const uint32_t *)one > *(const uint32_t *)other) -
-           (*(const uint32_t *)one < *(const uint32_t *)other);
+    uint32_t left = *(const uint32_t *)one * 2654435761U, right = *(const uint32_t *)other * 2654435761U;
+    return (left > right) - (left < right);
 }
 
 /* Returns the thread's state in a tree of <search.h>: `size` bytes that start with its number, and are
@@ -24,6 +25,15 @@ static inline void *state_of_thread(void **tree, uint32_t number, size_t size)
     *added = number;
     must_have(tsearch(added, tree, compare_thread_numbers));
     return added;
+}
+
+static inline void free_tree(void *tree, int (*compare)(const void *, const void *), void (*release)(void *))
+{
+    while (tree != NULL) {
+        void *item = *(void **)tree;
+        tdelete(item, &tree, compare);
+        release(item);
+    }
 }
 
 /* Makes room for one more zone to start. */

@@ -139,8 +139,8 @@ mode_result write_file2(const uint8_t *input, size_t size, FILE *out)
         else if (result.status == TPROF_OK)
             result = (mode_result){write_line(&self, &line), (uint64_t)(text.line - text.copy)};
     }
-    tdestroy(self.threads, free_thread);
-    tdestroy(self.sites, free);
+    free_tree(self.threads, compare_thread_numbers, free_thread);
+    free_tree(self.sites, compare_sites, free);
     free(self.scratch);
     free(text.copy);
     return result;

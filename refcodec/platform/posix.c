@@ -21,9 +21,14 @@
 #include <time.h>
 #include <unistd.h>
 
-#if defined(__linux__) || defined(__APPLE__)
+#if defined(__linux__)
 #include <sys/xattr.h>
-#else /* the BSDs, where no file has a label */
+#elif defined(__APPLE__) /* the headers that cross-compilers carry lack these */
+ssize_t getxattr(const char *path, const char *name, void *value, size_t size, uint32_t position,
+                 int options);
+int setxattr(const char *path, const char *name, const void *value, size_t size, uint32_t position,
+             int options);
+#else                    /* the BSDs, where no file has a label */
 #define getxattr(path, name, bytes, size) ((void)(path), (void)(bytes), -1)
 #define setxattr(path, name, bytes, size, flags) ((void)(path), (void)(bytes), (void)(size), -1)
 #endif

@@ -18,7 +18,12 @@ static uint32_t checksum_by_table(const uint8_t *bytes, size_t size)
 
 /* Asking what the CPU has takes the compiler's run-time library, which a freestanding program may lack. */
 #if defined(__GNUC__) && defined(__x86_64__) && defined(__SSE2__) && __STDC_HOSTED__
+#if defined(__clang__) &&                                                                                    \
+    __clang_major__ >= 14 /* where it is a feature of its own, which a build may turn off */
+#define TPROF2_CRC_TARGET __attribute__((target("sse4.2,pclmul,crc32")))
+#else
 #define TPROF2_CRC_TARGET __attribute__((target("sse4.2,pclmul")))
+#endif
 
 enum { CRC_STRIPE = 1024 };
 

@@ -471,10 +471,9 @@ static void join_run_at_load(void)
     session_visit visit;
     begin_visit(&visit);
     tprof_os_take(&control_lock);
-    if (tprof_os_get_setting("TPROF_OUTPUT", output, sizeof output)) {
+    hook_process();
+    if (tprof_os_get_setting("TPROF_OUTPUT", output, sizeof output))
         tprof_current_run();
-        hook_process();
-    }
     tprof_os_release(&control_lock);
     end_visit(&visit);
 }

@@ -58,11 +58,11 @@ void tprof_refresh_timeline(tprof_timeline *timeline)
     tprof_advance(timeline, now, timeline->clock.read(timeline->clock.context));
 }
 
-/* From `near` to the closest reading that has the word's bits, either way. */
-static int64_t offset_of_word(uint64_t word, uint64_t near)
+/* From `nearby` to the closest reading that has the word's bits, either way. */
+static int64_t offset_of_word(uint64_t word, uint64_t nearby)
 {
     const uint64_t half = UINT64_C(1) << (63 - TPROF_TAG_BITS);
-    return (int64_t)tprof_counts_after(word, near - half) - (int64_t)half;
+    return (int64_t)tprof_counts_after(word, nearby - half) - (int64_t)half;
 }
 
 /* It is close to the thread's last reading, or else, after a long sleep or a restart, to the writer's. */

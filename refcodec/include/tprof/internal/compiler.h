@@ -22,7 +22,7 @@
 #ifdef __GNUC__
 #define tprof_prefetch(address) __builtin_prefetch(address)
 #ifdef __x86_64__
-#define tprof_prefetch_for_writing(address) __asm__("prefetchw %a0" : : "p"(address))
+#define tprof_prefetch_for_writing(address) __asm__("prefetchw %0" : : "m"(*(const char *)(address)))
 #else
 #define tprof_prefetch_for_writing(address) __builtin_prefetch(address, 1)
 #endif

@@ -29,7 +29,7 @@ TPROF_INLINE tprof_status tprof_next_zone_inline(tprof_zone_reader *reader, tpro
     tprof_run run = tprof_begin_run(decoder);
     size_t depth = reader->depth;
     for (tprof_event event; TPROF_LIKELY(depth < reader->quick_capacity);) {
-        uint64_t offset = decoder->run_origin + (uintptr_t)run.at;
+        uint64_t offset = decoder->run_origin + TPROF_ADDRESS(run.at);
         if (!tprof_run_named(&run, &event))
             break;
         if (event.id == TPROF_ZONE_START) {
