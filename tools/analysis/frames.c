@@ -61,7 +61,7 @@ static void update_choice(frame_analysis *frames)
         choose_frames(&frames->rule, &frames->intake.evidence, !has_chosen || !frames->intake.log.is_folded);
     bool is_same = next.source == old->source && (next.guess == NULL) == (old->guess == NULL) &&
                    (next.guess == NULL || strcmp(next.guess, old->guess) == 0);
-    if (has_chosen && (is_same || next.source == FRAMES_NONE)) {
+    if (has_chosen && (is_same || (next.source == FRAMES_NONE && frames->intake.log.is_folded))) {
         free(next.guess);
         return;
     }
