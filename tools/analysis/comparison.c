@@ -114,7 +114,13 @@ static double noise_within_runs(const judge *rules, const side_figures *low, con
     if (!rules->is_per_frame)
         return stall;
     double outside = fmin(stall, 2 * fabs(other[FIGURE_OUTSIDE] - one[FIGURE_OUTSIDE]) / rules->length);
-    return fmin(noise_between_parts(one, other) + outside, low->cost + LONGEST_STALL / rules->length);
+    double noise = fmin(noise_between_parts(one, other) + outside, low->cost + LONGEST_STALL / rules->length);
+    /* However uneven the gain is, what every part has beyond the threshold is no noise. */
+    double least_factor = NAN;
+    for (size_t i = FIGURE_PART; i < FIGURE_COUNT; i++)
+        least_factor = fmin(least_factor, other[i] == 0 ? 0 : other[i] / one[i]);
+    double sure = (least_factor - 1 - rules->threshold) * low->cost;
+    return sure > 0 ? fmin(noise, fmax(high->cost - low->cost - sure, 0)) : noise;
 }
 
 static double noise_of(const judge *rules, const side_figures *base, const side_figures *next)
@@ -162,7 +168,16 @@ static void expose_hangs(const judge *rules, comparison *found)
         }
 }
 
-static verdict verdict_of(const judge *rules, const name_change *change, double least_gain)
+/* The zones inside a name have lost the time that it has gained. They may only have run a little faster by
+ * chance, unless they lost much or their time is still spent somewhere. */
+static bool has_moved(const judge *rules, const side_figures *low, const side_figures *high, double net_gain)
+{
+    double gain = high->cost - low->cost, inside = low->covered - low->cost;
+    double lost = inside - (high->covered - high->cost);
+    return lost > gain / 2 && (lost > rules->threshold * inside || net_gain > gain / 2);
+}
+
+static verdict verdict_of(const judge *rules, const name_change *change, double least_gain, double net_gain)
 {
     if (change->base.calls == 0 || change->next.calls == 0)
         return change->base.calls == 0 ? VERDICT_ADDED : VERDICT_REMOVED;
@@ -176,7 +191,7 @@ static verdict verdict_of(const judge *rules, const name_change *change, double 
         return VERDICT_MINOR;
     if (gain <= change->noise)
         return VERDICT_UNSURE;
-    if (high->covered - low->covered < gain / 2)
+    if (has_moved(rules, low, high, has_grown ? net_gain : -net_gain))
         return VERDICT_MOVED;
     if ((high->calls / low->calls - 1) * low->cost >= gain / 2 && low->cost > 0)
         return has_grown ? VERDICT_MORE_CALLS : VERDICT_FEWER_CALLS;
@@ -204,10 +219,14 @@ static bool are_small_names_slower(const judge *rules, const comparison *found)
 static void judge_changes(const judge *rules, comparison *found)
 {
     double least_gain = are_small_names_slower(rules, found) ? 0 : rules->least_gain, net_gain = 0;
-    for (size_t i = 0; i < found->count; i++)
-        net_gain += found->changes[i].gain;
+    double common_gain = 0; /* of the names on both sides */
+    for (const name_change *change = found->changes; change < found->changes + found->count; change++) {
+        net_gain += change->gain;
+        common_gain += change->base.calls > 0 && change->next.calls > 0 ? change->gain : 0;
+    }
     for (name_change *change = found->changes; change < found->changes + found->count; change++) {
-        change->judged = verdict_of(rules, change, change->gain > 0 ? least_gain : rules->least_gain);
+        change->judged =
+            verdict_of(rules, change, change->gain > 0 ? least_gain : rules->least_gain, common_gain);
         /* A new name may only be a new zone around old work. */
         change->is_regression =
             is_slower(change->judged) || (change->judged == VERDICT_ADDED && change->gain >= least_gain &&

@@ -158,6 +158,22 @@ def test_work_that_only_moves_between_threads(verdicts, waits):
     assert verdicts(shared(4), shared(7), status=0) == ({"frame": "moved"} if waits else {})
 
 
+def test_chance_does_not_hide_a_slowdown(verdicts):
+    def sort(own, inner):
+        return [lay_out([("compare", own, ("strings", inner))] * 100)]
+
+    assert verdicts(sort(100, 500), sort(150, 450), status=1) == {"compare": "slower"}
+    stalled = run(2, physics=lambda number: 90 if number == 7 else 1.5)
+    assert verdicts([run(1)], [stalled], status=1) == {"physics": "slower"}
+
+
+def test_a_zone_that_is_taken_out_slows_nothing(verdicts):
+    base, new = (
+        lay_out([("frame", own, ("draw", 900), *rest)] * 20) for own, *rest in [(50, ("ai", 99)), (149,)]
+    )
+    assert verdicts([base], [new], status=0) == {"frame": "moved", "ai": "removed"}
+
+
 def test_work_that_is_only_split_or_renamed(verdicts):
     assert verdicts([run(1, paths=2, path=3000)], [run(2, paths=8, path=750)], status=0) == {}
     base, new = [run(1, extra=[("old", 9000)])], [run(2, extra=[("new", 9000)])]
