@@ -13,7 +13,7 @@ enum {
     PIECE_EVENTS = 2048,
     PIECE_RUNS = 64,
     RING_PIECES = 8,
-    SPINS = 20000 /* outlast a piece, as waking a thread takes longer than one */
+    SPINS = 8000 /* outlast a piece, as waking a thread takes longer than one */
 };
 
 typedef struct relay_piece {
