@@ -115,5 +115,11 @@ int fuzz_import(const input_format *format, const uint8_t *data, size_t size)
     /* A format is detected from as little as has arrived, and nesting has a limit in one view only. */
     if (format != NULL && events <= MAX_DEPTH)
         REQUIRE(status_in_pieces == status && (status != EXIT_FINE || events_in_pieces == events));
+
+    /* Events keep their promises in a range too, for which a reader may pass over much of the file. */
+    options.start = size > 0 ? data[size / 2] : 0;
+    options.end = options.start + size;
+    if (format != NULL && size % 4 == 0)
+        read_view(&options, VIEW_ANALYSIS, &events);
     return status;
 }

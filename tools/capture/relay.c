@@ -28,11 +28,11 @@ typedef struct relay_ring {
     relay_piece pieces[RING_PIECES];
     _Alignas(64) sem_t filled;
     _Alignas(64) sem_t emptied;
-    relay to;
-    pthread_t taker;
 
     /* The first thread's. */
-    _Alignas(64) size_t sent;
+    _Alignas(64) relay to;
+    pthread_t taker;
+    size_t sent;
     size_t event_count, run_count; /* in the piece being filled */
 } relay_ring;
 

@@ -1,4 +1,4 @@
-"""What version 2 adds to `stats`, `tree`, `zones` and `vars`: sites, spans, ranges, one clock and its cost."""
+"""Version 2 in `stats`, `tree`, `zones` and `vars`: sites, spans, ranges, one clock and its cost."""
 
 import os
 import random
@@ -12,6 +12,7 @@ from vectors.generator.cases2 import pieces
 from vectors.generator.cases2.pieces import end, evts, short_start, site, sites, span
 
 NO_SPANS = 2**63
+DRIFT = "bench/reading/captures/drift.despiker.zst"
 
 
 def file_of(*chunks, **options):
@@ -125,7 +126,8 @@ def test_any_thread_number_finds_an_index(rows):
 def test_files_of_one_run_line_up(tprof, tmp_path, piped):
     day = 86400 * 10**9
     clocks = [(day + 9000, 9000), (day + 5000, 5000), (2 * day, 1000)]  # the last is from another boot
-    files = [file_of(evts(pieces.start(gap=7), end(1)), head=pieces.header(numbers=(*c, 1, 0))) for c in clocks]
+    events = evts(pieces.start(gap=7), end(1))
+    files = [file_of(events, head=pieces.header(numbers=(*clock, 1, 0))) for clock in clocks]
     paths = [tmp_path / str(index) for index in range(len(files))]
     for path, data in zip(paths, files):
         path.write_bytes(data)
@@ -204,8 +206,7 @@ def check_on_one_processor(tprof, *arguments):
 
 @pytest.mark.parametrize("command", ["stats", "stats --scope=parent", "stats --table=threads", "tree"])
 def test_one_processor_gives_what_two_give(tprof, root, command):
-    capture = root / "bench/reading/captures/drift.despiker.zst"
-    check_on_one_processor(tprof, *command.split(), "--end=1s", capture)
+    check_on_one_processor(tprof, *command.split(), "--end=1s", root / DRIFT)
 
 
 FILLER = pieces.assemble([pieces.chunk(b"fill", bytes(400_000))])[0]
@@ -227,7 +228,7 @@ def test_the_halves_of_a_large_file_add_up(tprof, tmp_path, seed):
 
 
 def test_the_halves_of_a_real_capture_add_up(tprof, root, tmp_path):
-    tprof("convert", "--to=tprof2", "-o", tmp_path / "run", root / "bench/reading/captures/drift.despiker.zst")
+    tprof("convert", "--to=tprof2", "-o", tmp_path / "run", root / DRIFT)
     for table in ("zones", "threads", "variables"):
         check_on_one_processor(tprof, "stats", f"--table={table}", tmp_path / "run")
 
