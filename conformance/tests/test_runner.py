@@ -127,7 +127,7 @@ def test_the_score_counts_catches_and_survivors(root, build):
         ("writes_short_gap_at=4", "write:large/sweep-0", 50),
         ("short_read_ends_input=16", "events:seeded/pieces-0", 9),
         ("v2_unsigned_int", "events2:v2-seeded/canonical-31", 130),
-        ("v2_unchecked_checksum=1", "events2:v2-seeded/fault-410", 45),
+        ("v2_unchecked_checksum=1", "events2:v2-seeded/fault-411", 45),
         ("v2_allows_stray_end", "events2:v2-seeded/fault-275", 80),
         ("v2_writes_quiet_nan", "write2:v2-seeded/canonical-33", 50),
     ],
