@@ -42,9 +42,20 @@ static int compare_texts(tprof2_text one, tprof2_text other)
     return one.size > 0 ? memcmp(one.bytes, other.bytes, one.size) : 0;
 }
 
+/* Sites come in order, and some systems' trees are not balanced. */
+static uint64_t scramble_site(const tprof2_site *site)
+{
+    uint64_t hash = site->line;
+    for (size_t i = 0; i < site->name.size && i < 16; i++)
+        hash = hash * 31 + site->name.bytes[site->name.size - 1 - i];
+    return hash * UINT64_C(0x9e3779b97f4a7c15);
+}
+
 static int compare_sites(const void *left, const void *right)
 {
     const tprof2_site *one = left, *other = right;
+    if (scramble_site(one) != scramble_site(other))
+        return scramble_site(one) < scramble_site(other) ? -1 : 1;
     if (one->line != other->line)
         return one->line < other->line ? -1 : 1;
     int by_name = compare_texts(one->name, other->name);

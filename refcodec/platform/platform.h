@@ -57,13 +57,31 @@ typedef struct tprof_os_caller {
 
 #endif
 
-/* With glibc, even a plugin can reach a few bytes of its thread's with no call. */
+/* The first declares a variable that each thread has, and the second reaches it. With glibc even a plugin
+ * needs no call for that. MinGW's GCC would use the heap, and free it before a DLL's destructors run, so
+ * there this does what other compilers for Windows do. */
 #if defined(__GLIBC__)
 #define TPROF_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 #elif defined(_MSC_VER)
 #define TPROF_THREAD_LOCAL __declspec(thread)
+#elif defined(_WIN64) && defined(__x86_64__) && !defined(__clang__)
+#define TPROF_THREAD_LOCAL __attribute__((section(".tls$TPROF")))
+#define TPROF_OF_THREAD(variable) (*(__typeof__(variable) *)tprof_os_in_thread(&(variable)))
+TPROF_INLINE void *tprof_os_in_thread(const void *variable)
+{
+    extern unsigned long _tls_index;
+    extern const uintptr_t tprof_tls_template __asm__("_tls_used"); /* its first field */
+    char **blocks;
+    __asm__("movq %%gs:0x58, %0" : "=r"(blocks));
+    return blocks[_tls_index] + ((uintptr_t)variable - tprof_tls_template);
+}
+#elif defined(_WIN32) && !defined(__clang__)
+#error "on Windows, GCC builds the session only for x86-64"
 #else
 #define TPROF_THREAD_LOCAL _Thread_local
+#endif
+#ifndef TPROF_OF_THREAD
+#define TPROF_OF_THREAD(variable) variable
 #endif
 
 /* Runs one function when the program or plugin is loaded, and one after its exit handlers and destructors. */

@@ -370,12 +370,11 @@ static void NTAPI on_loader_event(void *module, DWORD reason, void *reserved)
 {
     (void)module, (void)reserved;
     const tprof_os_hooks *hooks = windows_hooks;
-    if (reason == DLL_THREAD_DETACH && hooks && is_watched)
+    if (reason == DLL_THREAD_DETACH && hooks && TPROF_OF_THREAD(is_watched))
         hooks->thread_exits();
 }
 
-/* The loader calls this in a program as in a DLL. Unlike a fibre's local storage, it follows threads. Its
- * name sorts after the C library's constructors, and before MinGW's freeing of thread-local memory. */
+/* The loader calls this in a program as in a DLL. Unlike a fibre's local storage, it follows threads. */
 #ifdef _MSC_VER
 #pragma section(".CRT$XLCZ", read)
 #pragma comment(linker, "/include:_tls_used")
@@ -398,7 +397,7 @@ void tprof_os_unhook(void)
 
 void tprof_os_watch_thread(void)
 {
-    is_watched = true;
+    TPROF_OF_THREAD(is_watched) = true;
 }
 
 /* ---- Files ---- */

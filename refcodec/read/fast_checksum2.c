@@ -57,7 +57,11 @@ TPROF2_CRC_TARGET static uint32_t checksum_by_instruction(const uint8_t *bytes, 
 
 uint32_t tprof2_fast_checksum(const void *bytes, size_t size)
 {
+#ifdef __APPLE__ /* every Mac that runs macOS 10.15 has them, and a cross-compiler may be unable to ask */
+    bool has_instruction = true;
+#else
     bool has_instruction = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("pclmul");
+#endif
     return (has_instruction ? checksum_by_instruction : checksum_by_table)((const uint8_t *)bytes, size);
 }
 #else

@@ -10,7 +10,7 @@
 #define SHORTEST_PERIOD_NS UINT64_C(100000)
 #define LONGEST_PERIOD_NS (TPROF_FLUSH_PERIOD_MS * TPROF_NS_PER_MS)
 
-TPROF_THREAD_LOCAL tprof_thread_state tprof_this_thread;
+TPROF_THREAD_LOCAL tprof_thread_state tprof_each_thread;
 atomic_uintptr_t tprof_thread_result = TPROF_RESULT_UNKNOWN;
 
 /* The locks are taken in this order. Only the first is held across a call to the program's allocator, and the

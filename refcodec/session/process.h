@@ -17,7 +17,8 @@ typedef struct tprof_thread_state {
     bool has_left;
 } tprof_thread_state;
 
-extern TPROF_THREAD_LOCAL tprof_thread_state tprof_this_thread;
+extern TPROF_THREAD_LOCAL tprof_thread_state tprof_each_thread;
+#define tprof_this_thread TPROF_OF_THREAD(tprof_each_thread)
 
 /* What tprof_thread returns: the handle while a session runs, or 0. It is TPROF_RESULT_UNKNOWN while a start
  * is pending: until the environment has been read, and in the child of a fork. */

@@ -60,14 +60,15 @@ def test_a_slow_frame_that_outgrows_the_window_has_its_true_length(scenarios):
 
 @unsanitized
 @pytest.mark.parametrize("how, cause", [
-    ("fault", signal.SIGSEGV), ("overflow", signal.SIGSEGV), ("abort", signal.SIGABRT), ("wait", signal.SIGINT),
+    ("fault", signal.SIGSEGV), ("abort", signal.SIGABRT), ("wait", signal.SIGINT),
+    pytest.param("overflow", signal.SIGSEGV, marks=pytest.mark.skipif(bool(WINE), reason="Wine ends the thread")),
     pytest.param("wait", signal.SIGTERM, marks=posix_only)])
 def test_a_dying_program_leaves_a_dump_and_still_dies(scenarios, how, cause):
     process = scenarios.start("die", how, TPROF_FLIGHT_MIB="1", TPROF_SLOW_FRAME_MS="1000")
     if how == "wait":
         assert process.stderr.readline().startswith(b"ready")
         process.send_signal(cause)
-    scenarios.finish(process, None if WINE else -cause)
+    scenarios.finish(process, -cause if not WINE else 0 if how == "wait" else None)
     capture = scenarios.capture()
     assert scenarios.files() == ["out"] and capture.is_whole and capture.names[-1] == "dying"
 
