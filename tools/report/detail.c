@@ -150,8 +150,7 @@ static double try_detail(const detail_job *job, detail *tried)
     return load;
 }
 
-/* The mean time between a thread's events, or an eighth of a typical frame. The clock's step loses nothing.
- */
+/* The mean time between a thread's events, or an eighth of a typical frame, but at least the clock's step. */
 static uint64_t coarsest_unit(const detail_job *job)
 {
     report *page = job->page;

@@ -26,10 +26,12 @@ static void put_growth(frame_listing *listing, document *data, const name_growth
     if (name != NO_NAME)
         use_name(data, name);
     uint64_t unit = listing->unit;
+    /* The growth is given as what it lacks of the difference in self time, which is mostly nothing. */
     const uint64_t figures[] = {name == NO_NAME ? 0 : name + UINT64_C(1),
                                 grown->kind,
                                 grown->now.calls,
                                 grown->typical.calls,
+                                (grown->now.self - grown->typical.self - grown->growth) / unit,
                                 grown->now.self / unit,
                                 grown->typical.self / unit,
                                 grown->kind == GROWTH_ONE_CALL ? grown->now.longest / unit : 0};

@@ -27,7 +27,7 @@ function verdict(capture, frame, [culprit]) {
     } else if (culprit && !frame.isNotRunning) {
         const isNamed = culprit.name !== undefined;
         parts.push(element("b", {}, isNamed ? capture.names[culprit.name] : "The frame's own code"),
-            ` took ${duration(culprit.self - culprit.typicalSelf)} more than is typical${isNamed ? `, ${GROWTH_WORDS[culprit.kind](culprit)}` : ""}.`);
+            ` took ${duration(culprit.growth)} more than is typical${isNamed ? `, ${GROWTH_WORDS[culprit.kind](culprit)}` : ""}.`);
     } else if (!frame.isNotRunning) {
         parts.push("No zone took notably longer than is typical.");
     }
@@ -36,7 +36,7 @@ function verdict(capture, frame, [culprit]) {
 
 function growthTable(capture, view, grown) {
     return table(["What grew, on all threads", "Growth", "Self time", "Typical time", "Calls", "Typical calls"], grown.map((zone) => [
-        zone.name === undefined ? "The frame's own code" : nameButton(capture, view, zone.name), `+${duration(zone.self - zone.typicalSelf)}`,
+        zone.name === undefined ? "The frame's own code" : nameButton(capture, view, zone.name), `+${duration(zone.growth)}`,
         duration(zone.self), duration(zone.typicalSelf), count(zone.calls), count(zone.typicalCalls)]));
 }
 

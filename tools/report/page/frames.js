@@ -6,7 +6,7 @@
 class FrameList {
     static #NOTES = { isCut: 1, isSpike: 2, hasWait: 4, isNotRunning: 8, isRough: 16, isUnexplained: 32 };
     static #GROWN = 64;
-    static #GROWTH_FIGURES = 7;
+    static #GROWTH_FIGURES = 8;
     #growth;
     #unit;
 
@@ -60,8 +60,9 @@ class FrameList {
         this.#growth.at = this.growthAt[place];
         return Array.from({ length: this.#grownCount(place) }, () => {
             const [name, kind, calls, typicalCalls, ...times] = Array.from({ length: FrameList.#GROWTH_FIGURES }, () => this.#growth.number());
-            const [self, typicalSelf, longest] = times.map((time) => time * this.#unit);
-            return { name: name > 0 ? name - 1 : undefined, kind, calls, typicalCalls, self, typicalSelf, longest };
+            const [discount, self, typicalSelf, longest] = times.map((time) => time * this.#unit);
+            return { name: name > 0 ? name - 1 : undefined, kind, calls, typicalCalls, self, typicalSelf, longest,
+                growth: self - typicalSelf - discount };
         });
     }
 

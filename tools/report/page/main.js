@@ -18,10 +18,12 @@ function showOmissions(capture) {
     const listed = [...capture.frameLists.values()].reduce((total, frames) => total + frames.count, 0);
     const fewer = ["zone", "span", "mark", "wait", "value"].filter((noun) => held[noun] < captured[noun]);
     const unplotted = [...capture.values.values()].reduce((total, { points }) => total + points.filter(({ number }) => !Number.isFinite(number)).length, 0);
+    const crowded = capture.windows.filter(({ shortest }) => shortest > 0).length;
     const sentences = [
         ...fewer.map((noun) => `The page has ${count(held[noun])} of ${counted(captured[noun], noun)}.`),
-        fewer.length > 0 && `Outside ${counted(capture.windows.length, "window")} of time, it lacks calls shorter than ${duration(capture.shortest)}, ` +
+        capture.shortest > 0 && `Outside ${counted(capture.windows.length, "window")} of time, it lacks calls shorter than ${duration(capture.shortest)}, ` +
             "and has only some marks and the extremes of the variables. The timeline shades those parts.",
+        crowded > 0 && `${count(crowded)} of the windows had too many calls, and lack their shortest, with most marks and values.`,
         listed < findings.count && `The page has ${count(listed)} of ${count(findings.count)} frames: those in the windows, and the slowest of each stretch.`,
         capture.isRounded && `On the timeline and in each frame, times are rounded down to ${duration(capture.unit)}.`,
         capture.cutTexts > 0 && `Very long names and marks are cut short, in ${counted(capture.cutTexts, "place")}.`,
