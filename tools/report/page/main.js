@@ -23,7 +23,7 @@ function showOmissions(capture) {
         ...fewer.map((noun) => `The page has ${count(held[noun])} of ${counted(captured[noun], noun)}.`),
         capture.shortest > 0 && `Outside ${counted(capture.windows.length, "window")} of time, it lacks calls shorter than ${duration(capture.shortest)}, ` +
             "and has only some marks and the extremes of the variables. The timeline shades those parts.",
-        crowded > 0 && `${count(crowded)} of the windows had too many calls, and lack their shortest, with most marks and values.`,
+        crowded > 0 && `In ${counted(crowded, "window")} of time with too many calls, it lacks the shortest, and most marks and values.`,
         listed < findings.count && `The page has ${count(listed)} of ${count(findings.count)} frames: those in the windows, and the slowest of each stretch.`,
         capture.isRounded && `On the timeline and in each frame, times are rounded down to ${duration(capture.unit)}.`,
         capture.cutTexts > 0 && `Very long names and marks are cut short, in ${counted(capture.cutTexts, "place")}.`,

@@ -50,7 +50,8 @@ function showTimeline(capture, view) {
     function layOut() {
         lines = layout();
         scroller.style.setProperty("--height", `${Math.min(TALLEST, HEAD + ROW * Math.max(2, lines.length))}px`);
-        const idle = capture.lanes.length - view.hidden.size - lines.filter((line) => line.isLabel).length;
+        const { hidden } = view;
+        const idle = capture.lanes.filter(({ thread }) => !hidden.has(thread)).length - lines.filter((line) => line.isLabel).length;
         byId("timeline-idle").textContent = idle > 0 ? `${counted(idle, "thread")} with nothing here.` : "";
         redraw();
     }
