@@ -8,6 +8,10 @@
 #include <semaphore.h>
 #include <stdlib.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 enum {
     LEAST_EVENTS = 32 * 1024, /* pay for a thread */
     PIECE_EVENTS = 2048,
@@ -15,6 +19,8 @@ enum {
     RING_PIECES = 8,
     SPINS = 8000 /* outlast a piece, as waking a thread takes longer than one */
 };
+
+_Static_assert(sizeof(capture_event) % 16 == 0, "events are copied 16 bytes at a time");
 
 typedef struct relay_piece {
     _Alignas(64) capture_event events[PIECE_EVENTS];
@@ -84,10 +90,25 @@ static void start_taker(relay *aside)
     taker_count++;
 }
 
+/* Ordinary stores would first claim each line back from the taker's cache, which can cost more than it saves.
+ */
+static void copy_for_taker(capture_event *to, const capture_event *events, size_t count)
+{
+#ifdef __SSE2__
+    for (size_t i = 0; i < count * sizeof *events / sizeof(__m128i); i++)
+        _mm_stream_si128((__m128i *)to + i, _mm_loadu_si128((const __m128i *)events + i));
+#else
+    memcpy(to, events, count * sizeof *events);
+#endif
+}
+
 static void send_piece(relay_ring *ring)
 {
     ring->pieces[ring->sent++ % RING_PIECES].run_count = ring->run_count;
     ring->event_count = ring->run_count = 0;
+#ifdef __SSE2__
+    _mm_sfence();
+#endif
     sem_post(&ring->filled);
     wait_for(&ring->emptied);
 }
@@ -104,7 +125,7 @@ void relay_pass(relay *aside, unsigned thread, const capture_event *events, size
     for (size_t part; count > 0; events += part, count -= part) {
         relay_piece *piece = &ring->pieces[ring->sent % RING_PIECES];
         part = count < PIECE_EVENTS - ring->event_count ? count : PIECE_EVENTS - ring->event_count;
-        memcpy(piece->events + ring->event_count, events, part * sizeof *events);
+        copy_for_taker(piece->events + ring->event_count, events, part);
         piece->runs[ring->run_count++] = (struct relay_run){thread, (uint32_t)part};
         ring->event_count += part;
         if (ring->event_count == PIECE_EVENTS || ring->run_count == PIECE_RUNS)
