@@ -100,6 +100,12 @@ uint8_t *put_groups(uint8_t *at, uint64_t number, unsigned count)
     return at;
 }
 
+void store_u32(uint8_t *at, uint32_t word)
+{
+    for (unsigned i = 0; i < 4; i++)
+        at[i] = (uint8_t)(word >> 8 * i);
+}
+
 uint8_t *put_checkpoint(uint8_t *at, uint64_t time)
 {
     *at = TPROF_CHECKPOINT;

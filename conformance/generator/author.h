@@ -40,6 +40,9 @@ tprof_event_id choose_event_id(author *writer);
 /* Room for an event and its name, both with seven gap groups. */
 #define STEP_ROOM (2 * TPROF_MAX_EVENT_SIZE)
 
+/* Least significant byte first. */
+void store_u32(uint8_t *at, uint32_t word);
+
 /* The fewest that hold it. */
 unsigned groups_for(uint64_t number);
 

@@ -225,14 +225,14 @@ static const struct {
 };
 
 /* The lower places are straight after an event with that ID. */
-enum { FIRST_IN_STREAM = TPROF_VARIABLE + 1, ACROSS_BLOCKS, PLACES };
+enum { FIRST_IN_STREAM = TPROF_VARIABLE + 1, ACROSS_REFILL, PLACES };
 
-/* Long Infos, which cost an adapter little, up to the last byte of the first block. */
-static void fill_block(page *out)
+/* Long Infos, which cost an adapter little, up to the last byte of the first buffer. */
+static void fill_buffer(page *out)
 {
     enum { INFO_SIZE = 255 };
-    _Static_assert((FAULT_BLOCK - 1) % INFO_SIZE == 0, "the Infos must fit exactly");
-    for (; out->size < FAULT_BLOCK - 1; out->size += INFO_SIZE) {
+    _Static_assert((FAULT_BUFFER - 1) % INFO_SIZE == 0, "the Infos must fit exactly");
+    for (; out->size < FAULT_BUFFER - 1; out->size += INFO_SIZE) {
         memset(out->bytes + out->size, INFO_SIZE - 2, INFO_SIZE);
         out->bytes[out->size] = TPROF_INFO;
     }
@@ -250,8 +250,8 @@ size_t generate_placed_fault(choices *source, size_t number, uint8_t *out, size_
     size_t place = number % PLACES, row = number / PLACES % COUNT_OF(placed_faults);
     author writer = new_author(source);
     page whole = {out, 0, capacity, false};
-    if (place == ACROSS_BLOCKS && capacity >= FAULT_BLOCK + FAULT_ROOM) {
-        fill_block(&whole);
+    if (place == ACROSS_REFILL && capacity >= FAULT_BUFFER + FAULT_ROOM) {
+        fill_buffer(&whole);
     } else if (place < FIRST_IN_STREAM) {
         append_good_event(&writer, &whole, TPROF_ZONE_START, 1);
         tprof_event before = {.id = (tprof_event_id)place,

@@ -11,8 +11,8 @@ size_t count_faults(void);
 size_t generate_fault(choices *source, size_t fault, uint8_t *out, size_t capacity);
 
 /* The same for each kind of fault at each place in a stream: first; straight after each kind of event, which
- * includes where a name is due; and, given FAULT_BLOCK more capacity, where a reader refills its buffer. */
-#define FAULT_BLOCK (1 << 16)
+ * includes where a name is due; and, given FAULT_BUFFER more capacity, where a reader refills its buffer. */
+#define FAULT_BUFFER (1 << 16)
 size_t count_placed_faults(void);
 size_t generate_placed_fault(choices *source, size_t number, uint8_t *out, size_t capacity);
 

@@ -18,12 +18,6 @@ typedef struct file2 {
     } threads[THREADS2];
 } file2;
 
-static void store_word(uint8_t *at, uint32_t word)
-{
-    for (unsigned i = 0; i < 4; i++)
-        at[i] = (uint8_t)(word >> 8 * i);
-}
-
 void mend_checksums2(uint8_t *file, size_t size)
 {
     tprof2_chunk chunk;
@@ -31,7 +25,7 @@ void mend_checksums2(uint8_t *file, size_t size)
          at < size && tprof2_glance(file + at, size - at, &chunk) == TPROF_OK && chunk.size <= size - at;
          at += chunk.size) {
         size_t covered = chunk.size - TPROF2_CHECKSUM_SIZE;
-        store_word(file + at + covered, tprof2_fast_checksum(file + at, covered));
+        store_u32(file + at + covered, tprof2_fast_checksum(file + at, covered));
     }
 }
 
@@ -52,9 +46,9 @@ static void close_chunk(file2 *self)
     }
     uint8_t *chunk = scribe->out.bytes + self->chunk_start;
     size_t covered = scribe->out.size - self->chunk_start - TPROF2_CHECKSUM_SIZE;
-    store_word(chunk + 4, (uint32_t)(covered - TPROF2_CHUNK_HEADER_SIZE));
+    store_u32(chunk + 4, (uint32_t)(covered - TPROF2_CHUNK_HEADER_SIZE));
     uint32_t error = plants(scribe, BAD_CHECKSUM) ? UINT32_C(1) << scribe->variant % 32 : 0;
-    store_word(chunk + covered, tprof2_fast_checksum(chunk, covered) ^ error);
+    store_u32(chunk + covered, tprof2_fast_checksum(chunk, covered) ^ error);
     self->chunk_count++;
 }
 

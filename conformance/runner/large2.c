@@ -117,14 +117,12 @@ static void start_file(output *out)
 }
 
 /* Returns its body, which is zeroed. */
-static uint8_t *add_chunk(output *out, const char *kind, size_t body_size)
+static uint8_t *add_chunk(output *out, uint32_t kind, size_t body_size)
 {
     size_t size = TPROF2_CHUNK_HEADER_SIZE + body_size + TPROF2_CHECKSUM_SIZE;
     uint8_t *chunk = memset(output_reserve(out, size), 0, size);
-    for (unsigned i = 0; i < 4; i++) {
-        chunk[i] = (uint8_t)kind[i];
-        chunk[4 + i] = (uint8_t)(body_size >> 8 * i);
-    }
+    store_u32(chunk, kind);
+    store_u32(chunk + 4, (uint32_t)body_size);
     out->used += size;
     return chunk + TPROF2_CHUNK_HEADER_SIZE;
 }
@@ -148,18 +146,17 @@ enum { PLAIN_OPENING_SIZE = 4 + 4 + 8 + 8 + 2 };
 /* A body of the greatest size or one byte more, of an unknown kind or full of marks. */
 static void make_full_chunk(order *wanted)
 {
-    enum { MARK_SIZE = 1 << 16, MARK_HEAD_SIZE = 6 };
+    enum { MARK_SIZE = 1 << 16, MARK_HEAD_SIZE = 6, UNKNOWN_KIND = 0x65726f6d };
     size_t size = TPROF2_MAX_BODY + wanted->number / 2;
     start_file(wanted->input);
-    uint8_t *body = add_chunk(wanted->input, wanted->number % 2 == 0 ? "EVTS" : "more", size);
+    uint8_t *body = add_chunk(wanted->input, wanted->number % 2 == 0 ? TPROF2_EVTS : UNKNOWN_KIND, size);
     for (size_t at = PLAIN_OPENING_SIZE; at < size; at += MARK_SIZE) {
         body[at] = TPROF2_MARK;
         put_counted(body + at + 2, (size - at < MARK_SIZE ? size - at : MARK_SIZE) - MARK_HEAD_SIZE, 3);
     }
     size_t covered = TPROF2_CHUNK_HEADER_SIZE + size;
-    uint32_t checksum = tprof2_fast_checksum(body - TPROF2_CHUNK_HEADER_SIZE, covered);
-    for (unsigned i = 0; i < TPROF2_CHECKSUM_SIZE; i++)
-        body[size + i] = (uint8_t)(checksum >> 8 * i);
+    /* The reference takes no chunk above the limit, so end_file cannot mend this one. */
+    store_u32(body + size, tprof2_fast_checksum(body - TPROF2_CHUNK_HEADER_SIZE, covered));
     end_file(wanted->input, 2);
 }
 
@@ -172,7 +169,7 @@ static void make_too_long_in_file(order *wanted)
     bool is_head = wanted->number == 0;
     start_file(out);
     out->used = is_head ? TPROF2_SIGNATURE_SIZE : out->used;
-    uint8_t *body = add_chunk(out, is_head ? "HEAD" : "SITE", SIZE + OTHER_FIELDS_SIZE);
+    uint8_t *body = add_chunk(out, is_head ? TPROF2_HEAD : TPROF2_SITE, SIZE + OTHER_FIELDS_SIZE);
     put_counted(body, 1, !is_head);
     put_counted(body + places[wanted->number], SIZE, 3);
     end_file(out, is_head ? 1 : 2);
@@ -186,7 +183,7 @@ static void make_sites(order *wanted)
     start_file(wanted->input);
     for (size_t i = 0, first = 1; i < COUNT_OF(last_sites); first = last_sites[i++] + 1) {
         size_t size = NUMBER_SIZE + (last_sites[i] + 1 - first) * EMPTY_SITE_SIZE + GROUPS;
-        uint8_t *body = add_chunk(wanted->input, "SITE", size);
+        uint8_t *body = add_chunk(wanted->input, TPROF2_SITE, size);
         put_counted(body, first, GROUPS);
         put_counted(body + size - NUMBER_SIZE, last_sites[i], GROUPS);
     }
@@ -194,7 +191,8 @@ static void make_sites(order *wanted)
     for (size_t i = 0; i < COUNT_OF(last_sites); i++) /* a short ZoneStart's ID is its count of groups */
         end = put_counted(end, last_sites[i], groups_for(last_sites[i]));
     size_t size = (size_t)(end - events);
-    memcpy(add_chunk(wanted->input, "EVTS", PLAIN_OPENING_SIZE + size) + PLAIN_OPENING_SIZE, events, size);
+    memcpy(add_chunk(wanted->input, TPROF2_EVTS, PLAIN_OPENING_SIZE + size) + PLAIN_OPENING_SIZE, events,
+           size);
     end_file(wanted->input, 2 + COUNT_OF(last_sites));
 }
 

@@ -79,7 +79,7 @@ static void make_sampled_fault(order *wanted)
 
 static void make_placed_fault(order *wanted)
 {
-    size_t capacity = FAULT_BLOCK + FAULT_ROOM;
+    size_t capacity = FAULT_BUFFER + FAULT_ROOM;
     wanted->input->used =
         generate_placed_fault(&wanted->source, wanted->number, room(wanted, capacity), capacity);
 }

@@ -95,11 +95,6 @@ static uint32_t word_at(const uint8_t *at)
     return le32toh(word);
 }
 
-static void store_word(uint8_t *at, uint32_t word)
-{
-    memcpy(at, &(uint32_t){htole32(word)}, sizeof word);
-}
-
 /* Lowers the number that opens a body, and keeps its size. */
 static void lower_number(uint8_t *body, size_t body_size, uint64_t step)
 {
@@ -128,10 +123,10 @@ void mend_file2(view file, const splice *edit, uint8_t *edited)
         uint8_t *new = edited + chunk.start - (holds_edit ? 0 : lost);
         size_t old_size = body.end - chunk.start, new_size = old_size - (holds_edit ? lost : 0);
         if (holds_edit)
-            store_word(new + 4, word_at(old + 4) - (uint32_t)lost);
+            store_u32(new + 4, word_at(old + 4) - (uint32_t)lost);
         else
             lower_number(new + TPROF2_CHUNK_HEADER_SIZE, body.end - body.start, chunks_lost);
         uint32_t error = word_at(old + old_size) ^ tprof2_fast_checksum(old, old_size);
-        store_word(new + new_size, tprof2_fast_checksum(new, new_size) ^ error);
+        store_u32(new + new_size, tprof2_fast_checksum(new, new_size) ^ error);
     }
 }

@@ -7,7 +7,7 @@
 
 enum { TRIALS = 300, CAPACITY = 2000 };
 
-static uint8_t bytes[FAULT_BLOCK + CAPACITY];
+static uint8_t bytes[FAULT_BUFFER + CAPACITY];
 
 static tprof_status status_of(adapter_mode mode, const uint8_t *input, size_t size)
 {
@@ -90,7 +90,7 @@ Test(generator, every_placed_fault_is_invalid)
 {
     for (size_t trial = 0; trial < 40 * count_placed_faults(); trial++) {
         choices source = choices_from_seed(trial);
-        size_t capacity = FAULT_ROOM + (trial < count_placed_faults() ? FAULT_BLOCK : 0);
+        size_t capacity = FAULT_ROOM + (trial < count_placed_faults() ? FAULT_BUFFER : 0);
         size_t size = generate_placed_fault(&source, trial, bytes, capacity);
         cr_assert_leq(size, capacity);
         cr_assert_neq(status_in(MODE_EVENTS, size), TPROF_DONE, "fault %zu", trial % count_placed_faults());

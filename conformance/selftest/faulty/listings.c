@@ -68,7 +68,7 @@ typedef struct namer {
 /* Whether `next` names `self->waiting`. */
 static bool is_name(namer *self, const event *next)
 {
-    if (HAS(name_split_at_block) && next->offset % (size_t)chosen_value == 0)
+    if (HAS(name_split_at_refill) && next->offset % (size_t)chosen_value == 0)
         self->is_waiting = false;
     bool has_no_gap = HAS(names_by_count)     ? next->count == 0
                       : HAS(names_by_low_gap) ? (uint32_t)next->gap == 0

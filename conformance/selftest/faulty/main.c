@@ -27,14 +27,14 @@ void *resized(void *memory, size_t size)
 static text read_input(void)
 {
     text input = {NULL, 0};
-    size_t block = HAS(short_read_ends_input) ? (size_t)chosen_value : 1 << 16;
+    size_t read_size = HAS(short_read_ends_input) ? (size_t)chosen_value : 1 << 16;
     for (size_t capacity = 0;;) {
-        if (input.size + block >= capacity)
-            input.bytes = resized(input.bytes, capacity = 2 * (input.size + block));
-        ssize_t got = read(STDIN_FILENO, input.bytes + input.size, block);
+        if (input.size + read_size >= capacity)
+            input.bytes = resized(input.bytes, capacity = 2 * (input.size + read_size));
+        ssize_t got = read(STDIN_FILENO, input.bytes + input.size, read_size);
         input.size += got > 0 ? (size_t)got : 0;
         input.bytes[input.size] = '\0';
-        if (got <= 0 || HAS(single_read) || (HAS(short_read_ends_input) && (size_t)got < block))
+        if (got <= 0 || HAS(single_read) || (HAS(short_read_ends_input) && (size_t)got < read_size))
             return input;
         if (HAS(stops_reading_at_fault) && !isdigit(input.bytes[0]) && input.bytes[0] % 32 > VARIABLE)
             exit(REJECTED);
@@ -58,7 +58,7 @@ static int read_stream(text input, int mode, FILE *out)
     static void (*const lists[])(reader *, FILE *) = {list_events, list_zones, list_variables};
     reader stream = {.input = as_misread(input), .mode = mode};
     size_t size = stream.input.size;
-    if (size == 0 ? HAS(rejects_empty) : HAS(full_block_needs_more) && size % (size_t)chosen_value == 0)
+    if (size == 0 ? HAS(rejects_empty) : HAS(full_buffer_needs_more) && size % (size_t)chosen_value == 0)
         return REJECTED;
     lists[mode](&stream, out);
     if (stream.error == NULL || HAS_AT(ignores_faults_in_mode, mode))

@@ -43,7 +43,7 @@ static bool read_groups(reader *self, const event *next, field kind, uint64_t *n
     *number = 0;
     for (unsigned i = 0, byte = 0; i < count; i++) {
         is_lost |=
-            HAS(value_split_at_block) && kind == VALUE && i > 0 && self->at % (size_t)chosen_value == 0;
+            HAS(value_split_at_refill) && kind == VALUE && i > 0 && self->at % (size_t)chosen_value == 0;
         if (!read_byte(self, &byte))
             return false;
         if (byte < 0x80 && is_mark_checked(self, next, kind, i))
@@ -206,7 +206,7 @@ bool read_event(reader *self, event *next)
     if (payloads[next->id] != NULL && !payloads[next->id](self, next))
         return false;
     if (PAST(event_buffer, self->at - self->start) ||
-        (HAS(split_at_block) && self->start / (size_t)chosen_value != (self->at - 1) / (size_t)chosen_value))
+        (HAS(split_at_refill) && self->start / (size_t)chosen_value != (self->at - 1) / (size_t)chosen_value))
         return fail(self, "truncated");
     self->last_id = next->id;
     if (!(HAS(ignores_jump) && next->id == CHECKPOINT))
