@@ -30,9 +30,11 @@ uint64_t hash_bytes(const void *bytes, size_t size)
 {
     static uint8_t secret[XXH3_SECRET_DEFAULT_SIZE];
     static bool has_secret;
-    if (!has_secret && getentropy(secret, sizeof secret) != 0)
-        die_with_cause("cannot get random bytes");
-    has_secret = true;
+    if (!has_secret) {
+        if (getentropy(secret, sizeof secret) != 0)
+            die_with_cause("cannot get random bytes");
+        has_secret = true;
+    }
     return XXH3_64bits_withSecret(bytes, size, secret, sizeof secret);
 }
 
