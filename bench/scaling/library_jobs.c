@@ -177,7 +177,7 @@ void time_encoding(bench_trial *trial, const workload *stream)
 }
 
 /* Returns whether all was recorded. */
-static bool replay(tprof_recorder *recorder, const workload *stream)
+static void replay(tprof_recorder *recorder, const workload *stream)
 {
     tprof_named_reader reader = named_reader_of(stream);
     for (tprof_event event; tprof_next_named(&reader, &event) == TPROF_OK;) {
@@ -190,8 +190,6 @@ static bool replay(tprof_recorder *recorder, const workload *stream)
         else
             tprof_record_checkpoint(recorder);
     }
-    tprof_counts counts = tprof_recorder_counts(recorder);
-    return counts.zone_ends >= stream->zone_count && counts.variables >= stream->variable_count;
 }
 
 void time_recording(bench_trial *trial, const workload *stream)
@@ -201,7 +199,9 @@ void time_recording(bench_trial *trial, const workload *stream)
     tprof_recorder recorder;
     tprof_recorder_init(&recorder, buffer, size, tprof_system_clock());
     bench_start(trial);
-    stop(trial, stream, replay(&recorder, stream));
+    replay(&recorder, stream);
+    tprof_counts counts = tprof_recorder_counts(&recorder);
+    stop(trial, stream, counts.zone_ends >= stream->zone_count && counts.variables >= stream->variable_count);
     free(buffer);
 }
 
@@ -212,8 +212,9 @@ void time_session(bench_trial *trial, const workload *stream)
                                      .thread_buffer_size = stream->only_deepens ? 16 * stream->size : 0};
     bench_start(trial);
     bench_require(tprof_session_start_with(&options) == 0, "cannot start a session");
-    bool is_whole = replay(tprof_thread(), stream);
-    stop(trial, stream, tprof_session_stop().lost_events == 0 && is_whole);
+    replay(tprof_thread(), stream);
+    tprof_session_result result = tprof_session_stop();
+    stop(trial, stream, result.error == 0 && result.lost_events == 0);
 }
 
 void time_framing(bench_trial *trial, const input_file *file)
