@@ -8,4 +8,5 @@ export default [
     // Tests hold functions that run in the browser.
     { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
     { files: ["tools/report/page/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+    { files: ["tools/report/**/*js"], rules: { "max-len": ["error", 120] } },
 ];

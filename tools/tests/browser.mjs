@@ -54,13 +54,15 @@ export async function withBrowser(use, extraArguments = []) {
 
 // An ordinary Firefox, driven through WebDriver BiDi, with its own network services turned off.
 export async function withFirefox(use) {
-    const turnedOff = ["app.normandy.enabled", "browser.region.update.enabled", "browser.safebrowsing.malware.enabled",
-        "browser.safebrowsing.phishing.enabled", "datareporting.policy.dataSubmissionEnabled", "dom.push.connection.enabled",
-        "extensions.update.enabled", "media.gmp-manager.updateEnabled", "network.captive-portal-service.enabled",
-        "network.connectivity-service.enabled"];
+    const turnedOff = [
+        "app.normandy.enabled", "browser.region.update.enabled", "browser.safebrowsing.malware.enabled",
+        "browser.safebrowsing.phishing.enabled", "datareporting.policy.dataSubmissionEnabled",
+        "dom.push.connection.enabled", "extensions.update.enabled", "media.gmp-manager.updateEnabled",
+        "network.captive-portal-service.enabled", "network.connectivity-service.enabled",
+    ].map((name) => [name, false]);
     return useAndClose(await firefox.launch({
         channel: "moz-firefox",
         executablePath: findProgram("firefox-esr", "FIREFOX"),
-        firefoxUserPrefs: { ...Object.fromEntries(turnedOff.map((name) => [name, false])), "network.dns.disabled": true, "network.trr.mode": 5 },
+        firefoxUserPrefs: { ...Object.fromEntries(turnedOff), "network.dns.disabled": true, "network.trr.mode": 5 },
     }), use);
 }

@@ -54,7 +54,8 @@ function explainOnHover(canvas, linesAt) {
         tooltip.hidden = !lines;
         if (lines) {
             tooltip.replaceChildren(...lines.map((line) => element("div", {}, line)));
-            tooltip.style.left = `${Math.max(0, Math.min(event.clientX + 14, innerWidth - tooltip.offsetWidth - 20))}px`;
+            const left = Math.min(event.clientX + 14, innerWidth - tooltip.offsetWidth - 20);
+            tooltip.style.left = `${Math.max(0, left)}px`;
             tooltip.style.top = `${Math.min(event.clientY + 14, innerHeight - tooltip.offsetHeight - 8)}px`;
         }
     });
@@ -81,24 +82,31 @@ function zoomable(canvas, { get, set, limits, leastSpan, margin = 0, onClick }) 
 
     const pan = (part) => move(get()[0] + part * span(), span());
 
-    canvas.addEventListener("wheel", (event) => {
-        if (event.ctrlKey || event.metaKey) {
-            const factor = Math.exp(-Math.sign(event.deltaY) * Math.min(0.4, Math.abs(event.deltaY) / 60));
-            zoom(factor, (pointerAt(canvas, event)[0] - margin) / width());
-        } else if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
-            pan((event.deltaX || event.deltaY) / width());
-        } else {
-            return;
-        }
-        event.preventDefault();
-    }, { passive: false });
+    canvas.addEventListener(
+        "wheel",
+        (event) => {
+            if (event.ctrlKey || event.metaKey) {
+                const factor = Math.exp(-Math.sign(event.deltaY) * Math.min(0.4, Math.abs(event.deltaY) / 60));
+                zoom(factor, (pointerAt(canvas, event)[0] - margin) / width());
+            } else if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
+                pan((event.deltaX || event.deltaY) / width());
+            } else {
+                return;
+            }
+            event.preventDefault();
+        },
+        { passive: false },
+    );
     canvas.addEventListener("pointerdown", (event) => {
         press = { x: event.clientX, from: get()[0], isDrag: false };
         canvas.setPointerCapture(event.pointerId);
     });
     canvas.addEventListener("pointermove", (event) => {
-        if (canvas.hasPointerCapture(event.pointerId) && (press.isDrag ||= Math.abs(event.clientX - press.x) > DRAG_PIXELS)) {
-            move(press.from - (event.clientX - press.x) / width() * span(), span());
+        if (
+            canvas.hasPointerCapture(event.pointerId) &&
+            (press.isDrag ||= Math.abs(event.clientX - press.x) > DRAG_PIXELS)
+        ) {
+            move(press.from - ((event.clientX - press.x) / width()) * span(), span());
         }
     });
     canvas.addEventListener("click", (event) => {

@@ -20,22 +20,53 @@ class Capture {
     #threadNames;
 
     constructor(columns) {
-        const [summary, detail] = [columns.summary, columns.detail].map((column) => JSON.parse(column.text(column.bytes.length)));
-        Object.assign(this, summary, detail, unpackNames(summary.names.concat(detail.names)), unpackEvents(columns, detail), {
-            omissions: summary.omissions.concat(detail.omissions),
-            isThinned: detail.held.event < detail.captured.event,
-            cutTexts: summary.cutTexts + detail.cutTexts,
-            threads: withKeys(["index", "zones", "depth", "active", "wait", "name", "process"], summary.threads),
-            statistics: withKeys(["name", "calls", "cut", "total", "self", "covered", "mean", "min", "median", "p99", "max", "isSpan"], summary.statistics),
-            tree: withKeys(["level", "name", "calls", "cut", "total", "self"], summary.tree),
-            sites: withKeys(["name", "file", "line"], detail.sites),
-            windows: withKeys(["start", "end", "shortest"], detail.windows),
-            worst: withKeys(["thread", "number", "duration", "isCut", "isSpike"], summary.findings.worst),
-            frameLists: new Map(detail.frameThreads.map((list) => [list[0], new FrameList(list, columns, detail.unit)])),
-        });
+        const [summary, detail] = [columns.summary, columns.detail].map((column) =>
+            JSON.parse(column.text(column.bytes.length)),
+        );
+        Object.assign(
+            this,
+            summary,
+            detail,
+            unpackNames(summary.names.concat(detail.names)),
+            unpackEvents(columns, detail),
+            {
+                omissions: summary.omissions.concat(detail.omissions),
+                isThinned: detail.held.event < detail.captured.event,
+                cutTexts: summary.cutTexts + detail.cutTexts,
+                threads: withKeys(["index", "zones", "depth", "active", "wait", "name", "process"], summary.threads),
+                statistics: withKeys(
+                    [
+                        "name",
+                        "calls",
+                        "cut",
+                        "total",
+                        "self",
+                        "covered",
+                        "mean",
+                        "min",
+                        "median",
+                        "p99",
+                        "max",
+                        "isSpan",
+                    ],
+                    summary.statistics,
+                ),
+                tree: withKeys(["level", "name", "calls", "cut", "total", "self"], summary.tree),
+                sites: withKeys(["name", "file", "line"], detail.sites),
+                windows: withKeys(["start", "end", "shortest"], detail.windows),
+                worst: withKeys(["thread", "number", "duration", "isCut", "isSpike"], summary.findings.worst),
+                frameLists: new Map(
+                    detail.frameThreads.map((list) => [list[0], new FrameList(list, columns, detail.unit)]),
+                ),
+            },
+        );
         const isOneProcess = new Set(this.threads.map(({ process }) => process)).size === 1;
-        this.#threadNames = new Map(this.threads.map(({ index, name, process }) =>
-            [index, name && (isOneProcess || !process) ? name : [...new Set([process, name])].filter(Boolean).join(": ")]));
+        this.#threadNames = new Map(
+            this.threads.map(({ index, name, process }) => [
+                index,
+                name && (isOneProcess || !process) ? name : [...new Set([process, name])].filter(Boolean).join(": "),
+            ]),
+        );
         this.statistics.forEach(({ name }) => this.colourOf(name));
     }
 
@@ -61,14 +92,14 @@ class Capture {
 
     labelOf(item) {
         switch (this.kindOf(item)) {
-        case Kind.MARK:
-            return this.items.notes.get(item) || "(unnamed)";
-        case Kind.DROPPED:
-            return `${counted(this.items.notes.get(item), "event")} dropped`;
-        case Kind.WAIT:
-            return "Off the CPU";
-        default:
-            return this.names[this.items.name[item]];
+            case Kind.MARK:
+                return this.items.notes.get(item) || "(unnamed)";
+            case Kind.DROPPED:
+                return `${counted(this.items.notes.get(item), "event")} dropped`;
+            case Kind.WAIT:
+                return "Off the CPU";
+            default:
+                return this.names[this.items.name[item]];
         }
     }
 
@@ -76,7 +107,12 @@ class Capture {
     figuresOf(name) {
         const rows = this.statistics.filter((row) => row.name === name);
         const sum = (key) => rows.reduce((total, row) => total + row[key], 0);
-        return { calls: sum("calls"), total: sum("total"), min: Math.min(...rows.map(({ min }) => min)), max: Math.max(...rows.map(({ max }) => max)) };
+        return {
+            calls: sum("calls"),
+            total: sum("total"),
+            min: Math.min(...rows.map(({ min }) => min)),
+            max: Math.max(...rows.map(({ max }) => max)),
+        };
     }
 
     callsOf(name) {
@@ -92,7 +128,8 @@ class Capture {
     // The duration below which calls are left out of this stretch of time, or 0.
     shortestKept(from, to) {
         const touched = this.windows.filter(({ start, end }) => start <= to && end >= from);
-        const isInside = touched[0]?.start <= Math.max(from, this.firstTime) && touched[0].end >= Math.min(to, this.lastTime);
+        const isInside =
+            touched[0]?.start <= Math.max(from, this.firstTime) && touched[0].end >= Math.min(to, this.lastTime);
         return Math.max(isInside ? 0 : this.shortest, ...touched.map(({ shortest }) => shortest));
     }
 }

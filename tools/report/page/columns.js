@@ -24,7 +24,7 @@ class Column {
     }
 
     text(size) {
-        return new TextDecoder("utf-8", { ignoreBOM: true }).decode(this.bytes.subarray(this.at, this.at += size));
+        return new TextDecoder("utf-8", { ignoreBOM: true }).decode(this.bytes.subarray(this.at, (this.at += size)));
     }
 }
 
@@ -34,7 +34,9 @@ async function unpackPiece(base64) {
     for (let i = 0; i < text.length; i++) {
         packed[i] = text.charCodeAt(i);
     }
-    return new Uint8Array(await new Response(new Response(packed).body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+    return new Uint8Array(
+        await new Response(new Response(packed).body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer(),
+    );
 }
 
 async function readColumn(script) {

@@ -1,35 +1,12 @@
 // Turns the events that events.c packed into items, in rows, in a lane for each thread.
-/* global sortIntoRows */
+/* global sortIntoRows, readPoint */
 /* exported Kind, unpackEvents */
 
 // As packed_kind in events.h. A zone's start is ZONE plus its name.
 const Kind = { END: 0, THREAD: 1, CUT: 2, SPAN: 3, WAIT: 4, MARK: 5, DROPPED: 6, VALUE: 7, ZONE: 8 };
 
-// The shortest text that reads back as the same 32-bit number.
-function floatText(number) {
-    const digits = [1, 2, 3, 4, 5, 6, 7, 8].find((tried) => Math.fround(Number(number.toPrecision(tried))) === number);
-    return String(Number(number.toPrecision(digits ?? 9)));
-}
-
-// One variable's values, in order of time once they are sorted. They stay as bits, so that each is shown exactly.
-class Values {
-    static bits = new DataView(new ArrayBuffer(8));
-    points = [];
-
-    add(time, type, high, low) {
-        this.points.push({ time, type, high, low, number: Number(Values.exact({ type, high, low })) });
-    }
-
-    // The types are numbered as value_type is.
-    static exact({ type, high, low }) {
-        Values.bits.setUint32(0, high);
-        Values.bits.setUint32(4, low);
-        return Values.bits[["getBigInt64", "getBigUint64", "getFloat32", "getFloat64"][type - 1]](type === 3 ? 4 : 0);
-    }
-
-    static text(point) {
-        return (point.type === 3 ? floatText : String)(Values.exact(point));
-    }
+function entryOf(map, key, makeNew) {
+    return map.get(key) ?? map.set(key, makeNew()).get(key);
 }
 
 function unpackEvents({ kinds, gaps, details, texts }, { held, baseTime, unit }) {
@@ -47,13 +24,16 @@ function unpackEvents({ kinds, gaps, details, texts }, { held, baseTime, unit })
     const lanes = new Map();
     const values = new Map();
 
-    function laneOf(thread) {
-        return lanes.get(thread) ?? lanes.set(thread, { thread, rows: [], open: [], spans: [] }).get(thread);
-    }
+    const laneOf = (thread) => entryOf(lanes, thread, () => ({ thread, rows: [], open: [], spans: [] }));
 
     // The rows of each kind are numbered by level, from 0.
     function rowOf(lane, kind, level) {
-        return (lane.rows[kind] ??= [])[level] ??= rows.push({ id: rows.length, thread: lane.thread, kind, level }) - 1;
+        const levels = (lane.rows[kind] ??= []);
+        if (level === levels.length) {
+            levels.push(rows.length);
+            rows.push({ id: rows.length, thread: lane.thread, kind, level });
+        }
+        return levels[level];
     }
 
     function add(row, start, end, name = 0, isCut = 0) {
@@ -71,20 +51,21 @@ function unpackEvents({ kinds, gaps, details, texts }, { held, baseTime, unit })
             lane.spans.push({ kind, name: details.number(), start: time - unit * details.number(), end: time, isCut });
         } else if (kind === Kind.VALUE) {
             const name = details.number();
-            (values.get(name) ?? values.set(name, new Values()).get(name))
-                .add(time, details.number(), details.number(), details.number());
+            entryOf(values, name, () => []).push(readPoint(details, time));
         } else {
-            items.notes.set(add(rowOf(lane, kind, 0), time, time), kind === Kind.MARK ? texts.text(texts.number()) : details.number());
+            const note = kind === Kind.MARK ? texts.text(texts.number()) : details.number();
+            items.notes.set(add(rowOf(lane, kind, 0), time, time), note);
         }
     }
 
-    // Spans overlap, so each takes a row that is free. Past the first few rows, only the one unused for longest is tried.
+    // Each span takes a free row. Past the first few rows, only the one unused for longest is tried.
     function placeSpans(lane, kind) {
         const TRIED = 64;
         const ends = [];
         const later = [];
         let oldest = 0;
-        for (const span of lane.spans.filter((one) => one.kind === kind).sort((a, b) => a.start - b.start || b.end - a.end)) {
+        const spans = lane.spans.filter((span) => span.kind === kind);
+        for (const span of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
             let level = 0;
             while (level < TRIED && ends[level] > span.start) {
                 level++;
@@ -124,7 +105,7 @@ function unpackEvents({ kinds, gaps, details, texts }, { held, baseTime, unit })
     for (const each of lanes.values()) {
         [Kind.SPAN, Kind.WAIT].forEach((kind) => placeSpans(each, kind));
     }
-    values.forEach(({ points }) => points.sort((a, b) => a.time - b.time));
+    values.forEach((points) => points.sort((a, b) => a.time - b.time));
 
     const rowOrder = [Kind.DROPPED, Kind.MARK, Kind.WAIT, Kind.ZONE, Kind.SPAN];
     return {
@@ -132,8 +113,12 @@ function unpackEvents({ kinds, gaps, details, texts }, { held, baseTime, unit })
         values,
         rows,
         itemsIn: sortIntoRows(items, rows.length, () => true),
-        lanes: [...lanes.values()].sort((a, b) => a.thread - b.thread)
-            .map((each) => ({ thread: each.thread, rows: rowOrder.flatMap((kind) => each.rows[kind] ?? []).map((id) => rows[id]) }))
+        lanes: [...lanes.values()]
+            .sort((a, b) => a.thread - b.thread)
+            .map((each) => ({
+                thread: each.thread,
+                rows: rowOrder.flatMap((kind) => each.rows[kind] ?? []).map((id) => rows[id]),
+            }))
             .filter((each) => each.rows.length > 0),
     };
 }

@@ -4,9 +4,11 @@
 /* exported describeFrame, frameChart, showFrameTimes */
 
 function describeFrame(capture, frame) {
-    return [`Frame ${count(frame.number)}: ${atLeast(frame.duration, frame.isCut)}`,
+    return [
+        `Frame ${count(frame.number)}: ${atLeast(frame.duration, frame.isCut)}`,
         `${frame.isSpike ? "A spike. " : ""}Typical here: ${duration(frame.typical)}`,
-        `${capture.threadLabel(frame.thread)}, from ${moment(frame.start, frame.duration / 100)}`];
+        `${capture.threadLabel(frame.thread)}, from ${moment(frame.start, frame.duration / 100)}`,
+    ];
 }
 
 // heights() gives a time, or NaN, for each place in the thread's frames; describe(frame) gives a tooltip.
@@ -19,7 +21,14 @@ function frameChart(canvas, view, { heights, describe, colour, showsTypical }) {
 
     // Frames that share a pixel make one bar, that of the tallest.
     function findBars() {
-        const [{ frames, chart: [from, to] }, values, step] = [view, heights(), pitch()];
+        const [
+            {
+                frames,
+                chart: [from, to],
+            },
+            values,
+            step,
+        ] = [view, heights(), pitch()];
         const found = [];
         for (let place = frames.placeOf(from), end = frames.placeOf(to); place < end; place++) {
             const x = Math.floor(LEFT + (frames.number[place] - from + 0.5) * step);
@@ -36,13 +45,23 @@ function frameChart(canvas, view, { heights, describe, colour, showsTypical }) {
 
     function ordinaryHeight() {
         const { typical } = view.frames;
-        const sorted = bars.map(({ value }) => value).filter(Boolean).sort((a, b) => a - b);
-        return showsTypical ? Math.max(0, ...bars.map(({ place }) => typical[place])) : sorted[Math.floor(0.75 * sorted.length)];
+        const sorted = bars
+            .map(({ value }) => value)
+            .filter(Boolean)
+            .sort((a, b) => a - b);
+        return showsTypical
+            ? Math.max(0, ...bars.map(({ place }) => typical[place]))
+            : sorted[Math.floor(0.75 * sorted.length)];
     }
 
     function drawAxes(pen, width, height, ceiling, yOf) {
         const [from, to] = view.chart;
-        drawTicks(pen, ticks(from, to - 1, width / 90).map(([number]) => [number, count(number)]), xOf, height - 7);
+        drawTicks(
+            pen,
+            ticks(from, to - 1, width / 90).map(([number]) => [number, count(number)]),
+            xOf,
+            height - 7,
+        );
         pen.textAlign = "right";
         for (const [ns, label] of ticks(0, ceiling, height / 32)) {
             pen.fillStyle = themeColour("line");
@@ -64,12 +83,20 @@ function frameChart(canvas, view, { heights, describe, colour, showsTypical }) {
         const openX = xOf(view.frameNumber);
         pen.fillStyle = themeColour("marker");
         pen.fillRect(openX - barWidth / 2 - 4, 0, openX >= LEFT ? barWidth + 8 : 0, height - BOTTOM);
-        const drawBar = (x, low, high) => pen.fillRect(x - Math.floor(barWidth / 2), yOf(low), barWidth, high > 0 ? Math.min(-1, yOf(high) - yOf(low)) : 0);
+        const drawBar = (x, low, high) =>
+            pen.fillRect(
+                x - Math.floor(barWidth / 2),
+                yOf(low),
+                barWidth,
+                high > 0 ? Math.min(-1, yOf(high) - yOf(low)) : 0,
+            );
         const spikes = new Set(bars.filter(({ place }) => showsTypical && frames.isSpike(place)));
         pen.fillStyle = colour();
         bars.forEach((bar) => drawBar(bar.x, 0, spikes.has(bar) ? frames.typical[bar.place] : bar.value));
         pen.fillStyle = themeColour("spike");
-        bars.filter(({ value }) => value > ceiling).forEach(({ x }) => pen.fill(new Path2D(`M${x + 0.5} ${TOP - 9} l4 7 h-8 z`)));
+        bars.filter(({ value }) => value > ceiling).forEach(({ x }) =>
+            pen.fill(new Path2D(`M${x + 0.5} ${TOP - 9} l4 7 h-8 z`)),
+        );
         // Paler where they would make a wall.
         pen.globalAlpha = spikes.size > width / 4 ? 0.35 : 1;
         spikes.forEach(({ x, place, value }) => drawBar(x, frames.typical[place], value));
@@ -84,7 +111,7 @@ function frameChart(canvas, view, { heights, describe, colour, showsTypical }) {
     // Where bars are thinner than a pointer can aim, it gets the tallest within reach.
     function frameAt(x) {
         const near = bars.filter((bar) => Math.abs(bar.x - x) <= Math.max(REACH, pitch() / 2));
-        const score = (bar) => pitch() < REACH / 2 ? bar.value : -Math.abs(bar.x - x);
+        const score = (bar) => (pitch() < REACH / 2 ? bar.value : -Math.abs(bar.x - x));
         return view.frames.at(near.sort((a, b) => score(b) - score(a))[0]?.place);
     }
 
@@ -119,8 +146,12 @@ function showFrameTimes(capture, view) {
     byId("chart-all").onclick = () => view.go({ chart: null });
 
     const choice = byId("frame-thread");
-    capture.frameLists.forEach((_, thread) => choice.append(element("option", { value: thread }, capture.threadLabel(thread))));
+    capture.frameLists.forEach((_, thread) =>
+        choice.append(element("option", { value: thread }, capture.threadLabel(thread))),
+    );
     choice.hidden = capture.frameLists.size < 2;
     choice.onchange = () => view.openFrame(capture.frameLists.get(Number(choice.value)).at(0));
-    view.watch(["thread"], () => { choice.value = view.frames.thread; });
+    view.watch(["thread"], () => {
+        choice.value = view.frames.thread;
+    });
 }

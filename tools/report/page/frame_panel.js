@@ -1,5 +1,5 @@
 // The open frame: how long it took and why, and the ways to another.
-/* global Kind, Values, byId, element, link, nameButton, table, count, counted, duration, atLeast, moment, firstWhere,
+/* global Kind, pointText, byId, element, link, nameButton, table, count, counted, duration, atLeast, moment, firstWhere,
    firstEndingAfter */
 /* exported showFramePanel */
 
@@ -8,44 +8,63 @@ const GROWTH_WORDS = [
     ({ calls }) => `in ${counted(calls, "call")}, where a typical frame has none`,
     ({ longest }) => `mostly in one call of ${duration(longest)}`,
     ({ calls, typicalCalls }) => `in ${counted(calls, "call")} against ${count(typicalCalls)}`,
-    ({ calls }) => calls === 1 ? "in one slower call" : `in ${count(calls)} slower calls`,
+    ({ calls }) => (calls === 1 ? "in one slower call" : `in ${count(calls)} slower calls`),
 ];
 
-function verdict(capture, frame, [culprit]) {
-    const parts = [`${capture.threadLabel(frame.thread)}, from ${moment(frame.start, frame.duration / 100)}. `];
+const OWN_CODE = "The frame's own code";
+
+function againstTypical(frame) {
     if (frame.isCut) {
-        parts.push("It is cut: part of it lies outside what was read. ");
-    } else if (frame.typical > 0) {
-        const ratio = frame.duration / frame.typical;
-        parts.push(`${frame.isSpike ? "A spike:" : "It took"} ${ratio < 10 ? ratio.toFixed(2) : count(Math.round(ratio))} times the typical ${duration(frame.typical)} of the frames around it. `);
+        return "It is cut: part of it lies outside what was read. ";
     }
-    if (frame.wait > 0) {
-        parts.push(element(frame.isNotRunning ? "b" : "span", {}, `The thread was not running for ${duration(frame.wait)}. `));
-    }
+    const ratio = frame.duration / frame.typical;
+    const times = ratio < 10 ? ratio.toFixed(2) : count(Math.round(ratio));
+    const comparison = `${times} times the typical ${duration(frame.typical)} of the frames around it. `;
+    return frame.typical > 0 ? `${frame.isSpike ? "A spike:" : "It took"} ${comparison}` : "";
+}
+
+function blame(capture, frame, culprit) {
     if (frame.isUnexplained) {
-        parts.push("Too many frames overlap for each to be explained.");
-    } else if (culprit && !frame.isNotRunning) {
-        const isNamed = culprit.name !== undefined;
-        parts.push(element("b", {}, isNamed ? capture.names[culprit.name] : "The frame's own code"),
-            ` took ${duration(culprit.growth)} more than is typical${isNamed ? `, ${GROWTH_WORDS[culprit.kind](culprit)}` : ""}.`);
-    } else if (!frame.isNotRunning) {
-        parts.push("No zone took notably longer than is typical.");
+        return ["Too many frames overlap for each to be explained."];
     }
-    return frame.isRough ? [...parts, " These figures are estimates."] : parts;
+    if (culprit === undefined) {
+        return ["No zone took notably longer than is typical."];
+    }
+    const how = culprit.name === undefined ? "" : `, ${GROWTH_WORDS[culprit.kind](culprit)}`;
+    const name = element("b", {}, capture.names[culprit.name] ?? OWN_CODE);
+    return [name, ` took ${duration(culprit.growth)} more than is typical${how}.`];
+}
+
+function verdict(capture, frame, [culprit]) {
+    const wait = frame.wait > 0 ? `The thread was not running for ${duration(frame.wait)}. ` : "";
+    return [
+        `${capture.threadLabel(frame.thread)}, from ${moment(frame.start, frame.duration / 100)}. `,
+        againstTypical(frame),
+        ...(frame.isNotRunning ? [element("b", {}, wait)] : [wait, ...blame(capture, frame, culprit)]),
+        frame.isRough ? " These figures are estimates." : "",
+    ];
 }
 
 function growthTable(capture, view, grown) {
-    return table(["What grew, on all threads", "Growth", "Self time", "Typical time", "Calls", "Typical calls"], grown.map((zone) => [
-        zone.name === undefined ? "The frame's own code" : nameButton(capture, view, zone.name), `+${duration(zone.growth)}`,
-        duration(zone.self), duration(zone.typicalSelf), count(zone.calls), count(zone.typicalCalls)]));
+    return table(
+        ["What grew, on all threads", "Growth", "Self time", "Typical time", "Calls", "Typical calls"],
+        grown.map((zone) => [
+            zone.name === undefined ? OWN_CODE : nameButton(capture, view, zone.name),
+            `+${duration(zone.growth)}`,
+            duration(zone.self),
+            duration(zone.typicalSelf),
+            count(zone.calls),
+            count(zone.typicalCalls),
+        ]),
+    );
 }
 
 // Each is a name and what it came to in the frame.
 function valuesIn(capture, frame) {
     return capture.variables.flatMap(({ name, min, max }) => {
-        const points = capture.values.get(name)?.points ?? [];
+        const points = capture.values.get(name) ?? [];
         const last = points[firstWhere(0, points.length, (i) => points[i].time >= frame.end) - 1];
-        return last?.time >= frame.start ? [[capture.names[name], Values.text(last), `${min} to ${max}`]] : [];
+        return last?.time >= frame.start ? [[capture.names[name], pointText(last), `${min} to ${max}`]] : [];
     });
 }
 
@@ -53,7 +72,8 @@ function marksIn(capture, frame) {
     const counts = new Map();
     for (const { id } of capture.rows.filter(({ kind }) => kind === Kind.MARK)) {
         const row = capture.itemsIn(id);
-        for (const item of row.subarray(firstEndingAfter(capture.items, row, frame.start), firstEndingAfter(capture.items, row, frame.end))) {
+        const [first, end] = [frame.start, frame.end].map((time) => firstEndingAfter(capture.items, row, time));
+        for (const item of row.subarray(first, end)) {
             counts.set(capture.labelOf(item), (counts.get(capture.labelOf(item)) ?? 0) + 1);
         }
     }
@@ -62,16 +82,37 @@ function marksIn(capture, frame) {
 
 function shortTable(headings, rows) {
     const MOST = 12;
-    const rest = rows.length > MOST ? [element("p", { className: "quiet small" }, `and ${count(rows.length - MOST)} more`)] : [];
+    const rest =
+        rows.length > MOST ? [element("p", { className: "quiet small" }, `and ${count(rows.length - MOST)} more`)] : [];
     return rows.length > 0 ? [table(headings, rows.slice(0, MOST)), ...rest] : [];
+}
+
+// Nothing unless the page has all of the frame's events.
+function valueTables(capture, frame) {
+    if (!frame || capture.shortestKept(frame.start, frame.end) > 0) {
+        return [];
+    }
+    return [
+        ...shortTable(["Variable", "In this frame", "In the capture"], valuesIn(capture, frame)),
+        ...shortTable(["Mark", "In this frame"], marksIn(capture, frame)),
+    ];
+}
+
+function frameTitle({ frames, frame, frameNumber: number }) {
+    if (frame) {
+        return `Frame ${count(number)} took ${atLeast(frame.duration, frame.isCut)}`;
+    }
+    const exists = number >= 1 && number <= frames.total;
+    return exists ? `Frame ${count(number)} is not in this page` : `There is no frame ${count(number)}`;
 }
 
 // Says so if Previous or Next passes over frames.
 function skipping({ frames, frame }) {
     return Object.entries({ Previous: -1, Next: 1 }).flatMap(([button, step]) => {
         const other = frame && frames.at(frame.place + step);
-        return other && other.number !== frame.number + step ?
-            [`Frame ${count(frame.number + step)} is not in this page: ${button} opens ${count(other.number)}. `] : [];
+        return other && other.number !== frame.number + step
+            ? [`Frame ${count(frame.number + step)} is not in this page: ${button} opens ${count(other.number)}. `]
+            : [];
     });
 }
 
@@ -81,20 +122,28 @@ function lacking(capture, view) {
     if (number < 1 || number > frames.total) {
         return [`The frames run from 1 to ${count(frames.total)}.`];
     }
-    const isHeld = (place) => capture.windows.some(({ start, end }) => start <= frames.start[place] && end >= frames.end[place]);
+    const isHeld = (place) =>
+        capture.windows.some(({ start, end }) => start <= frames.start[place] && end >= frames.end[place]);
     if (frame && (capture.shortest === 0 || isHeld(frame.place))) {
         return [];
     }
-    const nearest = [-1, 1].map((step) => {
-        let place = frames.placeOf(number + Math.max(0, step)) + Math.min(0, step);
-        while (place in frames.number && capture.shortest > 0 && !isHeld(place)) {
-            place += step;
-        }
-        return frames.at(place);
-    }).filter(Boolean).flatMap((other) => [link(`Open frame ${count(other.number)}`, () => view.openFrame(other)), " "]);
+    const nearest = [-1, 1]
+        .map((step) => {
+            let place = frames.placeOf(number + Math.max(0, step)) + Math.min(0, step);
+            while (place in frames.number && capture.shortest > 0 && !isHeld(place)) {
+                place += step;
+            }
+            return frames.at(place);
+        })
+        .filter(Boolean)
+        .flatMap((other) => [link(`Open frame ${count(other.number)}`, () => view.openFrame(other)), " "]);
     const [start, end] = view.frameTime.map((ns) => `${BigInt(capture.originSeconds) * 10n ** 9n + BigInt(ns)}ns`);
-    return [`The capture is too large for one page, which has only the longest calls of ${frame ? "this frame" : "this stretch"}. For all, make a report with `,
-        element("code", {}, `--start=${start} --end=${end}`), nearest.length > 0 ? ". The nearest in detail: " : ". ", ...nearest];
+    return [
+        "The capture is too large for one page, which has only the longest calls here. For all, make a report with ",
+        element("code", {}, `--start=${start} --end=${end}`),
+        nearest.length > 0 ? ". The nearest in detail: " : ". ",
+        ...nearest,
+    ];
 }
 
 // Returns what the keys that change the frame do.
@@ -116,18 +165,14 @@ function showFramePanel(capture, view) {
     view.watch(["thread", "frame"], () => {
         const { frame, frames, frameNumber: number } = view;
         const grown = frame ? frames.grownIn(frame) : [];
-        const isWhole = frame && capture.shortestKept(frame.start, frame.end) === 0;
-        const absent = number >= 1 && number <= frames.total ? `Frame ${count(number)} is not in this page` : `There is no frame ${count(number)}`;
-        byId("frame-title").textContent = frame ? `Frame ${count(number)} took ${atLeast(frame.duration, frame.isCut)}` : absent;
+        byId("frame-title").textContent = frameTitle(view);
         byId("frame-number").value = number;
         byId("previous").disabled = !previous();
         byId("next").disabled = !next();
-        byId("verdict").replaceChildren(...frame ? verdict(capture, frame, grown) : []);
+        byId("verdict").replaceChildren(...(frame ? verdict(capture, frame, grown) : []));
         byId("frame-lacks").replaceChildren(...lacking(capture, view), ...skipping(view));
-        byId("grown").replaceChildren(...grown.length > 0 ? [growthTable(capture, view, grown)] : []);
-        byId("frame-values").replaceChildren(...isWhole ? [
-            ...shortTable(["Variable", "In this frame", "In the capture"], valuesIn(capture, frame)),
-            ...shortTable(["Mark", "In this frame"], marksIn(capture, frame))] : []);
+        byId("grown").replaceChildren(...(grown.length > 0 ? [growthTable(capture, view, grown)] : []));
+        byId("frame-values").replaceChildren(...valueTables(capture, frame));
     });
     return keys;
 }

@@ -2,7 +2,8 @@
 /* global firstWhere */
 /* exported FrameList */
 
-// One thread's frames in the order they ended: all `total` of them, or some if the capture was too large. A place is an index here.
+// One thread's frames in the order they ended: all `total` of them, or some if the capture was too large.
+// A place is an index here.
 class FrameList {
     static #NOTES = { isCut: 1, isSpike: 2, hasWait: 4, isNotRunning: 8, isRough: 16, isUnexplained: 32 };
     static #GROWN = 64;
@@ -11,7 +12,13 @@ class FrameList {
     #unit;
 
     constructor([thread, total, count], { frameTimes, frameNotes, frameGrowth }, unit) {
-        Object.assign(this, { thread, total, count, waits: new Map(), inOrder: new Uint32Array(count).map((_, place) => place) });
+        Object.assign(this, {
+            thread,
+            total,
+            count,
+            waits: new Map(),
+            inOrder: new Uint32Array(count).map((_, place) => place),
+        });
         for (const key of ["number", "notes", "growthAt"]) {
             this[key] = new Uint32Array(count);
         }
@@ -51,18 +58,37 @@ class FrameList {
         }
         const [start, duration] = [this.start[place], this.duration[place]];
         const notes = Object.entries(FrameList.#NOTES).map(([key, bit]) => [key, (this.notes[place] & bit) !== 0]);
-        return { place, thread: this.thread, number: this.number[place], start, duration, end: start + duration,
-            typical: this.typical[place], wait: this.waits.get(place) ?? 0, ...Object.fromEntries(notes) };
+        return {
+            place,
+            thread: this.thread,
+            number: this.number[place],
+            start,
+            duration,
+            end: start + duration,
+            typical: this.typical[place],
+            wait: this.waits.get(place) ?? 0,
+            ...Object.fromEntries(notes),
+        };
     }
 
     // The names that grew in a frame, the culprit first. The frame's own time, outside its zones, has no name.
     grownIn({ place }) {
         this.#growth.at = this.growthAt[place];
         return Array.from({ length: this.#grownCount(place) }, () => {
-            const [name, kind, calls, typicalCalls, ...times] = Array.from({ length: FrameList.#GROWTH_FIGURES }, () => this.#growth.number());
+            const [name, kind, calls, typicalCalls, ...times] = Array.from({ length: FrameList.#GROWTH_FIGURES }, () =>
+                this.#growth.number(),
+            );
             const [discount, self, typicalSelf, longest] = times.map((time) => time * this.#unit);
-            return { name: name > 0 ? name - 1 : undefined, kind, calls, typicalCalls, self, typicalSelf, longest,
-                growth: self - typicalSelf - discount };
+            return {
+                name: name > 0 ? name - 1 : undefined,
+                kind,
+                calls,
+                typicalCalls,
+                self,
+                typicalSelf,
+                longest,
+                growth: self - typicalSelf - discount,
+            };
         });
     }
 

@@ -20,7 +20,9 @@ const firstEndingAfter = (items, row, time, low = 0) => firstWhere(low, row.leng
 function itemNear(items, row, time, reach) {
     const distance = (item) => Math.max(0, items.start[item] - time, time - items.end[item]);
     const place = firstEndingAfter(items, row, time);
-    return [row[place], row[place - 1]].filter((item) => distance(item) <= reach).sort((a, b) => distance(a) - distance(b))[0];
+    return [row[place], row[place - 1]]
+        .filter((item) => distance(item) <= reach)
+        .sort((a, b) => distance(a) - distance(b))[0];
 }
 
 // Sorts the items that pass the test by their row, and keeps their order. Returns a function that gives a row.

@@ -8,7 +8,9 @@ function showSearch(capture, view) {
     const callNames = new Set(capture.statistics.map((row) => row.name));
     const isOnTimeline = new Uint8Array(capture.names.length);
     for (const { id } of capture.rows.filter(({ kind }) => kind === Kind.ZONE || kind === Kind.SPAN)) {
-        capture.itemsIn(id).forEach((item) => { isOnTimeline[capture.items.name[item]] = 1; });
+        capture.itemsIn(id).forEach((item) => {
+            isOnTimeline[capture.items.name[item]] = 1;
+        });
     }
     isOnTimeline.forEach((isOn, name) => isOn && callNames.add(name));
     let found = [];
@@ -25,6 +27,9 @@ function showSearch(capture, view) {
         found = isSearch ? [...callNames].filter((name) => matches(capture.names[name])) : [];
         const total = found.length + [...markTexts].filter(matches).length;
         const result = ["Nothing matches", "1 name matches"][total] ?? `${count(total)} names match`;
-        Object.assign(byId("search-result"), { textContent: isSearch ? result : "", className: total === 0 ? "warning" : "quiet" });
+        Object.assign(byId("search-result"), {
+            textContent: isSearch ? result : "",
+            className: total === 0 ? "warning" : "quiet",
+        });
     });
 }

@@ -3,21 +3,25 @@
 /* exported showStatistics, callsCell */
 
 function callsCell({ calls, cut }) {
-    const note = element("span", { className: "cut", title: "Cut calls lasted longer than the capture shows" }, ` (${count(cut)} cut)`);
+    const note = element(
+        "span",
+        { className: "cut", title: "Cut calls lasted longer than the capture shows" },
+        ` (${count(cut)} cut)`,
+    );
     return element("span", {}, count(calls), cut > 0 ? note : "");
 }
 
 function showStatistics(capture, view) {
     const FIRST_ROWS = 100;
     const time = (key) => [key, (row) => duration(row[key])];
-    const ofWholeCalls = (key) => [key, (row) => row.cut < row.calls ? duration(row[key]) : "–"];
+    const ofWholeCalls = (key) => [key, (row) => (row.cut < row.calls ? duration(row[key]) : "–")];
     const spanNote = () => element("span", { className: "quiet small" }, " span");
     const columns = Object.entries({
         Name: ["name", (row) => element("span", {}, nameButton(capture, view, row.name), row.isSpan ? spanNote() : "")],
         Calls: ["calls", callsCell],
         Total: time("total"),
-        Self: ["self", (row) => row.isSpan ? "–" : duration(row.self)],
-        Share: ["covered", (row) => row.isSpan ? "–" : shareBar(row.covered, capture.activeTime)],
+        Self: ["self", (row) => (row.isSpan ? "–" : duration(row.self))],
+        Share: ["covered", (row) => (row.isSpan ? "–" : shareBar(row.covered, capture.activeTime))],
         Mean: ofWholeCalls("mean"),
         Min: ofWholeCalls("min"),
         Median: ofWholeCalls("median"),
@@ -29,18 +33,29 @@ function showStatistics(capture, view) {
 
     // The address has the column's number, which is negative for a falling order.
     function draw() {
-        const sort = Math.abs(view.sort) - 1 in columns ? view.sort : -columns.find(({ key }) => key === "total").number;
+        const sort =
+            Math.abs(view.sort) - 1 in columns ? view.sort : -columns.find(({ key }) => key === "total").number;
         const { key, number: sorted } = columns[Math.abs(sort) - 1];
         const compare = key === "name" ? (a, b) => byText(capture.names[a], capture.names[b]) : (a, b) => a - b;
         const { matches } = view;
-        const rows = capture.statistics.filter((row) => matches(capture.names[row.name]))
+        const rows = capture.statistics
+            .filter((row) => matches(capture.names[row.name]))
             .sort((a, b) => compare(a[key], b[key]) * Math.sign(sort));
-        const sortBy = (column) => view.adjust({ sort: column.number === sorted ? -sort : column.number * (column.key === "name" ? 1 : -1) });
-        const made = table(columns.map((column) => element("button", { onclick: () => sortBy(column) }, column.heading)),
-            rows.slice(0, limit).map((row) => columns.map(({ cell }) => cell(row))));
+        const sortBy = (column) =>
+            view.adjust({ sort: column.number === sorted ? -sort : column.number * (column.key === "name" ? 1 : -1) });
+        const made = table(
+            columns.map((column) => element("button", { onclick: () => sortBy(column) }, column.heading)),
+            rows.slice(0, limit).map((row) => columns.map(({ cell }) => cell(row))),
+        );
         made.querySelectorAll("th")[sorted - 1].setAttribute("aria-sort", sort < 0 ? "descending" : "ascending");
-        redrawKeepingFocus(byId("statistics"), rows.length > 0 ? made : element("p", {}, view.search ? "No name here matches." : "No calls."));
-        Object.assign(byId("more-statistics"), { hidden: rows.length <= limit, textContent: `Show all ${count(rows.length)}` });
+        redrawKeepingFocus(
+            byId("statistics"),
+            rows.length > 0 ? made : element("p", {}, view.search ? "No name here matches." : "No calls."),
+        );
+        Object.assign(byId("more-statistics"), {
+            hidden: rows.length <= limit,
+            textContent: `Show all ${count(rows.length)}`,
+        });
     }
 
     byId("more-statistics").onclick = () => {

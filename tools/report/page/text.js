@@ -5,9 +5,14 @@
 const wholeNumbers = new Intl.NumberFormat("en-US");
 const count = (number) => wholeNumbers.format(number);
 const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
-const percent = (part, whole) => `${(whole > 0 ? 100 * part / whole : 0).toFixed(1)}%`;
+const percent = (part, whole) => `${(whole > 0 ? (100 * part) / whole : 0).toFixed(1)}%`;
 
-const unitOf = (ns) => [[1e9, "s"], [1e6, "ms"], [1e3, "µs"]].find(([least]) => Math.abs(ns) >= least) ?? [1, "ns"];
+const unitOf = (ns) =>
+    [
+        [1e9, "s"],
+        [1e6, "ms"],
+        [1e3, "µs"],
+    ].find(([least]) => Math.abs(ns) >= least) ?? [1, "ns"];
 
 function duration(ns) {
     const [size, unit] = unitOf(ns);

@@ -8,22 +8,41 @@ function showThreads(capture, view) {
 
     function box({ index }) {
         const input = element("input", { type: "checkbox", value: index });
-        input.onchange = () => view.go({ hide: input.checked ? [...view.hidden].filter((other) => other !== index) : [...view.hidden, index] });
+        input.onchange = () =>
+            view.go({
+                hide: input.checked ? [...view.hidden].filter((other) => other !== index) : [...view.hidden, index],
+            });
         return element("label", {}, input, capture.threadLabel(index));
     }
 
     function tickBoxes() {
         const { hidden } = view;
-        document.querySelectorAll("[type=checkbox]").forEach((input) => { input.checked = !hidden.has(Number(input.value)); });
-        byId("thread-summary").textContent = hidden.size > 0 ? `${counted(hidden.size, "thread")} hidden` : "Hide threads";
+        document.querySelectorAll("[type=checkbox]").forEach((input) => {
+            input.checked = !hidden.has(Number(input.value));
+        });
+        byId("thread-summary").textContent =
+            hidden.size > 0 ? `${counted(hidden.size, "thread")} hidden` : "Hide threads";
     }
 
     function draw(shown) {
-        byId("threads").replaceChildren(table(["Thread", "Active", "Share of capture", "Zones", "Depth", ...measuresWaits ? ["Off the CPU"] : []],
-            shown.map((thread) => [box(thread), duration(thread.active), shareBar(thread.active, lastTime - firstTime),
-                count(thread.zones), count(thread.depth), ...measuresWaits ? [duration(thread.wait)] : []])));
+        byId("threads").replaceChildren(
+            table(
+                ["Thread", "Active", "Share of capture", "Zones", "Depth", ...(measuresWaits ? ["Off the CPU"] : [])],
+                shown.map((thread) => [
+                    box(thread),
+                    duration(thread.active),
+                    shareBar(thread.active, lastTime - firstTime),
+                    count(thread.zones),
+                    count(thread.depth),
+                    ...(measuresWaits ? [duration(thread.wait)] : []),
+                ]),
+            ),
+        );
         byId("thread-boxes").replaceChildren(...shown.map(box));
-        Object.assign(byId("more-threads"), { hidden: shown.length === threads.length, textContent: `Show all ${count(threads.length)}` });
+        Object.assign(byId("more-threads"), {
+            hidden: shown.length === threads.length,
+            textContent: `Show all ${count(threads.length)}`,
+        });
         tickBoxes();
     }
 

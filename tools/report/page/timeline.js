@@ -1,7 +1,7 @@
 // The timeline over the whole capture, for the pointer and the keyboard. It draws only the lines in view, so it takes
 // any number of threads and levels.
 /* global Kind, ROW, HEAD, byId, count, counted, duration, atLeast, moment, keepDrawn, pointerAt, hideTooltip,
-   explainOnHover, zoomable, firstEndingAfter, itemNear, sortIntoRows, timelineLayout, drawTimeline, describeFrame */
+   explainOnHover, zoomable, itemNear, sortIntoRows, timelineLayout, timelineCursor, drawTimeline, describeFrame */
 /* exported showTimeline */
 
 function describeItem(capture, item) {
@@ -9,9 +9,13 @@ function describeItem(capture, item) {
     const { thread, kind, level } = capture.rows[items.row[item]];
     const length = items.end[item] - items.start[item];
     const start = moment(items.start[item], Math.max(capture.unit, Math.min(1000, length / 10)));
-    const where = { [Kind.ZONE]: `, level ${count(level + 1)}`, [Kind.SPAN]: ", a span", [Kind.MARK]: ", a mark" }[kind] ?? "";
-    return [capture.labelOf(item), items.notes.has(item) ? `at ${start}` : `${atLeast(length, items.isCut[item])}, from ${start}`,
-        capture.threadLabel(thread) + where];
+    const where =
+        { [Kind.ZONE]: `, level ${count(level + 1)}`, [Kind.SPAN]: ", a span", [Kind.MARK]: ", a mark" }[kind] ?? "";
+    return [
+        capture.labelOf(item),
+        items.notes.has(item) ? `at ${start}` : `${atLeast(length, items.isCut[item])}, from ${start}`,
+        capture.threadLabel(thread) + where,
+    ];
 }
 
 // The chosen name's calls, or else what the search finds. Null if there is neither.
@@ -21,9 +25,10 @@ function highlightedRows(capture, view) {
         return null;
     }
     const { items, rows } = capture;
-    const isChosen = capture.names.map((text, number) => name === undefined ? matches(text) : number === name);
-    return sortIntoRows(items, rows.length, (item) => capture.isCall(item) ? isChosen[items.name[item]] :
-        name === undefined && matches(capture.labelOf(item)));
+    const isChosen = capture.names.map((text, number) => (name === undefined ? matches(text) : number === name));
+    return sortIntoRows(items, rows.length, (item) =>
+        capture.isCall(item) ? isChosen[items.name[item]] : name === undefined && matches(capture.labelOf(item)),
+    );
 }
 
 // Returns what the keys for zooming do, which work anywhere on the page.
@@ -35,14 +40,17 @@ function showTimeline(capture, view) {
     let [lines, chosenIn] = [[], null];
 
     const span = () => view.time[1] - view.time[0];
-    const timeAt = (x) => view.time[0] + x / canvas.clientWidth * span();
+    const timeAt = (x) => view.time[0] + (x / canvas.clientWidth) * span();
     const lineRoom = () => Math.floor((canvas.clientHeight - HEAD) / ROW);
-    const pixelsALine = () => Math.max(1, scroller.scrollHeight - scroller.clientHeight) / Math.max(1, lines.length - lineRoom());
+    const pixelsALine = () =>
+        Math.max(1, scroller.scrollHeight - scroller.clientHeight) / Math.max(1, lines.length - lineRoom());
     const topLine = () => Math.round(scroller.scrollTop / pixelsALine());
 
     // The first is always a label, so that the reader knows the thread.
     function linesInView() {
-        return lines.slice(topLine(), topLine() + lineRoom() + 1).map((line, i) => i > 0 ? line : { thread: line.thread, isLabel: true });
+        return lines
+            .slice(topLine(), topLine() + lineRoom() + 1)
+            .map((line, i) => (i > 0 ? line : { thread: line.thread, isLabel: true }));
     }
 
     const redraw = keepDrawn(canvas, (pen) => drawTimeline(pen, capture, view, linesInView(), chosenIn));
@@ -51,7 +59,9 @@ function showTimeline(capture, view) {
         lines = layout();
         scroller.style.setProperty("--height", `${Math.min(TALLEST, HEAD + ROW * Math.max(2, lines.length))}px`);
         const { hidden } = view;
-        const idle = capture.lanes.filter(({ thread }) => !hidden.has(thread)).length - lines.filter((line) => line.isLabel).length;
+        const idle =
+            capture.lanes.filter(({ thread }) => !hidden.has(thread)).length -
+            lines.filter((line) => line.isLabel).length;
         byId("timeline-idle").textContent = idle > 0 ? `${counted(idle, "thread")} with nothing here.` : "";
         redraw();
     }
@@ -60,8 +70,12 @@ function showTimeline(capture, view) {
     function scrollToFrame() {
         const { frame } = view;
         const isAround = (item) => items.start[item] < frame.start && items.end[item] > frame.end;
-        const around = lines.filter(({ thread, kind, id }) => thread === frame?.thread && kind === Kind.ZONE &&
-            isAround(itemNear(items, capture.itemsIn(id), frame.start, 0)));
+        const around = lines.filter(
+            ({ thread, kind, id }) =>
+                thread === frame?.thread &&
+                kind === Kind.ZONE &&
+                isAround(itemNear(items, capture.itemsIn(id), frame.start, 0)),
+        );
         scroller.scrollTop = around.length > lineRoom() / 2 ? pixelsALine() * (lines.indexOf(around.at(-1)) - 1) : 0;
     }
 
@@ -76,11 +90,13 @@ function showTimeline(capture, view) {
 
     function itemAt(x, y) {
         const line = linesInView()[Math.floor((y - HEAD) / ROW)];
-        return line && !line.isLabel ? itemNear(items, capture.itemsIn(line.id), timeAt(x), 4 * span() / canvas.clientWidth) : undefined;
+        return line && !line.isLabel
+            ? itemNear(items, capture.itemsIn(line.id), timeAt(x), (4 * span()) / canvas.clientWidth)
+            : undefined;
     }
 
-    const frameAt = (x, y) => y >= ROW && y < HEAD ? view.frames?.during(timeAt(x)) : undefined;
-    const nameOf = (item) => item !== undefined && capture.isCall(item) ? capture.names[items.name[item]] : null;
+    const frameAt = (x, y) => (y >= ROW && y < HEAD ? view.frames?.during(timeAt(x)) : undefined);
+    const nameOf = (item) => (item !== undefined && capture.isCall(item) ? capture.names[items.name[item]] : null);
 
     function fit(item) {
         view.showTime(items.start[item], items.end[item]);
@@ -99,49 +115,12 @@ function showTimeline(capture, view) {
         },
     });
 
-    // Moves the read-out to the item, and pans if that is out of sight.
-    function visit(call) {
-        if (call !== undefined) {
-            const isInSight = items.end[call] >= view.time[0] && items.start[call] <= view.time[1];
-            const left = items.start[call] - span() / 2;
-            view.adjust(isInSight ? { call } : { call, time: [left, left + span()] });
-        }
-    }
-
-    // The middle of what is in sight of the item being read out, or else of the timeline.
-    function focusTime() {
-        const [from, to] = view.time;
-        const [start, end] = [Math.max(from, items.start[view.call]), Math.min(to, items.end[view.call])];
-        return start <= end ? (start + end) / 2 : (from + to) / 2;
-    }
-
-    function stepDown(direction) {
-        const rows = lines.filter((line) => !line.isLabel);
-        const [from, to] = view.time;
-        const current = rows.indexOf(capture.rows[items.row[view.call]]);
-        for (let place = current < 0 ? 0 : current + direction; place in rows; place += current < 0 ? 1 : direction) {
-            const row = capture.itemsIn(rows[place].id);
-            const call = [focusTime(), (from + to) / 2].map((time) => itemNear(items, row, time, span()))
-                .find((item) => items.end[item] >= from && items.start[item] <= to);
-            if (call !== undefined) {
-                return visit(call);
-            }
-        }
-    }
-
-    function stepAlong(direction) {
-        if (view.call === undefined) {
-            return stepDown(1);
-        }
-        const row = capture.itemsIn(items.row[view.call]);
-        visit(row[row.indexOf(view.call, firstEndingAfter(items, row, items.end[view.call])) + direction]);
-    }
-
+    const { focusTime, stepDown, stepAlong } = timelineCursor(capture, view, () => lines);
     const zoomOnFocus = (factor) => zoom(factor, (focusTime() - view.time[0]) / span());
     const showAll = () => view.showTime(capture.firstTime, capture.lastTime);
     const keys = {
-        ArrowLeft: (event) => event.shiftKey ? stepAlong(-1) : pan(-0.2),
-        ArrowRight: (event) => event.shiftKey ? stepAlong(1) : pan(0.2),
+        ArrowLeft: (event) => (event.shiftKey ? stepAlong(-1) : pan(-0.2)),
+        ArrowRight: (event) => (event.shiftKey ? stepAlong(1) : pan(0.2)),
         ArrowUp: () => stepDown(-1),
         ArrowDown: () => stepDown(1),
         Enter: () => view.go({ name: nameOf(view.call) }),
@@ -158,8 +137,8 @@ function showTimeline(capture, view) {
         hideTooltip();
         redraw();
     });
+    // The first of the two clicks chose the call.
     canvas.addEventListener("dblclick", (event) => {
-        // The first click chose it, and may have moved the page.
         return view.call === undefined ? zoom(2, pointerAt(canvas, event)[0] / canvas.clientWidth) : fit(view.call);
     });
     explainOnHover(canvas, (x, y) => {
@@ -179,8 +158,9 @@ function showTimeline(capture, view) {
     view.watch(["call"], readOut);
     view.watch(["thread", "frame", "time"], () => {
         const least = capture.shortestKept(...view.time);
-        byId("timeline-lacks").textContent = least > 0 ? `Calls shorter than ${duration(least)} are left out here.` :
-            (capture.isRounded ? `Times are rounded down to ${duration(capture.unit)}.` : "");
+        const rounding = capture.isRounded ? `Times are rounded down to ${duration(capture.unit)}.` : "";
+        byId("timeline-lacks").textContent =
+            least > 0 ? `Calls shorter than ${duration(least)} are left out here.` : rounding;
     });
     const [zoomIn, zoomOut] = [byId("zoom-in").onclick, byId("zoom-out").onclick];
     return { "+": zoomIn, "=": zoomIn, "-": zoomOut, 0: () => view.go({ time: null }) };

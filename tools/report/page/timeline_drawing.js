@@ -9,8 +9,10 @@ const HEAD = 2 * ROW;
 function drawTimeline(pen, capture, view, lines, chosenIn) {
     const { clientWidth: width, clientHeight: height } = pen.canvas;
     const [from, to] = view.time;
-    const xOf = (time) => Math.max(-2, Math.min(width + 2, (time - from) / (to - from) * width));
-    const colours = Object.fromEntries(["ink", "quiet", "line", "wash", "card", "spike", "accent"].map((name) => [name, themeColour(name)]));
+    const xOf = (time) => Math.max(-2, Math.min(width + 2, ((time - from) / (to - from)) * width));
+    const colours = Object.fromEntries(
+        ["ink", "quiet", "line", "wash", "card", "spike", "accent"].map((name) => [name, themeColour(name)]),
+    );
     const [{ items }, { frames, frame: open, call }] = [capture, view];
 
     // Calls draw(item, left, right, end of the room before the next item) about once a pixel at most.
@@ -18,7 +20,7 @@ function drawTimeline(pen, capture, view, lines, chosenIn) {
         for (let place = firstEndingAfter(list, row, from); list.start[row[place]] <= to;) {
             const left = xOf(list.start[row[place]]);
             const right = Math.max(left + 1, xOf(list.end[row[place]]));
-            const next = firstEndingAfter(list, row, from + right / width * (to - from), place + 1);
+            const next = firstEndingAfter(list, row, from + (right / width) * (to - from), place + 1);
             draw(row[place], left, right, next < row.length ? xOf(list.start[row[next]]) : width);
             place = next;
         }
@@ -30,7 +32,12 @@ function drawTimeline(pen, capture, view, lines, chosenIn) {
         if (room > 22) {
             const all = texts();
             pen.fillStyle = colour;
-            pen.fillText(all.find((text) => pen.measureText(text).width <= room) ?? `${all.at(-1).slice(0, room / 7 - 1)}…`, x, y + ROW / 2, room);
+            pen.fillText(
+                all.find((text) => pen.measureText(text).width <= room) ?? `${all.at(-1).slice(0, room / 7 - 1)}…`,
+                x,
+                y + ROW / 2,
+                room,
+            );
         }
     }
 
@@ -49,7 +56,13 @@ function drawTimeline(pen, capture, view, lines, chosenIn) {
                 return;
             }
             drawBar(left, right, y, kind === Kind.WAIT ? "#c3c8d2" : capture.colourOf(items.name[item]));
-            drawLabel(() => [`${label()}  ${atLeast(items.end[item] - items.start[item], items.isCut[item])}`, label()], left, right, y, "#161b26");
+            drawLabel(
+                () => [`${label()}  ${atLeast(items.end[item] - items.start[item], items.isCut[item])}`, label()],
+                left,
+                right,
+                y,
+                "#161b26",
+            );
             // A stripe tells a span from a zone.
             if (kind === Kind.SPAN) {
                 pen.fillStyle = colours.quiet;
@@ -82,8 +95,12 @@ function drawTimeline(pen, capture, view, lines, chosenIn) {
             const isOpen = place === open?.place;
             const right = xOf(frame.end);
             drawBar(left, right, ROW, isOpen ? colours.accent : colours.line);
-            const texts = () => [`Frame ${count(frame.number)}  ${atLeast(frame.duration, frame.isCut)}`, count(frame.number), ""];
-            drawLabel(texts, left, right, ROW, isOpen ? colours.card : (frame.isSpike ? colours.spike : colours.ink));
+            const texts = () => [
+                `Frame ${count(frame.number)}  ${atLeast(frame.duration, frame.isCut)}`,
+                count(frame.number),
+                "",
+            ];
+            drawLabel(texts, left, right, ROW, isOpen ? colours.card : frame.isSpike ? colours.spike : colours.ink);
         });
     }
 

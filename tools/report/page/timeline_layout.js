@@ -11,12 +11,14 @@ function timelineLayout(capture, view) {
         seen = view.isAdjusting ? seen : new Set();
         const [from, to] = view.time;
         const [hidden, first] = [view.hidden, view.frame?.thread];
-        const isShown = (row) => seen.has(row) ||
-            (itemNear(capture.items, capture.itemsIn(row.id), (from + to) / 2, (to - from) / 2) !== undefined && seen.add(row));
-        return capture.lanes.filter(({ thread }) => !hidden.has(thread))
+        const isInSight = (row) =>
+            itemNear(capture.items, capture.itemsIn(row.id), (from + to) / 2, (to - from) / 2) !== undefined;
+        return capture.lanes
+            .filter(({ thread }) => !hidden.has(thread))
             .sort((a, b) => (b.thread === first) - (a.thread === first))
             .flatMap(({ thread, rows }) => {
-                const shown = rows.filter(isShown);
+                const shown = rows.filter((row) => seen.has(row) || isInSight(row));
+                shown.forEach((row) => seen.add(row));
                 return shown.length > 0 ? [{ thread, isLabel: true }].concat(shown) : [];
             });
     };

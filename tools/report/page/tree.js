@@ -16,17 +16,25 @@ function searchTree(capture, view) {
     const [FIRST_ROWS, OPEN_SHARE] = [150, 0.02];
     const [{ matches, hidden }, isSearch] = [view, view.search.trim() !== ""];
     capture.tree.forEach((node) => Object.assign(node, { childCount: 0 }));
-    const nodes = [...capture.tree].reverse().filter((node) => {
-        const isLeft = !hidden.has(node.root.name) && (node.childCount > 0 || (node.level > 0 && matches(capture.names[node.name])));
-        if (isLeft && node.parent) {
-            node.parent.childCount++;
-        }
-        return isLeft;
-    }).reverse();
+    const nodes = [...capture.tree]
+        .reverse()
+        .filter((node) => {
+            const isLeft =
+                !hidden.has(node.root.name) &&
+                (node.childCount > 0 || (node.level > 0 && matches(capture.names[node.name])));
+            if (isLeft && node.parent) {
+                node.parent.childCount++;
+            }
+            return isLeft;
+        })
+        .reverse();
     let rows = nodes.filter((node) => node.level === 0).length;
     for (const node of nodes) {
-        node.isOpen = (node.parent?.isOpen ?? true) && (isSearch ? rows < 4 * FIRST_ROWS :
-            node.total >= OPEN_SHARE * node.root.total && rows + node.childCount <= FIRST_ROWS);
+        node.isOpen =
+            (node.parent?.isOpen ?? true) &&
+            (isSearch
+                ? rows < 4 * FIRST_ROWS
+                : node.total >= OPEN_SHARE * node.root.total && rows + node.childCount <= FIRST_ROWS);
         rows += node.isOpen ? node.childCount : 0;
     }
     return nodes;
@@ -38,25 +46,44 @@ function showTree(capture, view) {
     function label(node) {
         const twisty = element(node.childCount > 0 ? "button" : "span", { className: "twisty" });
         if (node.childCount > 0) {
-            Object.assign(twisty, { textContent: node.isOpen ? "▾" : "▸", ariaExpanded: node.isOpen, ariaLabel: "Children" });
+            Object.assign(twisty, {
+                textContent: node.isOpen ? "▾" : "▸",
+                ariaExpanded: node.isOpen,
+                ariaLabel: "Children",
+            });
             twisty.onclick = () => {
                 node.isOpen = !node.isOpen;
                 draw();
             };
         }
-        const made = element("span", { className: "path", title: `Level ${count(node.level)}` }, twisty,
-            node.level > 0 ? nameButton(capture, view, node.name) : element("b", {}, capture.threadLabel(node.name)));
+        const made = element(
+            "span",
+            { className: "path", title: `Level ${count(node.level)}` },
+            twisty,
+            node.level > 0 ? nameButton(capture, view, node.name) : element("b", {}, capture.threadLabel(node.name)),
+        );
         made.style.setProperty("--level", node.level);
         return made;
     }
 
     function draw() {
-        const shown = nodes.filter((node) => (node.isShown = node.level === 0 || (node.parent.isShown && node.parent.isOpen)));
+        const shown = nodes.filter(
+            (node) => (node.isShown = node.level === 0 || (node.parent.isShown && node.parent.isOpen)),
+        );
         byId("tree").style.setProperty("--depth", Math.max(1, ...shown.map((node) => node.level)));
-        const rows = shown.map((node) => [label(node), duration(node.total), node.level > 0 ? duration(node.self) : "",
-            node.level > 0 ? callsCell(node) : "", shareBar(node.total, node.root.total)]);
-        redrawKeepingFocus(byId("tree"), rows.length > 0 ? table(["Path", "Total", "Self", "Calls", "Share of thread"], rows) :
-            element("p", {}, view.search ? "No name here matches." : "No zones."));
+        const rows = shown.map((node) => [
+            label(node),
+            duration(node.total),
+            node.level > 0 ? duration(node.self) : "",
+            node.level > 0 ? callsCell(node) : "",
+            shareBar(node.total, node.root.total),
+        ]);
+        redrawKeepingFocus(
+            byId("tree"),
+            rows.length > 0
+                ? table(["Path", "Total", "Self", "Calls", "Share of thread"], rows)
+                : element("p", {}, view.search ? "No name here matches." : "No zones."),
+        );
     }
 
     linkTree(capture.tree);

@@ -114,7 +114,11 @@ class View {
     }
 
     get frameNumber() {
-        return this.#numbers("frame")[0] ?? this.#capture.worst.find(({ thread }) => thread === this.frames?.thread)?.number ?? 1;
+        return (
+            this.#numbers("frame")[0] ??
+            this.#capture.worst.find(({ thread }) => thread === this.frames?.thread)?.number ??
+            1
+        );
     }
 
     // Undefined if the page has no frame of that number.

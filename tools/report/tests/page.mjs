@@ -10,29 +10,37 @@ const { deepEqual, doesNotMatch, equal, match, notEqual, ok } = assert;
 const matchAll = (text, ...patterns) => patterns.forEach((pattern) => match(text, pattern));
 
 // Gives a function that declares a test of one page, which must raise no error and make no request.
-const testsIn = (open) => (title, name, use) => test(title, async () => {
-    const options = { viewport: { width: 1280, height: 900 }, initScript: noteCanvasTexts };
-    const { page, errors, requests } = await open(join(process.argv[2], `${name}.html`), options);
-    const reader = new Reader(page);
-    await reader.ready();
-    await use(reader, page);
-    deepEqual([errors, requests], [[], []]);
-    await page.close();
-});
+const testsIn = (open) => (title, name, use) =>
+    test(title, async () => {
+        const options = { viewport: { width: 1280, height: 900 }, initScript: noteCanvasTexts };
+        const { page, errors, requests } = await open(join(process.argv[2], `${name}.html`), options);
+        const reader = new Reader(page);
+        await reader.ready();
+        await use(reader, page);
+        deepEqual([errors, requests], [[], []]);
+        await page.close();
+    });
 
 // Runs in the page. The names whose unpacked calls do not add up to their statistics.
 /* global readCapture */
 async function wrongTotals() {
     const capture = await readCapture();
-    const totalOf = (name) => capture.callsOf(name).reduce((total, call) => total + capture.items.end[call] - capture.items.start[call], 0);
+    const totalOf = (name) =>
+        capture.callsOf(name).reduce((total, call) => total + capture.items.end[call] - capture.items.start[call], 0);
     return capture.statistics.filter(({ name, total }) => totalOf(name) !== total);
 }
 
 async function testFrames(visit) {
     await visit("the headline and every frame of a real capture", "drift", async (reader, page) => {
         const findings = await reader.texts("#findings li");
-        ok(findings.some((line) => /slower/.test(line) && /entity/.test(line) && /1[12],?\d\d\d/.test(line)), findings);
-        ok(findings.some((line) => /\b33\b/.test(line) && /autosave/.test(line)), findings);
+        ok(
+            findings.some((line) => /slower/.test(line) && /entity/.test(line) && /1[12],?\d\d\d/.test(line)),
+            findings,
+        );
+        ok(
+            findings.some((line) => /\b33\b/.test(line) && /autosave/.test(line)),
+            findings,
+        );
         match(await reader.text("#verdict"), /A spike.*autosave took/);
         match(await reader.omissions(), /^Nothing/);
         deepEqual(await page.evaluate(wrongTotals), []);
@@ -89,7 +97,10 @@ async function testFrames(visit) {
     await visit("a late clock, wide values, waits and dropped events", "recorded", async (reader) => {
         match(await reader.text("#subtitle"), /times count from 2,000 s/);
         matchAll(await reader.labels(), /^Off the CPU {2}400.00 µs$/m, /^7 events dropped$/m, /^0.5 ms$/m);
-        deepEqual((await reader.labels("#variables canvas")).match(/^\d{9,}$/gm), ["18446744073709551615", "9007199254740993"]);
+        deepEqual((await reader.labels("#variables canvas")).match(/^\d{9,}$/gm), [
+            "18446744073709551615",
+            "9007199254740993",
+        ]);
         match(await reader.omissions(), /dropped 7 events/);
     });
 
@@ -132,12 +143,16 @@ async function testNames(visit) {
         deepEqual(await reader.names("tree"), ["audio", "mix"]);
     });
 
-    await visit("a name shows its files and lines, and without frames its cost over time", "recorded", async (reader, page) => {
-        await page.click("#statistics .name");
-        equal(await reader.text("#chosen-sites"), "ai.c:10, hud.c:20");
-        // The inner call adds nothing to the outer.
-        equal((await reader.pointAt(/^0.9 ms$/, "#cost-chart", [20, -20]))[0], "5.00 µs");
-    });
+    await visit(
+        "a name shows its files and lines, and without frames its cost over time",
+        "recorded",
+        async (reader, page) => {
+            await page.click("#statistics .name");
+            equal(await reader.text("#chosen-sites"), "ai.c:10, hud.c:20");
+            // The inner call adds nothing to the outer.
+            equal((await reader.pointAt(/^0.9 ms$/, "#cost-chart", [20, -20]))[0], "5.00 µs");
+        },
+    );
 
     await visit("one search serves all, and the address holds the view", "game", async (reader, page) => {
         await page.fill("#search", "MIX");
@@ -170,7 +185,12 @@ async function testNames(visit) {
     });
 
     await visit("names stay text", "markup", async (reader, page) => {
-        const shown = ["</script><img id=injected src=x onerror=alert(1)>", "<!--<script>", "__proto__", '"\\\\xff\\x1b'];
+        const shown = [
+            "</script><img id=injected src=x onerror=alert(1)>",
+            "<!--<script>",
+            "__proto__",
+            '"\\\\xff\\x1b',
+        ];
         deepEqual(new Set(await reader.names("statistics")), new Set(["frame", ...shown]));
         deepEqual(await reader.texts("#variables h3"), shown);
         await page.click("#statistics .name:has-text('injected')");
@@ -184,7 +204,11 @@ async function testNames(visit) {
 async function testAccess(visit) {
     await visit("the keyboard", "game", async (reader, page) => {
         const before = await reader.labels();
-        await page.evaluate(() => addEventListener("keydown", (event) => { document.wasTaken ||= event.defaultPrevented; }));
+        await page.evaluate(() =>
+            addEventListener("keydown", (event) => {
+                document.wasTaken ||= event.defaultPrevented;
+            }),
+        );
         await reader.press("ArrowRight", "ArrowDown", "ArrowLeft", "ArrowUp");
         deepEqual([await reader.labels(), await page.evaluate(() => document.wasTaken)], [before, false]);
 
@@ -204,11 +228,15 @@ async function testAccess(visit) {
     await visit("a tall timeline, and narrow windows", "tall", async (reader, page) => {
         match(await reader.omissions(), /^Nothing/);
         const axis = async () => (await reader.drawn()).filter(({ y }) => y < 20);
-        const offset = async () => (await page.locator("#timeline-canvas").boundingBox()).y - (await page.locator("#timeline").boundingBox()).y;
+        const offset = async () =>
+            (await page.locator("#timeline-canvas").boundingBox()).y -
+            (await page.locator("#timeline").boundingBox()).y;
         const before = await axis();
         await reader.pointAt(/^job 3/);
         await page.mouse.wheel(0, 100_000);
-        await page.waitForFunction(() => document.getElementById("timeline-canvas").texts.some(({ text }) => /level_300/.test(text)));
+        await page.waitForFunction(() =>
+            document.getElementById("timeline-canvas").texts.some(({ text }) => /level_300/.test(text)),
+        );
         deepEqual([await axis(), await offset()], [before, 0]);
         await page.keyboard.down("Control");
         await page.mouse.wheel(0, -100);
@@ -220,15 +248,21 @@ async function testAccess(visit) {
         for (const width of [683, 480]) {
             await page.setViewportSize({ width, height: 900 });
             equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
-            const isReadable = (name) => name.scrollHeight <= name.clientHeight + 1 && name.getBoundingClientRect().right <= innerWidth;
-            deepEqual(await page.evaluate(`[...new Set([...document.querySelectorAll(".name")].map(${isReadable}))]`), [true]);
+            const isReadable = (name) =>
+                name.scrollHeight <= name.clientHeight + 1 && name.getBoundingClientRect().right <= innerWidth;
+            deepEqual(await page.evaluate(`[...new Set([...document.querySelectorAll(".name")].map(${isReadable}))]`), [
+                true,
+            ]);
         }
     });
 }
 
 async function testSizes(visit) {
     await visit("two million zones with random times all open", "noisy", async (reader) => {
-        match(await reader.omissions(), /^On the timeline and in each frame, times are rounded down to [^.]*\.\d\d µs\.$/);
+        match(
+            await reader.omissions(),
+            /^On the timeline and in each frame, times are rounded down to [^.]*\.\d\d µs\.$/,
+        );
         await reader.goToFrame(1234);
         equal(await reader.text("#frame-lacks"), "");
         match(await reader.text("#timeline-lacks"), /^Times are rounded/);
@@ -236,7 +270,10 @@ async function testSizes(visit) {
 
     await visit("a larger capture keeps what matters, and says what it lacks", "large", async (reader, page) => {
         match(await reader.omissions(), /The page has [\d,]+ of 4,500,004 zones.* of 60,000 frames/);
-        for (const [number, cause] of [["12,345", /save took/], ["42,347", /collect took/]]) {
+        for (const [number, cause] of [
+            ["12,345", /save took/],
+            ["42,347", /collect took/],
+        ]) {
             await reader.goToFrame(number);
             match(await reader.text("#verdict"), cause);
             equal(await reader.text("#timeline-lacks"), "");
@@ -262,7 +299,9 @@ async function testSizes(visit) {
     await visit("too many names", "crowded", async (reader) => {
         matchAll(await reader.omissions(), /of 20,040 zones/, /statistics/, /tree/, /variables/);
     });
-    await visit("unfinished zones, very deep", "deep", async (reader) => match(await reader.title(), /^Frame 1 took at least/));
+    await visit("unfinished zones, very deep", "deep", async (reader) =>
+        match(await reader.title(), /^Frame 1 took at least/),
+    );
     await visit("a damaged capture", "damaged", async (reader, page) => {
         ok(await page.isVisible("#damaged"));
         equal(await reader.title(), "The whole capture");
@@ -277,11 +316,13 @@ await withBrowser(async (open) => {
     }
 });
 
-await withFirefox((open) => testsIn(open)("Firefox", "drift", async (reader, page) => {
-    match(await reader.labels(), /^autosave/m);
-    await reader.goToFrame(14656);
-    match(await reader.title(), /^Frame 14,656 took/);
-    await page.click("#statistics .name:text-is('entity')");
-    await page.click("#longest-call");
-    match(await reader.text("#readout"), /^entity · 1.81 ms/);
-}));
+await withFirefox((open) =>
+    testsIn(open)("Firefox", "drift", async (reader, page) => {
+        match(await reader.labels(), /^autosave/m);
+        await reader.goToFrame(14656);
+        match(await reader.title(), /^Frame 14,656 took/);
+        await page.click("#statistics .name:text-is('entity')");
+        await page.click("#longest-call");
+        match(await reader.text("#readout"), /^entity · 1.81 ms/);
+    }),
+);

@@ -32,7 +32,10 @@ export class Reader {
 
     // The labels that are not dimmed, each on a line.
     async labels(canvas) {
-        return (await this.drawn(canvas)).filter(({ isDimmed }) => !isDimmed).map(({ text }) => text).join("\n");
+        return (await this.drawn(canvas))
+            .filter(({ isDimmed }) => !isDimmed)
+            .map(({ text }) => text)
+            .join("\n");
     }
 
     // Moves the pointer to the first label that matches, or beside it.
