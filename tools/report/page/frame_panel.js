@@ -1,6 +1,6 @@
 // The open frame: how long it took and why, and the ways to another.
-/* global Kind, pointText, byId, element, link, nameButton, table, count, counted, duration, atLeast, moment, firstWhere,
-   firstEndingAfter */
+/* global Kind, pointText, byId, element, link, nameButton, table, count, counted, duration, atLeast, moment,
+   firstWhere, firstEndingAfter */
 /* exported showFramePanel */
 
 // By growth_kind, in frame.h.
