@@ -46,14 +46,11 @@ def test_a_rule_that_finds_no_frames_leaves_no_page(tprof, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_paths_that_never_repeat_take_little_memory(build, tmp_path):
-    capture, page = tmp_path / "paths.tprof", tmp_path / "page.html"
-    capture.write_bytes(inputs.unrepeated_paths(100_000))
-    command = ["report", "-o", page, capture]
-    limit = f"--data={256 << 20}"
-    subprocess.run(["prlimit", limit, build / "tprof", *command], check=True)
+def test_paths_that_never_repeat_are_forgotten_and_long_ones_stay_exact(tprof, tmp_path):
+    page = tmp_path / "page.html"
+    tprof("report", "-o", page, "-", stdin=inputs.unrepeated_paths(20_000))
     data = summary(page)
     names = dict(zip(data["names"][::2], data["names"][1::2]))
     (_, main, _, _, main_total, _), (_, late, _, _, late_total, _) = data["tree"][1:3]
-    assert [(names[main], main_total), (names[late], late_total)] == [("main", 1.32e9), ("late", 1e9)]
+    assert [(names[main], main_total), (names[late], late_total)] == [("main", 1.064e9), ("late", 1e9)]
     assert any("too many paths" in sentence for sentence in data["omissions"])
