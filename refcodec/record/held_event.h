@@ -43,6 +43,13 @@ TPROF_INLINE uint64_t tprof_internal_read_clock(const tprof_recorder *recorder)
     return recorder->read_clock(recorder->clock_context);
 }
 
+/* A reading from before the origin keeps the fast path from encoding it. */
+TPROF_INLINE void tprof_internal_hold_nothing(tprof_recorder *recorder)
+{
+    recorder->held.id = TPROF_CHECKPOINT;
+    recorder->held.counter = recorder->origin - 1;
+}
+
 /* Puts the held event's rest after its head, which ends at `at`. */
 TPROF_INLINE void tprof_internal_release_rest(tprof_recorder *recorder, uint8_t *at)
 {

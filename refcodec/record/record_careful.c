@@ -26,7 +26,7 @@ void tprof_internal_settle(tprof_recorder *recorder)
     }
     tprof_internal_release_rest(recorder, tprof_write_head(at, recorder->held.id, gap));
     recorder->time = time;
-    recorder->held.id = TPROF_CHECKPOINT;
+    tprof_internal_hold_nothing(recorder);
 }
 
 static unsigned variables_of(const tprof2_event *event)

@@ -6,13 +6,16 @@ _Static_assert((int)TPROF_INT == TPROF2_INT && (int)TPROF_UINT == TPROF2_UINT &&
                    (int)TPROF_FLOAT == TPROF2_FLOAT,
                "the versions number their types alike");
 
-/* Encodes the held event, if there is one, its gap is short, and so no call is needed. */
-TPROF_LARGE_STEP bool settle_quickly(tprof_recorder *recorder)
+/* Encodes the held event, if there is one and its gap is short. The CPU's counter is faster than the ticks,
+ * and never gets near the end of time. */
+TPROF_LARGE_STEP bool settle_quickly(tprof_recorder *recorder, bool has_cpu_counter)
 {
     uint64_t elapsed = recorder->held.counter - recorder->origin;
-    uint64_t time = tprof_internal_scale(&recorder->scale, elapsed), gap = time - recorder->time;
-    if (TPROF_UNLIKELY(gap > TPROF_MAX_SHORT_GAP) || TPROF_UNLIKELY(elapsed > recorder->scale.max_elapsed) ||
-        TPROF_UNLIKELY(recorder->held.id == TPROF_CHECKPOINT))
+    uint64_t time = has_cpu_counter ? tprof_internal_high_product(elapsed, recorder->scale.fraction)
+                                    : tprof_internal_scale(&recorder->scale, elapsed);
+    uint64_t gap = time - recorder->time;
+    if (TPROF_UNLIKELY(gap > TPROF_MAX_SHORT_GAP) ||
+        TPROF_UNLIKELY(!has_cpu_counter && elapsed > recorder->scale.max_elapsed))
         return false;
     recorder->time = time;
     tprof_internal_release_rest(
@@ -55,7 +58,7 @@ TPROF_NO_INLINE static void settle_and_hold(tprof_recorder *recorder, const char
 {
     if (recorder->read_clock)
         counter = recorder->read_clock(recorder->clock_context);
-    if (!settle_quickly(recorder))
+    if (!settle_quickly(recorder, false))
         tprof_internal_settle(recorder);
     hold_event(recorder, counter, name, size, ask, value);
 }
@@ -74,7 +77,7 @@ TPROF_LARGE_STEP void record_usual(tprof_recorder *recorder, const char *name, s
 #ifdef TPROF_HAS_CPU_COUNTER
     if (TPROF_LIKELY(!recorder->read_clock)) {
         counter = tprof_cpu_counter();
-        if (TPROF_LIKELY(settle_quickly(recorder))) {
+        if (TPROF_LIKELY(settle_quickly(recorder, true))) {
             hold_event(recorder, counter, name, size, ask, value);
             return;
         }

@@ -18,7 +18,7 @@ static void switch_buffer(tprof_recorder *recorder, void *buffer, size_t size)
     recorder->buffer = (uint8_t *)buffer;
     recorder->capacity = buffer ? size : 0;
     recorder->used = 0;
-    recorder->held.id = TPROF_CHECKPOINT;
+    tprof_internal_hold_nothing(recorder);
     recorder->is_full = false;
     tprof_internal_update_fast_limit(recorder);
 }
@@ -30,8 +30,8 @@ static void begin_stream(tprof_recorder *recorder, void *buffer, size_t size)
     recorder->zone_starts = recorder->variables = recorder->checkpoints = 0;
     recorder->dropped_events = recorder->stray_ends = recorder->repaired_names = 0;
     recorder->zones_left_open = recorder->narrowed_values = 0;
-    switch_buffer(recorder, buffer, size);
     recorder->origin = tprof_internal_read_clock(recorder);
+    switch_buffer(recorder, buffer, size);
 }
 
 void tprof_recorder_init(tprof_recorder *recorder, void *buffer, size_t size, tprof_clock clock)
@@ -40,7 +40,7 @@ void tprof_recorder_init(tprof_recorder *recorder, void *buffer, size_t size, tp
         return;
     recorder->read_clock = clock.read ? clock.read : read_stopped_clock;
 #ifdef TPROF_HAS_CPU_COUNTER
-    if (clock.read == tprof_read_cpu_counter)
+    if (clock.read == tprof_read_cpu_counter && clock.frequency > TPROF_TICKS_PER_SECOND)
         recorder->read_clock = NULL;
 #endif
     recorder->clock_context = clock.context;

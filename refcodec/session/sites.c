@@ -37,11 +37,11 @@ unsigned tprof_add_literal(tprof_literals *literals, tprof2_text name, const cha
 
 uint32_t tprof_site_of_literal(tprof_sites *sites, unsigned literal)
 {
-    if (!sites->of_literal[literal]) {
+    if (sites->of_literal[literal].number == 0) {
         sites->sites[sites->count] = sites->literals->sites[literal];
-        sites->of_literal[literal] = ++sites->count;
+        sites->of_literal[literal] = tprof_code_site(++sites->count);
     }
-    return sites->of_literal[literal];
+    return sites->of_literal[literal].number;
 }
 
 static uint32_t add_repeated_name(tprof_sites *sites, const uint64_t *name, size_t size)

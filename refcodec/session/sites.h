@@ -30,11 +30,23 @@ typedef struct tprof_seen_name {
     uint32_t site; /* 0 if it was seen only once */
 } tprof_seen_name;
 
+/* A site's number, and the same as a start has it. */
+typedef struct tprof_coded_site {
+    uint32_t code; /* three groups, and above them how many it needs */
+    uint32_t number;
+} tprof_coded_site;
+
+TPROF_INLINE tprof_coded_site tprof_code_site(uint32_t number)
+{
+    uint32_t groups = (number & 0x7f) | (number << 1 & 0x7f00) | (number << 2 & 0x7f0000) | 0x808080;
+    return (tprof_coded_site){groups | (1U + (number >= 1 << 7) + (number >= 1 << 14)) << 24, number};
+}
+
 typedef struct tprof_sites {
     const tprof_literals *literals;
     uint32_t count, repeated_count;
     size_t words_used;
-    uint32_t of_literal[TPROF_COPIED]; /* 0 until it is used */
+    tprof_coded_site of_literal[UINT16_MAX + 1]; /* zeros until it is used, and for any other detail */
     tprof_seen_name seen[2 * TPROF_MAX_REPEATED_NAMES];
     tprof2_site sites[TPROF_COPIED + TPROF_MAX_REPEATED_NAMES]; /* site N is sites[N - 1] */
     uint64_t words[(1 << 20) / 8];                              /* of the repeated names */

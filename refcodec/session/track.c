@@ -15,7 +15,7 @@ static void add_to_track(tprof_track *track, tprof2_event event)
     tprof_encoding *encoding = track->encoding;
     tprof2_encoder *encoder = &track->encoder;
     if (!encoder->buffer) /* a thread is numbered by its first event */
-        tprof2_encoder_init(encoder, encoding->thread_count++, NULL, TPROF2_AMPLE_BUFFER, track->zones,
+        tprof2_encoder_init(encoder, encoding->thread_count++, NULL, TPROF2_AMPLE_BUFFER, track->zones + 1,
                             TPROF2_MAX_RESTATED);
     encoding->event_count += event.kind < TPROF2_WAIT;
     event.time = event.time > encoder->time ? event.time : encoder->time;
@@ -39,10 +39,10 @@ void tprof_track_note(tprof_track *track, uint64_t time, tprof2_kind kind, uint6
     track->encoding->zones_left_open += reason == TPROF2_ZONES_LEFT_OPEN ? count : 0;
 }
 
-static bool is_named_as_frame(const tprof_track *track, uint64_t index)
+static bool is_named_as_frame(const tprof_track *track, uint64_t level)
 {
     const tprof_encoding *encoding = track->encoding;
-    tprof2_text name = tprof_text_of_name(&encoding->sites, tprof2_name_of(&track->zones[index].name));
+    tprof2_text name = tprof_text_of_name(&encoding->sites, tprof2_name_of(&track->zones[level].name));
     return name.size == encoding->frame_name.size &&
            memcmp(name.bytes, encoding->frame_name.bytes, name.size) == 0;
 }
@@ -50,12 +50,12 @@ static bool is_named_as_frame(const tprof_track *track, uint64_t index)
 /* A zone inside a frame is no frame itself. */
 static bool is_slow_frame(const tprof_track *track, uint64_t end)
 {
-    uint64_t index = tprof_track_depth(track) - 1;
-    if (index >= TPROF2_MAX_RESTATED || end < track->zones[index].start ||
-        end - track->zones[index].start <= track->encoding->slow_frame_ns || !is_named_as_frame(track, index))
+    uint64_t level = tprof_track_depth(track);
+    if (level > TPROF2_MAX_RESTATED || end < track->zones[level].start ||
+        end - track->zones[level].start <= track->encoding->slow_frame_ns || !is_named_as_frame(track, level))
         return false;
-    while (index-- > 0)
-        if (is_named_as_frame(track, index))
+    while (--level > 0)
+        if (is_named_as_frame(track, level))
             return false;
     return true;
 }

@@ -35,7 +35,7 @@ typedef struct tprof_track {
     tprof_buffer scopes; /* a tprof_scope_entry for each that is open */
     bool has_frame_boundary;
     uint64_t frame_boundary;
-    tprof2_open_zone zones[TPROF2_MAX_RESTATED];
+    tprof2_open_zone zones[1 + TPROF2_MAX_RESTATED]; /* by level, from 1 */
 } tprof_track;
 
 TPROF_INLINE uint64_t tprof_track_depth(const tprof_track *track)

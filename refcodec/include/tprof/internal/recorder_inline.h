@@ -7,10 +7,12 @@
 #define TPROF_SITE_OF(name) NULL
 #elif defined(__cplusplus)
 /* A static variable in an inline function would be a unique symbol, and keep a plugin from being unloaded. */
+extern "C++" { /* even if the program includes us inside extern "C" */
 template <typename Place> static tprof_call_site *tprof_site_at()
 {
     static tprof_call_site site = {0, Place::spelling(), Place::file(), Place::line()};
     return &site;
+}
 }
 
 /* clang-format off */
@@ -174,6 +176,7 @@ class tprof_scoped_span
     char name_[TPROF_MAX_NAME + 2]; /* one byte more than is kept shows whether the cut parts a character */
 };
 
+extern "C++" {
 TPROF_INLINE void tprof_inline_real(tprof_recorder *recorder, const char *name, tprof_call_site *site,
                                     float value)
 {
@@ -185,6 +188,7 @@ TPROF_INLINE void tprof_inline_real(tprof_recorder *recorder, const char *name, 
                                     const Number &value)
 {
     tprof_inline_double(recorder, name, site, static_cast<double>(value));
+}
 }
 
 #define TPROF_REAL_CALL(value) tprof_inline_real

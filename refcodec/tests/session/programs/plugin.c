@@ -1,5 +1,11 @@
 /* A plugin, in C that is also C++, for each way of linking the library. */
+#ifdef __cplusplus
+extern "C" { /* as some programs do for every C header */
+#endif
 #include <tprof/tprof.h>
+#ifdef __cplusplus
+}
+#endif
 
 #ifdef __cplusplus
 inline
