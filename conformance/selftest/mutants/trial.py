@@ -67,5 +67,5 @@ class Trial:
     def passes_test(self, test: str) -> bool:
         """A test that does not exist passes."""
         file, _, name = test.partition("::")
-        program = self.link(f"refcodec/tests/{file}", "-lcriterion")
+        program = self.link("-I.", f"refcodec/tests/{file}", "-lcriterion")
         return succeeds(*LIMITED, program, "--filter", f"*/{name}")
