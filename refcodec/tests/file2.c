@@ -91,7 +91,7 @@ static void read_by_pulling(reading2 *lines, const uint8_t *bytes, size_t size)
     conclude(lines, &reader.file);
 }
 
-const char *read_file2(const uint8_t *bytes, size_t size)
+const char *transcribe_file2(const uint8_t *bytes, size_t size)
 {
     static reading2 whole, other;
     read_by_reference(&whole, bytes, size, size);

@@ -24,6 +24,6 @@ file2 spell_file2(const char *chunks);
 
 /* The listing and how the file ends, as "LINE|LINE|STATUS@OFFSET". The reference reads it whole and a byte at
  * a time, and so does the pull reader; all must agree. */
-const char *read_file2(const uint8_t *bytes, size_t size);
+const char *transcribe_file2(const uint8_t *bytes, size_t size);
 
 #endif

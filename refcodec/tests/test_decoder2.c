@@ -10,7 +10,7 @@ typedef struct example2 {
 static void expect_file2(const char *chunks, const char *result)
 {
     file2 file = spell_file2(chunks);
-    const char *got = read_file2(file.bytes, file.size);
+    const char *got = transcribe_file2(file.bytes, file.size);
     cr_assert_str_eq(got, result, "%s gives %s", chunks, got);
 }
 
@@ -137,7 +137,7 @@ Test(decoder2, takes_only_a_threads_first_restating)
 Test(decoder2, ends_of_zones_too_deep_to_restate_are_heartbeats)
 {
     file2 file = spell_file2(BLANK_HEAD TWO_SITES "EVTS 00*4 02 04 00*18 00*3072 00 00  01 82 00*4 0c*8");
-    const char *tail = strstr(read_file2(file.bytes, file.size), "0 0 zone_start 62");
+    const char *tail = strstr(transcribe_file2(file.bytes, file.size), "0 0 zone_start 62");
     const char *expected = "0 0 zone_start 62  0|0 0 zone_end|0 0 heartbeat|0 0 heartbeat|0 0 zone_end|";
     cr_assert(tail != NULL && strncmp(tail, expected, strlen(expected)) == 0);
 }
@@ -145,12 +145,12 @@ Test(decoder2, ends_of_zones_too_deep_to_restate_are_heartbeats)
 Test(decoder2, sees_every_flipped_bit_and_every_cut)
 {
     file2 file = spell_file2(BLANK_HEAD TWO_SITES FIRST_EVENTS "21 85 81 20 81 | DONE 01 83");
-    cr_assert_not_null(strstr(read_file2(file.bytes, file.size), "end|done"));
+    cr_assert_not_null(strstr(transcribe_file2(file.bytes, file.size), "end|done"));
     for (size_t i = 0; i < file.size; i++) {
-        cr_assert_null(strstr(read_file2(file.bytes, i), "|end|"));
+        cr_assert_null(strstr(transcribe_file2(file.bytes, i), "|end|"));
         for (int bit = 0; bit < 8; bit++) {
             file.bytes[i] ^= (uint8_t)(1 << bit);
-            cr_assert_null(strstr(read_file2(file.bytes, file.size), "done"));
+            cr_assert_null(strstr(transcribe_file2(file.bytes, file.size), "done"));
             file.bytes[i] ^= (uint8_t)(1 << bit);
         }
     }

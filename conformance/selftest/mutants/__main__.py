@@ -33,6 +33,17 @@ def judge(mutant: Mutant, entries: list[Entry], options: argparse.Namespace) -> 
         return UNEXPLAINED if trial.passes_test(entry.test) else BEYOND
 
 
+def check_originals(mutants: list[Mutant], entries: list[Entry], options: argparse.Namespace) -> None:
+    """A vector or a test that fails anyway would seem to catch every mutant."""
+    for path in dict.fromkeys(mutant.path for mutant in mutants):
+        original = Mutant(path, "", "", path.read_text())
+        own = [mutant for mutant in mutants if mutant.path == path]
+        tests = {entry.test for entry in entries if entry.test and any(map(entry.covers, own))}
+        for listed in [[], *([Entry(original.key, test)] for test in tests)]:
+            if judge(original, listed, options) != UNEXPLAINED:
+                raise SystemExit(f"{path} fails {listed[0].test if listed else 'a vector'} before any mutation")
+
+
 def print_score(verdicts: dict[Mutant, str]) -> None:
     rows = {path.name: Counter(verdict for mutant, verdict in verdicts.items() if mutant.path == path)
             for path in dict.fromkeys(mutant.path for mutant in verdicts)}
@@ -56,9 +67,8 @@ def main() -> int:
     entries = read_entries()
     mutants = [mutant for path in options.files for mutant in mutants_of(path)
                if re.search(options.only, f"{path.name} {mutant.key}")]
-    for path in dict.fromkeys(mutant.path for mutant in mutants):
-        if judge(Mutant(path, "", "", path.read_text()), [], options) != UNEXPLAINED:
-            raise SystemExit(f"{path} fails the vectors before any mutation")
+    tried = [entry for entry in entries if not options.only or any(map(entry.covers, mutants))]
+    check_originals(mutants, tried, options)
     print(f"trying {len(mutants)} mutants", flush=True)
     verdicts = {}
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
@@ -67,7 +77,6 @@ def main() -> int:
             if verdict == UNEXPLAINED:
                 print(f"survives: {mutant.key}", flush=True)
     survivors = [mutant for mutant, verdict in verdicts.items() if verdict not in (NOT_C, CAUGHT)]
-    tried = [entry for entry in entries if not options.only or any(map(entry.covers, mutants))]
     stale = [entry for entry in tried if not any(map(entry.covers, survivors))]
     for entry in stale:
         print(f"stale entry: {entry.key}")
