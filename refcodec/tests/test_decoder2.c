@@ -192,3 +192,15 @@ Test(decoder2, version_1_rejects_the_signature_at_once)
     tprof_span span;
     cr_assert(tprof_next_span(&framing, &span) == TPROF_THREAD_INDEX && framing.offset == 0);
 }
+
+Test(decoder2, a_chunk_comes_as_soon_as_it_is_whole_and_a_glance_needs_less)
+{
+    file2 input = spell_file2(BLANK_HEAD "EVTS 07 00*7 09 00*7 05 00*7 00 00 0c");
+    tprof2_file file;
+    tprof2_file_init(&file, tprof2_plain_checksum);
+    tprof2_chunk chunk;
+    cr_assert_eq(tprof2_next_chunk(&file, input.bytes, input.size, TPROF_MORE_FOLLOWS, &chunk), TPROF_OK);
+    cr_assert_eq(tprof2_glance(input.bytes + file.offset, TPROF2_GLANCE_SIZE, &chunk), TPROF_OK);
+    cr_assert(chunk.thread == 7 && chunk.time == 9 && chunk.reach == 5);
+    cr_assert_eq(chunk.size, input.size - file.offset);
+}
