@@ -175,6 +175,11 @@ Test(decoder2, a_fault_sticks_and_a_checksum_can_be_left_to_the_caller)
     tprof2_enter_chunk(&decoder, &chunk);
     cr_assert_eq(tprof2_decode(&decoder, &event), TPROF_RESERVED_ID);
     cr_assert_eq(tprof2_enter_chunk(&decoder, &chunk), TPROF_RESERVED_ID);
+    tprof2_decoder deeper = {0};
+    tprof2_enter_chunk(&deeper, &chunk);
+    deeper.depth++;
+    cr_assert_eq(tprof2_enter_chunk(&deeper, &chunk), TPROF_DEPTH_MISMATCH);
+    cr_assert_eq(tprof2_decode(&deeper, &event), TPROF_DEPTH_MISMATCH);
     tprof2_leave_chunk(&file, &decoder);
     cr_assert_eq(tprof2_next_chunk(&file, "", 0, TPROF_LAST_PIECE, &chunk), TPROF_RESERVED_ID);
 }

@@ -184,3 +184,26 @@ Test(encoder2, finds_each_wrong_restating)
         cr_assert_eq(tprof2_restates(&chunk, &encoder2.restating), item->is_right, "%s", item->chunk);
     }
 }
+
+Test(encoder2, closes_a_chunk_once_with_all_of_its_reach)
+{
+    start_encoder2();
+    put2((tprof2_event){.kind = TPROF2_HEARTBEAT, .time = TPROF2_MAX_TIME});
+    expect_closed("EVTS 00*8 ff*7 7f ff*7 7f 00 00 0c");
+    cr_assert_eq(tprof2_close_chunk(&encoder2, tprof2_plain_checksum), 0);
+}
+
+Test(encoder2, a_restating_of_no_thread_name_and_of_every_byte_of_a_zones_name_is_right)
+{
+    start_encoder2();
+    put2((tprof2_event){.kind = TPROF2_ZONE_START, .name = inline_name("ab")});
+    cr_assert_not(tprof2_is_kept_as(&zones2[0].name, inline_name("ac")));
+    file2 input = spell_file2(BLANK_HEAD "EVTS 00*4 01 00*19  00 00 01 82 'ab'  00 00  0c");
+    tprof2_file file;
+    tprof2_file_init(&file, tprof2_plain_checksum);
+    tprof2_chunk chunk;
+    for (size_t at = 0; at < input.size; at = (size_t)file.offset)
+        cr_assert_eq(tprof2_next_chunk(&file, input.bytes + at, input.size - at, TPROF_LAST_PIECE, &chunk),
+                     TPROF_OK);
+    cr_assert(tprof2_restates(&chunk, &encoder2.restating));
+}

@@ -109,13 +109,20 @@ def _first_chunks() -> Iterator[Case]:
         ),
     )
     nest = start(gap=1) + end(1)
-    for depth in (MAX_RESTATED, MAX_RESTATED + 1):
+    for depth in (MAX_RESTATED - 1, MAX_RESTATED, MAX_RESTATED + 1):
+        zones = RESTATED[:depth]
         yield file(
             f"first/depth-{depth}",
             "OPEN-6 OPEN-2",
             f"From depth {depth:,}: a zone, an end, two nested zones and an end.",
-            whole(TWINS, evts(nest, end(1), start(), nest, end(), end(1), zones=RESTATED, depth=depth)),
+            whole(TWINS, evts(nest, end(1), start(), nest, end(), end(1), zones=zones, depth=depth)),
         )
+    yield file(
+        "first/floor-goes",
+        "OPEN-6 OPEN-2",
+        "A named thread ends all of its 1,025 zones, and only the first end is a Heartbeat.",
+        whole(TWINS, evts(end() * 1025, time=7, zones=RESTATED, depth=1025, called=b"t")),
+    )
     yield file(
         "first/floor-lasts",
         "OPEN-6 OPEN-1",
