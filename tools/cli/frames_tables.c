@@ -213,15 +213,15 @@ static const struct {
     const char *kind;
     row_printer *print; /* for each of the worst frames */
 } frame_tables[ALL_TABLE] = {
-    [SUMMARY_TABLE] = {COLUMNS(summary_columns)},
-    [CHANGES_TABLE] = {COLUMNS(change_columns)},
-    [CAUSES_TABLE] = {COLUMNS(cause_columns)},
+    [SUMMARY_TABLE] = {COLUMNS(summary_columns), NULL, NULL},
+    [CHANGES_TABLE] = {COLUMNS(change_columns), NULL, NULL},
+    [CAUSES_TABLE] = {COLUMNS(cause_columns), NULL, NULL},
     [WORST_TABLE] = {COLUMNS(worst_columns), "worst", print_worst},
     [ZONES_TABLE] = {COLUMNS(zone_columns), "zone", print_zones},
     [VARIABLES_TABLE] = {COLUMNS(variable_columns), "variable", print_items},
     [MARKS_TABLE] = {COLUMNS(mark_columns), "mark", print_items},
     [OTHER_THREADS_TABLE] = {COLUMNS(other_columns), "other_thread", print_other_work},
-    [UNFINISHED_TABLE] = {COLUMNS(unfinished_columns)},
+    [UNFINISHED_TABLE] = {COLUMNS(unfinished_columns), NULL, NULL},
 };
 
 void print_frames_table(const frames_view *view, frames_table which)

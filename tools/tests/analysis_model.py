@@ -75,8 +75,8 @@ def raw(zones):
 
 
 def version2(threads, notes=()):
-    """`notes` are the first thread's other events, as (time, kind, name, numbers...). One comes after the ends of
-    its time, and before the starts."""
+    """`notes` are the first thread's other events, as (time, kind, name, numbers...). One comes after the
+    ends of its time, and before the starts."""
 
     def events(zones):
         for zone in zones:

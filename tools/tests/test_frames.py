@@ -66,7 +66,7 @@ def running_medians(frames):
     for own in grouped(frames.values(), lambda frame: frame.thread).values():
         reach = min(max(len(own) // 8, 8), 50)
         for at, frame in enumerate(own):
-            around = own[max(at - reach, 0) : at + reach + 1]
+            around = own[slice(max(at - reach, 0), at + reach + 1)]
             medians[frame] = percentile([other.ns for other in around if not other.is_cut], 50) or None
     return medians
 
@@ -139,7 +139,7 @@ def found_in(tprof):
 
 
 def job_system(slow_jobs):
-    """Each frame's 40 jobs go to one worker or another, while the main thread waits. Frame 31 has `slow_jobs`."""
+    """Each frame's 40 jobs go to some worker, while the main thread waits. Frame 31 has `slow_jobs`."""
     main, workers = [], [[], [], []]
     for number in range(1, 61):
         start = main[-1].end + 5 if main else 0
