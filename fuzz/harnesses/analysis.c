@@ -2,7 +2,7 @@
  * run is no regression on itself, and the report is a bounded page.
  *
  * Seeds: vectors/golden .tprof .despiker
- * Converted: tprof despiker
+ * Converted: tprof despiker tprof2
  * Longest: 2048
  */
 #include "fuzz/support/import.h"

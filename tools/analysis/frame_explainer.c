@@ -28,7 +28,7 @@ void explainer_point_at(frame_explainer *explainer, const name_table *names, zon
     for (size_t i = 0; i < track_count; i++)
         with_frames += tracks[i].count > 0;
     explainer->parts_tracks = with_frames > MOST_COUPLED_TRACKS;
-    explainer->work_limit = log->work + LEAST_WORK + WORK_FACTOR * (log->bytes / sizeof(log_record));
+    explainer->work_limit = log->work + LEAST_WORK + WORK_FACTOR * zone_log_record_count(log);
 }
 
 bool can_explain(const frame_explainer *explainer)

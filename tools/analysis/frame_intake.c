@@ -43,7 +43,7 @@ static size_t fill_page(frame_intake *intake, unsigned thread, const capture_eve
         *record = (log_record){(uint32_t)((events->time - time) >> 32), record_word(running, RECORD_LEAP)};
         time += record_gap(*record++);
     }
-    size_t room = (size_t)(page->records + PAGE_RECORDS - record);
+    size_t room = (size_t)(page->records + page->capacity - record);
     const capture_event *event = events, *end = events + (count < room ? count : room);
     for (; event < end && event->time - time <= UINT32_MAX; time = event++->time) {
         uint32_t bits = event->flags & EVENT_CUT;

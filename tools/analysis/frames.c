@@ -58,7 +58,8 @@ static void update_choice(frame_analysis *frames)
     if (has_chosen && frames->keeps_choice)
         return;
     frame_choice next =
-        choose_frames(&frames->rule, &frames->intake.evidence, !has_chosen || !frames->intake.log.is_folded);
+        choose_frames(&frames->rule, &frames->intake.evidence,
+                      !frames->has_guess_failed && (!has_chosen || !frames->intake.log.is_folded));
     bool is_same = next.source == old->source && (next.guess == NULL) == (old->guess == NULL) &&
                    (next.guess == NULL || strcmp(next.guess, old->guess) == 0);
     if (has_chosen && (is_same || (next.source == FRAMES_NONE && frames->intake.log.is_folded))) {
@@ -139,6 +140,11 @@ void frames_update(frame_analysis *frames)
             frames->spike_count += track->frames[i].is_spike;
             rank_frame(frames->worst, &frames->worst_count, frames->worst_limit, &track->frames[i]);
         }
+    }
+    if (frames->durations.count > MOST_FRAMES && frames->choice.guess != NULL) {
+        frames->has_guess_failed = true;
+        frames->choice.source = FRAMES_NONE;
+        frames_update(frames);
     }
     if (frames->durations.count > MOST_FRAMES)
         die("there are more than %d frames; choose longer ones with --frame, or a range with --start and "

@@ -45,6 +45,7 @@ typedef struct frame_analysis {
     frame_explainer explainer;
 
     /* Private. */
+    bool has_guess_failed; /* by giving too many frames */
     bool *matches;
     size_t thread_capacity, match_count, match_capacity;
 } frame_analysis;

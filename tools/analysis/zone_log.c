@@ -27,7 +27,6 @@ static log_record *take_spare_page(zone_log *log)
         for (size_t i = SLAB_BYTES / PAGE_BYTES; i-- > 0;)
             add_spare_page(log, slab + i * PAGE_RECORDS);
     }
-    log->bytes += PAGE_BYTES;
     return log->spare_pages[--log->spare_count];
 }
 
@@ -36,15 +35,20 @@ log_page *zone_log_page(zone_log *log, unsigned thread, uint64_t time, size_t de
     EXTEND(log->threads, log->thread_count, log->thread_capacity, thread + (size_t)1);
     thread_log *own = &log->threads[thread];
     log_page *last = own->count > 0 ? &own->pages[own->count - 1] : &(log_page){.end = time};
-    if (last->records != NULL && last->count + 2 <= PAGE_RECORDS)
+    if (last->records != NULL && last->count + 2 <= last->capacity)
         return &own->pages[own->count - 1];
+    /* There may be masses of threads with a few events each. */
+    size_t capacity = own->count == 0 ? PAGE_RECORDS / 64 : own->count == 1 ? PAGE_RECORDS / 8 : PAGE_RECORDS;
+    log->bytes += capacity * sizeof(log_record);
     log_page next = {.position = last->position + last->count,
                      .start = last->end,
                      .end = last->end,
                      .serial = log->page_serial++,
                      .depth = (uint32_t)depth,
                      .running = running,
-                     .records = take_spare_page(log)};
+                     .capacity = capacity,
+                     .records = capacity == PAGE_RECORDS ? take_spare_page(log)
+                                                         : allocate(capacity, sizeof(log_record))};
     RESERVE(own->pages, own->capacity, own->count + 1);
     own->pages[own->count] = next;
     return &own->pages[own->count++];
@@ -205,7 +209,9 @@ capture_event *zone_log_notes(const zone_log *log, unsigned thread, const log_wi
 
 static size_t page_bytes(const log_page *page)
 {
-    return page->records != NULL ? PAGE_BYTES + page->note_count * sizeof *page->notes : 0;
+    return page->records != NULL
+               ? page->capacity * sizeof *page->records + page->note_count * sizeof *page->notes
+               : 0;
 }
 
 /* Returns one page with the totals of those from `first` to before `end`, whose contents it frees. */
@@ -225,7 +231,10 @@ static log_page fold_pages(zone_log *log, unsigned thread, log_page *first, log_
         folded.totals[i] = sheet->costs[i];
     for (log_page *page = first; page < end; page++) {
         log->bytes -= page_bytes(page);
-        add_spare_page(log, page->records);
+        if (page->capacity == PAGE_RECORDS)
+            add_spare_page(log, page->records);
+        else
+            free(page->records);
         free(page->notes);
     }
     return folded;
@@ -267,11 +276,22 @@ void zone_log_fold(zone_log *log, const log_window *spared, size_t spared_count)
     log->is_folded = true;
 }
 
+uint64_t zone_log_record_count(const zone_log *log)
+{
+    uint64_t count = 0;
+    for (size_t thread = 0; thread < log->thread_count; thread++)
+        for (size_t i = 0; i < log->threads[thread].count; i++)
+            count += log->threads[thread].pages[i].records != NULL ? log->threads[thread].pages[i].count : 0;
+    return count;
+}
+
 void zone_log_free(zone_log *log)
 {
     for (size_t thread = 0; thread < log->thread_count; thread++) {
         thread_log *own = &log->threads[thread];
         for (size_t i = 0; i < own->count; i++) {
+            if (own->pages[i].capacity < PAGE_RECORDS)
+                free(own->pages[i].records);
             free(own->pages[i].notes);
             free(own->pages[i].totals);
         }

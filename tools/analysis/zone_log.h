@@ -44,7 +44,7 @@ typedef struct log_page {
     uint64_t start, end;     /* the times before its first record and at its last */
     uint64_t serial;         /* its place among all threads' pages */
     uint32_t depth, running; /* before its first record */
-    size_t count;
+    size_t count, capacity;
     log_record *records; /* NULL once it is folded, and so has only totals */
     log_note *notes;
     name_cost *totals;
@@ -100,6 +100,9 @@ capture_event *zone_log_notes(const zone_log *log, unsigned thread, const log_wi
 
 /* Spares the pages that the windows touch, as far as there is room, the first window first. */
 void zone_log_fold(zone_log *log, const log_window *spared, size_t spared_count);
+
+/* In the pages that are not folded. */
+uint64_t zone_log_record_count(const zone_log *log);
 
 void zone_log_free(zone_log *log);
 
