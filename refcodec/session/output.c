@@ -34,7 +34,7 @@ static bool is_from_this_run(const char *path, tprof_file_facts facts)
     uint64_t start_ns = tprof_current_run().start_ns;
     file_label label;
     if (tprof_os_read_label(path, &label, sizeof label))
-        return label.run == start_ns;
+        return tprof_is_current_run(label.run);
     return facts.size > 0 && facts.modified_ns >= start_ns && facts.modified_ns <= tprof_os_wall_ns();
 }
 
@@ -51,7 +51,7 @@ static void remove_if_stale(const char *sibling, const char *path)
     file_label label;
     tprof_os_file file;
     if (!tprof_os_read_label(sibling, &label, sizeof label) || label.names != hash_names(path, sibling) ||
-        label.run == tprof_current_run().start_ns || tprof_os_open(&file, sibling, TPROF_OPEN_OLD) != 0)
+        tprof_is_current_run(label.run) || tprof_os_open(&file, sibling, TPROF_OPEN_OLD) != 0)
         return;
     tprof_os_remove(sibling);
     tprof_os_close(&file);
@@ -81,6 +81,7 @@ static void begin_claim(tprof_output *output, const tprof_destination *destinati
 {
     output->asked = destination;
     memcpy(output->path, destination->path, sizeof output->path);
+    output->file = (tprof_os_file){0};
     output->size = 0;
     output->has_stalled = false;
 }
@@ -262,9 +263,12 @@ int tprof_claim_next_output(tprof_output *output, const tprof_output *first, uns
 /* Programs close all descriptors that they do not know, as before they become daemons. */
 static int reopen_output(tprof_output *output)
 {
+    int descriptor = output->asked->descriptor;
+    if (descriptor >= 0 && tprof_os_identity_of(descriptor) != output->file.facts.identity)
+        return EBADF;
     tprof_os_file file;
-    int error = output->asked->descriptor < 0 ? tprof_os_open(&file, output->path, TPROF_OPEN_OLD)
-                                              : tprof_os_share(&file, output->asked->descriptor);
+    int error = descriptor < 0 ? tprof_os_open(&file, output->path, TPROF_OPEN_OLD)
+                               : tprof_os_share(&file, descriptor);
     if (error)
         return EBADF;
     if (file.facts.identity != output->file.facts.identity ||

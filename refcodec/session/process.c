@@ -467,13 +467,11 @@ tprof_session_result tprof_stop_process_session(void)
 /* The run begins before main, so that a helper which records before the program does is part of it. */
 static void join_run_at_load(void)
 {
-    char output[2];
     session_visit visit;
     begin_visit(&visit);
     tprof_os_take(&control_lock);
     hook_process();
-    if (tprof_os_get_setting("TPROF_OUTPUT", output, sizeof output))
-        tprof_current_run();
+    tprof_load_run();
     tprof_os_release(&control_lock);
     end_visit(&visit);
 }

@@ -52,6 +52,22 @@ tprof_run_mark tprof_current_run(void)
     return known;
 }
 
+static uint64_t loaded_ns = UINT64_MAX;
+
+void tprof_load_run(void)
+{
+    char output[2];
+    loaded_ns = tprof_os_wall_ns();
+    if (tprof_os_get_setting("TPROF_OUTPUT", output, sizeof output))
+        tprof_current_run();
+}
+
+bool tprof_is_current_run(uint64_t start_ns)
+{
+    return start_ns == tprof_current_run().start_ns ||
+           (start_ns >= loaded_ns && start_ns <= tprof_os_wall_ns());
+}
+
 void tprof_take_run_stream(void)
 {
     tprof_run_mark run = tprof_current_run();

@@ -14,6 +14,12 @@ typedef struct tprof_run_mark {
     bool is_stream_taken;
 } tprof_run_mark;
 
+/* Notes the time, and joins or begins the run if TPROF_OUTPUT is set. Otherwise that can wait. */
+void tprof_load_run(void);
+
+/* Whether a run is this one, or began after this program did and so is no earlier one. */
+bool tprof_is_current_run(uint64_t start_ns);
+
 /* Begins a run if there is none. */
 tprof_run_mark tprof_current_run(void);
 

@@ -55,6 +55,68 @@ static void repeat_many_names(void)
     }
 }
 
+static FILE *expected;
+
+static unsigned random_below(unsigned bound)
+{
+    static uint64_t state;
+    state = state * UINT64_C(6364136223846793005) + 1442695040888963407;
+    return (unsigned)(state >> 33) % bound;
+}
+
+static void record_at_random(unsigned depth)
+{
+    char name[64];
+    snprintf(name, sizeof name, "%0*u", (int)random_below(40), random_below(9));
+    uint64_t value = UINT64_C(1) << random_below(64);
+    unsigned kind = random_below(7), children = depth > 8 ? 0 : random_below(4);
+    if (kind == 0) {
+        TPROF_UINT_VALUE(tprof_thread(), "value", value);
+        fprintf(expected, "uint value %llu\n", (unsigned long long)value);
+        return;
+    }
+    if (kind <= 2) {
+        TPROF_ZONE(tprof_thread(), "scope");
+        fputs("zone_start scope\n", expected);
+        if (kind == 2) {
+            TPROF_NEXT(tprof_thread(), name);
+            fprintf(expected, "zone_end\nzone_start %s\n", name);
+        }
+        while (children-- > 0)
+            record_at_random(depth + 1);
+    } else if (kind == 3) {
+        TPROF_ZONE(tprof_thread(), name);
+        fprintf(expected, "zone_start %s\n", name);
+    } else {
+        kind == 4 ? TPROF_BEGIN(tprof_thread(), name) : TPROF_BEGIN(tprof_thread(), "zone");
+        fprintf(expected, "zone_start %s\n", kind == 4 ? name : "zone");
+        while (children-- > 0)
+            record_at_random(depth + 1);
+        TPROF_NEXT(tprof_thread(), "next");
+        fputs("zone_end\nzone_start next\n", expected);
+        TPROF_END(tprof_thread());
+    }
+    fputs("zone_end\n", expected);
+}
+
+/* Every form of word, through a ring that wraps often, at depths on both sides of what a chunk restates. */
+static void record_a_mixture(void)
+{
+    expected = fopen("expected", "w");
+    CHECK(expected);
+    start_with((tprof_session_options){.thread_buffer_size = 16 << 10});
+    for (int depth = 0; depth < 1030; depth++) {
+        record_at_random(0);
+        TPROF_BEGIN(tprof_thread(), "level");
+        fputs("zone_start level\n", expected);
+    }
+    for (int depth = 0; depth < 1030; depth++) {
+        TPROF_END(tprof_thread());
+        fputs("zone_end\n", expected);
+    }
+    CHECK(fclose(expected) == 0);
+}
+
 static void record_at_exit(void)
 {
     TPROF_MARK(tprof_thread(), "at exit");
@@ -153,6 +215,19 @@ static void run_helpers_first(void)
     TPROF_MARK(tprof_thread(), "parent");
 }
 
+static void start_by_name(void)
+{
+    start_with((tprof_session_options){.path = "out"});
+    record_numbered(3);
+}
+
+static void start_after_a_helper(void)
+{
+    run_helper("by-name");
+    start_with((tprof_session_options){.path = "out"});
+    TPROF_MARK(tprof_thread(), "parent");
+}
+
 static void run_a_helper(void)
 {
     TPROF_MARK(tprof_thread(), "parent");
@@ -163,6 +238,7 @@ const scenario call_scenarios[] = {
     {"few", record_a_few},
     {"each-kind", record_each_kind},
     {"paused-scope", pause_a_scope},
+    {"mixture", record_a_mixture},
     {"many-names", repeat_many_names},
     {"exit", exit_inside_a_zone},
     {"no-end", forget_an_end},
@@ -173,6 +249,8 @@ const scenario call_scenarios[] = {
     {"start-twice", start_twice},
     {"read-then-helper", read_capture_then_run_a_helper},
     {"helpers-first", run_helpers_first},
+    {"by-name", start_by_name},
+    {"by-name-after-helper", start_after_a_helper},
     {"helper", run_a_helper},
     {NULL, NULL},
 };

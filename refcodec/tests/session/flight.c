@@ -139,7 +139,7 @@ static void *crash(void *how)
     if (strcmp(how, "overflow") == 0)
         recurse(&(int){0});
     if (strcmp(how, "fault") == 0)
-        *nowhere = 1;
+        *nowhere = 1; /* NOLINT(clang-analyzer-core.NullDereference) */
     say("ready");
     for (;;)
         record_numbered(100);

@@ -81,7 +81,7 @@ class Scenarios:
                                 bufsize=0, stdin=subprocess.PIPE, stdout=stdout, stderr=subprocess.PIPE)
 
     def finish(self, process, status=0):
-        """Returns standard error, and saves any standard output as the capture. A status of None is any but 0."""
+        """Returns standard error, and saves any standard output as the capture. Status None is any but 0."""
         try:
             output, errors = process.communicate(timeout=120)
         finally:

@@ -24,7 +24,10 @@ def test_a_dump_restates_open_zones_and_thread_names(scenarios):
 @pytest.mark.parametrize("version", ["tprof2", "despiker"])
 def test_a_dump_restates_as_many_levels_as_the_format_allows(scenarios, version):
     scenarios.run("flight-deep", TPROF_FORMAT=version)
-    names = scenarios.capture().names if version == "tprof2" else [row["name"] for row in scenarios.version_1("zones")]
+    if version == "tprof2":
+        names = scenarios.capture().names
+    else:
+        names = [row["name"] for row in scenarios.version_1("zones")]
     assert names.count("level") == 1024
 
 
@@ -35,7 +38,8 @@ def test_slow_frames_are_dumped_up_to_a_limit(scenarios):
         process.stdin.write(b"\n")
     assert "later ones are not" in scenarios.finish(process)
     assert scenarios.files() == ["out", "out.2"]
-    assert [zone.duration // MS for zone in scenarios.capture("out.2").zones if zone.name == "tick"] == [20, 20, 21, 22]
+    zones = scenarios.capture("out.2").zones
+    assert [zone.duration // MS for zone in zones if zone.name == "tick"] == [20, 20, 21, 22]
 
 
 def test_frame_boundaries_make_slow_frames_too(scenarios):
@@ -55,13 +59,14 @@ def test_a_slow_frame_that_outgrows_the_window_has_its_true_length(scenarios):
     assert "forgotten" not in capture.marks
     assert [(zone.name, zone.duration) for zone in capture.zones] == [("frame", 500 * MS)]
     scenarios.run("flight-outgrown", TPROF_FORMAT="despiker")
-    assert [row["duration_ns"] for row in scenarios.version_1("zones") if row["name"] == "frame"] == [500 * MS]
+    rows = scenarios.version_1("zones")
+    assert [row["duration_ns"] for row in rows if row["name"] == "frame"] == [500 * MS]
 
 
 @unsanitized
 @pytest.mark.parametrize("how, cause", [
     ("fault", signal.SIGSEGV), ("abort", signal.SIGABRT), ("wait", signal.SIGINT),
-    pytest.param("overflow", signal.SIGSEGV, marks=pytest.mark.skipif(bool(WINE), reason="Wine ends the thread")),
+    pytest.param("overflow", signal.SIGSEGV, marks=pytest.mark.skipif(bool(WINE), reason="Wine cannot")),
     pytest.param("wait", signal.SIGTERM, marks=posix_only)])
 def test_a_dying_program_leaves_a_dump_and_still_dies(scenarios, how, cause):
     process = scenarios.start("die", how, TPROF_FLIGHT_MIB="1", TPROF_SLOW_FRAME_MS="1000")

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from refcodec.tests.session.scenarios import WINE, holds, numbered, numbers_in, posix_only, unsanitized, wait_until
+from refcodec.tests.session.scenarios import (WINE, holds, numbered, numbers_in, posix_only, unsanitized,
+                                              wait_until)
 
 FEW = numbered(3)
 FLIGHT = {"TPROF_FLIGHT_MIB": "1"}
@@ -49,6 +50,11 @@ def test_each_recorder_of_a_run_gets_a_file_and_says_so(scenarios, name, setting
     assert "stray" not in errors
 
 
+def test_the_rule_holds_for_programs_that_name_the_file_themselves(scenarios, labelled):
+    scenarios.run("by-name-after-helper", TPROF_OUTPUT="")
+    assert scenarios.contents() == [FEW, ["parent"]]
+
+
 @posix_only
 def test_a_helper_that_outlives_the_program_keeps_off_its_file(scenarios):
     process = scenarios.start("outlived")
@@ -67,7 +73,8 @@ def test_what_an_exec_may_have_cut_off_is_told(scenarios, labelled):
 @unsanitized
 def test_a_worker_that_leaves_by_exit_has_an_unfinished_file(scenarios):
     process = scenarios.start("worker")
-    wait_until(lambda: len(scenarios.files()) == 2 and holds(scenarios.folder / scenarios.files()[1], b"EVTS")())
+    wait_until(lambda: len(scenarios.files()) == 2)
+    wait_until(holds(scenarios.folder / scenarios.files()[1], b"EVTS"))
     scenarios.finish(process)
     assert scenarios.contents() == [["parent"], ["worker"]]
     assert b"unfinished" in scenarios.tprof("validate", scenarios.folder / scenarios.files()[1]).stdout
@@ -193,7 +200,7 @@ def test_a_stalled_reader_is_told_and_loses_nothing(scenarios, blocks):
 
 @posix_only
 @unsanitized
-@pytest.mark.skipif(os.geteuid() != 0 or not shutil.which("setcap"), reason="only root can grant a capability")
+@pytest.mark.skipif(os.geteuid() != 0 or not shutil.which("setcap"), reason="only root can grant one")
 def test_a_program_with_file_capabilities_ignores_the_environment(scenarios):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

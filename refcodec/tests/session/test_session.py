@@ -73,6 +73,13 @@ def test_version_1_gets_each_kind_narrowed_and_counted(scenarios):
     assert data.count(b"tprof:frame") == 2 and b"\xfftprof:mark=" + b"x" * 244 in data
 
 
+def test_a_random_mixture_of_calls_comes_back_as_it_was_made(scenarios):
+    assert scenarios.run("mixture") == ""
+    events = [event for event in scenarios.capture().events if event.kind not in ("wait", "heartbeat")]
+    expected = (scenarios.folder / "expected").read_text().splitlines()
+    assert [" ".join([event.kind, event.name, *event.numbers]).strip() for event in events] == expected
+
+
 def test_a_scope_ends_the_zone_at_its_level(scenarios):
     assert scenarios.run("paused-scope") == ""
     assert [(zone.name, zone.level) for zone in scenarios.capture().zones] == [
@@ -93,7 +100,8 @@ def test_every_event_is_saved_once_while_threads_run(scenarios, version):
         assert sorted(event.name for event in capture.of_kind("thread_name")) == ["a", "b", "c"]
         zones = [(zone.thread, zone.name) for zone in capture.zones]
     else:
-        zones = [(row["thread"], row["name"]) for row in scenarios.version_1("zones") if row["name"][0] != "t"]
+        rows = scenarios.version_1("zones")
+        zones = [(row["thread"], row["name"]) for row in rows if not row["name"].startswith("tprof:")]
     for index in range(3):
         assert [name for thread, name in zones if thread == index] == [*numbered(10000), "all"]
 
@@ -164,14 +172,15 @@ def test_a_span_ends_on_another_thread(scenarios):
     (span,) = scenarios.capture().events
     assert (span.name, span.time, span.numbers) == ("load level", 5003 * MS, [str(5001 * MS)])
     assert scenarios.run("span", TPROF_FORMAT="despiker") == ""
-    assert re.search(rb"tprof:span=load level.*tprof:duration_s.*tprof:duration_ns", scenarios.output.read_bytes(), re.S)
+    assert re.search(rb"(?s)tprof:span=load level.*duration_s.*duration_ns", scenarios.output.read_bytes())
 
 
 @pytest.mark.parametrize("arguments", [[], ["flushing"]])
 def test_time_goes_on_when_the_counter_restarts(scenarios, arguments):
     assert scenarios.run("clock-restarts", *arguments) == ""
     capture = scenarios.capture()
-    assert [(zone.start, zone.duration) for zone in capture.zones] == [(i * 10 * MS, 10 * MS) for i in range(6)]
+    assert [(zone.start / MS, zone.duration / MS) for zone in capture.zones] == [
+        (10 * i, 10) for i in range(6)]
     assert [event.time for event in capture.of_kind("mark")] == [10 * MS, 60 * MS]
     assert [event.numbers for event in capture.of_kind("span")] == [[str(60 * MS)]]
 
@@ -204,7 +213,8 @@ def test_exit_ends_the_open_zones(scenarios, name, status):
     assert capture.marks == ["at exit"] * (name == "exit")
 
 
-@pytest.mark.parametrize("name", ["no-end", pytest.param("main-thread-exits", marks=[unsanitized, posix_only])])
+@pytest.mark.parametrize("name", [
+    "no-end", pytest.param("main-thread-exits", marks=[unsanitized, posix_only])])
 def test_a_zone_that_never_ends_is_reported(scenarios, name):
     assert "zones left open: 1" in scenarios.run(name)
     capture = scenarios.capture()

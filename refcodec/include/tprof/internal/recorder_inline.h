@@ -158,8 +158,9 @@ class tprof_scoped_span
         name_[size] = '\0';
         span_ = tprof_span_begin(recorder);
     }
-    tprof_scoped_span(tprof_scoped_span &&other) noexcept : tprof_scoped_span(other)
+    tprof_scoped_span(tprof_scoped_span &&other) noexcept
     {
+        *this = other;
         other.span_.has_begun = false;
     }
     ~tprof_scoped_span()
@@ -168,7 +169,7 @@ class tprof_scoped_span
     }
 
   private:
-    tprof_scoped_span(const tprof_scoped_span &) = default;
+    tprof_scoped_span &operator=(const tprof_scoped_span &) = default;
 
     tprof_recorder *recorder_;
     tprof_call_site *site_;
