@@ -62,6 +62,7 @@ ranked *statistics_sorted_pools(statistics *stats, pool_order order, size_t *cou
 
 ranked *statistics_sorted_thread_pools(statistics *stats, unsigned thread, pool_order order, size_t *count)
 {
+    EXTEND(stats->threads, stats->thread_count, stats->thread_capacity, thread + (size_t)1);
     const thread_summary *summary = &stats->threads[thread];
     return sorted_pools(stats, summary->pools, summary->pool_count, order, count);
 }

@@ -6,9 +6,12 @@
 #include "tools/formats/formats.h"
 #include "tools/formats/version1/narrow.h"
 #include "tools/formats/version1/native_reader.h"
+#include "tools/formats/version1/stream_writer.h"
 #include "tools/formats/version2/explain2.h"
 #include "tools/formats/version2/listing2.h"
 #include "tools/formats/version2/walk.h"
+
+#include <tprof/decoder.h>
 
 enum { KEY_EXPLAIN = FIRST_OWN_KEY };
 
@@ -17,12 +20,32 @@ static const table_column columns[] = {
     {"value", "value", 11}, {"name", "name", 0},
 };
 
+/* Lists the reserved zone that version 1 has for the event. */
+static void list_as_reserved_zone(const capture *whole, const capture_thread *thread,
+                                  const capture_event *event)
+{
+    stream_writer *writer = stream_writer_new(whole->names, false);
+    stream_writer_add(writer, event, 1);
+    tprof_decoder decoder;
+    tprof_decoder_init(&decoder);
+    tprof_decoder_feed(&decoder, writer->piece.buffer, writer->piece.used, TPROF_LAST_PIECE);
+    output *out = standard_output();
+    for (tprof_event listed; tprof_decode(&decoder, &listed) == TPROF_OK;)
+        if (listed.id != TPROF_CHECKPOINT)
+            output_commit(out, tprof_list_event(begin_listing_line(out, whole, thread), &listed));
+    stream_writer_free(writer);
+}
+
 static void list_events(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
     output *out = standard_output();
     for (const capture_event *event = events; event < events + count; event++) {
         if (event->kind > EVENT_VARIABLE) {
-            count_loss("thread names, marks, waits, spans and frame boundaries, which a listing lacks", 1);
+            if (whole->format == &version2_format)
+                list_as_reserved_zone(whole, thread, event);
+            else
+                count_loss("thread names, marks, waits, spans and frame boundaries, which a listing lacks",
+                           1);
             continue;
         }
         name_text name = event_label(whole->names, event);

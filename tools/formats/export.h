@@ -2,6 +2,7 @@
 #ifndef TOOLS_FORMATS_EXPORT_H
 #define TOOLS_FORMATS_EXPORT_H
 
+#include "tools/base/loss.h"
 #include "tools/base/output.h"
 #include "tools/capture/capture.h"
 
@@ -41,6 +42,13 @@ extern const export_format version2_export;
 extern const export_format utrace_export;
 extern const export_format chrome_export;
 extern const export_format folded_export;
+
+/* For the end of a zone, or a span, where the format cannot say that it was still open. */
+static inline void count_if_unfinished(const capture_event *event)
+{
+    if (TPROF_UNLIKELY(event->flags & EVENT_UNFINISHED))
+        count_loss("unfinished zones and spans written as finished", 1);
+}
 
 /* For a writer that has said why the format cannot hold this capture: no file is left. */
 static inline void export_refuse(capture *whole, int status)

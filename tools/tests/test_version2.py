@@ -93,6 +93,29 @@ def test_version_1_lists_the_same_after_conversion(tprof, root, name):
         assert listing == tprof(command, "--format=listing", path).stdout
 
 
+def test_version_1s_listing_keeps_what_reserved_zones_can_carry(tprof):
+    trace = [
+        {"ph": "M", "name": "thread_name", "args": {"name": "main"}},
+        {"ph": "i", "ts": 1, "name": "saved"},
+        {"ph": "b", "ts": 2, "name": "load", "id": 1},
+        {"ph": "e", "ts": 3e6, "name": "load", "id": 1},
+    ]
+    data = tprof("convert", "--to=tprof2", "-", stdin=json.dumps(trace).encode()).stdout
+    listed = tprof("dump", "--format=listing", "--thread=0", "-", stdin=data)
+    stream = tprof("encode", "-", stdin=listed.stdout).stdout
+    assert listed.stderr == b"" and lines(tprof, stream) == lines(tprof, data)
+
+
+@pytest.mark.parametrize(
+    ("phase", "to"), [("b", "tprof2"), ("b", "despiker"), ("B", "chrome"), ("B", "utrace")]
+)
+def test_what_never_ended_is_kept_and_counted(tprof, phase, to):
+    trace = [{"ph": phase, "ts": 1, "name": "hang", "id": 1}, {"ph": "X", "ts": 2, "dur": 3, "name": "tick"}]
+    result = tprof("convert", f"--to={to}", "-", stdin=json.dumps(trace).encode())
+    assert b"written as finished: 1" in result.stderr
+    assert b'"hang",1,4000,' in tprof("stats", "--format=csv", "-", stdin=result.stdout).stdout
+
+
 def test_deep_nesting_stays_linear(tprof):
     sizes = [
         len(tprof("convert", "--to=tprof2", "-", stdin=b"\x21\x81\x03\x01a" * depth).stdout)

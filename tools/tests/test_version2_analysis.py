@@ -79,6 +79,12 @@ def test_a_span_of_many_seconds_survives_version_1(tprof, rows):
     assert cells(rows(data, "stats"), "kind", "total_ns", "self_ns") == [("span", 7_000_000_123, None)]
 
 
+def test_a_first_frame_may_be_empty(rows):
+    boundary = pieces.event("frame", b"\0")
+    data = file_of(sites(1, site(b"a")), evts(boundary * 2, call(1, 5), boundary))
+    assert cells(rows(data, "stats", "--scope=frame"), "frame", "total_ns") == [(2, 5)]
+
+
 def test_zones_lists_spans(tprof, rows):
     found = cells(rows(SPANS, "zones"), "level", "start_ns", "duration_ns")
     assert found == [(None, 300, 900), (1, 1000, 300), (None, 1000, 4000)]

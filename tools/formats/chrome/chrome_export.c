@@ -223,6 +223,7 @@ static inline void write_event(output *out, const capture *whole, chrome_state *
         own->now = (instant){.time = event.time};
     if (event.kind == EVENT_ZONE_END) {
         write_end(out, own);
+        count_if_unfinished(&event);
     } else {
         name_text name = event_label(whole->names, &event);
         if (!is_plain_text(name.bytes, name.size))

@@ -253,6 +253,7 @@ static uint64_t spec_of(writer *file, const capture_event *start)
 /* A batch opens with an absolute time, so a gap too long for a difference starts a new one. */
 static void add_edge(writer *file, thread_writer *own, const capture_event *event)
 {
+    count_if_unfinished(event);
     uint64_t cycle = START_CYCLE + event->time;
     if (cycle > UTRACE_MAX_CYCLE) {
         count_loss("times cut to 146 years", 1);

@@ -2,6 +2,7 @@
 
 #include "narrow.h"
 #include "tools/base/memory.h"
+#include "tools/formats/export.h"
 
 #include <stdlib.h>
 #include <tprof/narrow.h>
@@ -74,8 +75,8 @@ static void write_event(stream_writer *writer, uint64_t time, const capture_even
         count_loss("64-bit values rounded to a 32-bit float", 1);
     if (event->flags & EVENT_HAS_CPU_TIME)
         count_loss("CPU times of frames left out", 1);
-    if (event->kind == EVENT_SPAN && (event->flags & EVENT_UNFINISHED))
-        count_loss("unfinished spans written as finished", 1);
+    if (event->kind == EVENT_SPAN)
+        count_if_unfinished(event);
     if (encoder->status != TPROF_OK)
         die("the encoder refused an event: %s", tprof_describe_status(encoder->status)->advice);
     writer->piece.used += encoder->used;

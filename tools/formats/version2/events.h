@@ -3,7 +3,7 @@
 #define TOOLS_FORMATS_VERSION2_EVENTS_H
 
 #include "tools/base/message.h"
-#include "tools/capture/capture.h"
+#include "tools/formats/export.h"
 
 #include <tprof/format2.h>
 
@@ -57,12 +57,15 @@ tprof2_site site_of_event(const capture *whole, const capture_event *event);
 /* `first` is the first thread to have events, or NULL. */
 tprof2_header header_of_capture(const capture *whole, const capture_thread *first);
 
-/* Zones that were unfinished stay so, and a capture that is damaged or unfinished gets no end. */
+/* Zones that were unfinished stay so. A span cannot, and is stored as far as it goes. */
 static inline bool is_stored_event(const capture_event *event)
 {
-    return !(event->flags & EVENT_UNFINISHED);
+    if (event->kind == EVENT_SPAN)
+        count_if_unfinished(event);
+    return event->kind == EVENT_SPAN || !(event->flags & EVENT_UNFINISHED);
 }
 
+/* A capture that is damaged or unfinished gets no end. */
 static inline bool is_whole_capture(const capture *whole, int status)
 {
     return status == EXIT_FINE && !whole->is_unfinished;
