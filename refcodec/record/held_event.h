@@ -51,20 +51,21 @@ TPROF_INLINE void tprof_internal_hold_nothing(tprof_recorder *recorder)
 }
 
 /* Puts the held event's rest after its head, which ends at `at`. */
-TPROF_INLINE void tprof_internal_release_rest(tprof_recorder *recorder, uint8_t *at)
+TPROF_INLINE void tprof_internal_release_rest(tprof_recorder *recorder, uint8_t *at, bool is_one_piece)
 {
     size_t size = recorder->held.size, done = 0;
     recorder->used = (size_t)(at - recorder->buffer) + size;
     do {
         *(tprof_rest_piece *)(at + done) = *(const tprof_rest_piece *)(recorder->held.rest + done);
         done += sizeof(tprof_rest_piece);
-    } while (TPROF_UNLIKELY(done < size));
+    } while (!is_one_piece && done < size);
 }
 
 TPROF_INLINE void tprof_internal_update_fast_limit(tprof_recorder *recorder)
 {
     bool may_be_fast = recorder->dropped_depth == 0 && recorder->capacity > TPROF_FAST_ROOM;
     recorder->fast_limit = may_be_fast ? recorder->capacity - TPROF_FAST_ROOM : 0;
+    recorder->cpu_limit = recorder->read_clock ? 0 : recorder->fast_limit;
 }
 
 #endif

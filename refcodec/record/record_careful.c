@@ -24,7 +24,7 @@ void tprof_internal_settle(tprof_recorder *recorder)
         recorder->checkpoints++;
         gap = 0;
     }
-    tprof_internal_release_rest(recorder, tprof_write_head(at, recorder->held.id, gap));
+    tprof_internal_release_rest(recorder, tprof_write_head(at, recorder->held.id, gap), false);
     recorder->time = time;
     tprof_internal_hold_nothing(recorder);
 }

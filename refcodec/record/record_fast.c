@@ -6,20 +6,23 @@ _Static_assert((int)TPROF_INT == TPROF2_INT && (int)TPROF_UINT == TPROF2_UINT &&
                    (int)TPROF_FLOAT == TPROF2_FLOAT,
                "the versions number their types alike");
 
-/* Encodes the held event, if there is one and its gap is short. The CPU's counter is faster than the ticks,
- * and never gets near the end of time. */
-TPROF_LARGE_STEP bool settle_quickly(tprof_recorder *recorder, bool has_cpu_counter)
+/* Encodes the held event, if there is one and its gap is short. The usual one is also of one piece, and timed
+ * by the CPU's counter, which is faster than the ticks and never gets near the end of time. */
+TPROF_LARGE_STEP bool settle_quickly(tprof_recorder *recorder, bool is_usual)
 {
     uint64_t elapsed = recorder->held.counter - recorder->origin;
-    uint64_t time = has_cpu_counter ? tprof_internal_high_product(elapsed, recorder->scale.fraction)
-                                    : tprof_internal_scale(&recorder->scale, elapsed);
+    uint64_t time = is_usual ? tprof_internal_high_product(elapsed, recorder->scale.fraction)
+                             : tprof_internal_scale(&recorder->scale, elapsed);
     uint64_t gap = time - recorder->time;
-    if (TPROF_UNLIKELY(gap > TPROF_MAX_SHORT_GAP) ||
-        TPROF_UNLIKELY(!has_cpu_counter && elapsed > recorder->scale.max_elapsed))
+    size_t size_as_gap =
+        recorder->held.size + (TPROF_MAX_SHORT_GAP - sizeof(tprof_rest_piece)); /* saves a branch */
+    if (TPROF_UNLIKELY(is_usual ? (gap | size_as_gap) > TPROF_MAX_SHORT_GAP
+                                : gap > TPROF_MAX_SHORT_GAP || elapsed > recorder->scale.max_elapsed))
         return false;
     recorder->time = time;
     tprof_internal_release_rest(
-        recorder, tprof_write_short_head(recorder->buffer + recorder->used, recorder->held.id, gap));
+        recorder, tprof_write_short_head(recorder->buffer + recorder->used, recorder->held.id, gap),
+        is_usual);
     return true;
 }
 
@@ -52,38 +55,47 @@ TPROF_LARGE_STEP void hold_event(tprof_recorder *recorder, uint64_t counter, con
     recorder->variables += is_variable;
 }
 
-/* The same for any clock and gap. Having this apart spares the usual case a stack frame. */
+/* This and record_unusual are apart so that the usual case needs no stack frame. */
 TPROF_NO_INLINE static void settle_and_hold(tprof_recorder *recorder, const char *name, size_t size,
                                             unsigned ask, uint64_t value, uint64_t counter)
 {
-    if (recorder->read_clock)
-        counter = recorder->read_clock(recorder->clock_context);
     if (!settle_quickly(recorder, false))
         tprof_internal_settle(recorder);
     hold_event(recorder, counter, name, size, ask, value);
 }
 
+TPROF_INLINE bool may_hold(const tprof_recorder *recorder, size_t size, unsigned ask, size_t limit,
+                           size_t longest_name)
+{
+    return TPROF_LIKELY(recorder->used + recorder->depth * TPROF_END_RESERVE < limit) &&
+           TPROF_LIKELY(recorder->depth > 0 || (ask != TPROF2_ZONE_END && ask != TPROF_ASK_NEXT)) &&
+           TPROF_LIKELY(ask == TPROF2_ZONE_END || size - 1 < longest_name);
+}
+
+TPROF_NO_INLINE static void record_unusual(tprof_recorder *recorder, const char *name, size_t size,
+                                           unsigned ask, uint64_t value)
+{
+    if (may_hold(recorder, size, ask, recorder->fast_limit, TPROF_MAX_NAME))
+        settle_and_hold(recorder, name, size, ask, value, tprof_internal_read_clock(recorder));
+    else
+        tprof_internal_record_carefully(recorder, name, size, ask, value);
+}
+
+/* Where nesting is hard to predict, each branch here costs about 1% of a zone, though it is never taken. */
 TPROF_LARGE_STEP void record_usual(tprof_recorder *recorder, const char *name, size_t size, unsigned ask,
                                    uint64_t value)
 {
-    bool ends_zone = ask == TPROF2_ZONE_END || ask == TPROF_ASK_NEXT;
-    if (TPROF_UNLIKELY(recorder->used + recorder->depth * TPROF_END_RESERVE >= recorder->fast_limit) ||
-        TPROF_UNLIKELY(ends_zone && recorder->depth == 0) ||
-        TPROF_UNLIKELY(ask != TPROF2_ZONE_END && size - 1 >= TPROF_MAX_NAME)) {
-        tprof_internal_record_carefully(recorder, name, size, ask, value);
+#ifdef TPROF_HAS_CPU_COUNTER
+    if (may_hold(recorder, size, ask, recorder->cpu_limit, TPROF_NAME_STRIDE)) {
+        uint64_t counter = tprof_cpu_counter();
+        if (TPROF_LIKELY(settle_quickly(recorder, true)))
+            hold_event(recorder, counter, name, size, ask, value);
+        else
+            settle_and_hold(recorder, name, size, ask, value, counter);
         return;
     }
-    uint64_t counter = 0;
-#ifdef TPROF_HAS_CPU_COUNTER
-    if (TPROF_LIKELY(!recorder->read_clock)) {
-        counter = tprof_cpu_counter();
-        if (TPROF_LIKELY(settle_quickly(recorder, true))) {
-            hold_event(recorder, counter, name, size, ask, value);
-            return;
-        }
-    }
 #endif
-    settle_and_hold(recorder, name, size, ask, value, counter);
+    record_unusual(recorder, name, size, ask, value);
 }
 
 static void begin_in_buffer(tprof_recorder *recorder, const char *name, size_t size, tprof_call_site *site)

@@ -61,6 +61,7 @@ struct tprof_recorder {
     uint8_t *buffer;
     size_t used;
     size_t fast_limit; /* while the used and reserved bytes are below this, any call fits */
+    size_t cpu_limit;  /* the same if the clock is the CPU's counter, and otherwise 0 */
     size_t depth;      /* open zones that are in the stream */
     uint64_t time;     /* of the last event encoded */
     uint64_t (*read_clock)(void *context); /* NULL for the CPU's counter */
