@@ -1,6 +1,7 @@
 """Fixtures for every pytest test."""
 
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -8,6 +9,11 @@ import pytest
 
 ROOT = Path(__file__).parent
 BUILD = Path(os.environ.get("TPROF_BUILD", ROOT / "build"))
+
+# A shell's background job, or nohup, ignores these, and the programs under test would inherit that.
+for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+    if signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, signal.SIG_DFL)
 
 
 @pytest.fixture(scope="session")
