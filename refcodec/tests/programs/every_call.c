@@ -13,6 +13,21 @@ static const char *counted(const char *name)
     return name;
 }
 
+#ifdef __cplusplus
+template <int First, int Second> struct gauge {
+    static const int undefined = First;
+    operator float()
+    {
+        return Second;
+    }
+};
+#define NAME_WITH_COMMA gauge<1, 2>::undefined ? "f" : "g"
+#define VALUE_WITH_COMMA gauge<1, 2>()
+#else
+#define NAME_WITH_COMMA (const char *[]){"f", "g"}[0]
+#define VALUE_WITH_COMMA (float[]){1, 2}[0]
+#endif
+
 static void record_all(tprof_recorder *r)
 {
     char changing[8] = "before";
@@ -20,7 +35,7 @@ static void record_all(tprof_recorder *r)
     TPROF_NEXT(r, counted("physics"));
     TPROF_INT_VALUE(r, "i", -1);
     TPROF_UINT_VALUE(r, "u", 2);
-    TPROF_FLOAT_VALUE(r, "f", 0.5F);
+    TPROF_FLOAT_VALUE(r, NAME_WITH_COMMA, VALUE_WITH_COMMA);
     TPROF_END(r);
     {
         TPROF_ZONE(r, "render");
@@ -40,6 +55,7 @@ static void record_all(tprof_recorder *r)
     TPROF_FLOAT_VALUE(r, "double", evaluations);
     TPROF_SPAN_END(r, "span", span);
 #ifdef __cplusplus
+    TPROF_FLOAT_VALUE(r, "constant", (gauge<1, 2>::undefined));
     TPROF_SPAN(r, "scoped span");
     tprof_scoped_span movable(r, "movable span");
 #else

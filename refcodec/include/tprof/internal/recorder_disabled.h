@@ -3,10 +3,10 @@
 #ifndef TPROF_RECORDER_DISABLED_H
 #define TPROF_RECORDER_DISABLED_H
 
-#define TPROF_IGNORE(argument) ((void)(0 && ((void)(argument), 0)))
+#define TPROF_IGNORE(...) ((void)(0 && ((void)(__VA_ARGS__), 0)))
 #define TPROF_IGNORE_2(a, b) (TPROF_IGNORE(a), TPROF_IGNORE(b))
-#define TPROF_IGNORE_3(a, b, c) (TPROF_IGNORE_2(a, b), TPROF_IGNORE(c))
-#define TPROF_IGNORE_4(a, b, c, d) (TPROF_IGNORE_3(a, b, c), TPROF_IGNORE(d))
+#define TPROF_IGNORE_3(a, b, c) (TPROF_IGNORE(a), TPROF_IGNORE(b), TPROF_IGNORE(c))
+#define TPROF_IGNORE_4(a, b, c, d) (TPROF_IGNORE(a), TPROF_IGNORE(b), TPROF_IGNORE(c), TPROF_IGNORE(d))
 
 #define TPROF_BEGIN TPROF_IGNORE_2
 #define TPROF_END TPROF_IGNORE

@@ -3,8 +3,10 @@
 #ifndef TPROF_RECORDER_INLINE_H
 #define TPROF_RECORDER_INLINE_H
 
+/* A name or a value may be a macro that expands to text with commas, so these take any number of arguments.
+ */
 #if !__STDC_HOSTED__ || !(defined(__cplusplus) || defined(__GNUC__))
-#define TPROF_SITE_OF(name) NULL
+#define TPROF_SITE_OF(...) NULL
 #elif defined(__cplusplus)
 /* A static variable in an inline function would be a unique symbol, and keep a plugin from being unloaded. */
 extern "C++" { /* even if the program includes us inside extern "C" */
@@ -16,9 +18,9 @@ template <typename Place> static tprof_call_site *tprof_site_at()
 }
 
 /* clang-format off */
-#define TPROF_SITE_OF(name) [] { \
+#define TPROF_SITE_OF(...) [] { \
         struct tprof_place { \
-            static constexpr const char *spelling() { return #name; } \
+            static constexpr const char *spelling() { return #__VA_ARGS__; } \
             static constexpr const char *file() { return __FILE__; } \
             static constexpr uint32_t line() { return __LINE__; } \
         }; \
@@ -26,9 +28,9 @@ template <typename Place> static tprof_call_site *tprof_site_at()
     }()
 /* clang-format on */
 #else
-#define TPROF_SITE_OF(name)                                                                                  \
+#define TPROF_SITE_OF(...)                                                                                   \
     __extension__({                                                                                          \
-        static tprof_call_site tprof_place = {0, #name, __FILE__, __LINE__};                                 \
+        static tprof_call_site tprof_place = {0, #__VA_ARGS__, __FILE__, __LINE__};                          \
         &tprof_place;                                                                                        \
     })
 #endif
@@ -179,28 +181,30 @@ class tprof_scoped_span
 
 extern "C++" {
 TPROF_INLINE void tprof_inline_real(tprof_recorder *recorder, const char *name, tprof_call_site *site,
+                                    double value)
+{
+    tprof_inline_double(recorder, name, site, value);
+}
+
+/* A template loses a tie, so all that is not a float goes to the other. */
+template <typename = void>
+TPROF_INLINE void tprof_inline_real(tprof_recorder *recorder, const char *name, tprof_call_site *site,
                                     float value)
 {
     tprof_inline_float(recorder, name, site, value);
 }
-
-template <typename Number>
-TPROF_INLINE void tprof_inline_real(tprof_recorder *recorder, const char *name, tprof_call_site *site,
-                                    const Number &value)
-{
-    tprof_inline_double(recorder, name, site, static_cast<double>(value));
-}
 }
 
-#define TPROF_REAL_CALL(value) tprof_inline_real
+#define TPROF_REAL_CALL(...) tprof_inline_real
 #define TPROF_DECLARE_SCOPE(variable, begun) const tprof_scope variable(begun)
 #else
 #ifdef __GNUC__
-#define TPROF_REAL_CALL(value)                                                                               \
-    __builtin_choose_expr(__builtin_types_compatible_p(__typeof__(+(value)), float), tprof_inline_float,     \
-                          tprof_inline_double)
+#define TPROF_REAL_CALL(...)                                                                                 \
+    __builtin_choose_expr(__builtin_types_compatible_p(__typeof__(+(__VA_ARGS__)), float),                   \
+                          tprof_inline_float, tprof_inline_double)
 #else
-#define TPROF_REAL_CALL(value) _Generic(+(value), float : tprof_inline_float, default : tprof_inline_double)
+#define TPROF_REAL_CALL(...)                                                                                 \
+    _Generic(+(__VA_ARGS__), float : tprof_inline_float, default : tprof_inline_double)
 #endif
 #define TPROF_DECLARE_SCOPE(variable, begun)                                                                 \
     __attribute__((cleanup(tprof_leave_scope), unused)) const tprof_begun_scope variable = begun
