@@ -21,6 +21,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <ucontext.h>
+#endif
+
 #if defined(__linux__)
 #include <sys/xattr.h>
 #elif defined(__APPLE__) /* the headers that cross-compilers carry lack these */
@@ -237,6 +241,8 @@ static const int deadly_signals[] = {SIGINT,  SIGTERM, SIGHUP, SIGQUIT, SIGABRT,
                                      SIGSEGV, SIGBUS,  SIGFPE, SIGILL,  SIGTRAP};
 enum { ENDING_REQUESTS = 4, DEADLY_SIGNALS = sizeof deadly_signals / sizeof *deadly_signals };
 
+#define SPARE_STACK_SIZE ((size_t)256 << 10)
+
 static struct sigaction earlier_actions[DEADLY_SIGNALS];
 static void (*death_notice)(bool is_certain);
 static atomic_bool catches_death;
@@ -264,13 +270,45 @@ void tprof_os_leave(const tprof_os_caller *caller)
     errno = caller->saved_errno;
 }
 
+static void on_deadly_signal(int number, siginfo_t *information, void *context);
+
 /* A handler that the program sets later may pass the signal on to ours, and expect to live. One of ours that
- * stands in for the default, from any copy of the library, is known by its mask. */
+ * stands in for the default, from any copy of the library, is known by its mask. But signal() puts a saved
+ * handler back without its mask, and in strict ISO C also resets it on delivery. */
 static bool has_default_action(int number)
 {
     struct sigaction current;
-    return sigaction(number, NULL, &current) == 0 && sigismember(&current.sa_mask, SIGURG) &&
-           !sigismember(&current.sa_mask, SIGWINCH);
+    return sigaction(number, NULL, &current) == 0 &&
+           (current.sa_sigaction == on_deadly_signal || current.sa_handler == SIG_DFL ||
+            (sigismember(&current.sa_mask, SIGURG) && !sigismember(&current.sa_mask, SIGWINCH)));
+}
+
+static void give_death_notice(int is_certain)
+{
+    death_notice(is_certain);
+}
+
+/* A dump needs more than the program's signal stack, or a coroutine's, may have. No other signal is let in,
+ * since the system would take the signal stack to be free. */
+static void give_notice_on_own_stack(bool is_certain)
+{
+#ifdef __GLIBC__
+    struct {
+        char stack[SPARE_STACK_SIZE];
+        ucontext_t notice, handler;
+    } *room = tprof_os_allocate(sizeof *room);
+    if (room) {
+        getcontext(&room->notice);
+        room->notice.uc_stack = (stack_t){.ss_sp = room->stack, .ss_size = sizeof room->stack};
+        room->notice.uc_link = &room->handler;
+        sigfillset(&room->notice.uc_sigmask);
+        makecontext(&room->notice, (void (*)(void))give_death_notice, 1, (int)is_certain);
+        swapcontext(&room->handler, &room->notice);
+        tprof_os_free(room, sizeof *room);
+        return;
+    }
+#endif
+    give_death_notice(is_certain);
 }
 
 static void on_deadly_signal(int number, siginfo_t *information, void *context)
@@ -281,7 +319,7 @@ static void on_deadly_signal(int number, siginfo_t *information, void *context)
     const struct sigaction *earlier = &earlier_actions[index];
     bool had_handler = earlier->sa_handler != SIG_DFL;
     bool dies = !had_handler && (index >= ENDING_REQUESTS || has_default_action(number));
-    death_notice(dies && getpid() != 1); /* the first process of a container lives on */
+    give_notice_on_own_stack(dies && getpid() != 1); /* the first process of a container lives on */
     if (had_handler && (earlier->sa_flags & SA_SIGINFO)) {
         earlier->sa_sigaction(number, information, context);
     } else if (had_handler) {
@@ -327,8 +365,6 @@ void tprof_os_ignore_death(void)
             sigaction(deadly_signals[i], &earlier_actions[i], NULL);
     }
 }
-
-#define SPARE_STACK_SIZE ((size_t)256 << 10)
 
 void *tprof_os_use_spare_stack(void)
 {

@@ -10,7 +10,7 @@ static uint64_t read_stopped_clock(void *context)
 /* It may also be null, or a session's handle. */
 static bool has_buffer(const tprof_recorder *recorder)
 {
-    return tprof_is_recorder(recorder) && !recorder->calls->is_session;
+    return tprof_is_recorder(recorder) && !recorder->calls->session_counts;
 }
 
 static void switch_buffer(tprof_recorder *recorder, void *buffer, size_t size)
@@ -91,7 +91,7 @@ bool tprof_recorder_is_full(const tprof_recorder *recorder)
 tprof_counts tprof_recorder_counts(tprof_recorder *recorder)
 {
     if (!has_buffer(recorder))
-        return (tprof_counts){0};
+        return tprof_is_recorder(recorder) ? recorder->calls->session_counts() : (tprof_counts){0};
     tprof_internal_settle(recorder); /* the held event may need a checkpoint */
     return (tprof_counts){.zone_starts = recorder->zone_starts,
                           .zone_ends = recorder->zone_starts - recorder->depth,

@@ -85,9 +85,9 @@ static tprof_member *find_member(void)
     return member;
 }
 
-static void name_call(ring_call *call, const tprof_member *member, tprof2_text name, tprof_call_site *site)
+static void name_call(ring_call *call, tprof_member *member, tprof2_text name, tprof_call_site *site)
 {
-    const tprof_ring *ring = &member->ring;
+    tprof_ring *ring = &member->ring;
     uint64_t tag = load_tag(site);
     if ((tag ^ ring->key) < TPROF_TAG_LIMIT) {
         call->literal = tprof_detail_of(tag);
@@ -95,8 +95,8 @@ static void name_call(ring_call *call, const tprof_member *member, tprof2_text n
     }
     size_t quarter = tprof_ring_capacity(ring) * sizeof(uint64_t) / 4;
     if (!tprof_is_sound_name(name.bytes, name.size))
-        tprof_repair_name(&name, call->ask != TPROF2_MARK ? TPROF_MAX_NAME
-                                                          : tprof_at_most(TPROF2_MAX_MARK, quarter));
+        ring->repaired_names += tprof_repair_name(
+            &name, call->ask != TPROF2_MARK ? TPROF_MAX_NAME : tprof_at_most(TPROF2_MAX_MARK, quarter));
     if (tag != SITE_OF_COPIED_NAMES) {
         if (tprof_spells_literal(site->spelling))
             call->literal = tprof_register_literal(member, name, site);
@@ -368,7 +368,12 @@ static bool read_clock_of_session(tprof_recorder *handle, uint64_t *counter)
 static size_t level_in_session(const tprof_recorder *handle)
 {
     (void)handle;
-    return (size_t)tprof_depth_in_session();
+    return (size_t)tprof_tally_of_thread().level;
+}
+
+static tprof_counts counts_in_session(void)
+{
+    return tprof_tally_of_thread().counts;
 }
 
 static const tprof_calls session_calls = {.begin = begin_in_session,
@@ -379,6 +384,6 @@ static const tprof_calls session_calls = {.begin = begin_in_session,
                                           .record = record_in_session,
                                           .read_clock = read_clock_of_session,
                                           .level = level_in_session,
-                                          .is_session = true};
+                                          .session_counts = counts_in_session};
 
 tprof_recorder tprof_session_handle = {.calls = &session_calls};

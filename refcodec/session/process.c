@@ -244,20 +244,22 @@ uint64_t tprof_drain_for_room(const tprof_member *member)
     return waited_ns > INT64_MAX ? 0 : waited_ns;
 }
 
-uint64_t tprof_depth_in_session(void)
+tprof_thread_tally tprof_tally_of_thread(void)
 {
     const tprof_member *member = tprof_this_thread.member;
+    tprof_thread_tally tally = {0};
     if (!member || tprof_this_thread.is_inside)
-        return 0;
+        return tally;
     session_visit visit;
     tprof_writer *writer = visit_writer(&visit);
-    uint64_t depth = 0;
     if (!member->ring.is_closed) {
         tprof_drain(writer);
-        depth = tprof_track_depth(&member->track) + member->ring.dropped_depth;
+        tally.level = tprof_track_depth(&member->track) + member->ring.dropped_depth;
+        tally.counts = tprof_track_counts(&member->track);
+        tally.counts.repaired_names = member->ring.repaired_names;
     }
     leave_writer(&visit);
-    return depth;
+    return tally;
 }
 
 /* ---- Fork and death ---- */
@@ -268,13 +270,16 @@ static void save_before_fork(void)
 {
     if (tprof_this_thread.is_inside)
         return;
+    session_visit visit;
+    begin_visit(&visit);
     tprof_os_take(&news_lock);
     const tprof_writer *writer = this_copy.writer;
     bool may_wait = writer && (!writer->options.drops_when_behind ||
                                tprof_is_file_destination(&writer->store.destination));
     tprof_os_release(&news_lock);
+    end_visit(&visit);
     if (may_wait && tprof_this_thread.member)
-        tprof_this_thread.depth_at_fork = (uint32_t)tprof_depth_in_session();
+        tprof_this_thread.depth_at_fork = (uint32_t)tprof_tally_of_thread().level;
     if (may_wait)
         tprof_flush_process_session();
 }
@@ -402,6 +407,8 @@ void tprof_start_if_pending(const tprof_recorder *handle)
 
 int tprof_flush_process_session(void)
 {
+    if (tprof_this_thread.is_inside)
+        return EDEADLK;
     session_visit visit;
     tprof_writer *writer = visit_writer(&visit);
     if (writer)
@@ -413,6 +420,8 @@ int tprof_flush_process_session(void)
 
 int tprof_dump_process_session(const char *path)
 {
+    if (tprof_this_thread.is_inside)
+        return EDEADLK;
     session_visit visit;
     tprof_writer *writer = visit_writer(&visit);
     int error = writer && tprof_is_flight_store(&writer->store) ? tprof_drain_and_dump(writer, path) : ESRCH;
@@ -450,6 +459,8 @@ static tprof_session_result stop_session(void)
 
 tprof_session_result tprof_stop_process_session(void)
 {
+    if (tprof_this_thread.is_inside)
+        return (tprof_session_result){EDEADLK, 0};
     session_visit visit;
     begin_visit(&visit);
     tprof_os_take(&control_lock);

@@ -29,7 +29,9 @@ TPROF_INLINE bool tprof_is_session_running(void)
     return tprof_thread_result > TPROF_RESULT_UNKNOWN;
 }
 
-/* None of these changes errno. Those that return an int give 0 or an errno value. */
+/* None of these changes errno. Those that return an int give 0 or an errno value. Flush, dump and stop give
+ * EDEADLK in the exit handlers that a signal handler runs, if the signal came while its thread was in one of
+ * these. */
 
 void tprof_start_if_pending(const tprof_recorder *handle);
 int tprof_start_process_session(const tprof_recorder *handle, const tprof_session_options *options);
@@ -51,8 +53,13 @@ void tprof_call_writer(void);
 /* Drains on the calling thread, and returns the nanoseconds that it spent off the CPU. */
 uint64_t tprof_drain_for_room(const tprof_member *member);
 
-/* The calling thread's open zones. */
-uint64_t tprof_depth_in_session(void);
+typedef struct tprof_thread_tally {
+    uint64_t level;
+    tprof_counts counts;
+} tprof_thread_tally;
+
+/* The calling thread's. It drains, and so is slow. */
+tprof_thread_tally tprof_tally_of_thread(void);
 
 TPROF_END_HIDDEN
 

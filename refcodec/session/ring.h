@@ -21,6 +21,7 @@ typedef struct tprof_ring {
     tprof_clock clock;
     bool has_cpu_counter, drops_when_behind;
     uint64_t dropped_depth; /* open zones whose starts were dropped */
+    uint64_t repaired_names;
     _Atomic uint64_t dropped_behind, dropped_nested;
 
     /* The writer's. */

@@ -18,6 +18,10 @@ static void add_to_track(tprof_track *track, tprof2_event event)
         tprof2_encoder_init(encoder, encoding->thread_count++, NULL, TPROF2_AMPLE_BUFFER, track->zones + 1,
                             TPROF2_MAX_RESTATED);
     encoding->event_count += event.kind < TPROF2_WAIT;
+    track->events += event.kind < TPROF2_WAIT;
+    track->variables += event.kind == TPROF2_VALUE;
+    track->instants +=
+        event.kind > TPROF2_ZONE_START && event.kind < TPROF2_WAIT && event.kind != TPROF2_VALUE;
     event.time = event.time > encoder->time ? event.time : encoder->time;
     while (!encoding->is_out_of_memory) {
         if (encoder->used == 0)
@@ -37,6 +41,20 @@ void tprof_track_note(tprof_track *track, uint64_t time, tprof2_kind kind, uint6
     add_to_track(track, (tprof2_event){.time = time, .kind = kind, .reason = reason, .number = count});
     track->encoding->stray_ends += reason == TPROF2_STRAY_ENDS ? count : 0;
     track->encoding->zones_left_open += reason == TPROF2_ZONES_LEFT_OPEN ? count : 0;
+    track->dropped[reason] += count;
+}
+
+tprof_counts tprof_track_counts(const tprof_track *track)
+{
+    uint64_t depth = tprof_track_depth(track),
+             starts = (track->events - track->variables + track->instants + depth) / 2;
+    return (tprof_counts){.zone_starts = starts,
+                          .zone_ends = starts - depth,
+                          .infos = starts + track->variables,
+                          .variables = track->variables,
+                          .dropped_events = track->dropped[TPROF2_LOST_EVENTS],
+                          .stray_ends = track->dropped[TPROF2_STRAY_ENDS],
+                          .zones_left_open = track->dropped[TPROF2_ZONES_LEFT_OPEN]};
 }
 
 static bool is_named_as_frame(const tprof_track *track, uint64_t level)

@@ -32,7 +32,9 @@ typedef struct tprof_track {
     uint64_t inherited_depth; /* zones begun before a fork, whose ends are no mistake */
 
     tprof2_encoder encoder;
-    tprof_buffer scopes; /* a tprof_scope_entry for each that is open */
+    tprof_buffer scopes;                          /* a tprof_scope_entry for each that is open */
+    uint64_t events, variables, instants;         /* the first includes the others */
+    uint64_t dropped[TPROF2_ZONES_LEFT_OPEN + 1]; /* by reason */
     bool has_frame_boundary;
     uint64_t frame_boundary;
     tprof2_open_zone zones[1 + TPROF2_MAX_RESTATED]; /* by level, from 1 */

@@ -123,7 +123,7 @@ static size_t read_usual_start(usual_run *run, const tprof_track *track, uint64_
     return 1 + tprof_words_for(size);
 }
 
-static size_t read_usual_value(usual_run *run, const tprof_track *track, uint64_t time)
+static size_t read_usual_value(usual_run *run, tprof_track *track, uint64_t time)
 {
     tprof2_event event = tprof_event_asked(tprof_detail_of(run->word[0]), run->word[1]);
     uint32_t site = track->encoding->sites.of_literal[run->word[2] >> 32].number;
@@ -133,6 +133,7 @@ static size_t read_usual_value(usual_run *run, const tprof_track *track, uint64_
     write_usual_number(run, site);
     *run->at++ = (uint8_t)event.type;
     write_usual_number(run, event.number);
+    track->variables++;
     return 3;
 }
 
@@ -195,7 +196,9 @@ const uint64_t *tprof_read_usual_words(tprof_track *track, const uint64_t *word,
                                timeline->scale.fraction >> TPROF_TAG_BITS,
                      .longest_zone = encoding->slow_frame_ns < TPROF2_MAX_TIME ? encoding->slow_frame_ns
                                                                                : TPROF2_MAX_TIME};
+    uint64_t events_before = encoding->event_count;
     const uint64_t *last = read_run(&run, track);
+    track->events += encoding->event_count - events_before;
     encoder->used = (size_t)(run.at - encoder->buffer);
     encoder->time = run.time;
     encoder->restating.depth = (uint64_t)(run.above - (track->zones + 1));

@@ -45,6 +45,28 @@ static void pause_a_scope(void)
     TPROF_ZONE(tprof_thread(), "last");
 }
 
+/* Enough for the writer's fast loop to take most of them. */
+static void count_as_on_a_buffer(void)
+{
+    static uint8_t buffer[1 << 16];
+    tprof_recorder own;
+    tprof_recorder_init(&own, buffer, sizeof buffer, tprof_system_clock());
+    tprof_counts counts[2];
+    for (int i = 0; i < 2; i++) {
+        tprof_recorder *r = i == 0 ? &own : tprof_thread();
+        TPROF_END(r);
+        for (int j = 0; j < 100; j++) {
+            TPROF_ZONE(r, "zone");
+            TPROF_INT_VALUE(r, "value", j);
+            TPROF_NEXT(r, "next");
+        }
+        TPROF_MARK(r, "mark");
+        TPROF_ZONE(r, "");
+        counts[i] = tprof_recorder_counts(r);
+    }
+    CHECK(counts[1].zone_starts == 202 && memcmp(&counts[0], &counts[1], sizeof *counts) == 0);
+}
+
 /* More names than get a site, each seen often enough to want one. */
 static void repeat_many_names(void)
 {
@@ -238,6 +260,7 @@ const scenario call_scenarios[] = {
     {"few", record_a_few},
     {"each-kind", record_each_kind},
     {"paused-scope", pause_a_scope},
+    {"counts", count_as_on_a_buffer},
     {"mixture", record_a_mixture},
     {"many-names", repeat_many_names},
     {"exit", exit_inside_a_zone},

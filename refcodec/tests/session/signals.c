@@ -1,8 +1,11 @@
 #include "scenarios.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -81,7 +84,53 @@ static void outlive_a_signal(void)
     CHECK(sigaction(SIGINT, NULL, &left) == 0 && left.sa_handler == SIG_DFL);
 }
 
+static void die_after_restoring_a_handler(void)
+{
+    TPROF_MARK(tprof_thread(), "before");
+    signal(SIGTERM, signal(SIGTERM, SIG_IGN));
+    raise(SIGTERM);
+}
+
+/* To overrun the stack is to crash. */
+static void handle_on_a_small_stack(void)
+{
+    enum { GUARD = 64 << 10, SIZE = 16 << 10 };
+    char *memory = mmap(NULL, GUARD + SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    CHECK(mprotect(memory + GUARD, SIZE, PROT_READ | PROT_WRITE) == 0);
+    CHECK(sigaltstack(&(stack_t){.ss_sp = memory + GUARD, .ss_size = SIZE}, NULL) == 0);
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = leave_at_once, .sa_flags = SA_ONSTACK}, NULL);
+    TPROF_MARK(tprof_thread(), "before");
+    raise(SIGTERM);
+}
+
+static void finish_at_exit(void)
+{
+    CHECK(tprof_session_flush() == EDEADLK && tprof_session_dump(NULL) == EDEADLK);
+    CHECK(tprof_session_stop().error == EDEADLK);
+}
+
+static uint64_t read_clock_or_raise(void *is_armed)
+{
+    if (*(bool *)is_armed)
+        raise(SIGUSR1);
+    return 0;
+}
+
+/* A flush reads the clock while it has the writer. */
+static void exit_from_inside_a_flush(void)
+{
+    static bool is_armed;
+    start_with((tprof_session_options){.clock = {read_clock_or_raise, &is_armed, 1000}});
+    atexit(finish_at_exit);
+    handle(SIGUSR1, exit, NULL);
+    is_armed = true;
+    tprof_session_flush();
+}
+
 const scenario signal_scenarios[] = {
+    {"restored-handler", die_after_restoring_a_handler},
+    {"small-stack", handle_on_a_small_stack},
+    {"exit-inside", exit_from_inside_a_flush},
     {"timer", record_under_a_timer},
     {"own-handler", outlive_a_signal},
     {NULL, NULL},

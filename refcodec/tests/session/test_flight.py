@@ -88,3 +88,11 @@ def test_a_dying_program_leaves_a_dump_and_still_dies(scenarios, how, cause):
 def test_the_programs_own_handlers_are_respected(scenarios, how, status, dumps):
     scenarios.run("own-handler", how, status=status, TPROF_FLIGHT_MIB="1")
     assert scenarios.contents() == dumps
+
+
+@posix_only
+@unsanitized
+@pytest.mark.parametrize("name, status", [("restored-handler", -signal.SIGTERM), ("small-stack", signal.SIGTERM)])
+def test_a_program_that_sets_up_its_signals_ends_as_it_would_have(scenarios, name, status):
+    scenarios.run(name, status=status, TPROF_FLIGHT_MIB="1")
+    assert scenarios.contents() == [["before"]]

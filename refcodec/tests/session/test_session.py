@@ -80,6 +80,16 @@ def test_a_random_mixture_of_calls_comes_back_as_it_was_made(scenarios):
     assert [" ".join([event.kind, event.name, *event.numbers]).strip() for event in events] == expected
 
 
+def test_a_thread_has_the_counts_that_a_recorder_on_a_buffer_would(scenarios):
+    scenarios.run("counts")
+
+
+@posix_only
+@unsanitized
+def test_exit_handlers_that_a_signal_runs_inside_the_session_do_not_hang(scenarios):
+    assert "last moments are missing" in scenarios.run("exit-inside", status=signal.SIGUSR1)
+
+
 def test_a_scope_ends_the_zone_at_its_level(scenarios):
     assert scenarios.run("paused-scope") == ""
     assert [(zone.name, zone.level) for zone in scenarios.capture().zones] == [

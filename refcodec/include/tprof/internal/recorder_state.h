@@ -8,6 +8,7 @@
 TPROF_BEGIN_DECLS
 
 typedef struct tprof_recorder tprof_recorder;
+struct tprof_counts;
 
 /* A macro's place in the source, where a session keeps the number that it has given to a literal name. */
 typedef struct tprof_call_site {
@@ -38,7 +39,7 @@ typedef struct tprof_calls {
                    unsigned ask, uint64_t number);
     bool (*read_clock)(tprof_recorder *recorder, uint64_t *counter);
     size_t (*level)(const tprof_recorder *recorder);
-    bool is_session;
+    struct tprof_counts (*session_counts)(void); /* only a session has it */
 } tprof_calls;
 
 /* A time is (counter - origin) * (whole + fraction / 2^64). */
