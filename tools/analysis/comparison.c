@@ -12,6 +12,7 @@ enum { LEAST_WITNESSES = 5 };
 typedef struct judge {
     const compared_side *base, *next;
     bool is_per_frame, has_enough_runs;
+    bool is_one_off;               /* the name whose figures are being found */
     double length;                 /* the base's frames, over which what is outside frames is spread; or 1 */
     double threshold;              /* as a fraction */
     double whole_cost, least_gain; /* of the base */
@@ -40,7 +41,20 @@ static double figure_of(const run_costs *run, uint32_t name, run_figure figure)
     return name < run->count ? run->names[name].of[figure] : figure == FIGURE_MEDIAN ? NAN : 0;
 }
 
-/* A longer run has more of what comes with each frame, but no more of what comes before or after them. */
+/* Whether no run has the name in more than one part. A part without frames might have had it. */
+static bool is_one_off(const compared_side *side, uint32_t name)
+{
+    size_t parts = 0;
+    for (size_t i = 0; i < side->count && parts <= 1; i++) {
+        parts = 0;
+        for (run_figure part = FIGURE_PART; part < FIGURE_COUNT; part++)
+            parts += figure_of(&side->runs[i], name, part) != 0;
+    }
+    return parts <= 1;
+}
+
+/* A longer run has more of what comes with each frame, but no more of what comes before or after them, or
+ * only once, as loading in the first frame does. */
 static double median_rate(const judge *rules, const compared_side *side, uint32_t name, run_figure figure)
 {
     for (size_t i = 0; i < side->count; i++) {
@@ -49,7 +63,7 @@ static double median_rate(const judge *rules, const compared_side *side, uint32_
         double outside = figure == FIGURE_SELF ? figure_of(run, name, FIGURE_OUTSIDE)
                          : calls > 0           ? all * figure_of(run, name, FIGURE_OUTSIDE_CALLS) / calls
                                                : 0;
-        outside = fmin(outside, all);
+        outside = rules->is_one_off ? all : fmin(outside, all);
         rules->values[i] =
             rules->is_per_frame ? (all - outside) / (double)run->frame_count + outside / rules->length : all;
     }
@@ -264,6 +278,7 @@ comparison compare_sides(const compared_side *base, const compared_side *next, c
         rules.values[i] = (double)base->runs[i].frame_count;
     rules.length = found.is_per_frame ? median_of(rules.values, base->count) : 1;
     for (uint32_t name = 0; name < names->count; name++) {
+        rules.is_one_off = found.is_per_frame && is_one_off(base, name) && is_one_off(next, name);
         name_change change = {name, .base = figures_of(&rules, base, name, &found.medians[name]),
                               .next = figures_of(&rules, next, name, &found.medians[names->count + name])};
         change.gain = change.next.cost - change.base.cost;

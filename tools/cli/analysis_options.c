@@ -24,7 +24,7 @@ int report_no_frames(const frame_rule *rule, const frame_evidence *evidence)
     char *suggested[MOST_SUGGESTIONS];
     size_t count = evidence != NULL ? suggest_frames(evidence, suggested, MOST_SUGGESTIONS) : 0;
     output line = {0};
-    output_text(&line, "no frames: nothing");
+    output_text(&line, evidence != NULL ? "no frames: nothing" : "no frames: no zone");
     if (rule->level != 0)
         output_format(&line, rule->pattern != NULL ? " at level %zu" : " is at level %zu", rule->level);
     if (rule->pattern != NULL || rule->level == 0)

@@ -140,7 +140,7 @@ static void print_gain(table *rows, double ns)
 static void print_side(table *rows, const side_figures *side, bool is_per_frame)
 {
     table_count(rows, (uint64_t)side->run->of[FIGURE_CALLS]);
-    print_real(rows, is_per_frame && side->calls > 0 ? side->calls : NAN, "", 2, "");
+    print_real(rows, is_per_frame && side->calls > 0 ? side->calls : NAN, "", side->calls < 0.1 ? 4 : 2, "");
     print_time_figure(rows, side->run->of[FIGURE_TOTAL]);
     print_time_figure(rows, side->run->of[FIGURE_SELF]);
     print_time_figure(rows, side->run->of[FIGURE_MEDIAN]);

@@ -103,6 +103,8 @@ static void take_between_boundaries(stats_run *run, unsigned thread, frame_posit
         at->earlier_depth = at->depth;
     else
         statistics_take(&run->stats, thread, event, 1);
+    if (event->kind == EVENT_ZONE_END && (event->flags & EVENT_UNFINISHED) && at->depth == 0)
+        print_frame(run, thread, at->number, event->time - at->start);
 }
 
 /* Passes on only the events of frames, and prints each frame's rows as it ends. */

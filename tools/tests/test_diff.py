@@ -68,6 +68,15 @@ def test_runs_of_one_program_pass_whatever_their_lengths(verdicts, seed):
     assert set(found.values()) <= {"unsure"} and "load" not in found
 
 
+def test_work_in_one_frame_does_not_grow_in_a_shorter_run(verdicts):
+    def warming_up(frames, ticks):
+        return lay_out([("frame", 10, ("shaders", ticks)), *[("frame", 10, ("draw", MS))] * frames])
+
+    base = warming_up(200, 50 * MS)
+    assert verdicts([base], [warming_up(100, 50 * MS)], status=0) == {}
+    assert verdicts([base], [warming_up(400, 100 * MS)], status=1) == {"shaders": "slower"}
+
+
 @pytest.mark.parametrize(
     "change, name, worse, better",
     [

@@ -79,10 +79,10 @@ def test_a_span_of_many_seconds_survives_version_1(tprof, rows):
     assert cells(rows(data, "stats"), "kind", "total_ns", "self_ns") == [("span", 7_000_000_123, None)]
 
 
-def test_a_first_frame_may_be_empty(rows):
-    boundary = pieces.event("frame", b"\0")
-    data = file_of(sites(1, site(b"a")), evts(boundary * 2, call(1, 5), boundary))
-    assert cells(rows(data, "stats", "--scope=frame"), "frame", "total_ns") == [(2, 5)]
+def test_the_first_frame_may_be_empty_and_the_last_unfinished(rows):
+    boundary, hang = pieces.event("frame", b"\0"), short_start(1) + pieces.beat(90)
+    data = file_of(sites(1, site(b"a")), evts(boundary * 2, call(1, 5), boundary, hang))
+    assert cells(rows(data, "stats", "--scope=frame"), "frame", "total_ns") == [(2, 5), (3, 90)]
 
 
 def test_zones_lists_spans(tprof, rows):
