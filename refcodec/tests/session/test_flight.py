@@ -92,7 +92,8 @@ def test_the_programs_own_handlers_are_respected(scenarios, how, status, dumps):
 
 @posix_only
 @unsanitized
-@pytest.mark.parametrize("name, status", [("restored-handler", -signal.SIGTERM), ("small-stack", signal.SIGTERM)])
+@pytest.mark.parametrize("name, status", [("restored-handler", -signal.SIGTERM),
+                                          ("small-stack", signal.SIGTERM)])
 def test_a_program_that_sets_up_its_signals_ends_as_it_would_have(scenarios, name, status):
     scenarios.run(name, status=status, TPROF_FLIGHT_MIB="1")
     assert scenarios.contents() == [["before"]]
