@@ -190,7 +190,9 @@ Test(encoder2, closes_a_chunk_once_with_all_of_its_reach)
     start_encoder2();
     put2((tprof2_event){.kind = TPROF2_HEARTBEAT, .time = TPROF2_MAX_TIME});
     expect_closed("EVTS 00*8 ff*7 7f ff*7 7f 00 00 0c");
+    memset(buffer2, 0x55, 64);
     cr_assert_eq(tprof2_close_chunk(&encoder2, tprof2_plain_checksum), 0);
+    expect_bytes(buffer2, 64, "55*64");
 }
 
 Test(encoder2, a_restating_of_no_thread_name_and_of_every_byte_of_a_zones_name_is_right)

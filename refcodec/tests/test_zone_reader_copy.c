@@ -1,3 +1,4 @@
+#include "spell.h"
 #include <criterion/criterion.h>
 #include <string.h>
 #include <tprof/tprof.h>
@@ -75,4 +76,19 @@ Test(zone_reader_copy, keeps_to_the_memory_that_it_was_given)
     cr_assert_eq(tprof_zone_reader_copy(&copy, &reader, other_stack, other_names, 3), TPROF_OK);
     tprof_next_zone(&copy, &zone);
     cr_assert_eq(zone.name, other_names[2].bytes);
+}
+
+Test(zone_reader_copy, keeps_to_the_size_of_its_own_stack)
+{
+    spelled input = spell("01 03 01 'a' 02  01 03 01 'b' 01 03 01 'c' 02 02" PADDING);
+    tprof_open_zone large[2], small[1];
+    tprof_zone_reader moved;
+    memset(&moved, 0xff, sizeof moved);
+    tprof_zone_reader_init(&moved, large, NULL, 2);
+    tprof_decoder_feed(&moved.events.decoder, input.bytes, input.size, TPROF_LAST_PIECE);
+    tprof_zone zone;
+    cr_assert_eq(tprof_next_zone(&moved, &zone), TPROF_OK);
+    cr_assert_eq(tprof_zone_reader_copy(&moved, &moved, small, NULL, 1), TPROF_OK);
+    cr_assert(tprof_next_zone(&moved, &zone) == TPROF_OK && zone.name[0] == 'b');
+    cr_assert_eq(tprof_next_zone(&moved, &zone), TPROF_TOO_DEEP);
 }
