@@ -96,7 +96,7 @@ struct capture {
 
     /* Known by the end. */
     uint64_t time_step;  /* the nanoseconds in a step of the coarsest file's clock */
-    double zone_cost;    /* the nanoseconds that recording one zone took, or 0 if no file says */
+    double zone_cost;    /* the nanoseconds that recording one zone took, or 0 unless every file says */
     bool is_unfinished;  /* a file lacks the end that its format has */
     uint64_t span_count; /* at any time; not counted in VIEW_STORED */
     bool measures_waits; /* if not, the lack of an EVENT_WAIT says nothing */

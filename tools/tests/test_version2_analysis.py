@@ -107,6 +107,15 @@ def test_the_cost_of_recording_is_told(tprof, rows, command):
     assert cells(rows(file_of(*chunks), command), "too_short") == [(None,), (None,)]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_one_files_cost_is_not_charged_to_another(tprof, tmp_path, order):
+    (tmp_path / "plain").write_bytes(UPDATES)
+    timed = file_of(sites(1, site(b"a")), evts(call(1, 5)), head=pieces.header(b"", (0, 0, 0, 20_000)))
+    files = [tmp_path / "plain", "-"][::order]
+    threads = records(tprof("stats", "--table=threads", "--format=jsonl", *files, stdin=timed))
+    assert cells(threads, "recording_ns") == [(None,), (None,)]
+
+
 def test_waiting_shows_only_where_it_was_measured(tprof, rows):
     assert b"waiting" not in tprof("stats", "-", stdin=UPDATES).stdout
     data = file_of(evts(pieces.event("wait", pieces.number(9))), evts(pieces.beat(), thread=1))

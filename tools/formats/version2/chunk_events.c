@@ -21,8 +21,7 @@ void take_header(chunk_reader *reader, const tprof2_header *header)
     tprof2_text process = header->process_name;
     reader->process_name = source_process_name(from, process.bytes, process.size);
     count_loss("process names cut at a NUL", process.size > 0 && strlen(reader->process_name) < process.size);
-    if (header->zone_cost_ps > 0)
-        whole->zone_cost = (double)header->zone_cost_ps / 1000;
+    whole->zone_cost = (double)header->zone_cost_ps / 1000;
     if (whole->thread_count > 0)
         return;
     whole->recording.wall_start_ns =
