@@ -62,7 +62,7 @@ static uint64_t read_plainly(output *list, const uint8_t *bytes, size_t size, bo
     return framing.status == TPROF_DONE ? UINT64_MAX : framing.offset;
 }
 
-/* Answers whether a leap was kept. */
+/* Returns whether a leap was kept. */
 static bool recover_once(subject damaged, bool is_framed, bool drops_early_leaps)
 {
     input in;

@@ -111,7 +111,7 @@ static chunk_place place_of_slice_start(const tprof_chunk *chunk, const tprof_sl
     return (chunk_place){at, slice->start_time - zone_start.gap};
 }
 
-/* Gives a decoder that has run dry the slice's part of the next chunk. Answers false if it must wait. */
+/* Gives a decoder that has run dry the slice's part of the next chunk. Returns false if it must wait. */
 static bool feed_from_slice(tprof_slice *slice, tprof_decoder *decoder)
 {
     const tprof_chunk_list *list = slice->list;

@@ -100,7 +100,7 @@ bool tprof_seek_backward(const void *bytes, size_t size, size_t offset, tprof_ch
 
 bool tprof_seek_time(const void *bytes, size_t size, uint64_t time, tprof_checkpoint *found)
 {
-    /* A better answer than the one in hand lies from `low`, where an event starts, to before `high`. */
+    /* A better result than the one in hand lies from `low`, where an event starts, to before `high`. */
     size_t low = 0;
     size_t high = size;
     bool has_found = false;

@@ -61,8 +61,7 @@ int run_frames(int argc, char **argv)
         {"zones", KEY_ZONES, "N", 0, "List up to N zones for each; by default, 5", 0},
         {"table", KEY_TABLE, "NAME", 0,
          "Only one table: summary, changes, causes, worst (the default in csv), zones, variables, marks, "
-         "other-threads, "
-         "unfinished, or all, which lists every frame as it ends",
+         "other-threads, unfinished, or all, which lists every frame",
          0},
         {0}};
     static const struct argp own = {

@@ -22,7 +22,7 @@ static const struct command {
     {"stats", run_stats, "sum up each zone name, thread and variable"},
     {"tree", run_tree, "merge the zones by path"},
     {"frames", run_frames, "show which frames were slow, and why"},
-    {"diff", run_diff, "compare two captures, and fail on a regression"},
+    {"diff", run_diff, "compare runs, and fail on a regression"},
     {"report", run_report, "show a capture as one HTML page"},
 
     {"convert", run_convert, "write another format; merge, split or cut"},
@@ -69,7 +69,7 @@ static int print_help(int argc, char **argv)
         output_format(out, "  %-10s%s\n", commands[i].name, commands[i].summary);
     output_text(out, "\n'tprof COMMAND --help' gives a command's options. A FILE of - is standard input.\n"
                      "Exit status: 0 fine; 1 the input, or the implementation under test, is at fault;\n"
-                     "2 wrong usage or an I/O error.\n");
+                     "2 wrong usage, an I/O error or no memory.\n");
     return EXIT_FINE;
 }
 

@@ -214,8 +214,7 @@ int run_stats(int argc, char **argv)
         {"sort", KEY_SORT, "KEY", 0, "total (the default), self, calls, max, mean or name", 0},
         {"top", KEY_TOP, "N", 0, "Only the first N names of each scope", 0},
         {"wide", KEY_WIDE, NULL, 0, "Show every figure of the zones in text too", 0},
-        {"by-site", KEY_BY_SITE, NULL, 0, "Part equal names that come from different places in the source",
-         0},
+        {"by-site", KEY_BY_SITE, NULL, 0, "Give a name a row for each place in the source that uses it", 0},
         FRAME_OPTIONS,
         {0}};
     static const struct argp own = {

@@ -1,4 +1,4 @@
-"""--start and --end give the same answer and status from a file as from a pipe."""
+"""--start and --end give the same result and status from a file as from a pipe."""
 
 import pytest
 

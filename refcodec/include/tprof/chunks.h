@@ -11,7 +11,7 @@
  *     while (tprof_slice_next_event(&slice, &decoder, &event) == TPROF_OK)
  *         use(&event);
  *
- * The answer TPROF_NEED_INPUT means that the reader has caught up: add a chunk, or close the list, and
+ * The status TPROF_NEED_INPUT means that the reader has caught up: add a chunk, or close the list, and
  * call again. The chunks joined are one stream, so zones span them and offsets count through them.
  * Nothing is copied, and nothing locked: the bytes stay in place, and threads must take turns.
  * To save a place, copy the slice together with its reader. */
@@ -49,7 +49,7 @@ void tprof_chunk_list_init(tprof_chunk_list *list, tprof_chunk *storage, size_t 
  * TPROF_FULL, or TPROF_MISUSE once the list is closed. An empty chunk is accepted and takes no room. */
 tprof_status tprof_chunk_list_add(tprof_chunk_list *list, const void *bytes, size_t size);
 
-/* Moves the list to other storage, or answers TPROF_FULL. Its slices stay good. */
+/* Moves the list to other storage, or returns TPROF_FULL. Its slices stay good. */
 tprof_status tprof_chunk_list_move(tprof_chunk_list *list, tprof_chunk *storage, size_t capacity);
 
 /* Says that no chunk follows, so that readers finish and open zones are delivered. */
@@ -73,7 +73,7 @@ tprof_slice tprof_slice_by_time(const tprof_chunk_list *list, uint64_t start, ui
  * came from a slice of this list. */
 tprof_slice tprof_slice_of_zone(const tprof_chunk_list *list, const tprof_zone *zone);
 
-/* Each answers as the reader's own function does, and feeds it as needed. Give each slice a fresh
+/* Each returns what the reader's own function does, and feeds it as needed. Give each slice a fresh
  * reader. Times and offsets are the stream's; zone IDs and levels start afresh. */
 tprof_status tprof_slice_next_event(tprof_slice *slice, tprof_decoder *decoder, tprof_event *event);
 tprof_status tprof_slice_next_zone(tprof_slice *slice, tprof_zone_reader *reader, tprof_zone *zone);

@@ -44,7 +44,7 @@ void tprof_framing_init(tprof_framing *framing);
 /* Follows the rules of tprof_decoder_feed. */
 void tprof_framing_feed(tprof_framing *framing, const void *bytes, size_t size, tprof_piece piece);
 
-/* Answers TPROF_OK with the next span, TPROF_NEED_INPUT, TPROF_DONE or an error class. */
+/* Returns TPROF_OK with the next span, TPROF_NEED_INPUT, TPROF_DONE or an error class. */
 tprof_status tprof_next_span(tprof_framing *framing, tprof_span *span);
 
 /* Feeds the span to its thread's decoder. Read that dry before the next span. A span that is not

@@ -7,9 +7,9 @@
  *         tprof_decoder_feed(&decoder, bytes + found.offset, size - found.offset, TPROF_LAST_PIECE);
  *     }
  *
- * On a valid stream, with or without a zero tail, the answer is the one that a read from the start
+ * On a valid stream, with or without a zero tail, the result is the one that a read from the start
  * gives, even if names hold bytes that pass for checkpoints. A seek usually reads a kilobyte more than
- * the way to its answer. On any bytes it stays within them and takes linear time at worst, but it
+ * the distance it moves. On any bytes it stays within them and takes linear time at worst, but it
  * cannot see damage in what it skips. */
 #ifndef TPROF_SEEK_H
 #define TPROF_SEEK_H
@@ -23,7 +23,7 @@ typedef struct tprof_checkpoint {
     uint64_t time;   /* in ticks */
 } tprof_checkpoint;
 
-/* `bytes` starts at an event. Each answers false, and leaves `found` alone, if there is no such
+/* `bytes` starts at an event. Each returns false, and leaves `found` alone, if there is no such
  * checkpoint. An offset beyond the end counts as the end. */
 
 /* The first checkpoint whose ID byte is at or after `offset`. */
@@ -36,7 +36,7 @@ bool tprof_seek_backward(const void *bytes, size_t size, size_t offset, tprof_ch
 bool tprof_seek_time(const void *bytes, size_t size, uint64_t time, tprof_checkpoint *found);
 
 /* For a stream that is not all in memory. `window` is any run of a valid stream's bytes; this finds
- * an offset in it where an event is sure to start, as a rule within the first kilobyte. It answers
+ * an offset in it where an event is sure to start, as a rule within the first kilobyte. It returns
  * false if the window alone proves none. */
 bool tprof_find_event(const void *window, size_t size, size_t *offset);
 

@@ -1,4 +1,4 @@
-/* What a call can answer. Invalid input, a refused request, a limit and misuse have separate codes. */
+/* What a call can return. Invalid input, a refused request, a limit and misuse have separate codes. */
 #ifndef TPROF_STATUS_H
 #define TPROF_STATUS_H
 
@@ -26,7 +26,7 @@ typedef enum tprof_status {
     TPROF_SPLIT_EVENT,
     TPROF_TRUNCATED_CHUNK,
 
-    /* Requests with no canonical encoding. A writer also answers with the two time classes and
+    /* Requests with no canonical encoding. A writer also returns the two time classes and
      * TPROF_UNKNOWN_TYPE. */
     TPROF_BAD_NAME,
     TPROF_GAP_TOO_LARGE,

@@ -35,7 +35,7 @@ typedef struct tprof_validator {
 
 void tprof_validator_init(tprof_validator *validator);
 
-/* Reads all that was fed. Answers TPROF_NEED_INPUT, TPROF_DONE or an error class. In the framing, stop
+/* Reads all that was fed. Returns TPROF_NEED_INPUT, TPROF_DONE or an error class. In the framing, stop
  * the decoder with the framing's last status and call this once more. */
 tprof_status tprof_validate(tprof_validator *validator);
 

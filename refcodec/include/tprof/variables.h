@@ -28,7 +28,7 @@ typedef struct tprof_variable {
     } value;
 } tprof_variable;
 
-/* Answers TPROF_OK with the next variable, TPROF_NEED_INPUT, TPROF_DONE or an error class. */
+/* Returns TPROF_OK with the next variable, TPROF_NEED_INPUT, TPROF_DONE or an error class. */
 tprof_status tprof_next_variable(tprof_named_reader *reader, tprof_variable *variable);
 
 TPROF_END_DECLS

@@ -64,11 +64,11 @@ typedef struct tprof_zone_reader {
 void tprof_zone_reader_init(tprof_zone_reader *reader, tprof_open_zone *stack, tprof_name_copy *names,
                             size_t capacity);
 
-/* Answers TPROF_OK with the next zone, TPROF_NEED_INPUT, TPROF_DONE or what went wrong. */
+/* Returns TPROF_OK with the next zone, TPROF_NEED_INPUT, TPROF_DONE or what went wrong. */
 tprof_status tprof_next_zone(tprof_zone_reader *reader, tprof_zone *zone);
 
 /* Saves a place: `copy` goes on as `reader` would, on its own stack, given as to tprof_zone_reader_init.
- * `copy` may be `reader`, to move it to a larger stack. Answers TPROF_TOO_DEEP if the open zones do not
+ * `copy` may be `reader`, to move it to a larger stack. Returns TPROF_TOO_DEEP if the open zones do not
  * fit, or TPROF_MISUSE if only `reader` has `names`; nothing has then changed. */
 tprof_status tprof_zone_reader_copy(tprof_zone_reader *copy, const tprof_zone_reader *reader,
                                     tprof_open_zone *stack, tprof_name_copy *names, size_t capacity);

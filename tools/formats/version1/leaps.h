@@ -27,7 +27,7 @@ typedef struct leap_finder {
 /* An event was accepted. */
 void note_step(leap_finder *leaps, uint64_t from, uint64_t to, bool is_checkpoint, bool follows_loss);
 
-/* A checkpoint is earlier than `now`. Answers true if it is right, and the time is to be set back to it. */
+/* A checkpoint is earlier than `now`. Returns true if it is right, and the time is to be set back to it. */
 bool note_early_checkpoint(leap_finder *leaps, uint64_t now, tprof_checkpoint early);
 
 /* The input has ended. */

@@ -1,7 +1,7 @@
 /* Walks a raw stream or the framing piece by piece, feeding each piece to its thread's reader.
  *
  *     for (tprof_named_reader *events; (events = native_next(&native)) != NULL;)
- *         ... read `events`, or its decoder, until it answers other than TPROF_OK ...
+ *         ... read `events`, or its decoder, until it returns other than TPROF_OK ...
  */
 #ifndef TOOLS_FORMATS_VERSION1_NATIVE_READER_H
 #define TOOLS_FORMATS_VERSION1_NATIVE_READER_H
@@ -23,7 +23,7 @@ typedef struct native_reader {
     tprof_status status;
     uint64_t offset;
 
-    /* NULL for a thread not met. All have been stopped once native_next has answered NULL. */
+    /* NULL for a thread not met. All have been stopped once native_next has returned NULL. */
     tprof_named_reader *threads[TPROF_MAX_THREADS];
 
     /* Private. */
@@ -36,7 +36,7 @@ void native_open(native_reader *native, input *in, bool is_framed);
 tprof_named_reader *native_next(native_reader *native);
 void native_close(native_reader *native);
 
-/* The two halves of native_next, for pieces that the caller reads. The second answers NULL also when it
+/* The two halves of native_next, for pieces that the caller reads. The second returns NULL also when it
  * needs a piece; the status is then still TPROF_OK. */
 void native_feed(native_reader *native, const uint8_t *bytes, size_t size, tprof_piece kind);
 tprof_named_reader *native_next_fed(native_reader *native);

@@ -95,7 +95,7 @@ static bool is_good_checkpoint(const scanner *scan, view from, uint64_t offset, 
            !lies_in_name(from, behind < LOOK_BEHIND ? (size_t)behind : LOOK_BEHIND);
 }
 
-/* Moves on from a fault to a checkpoint in this body, a header or the end. Answers whether it passed
+/* Moves on from a fault to a checkpoint in this body, a header or the end. Returns whether it passed
  * only zeros on its way to the end. */
 static bool find_footing(scanner *scan)
 {

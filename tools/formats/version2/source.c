@@ -1,7 +1,7 @@
 /* Version 2 as an input format.
  *
  * With a time range it reads only the chunks that bear on the range (section 7 of the spec). It passes over
- * the same ones in a pipe as in a file, so the answer is the same, whatever they hold. */
+ * the same ones in a pipe as in a file, so the result is the same, whatever they hold. */
 #include "chunk_events.h"
 #include "tools/formats/formats.h"
 #include "walk.h"
