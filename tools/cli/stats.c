@@ -224,7 +224,7 @@ int run_stats(int argc, char **argv)
         .doc =
             "Sum up each zone name, thread and variable.\vA total counts every level of recursion. A share, "
             "which is of the active time, counts only the outermost. Percentiles are exact up to 128 calls, "
-            "and within 1.6% beyond."};
+            "and within 1.6% beyond. For --scope=frame, --frame matches only zones, not spans or marks."};
     name_table names = {0};
     stats_run run = {
         .stats.names = &names, .chosen = TABLE_DEFAULT, .zones = {.stats = &run.stats, .top = UINT64_MAX}};
