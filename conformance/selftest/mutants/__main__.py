@@ -41,7 +41,8 @@ def check_originals(mutants: list[Mutant], entries: list[Entry], options: argpar
         tests = {entry.test for entry in entries if entry.test and any(map(entry.covers, own))}
         for listed in [[], *([Entry(original.key, test)] for test in tests)]:
             if judge(original, listed, options) != UNEXPLAINED:
-                raise SystemExit(f"{path} fails {listed[0].test if listed else 'a vector'} before any mutation")
+                check = listed[0].test if listed else "a vector"
+                raise SystemExit(f"{path} fails {check} before any mutation")
 
 
 def print_score(verdicts: dict[Mutant, str]) -> None:
