@@ -39,10 +39,9 @@ def check_originals(mutants: list[Mutant], entries: list[Entry], options: argpar
         original = Mutant(path, "", "", path.read_text())
         own = [mutant for mutant in mutants if mutant.path == path]
         tests = {entry.test for entry in entries if entry.test and any(map(entry.covers, own))}
-        for listed in [[], *([Entry(original.key, test)] for test in tests)]:
-            if judge(original, listed, options) != UNEXPLAINED:
-                check = listed[0].test if listed else "a vector"
-                raise SystemExit(f"{path} fails {check} before any mutation")
+        for test in [None, *tests]:
+            if judge(original, [Entry(original.key, test)] if test else [], options) != UNEXPLAINED:
+                raise SystemExit(f"{path} fails {test or 'a vector'} before any mutation")
 
 
 def print_score(verdicts: dict[Mutant, str]) -> None:
