@@ -21,7 +21,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     uint8_t *stream = malloc(total);
     tprof_encoder encoder;
     tprof_encoder_init(&encoder, stream, total);
-    tprof_encode_checkpoint(&encoder, choose_one_in(&source, 4) ? TPROF_MAX_TIME - choose_number(&source, 32) : 0);
+    tprof_encode_checkpoint(&encoder,
+                            choose_one_in(&source, 4) ? TPROF_MAX_TIME - choose_number(&source, 32) : 0);
     memcpy(stream + encoder.used, input.bytes, input.size);
 
     piece_plan whole = {&(size_t){SIZE_MAX}, 1, false};

@@ -5,8 +5,8 @@
 #include "units.h"
 #include "value.h"
 
-#include <tprof/reference.h>
 #include <tprof/framing.h>
+#include <tprof/reference.h>
 
 #include <inttypes.h>
 #include <stdlib.h>

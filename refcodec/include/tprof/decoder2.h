@@ -77,11 +77,11 @@ void tprof2_skip_chunk(tprof2_file *file, const tprof2_chunk *chunk);
 
 /* Where one thread stands. A zeroed one takes any chunk as the thread's first. */
 typedef struct tprof2_decoder {
-    tprof_status status; /* TPROF_OK, or a fault, which sticks */
-    uint64_t offset;     /* of the next event, or of the fault */
-    uint64_t time;       /* the thread's current time */
+    uint64_t offset; /* of the next event, or of the fault */
+    uint64_t time;   /* the thread's current time */
     uint64_t depth;
     size_t restated_left; /* events of the restating that are still to be delivered */
+    tprof_status status;  /* TPROF_OK, or a fault, which sticks */
 
     /* Private. */
     bool has_begun;

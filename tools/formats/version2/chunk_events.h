@@ -12,7 +12,7 @@ typedef struct chunk_reader {
 
     /* Private. */
     const char *process_name;
-    bool has_uneven_gaps; /* lately */
+    bool has_uneven_gaps;  /* lately */
     name_and_site *labels; /* by the file's site, from 0 */
     size_t site_count, label_capacity;
 } chunk_reader;
