@@ -25,6 +25,7 @@ typedef struct salvage {
     uint64_t chunk_count, unnoted_bytes, wasted_bytes;
     bool has_lost_sites;
 
+    uint64_t last_site;
     site_range *sites;
     size_t site_range_count, site_range_capacity;
     name_table thread_numbers;
@@ -104,14 +105,14 @@ static tprof_status read_alone(const salvage *self, tprof2_chunk *chunk)
 
 static tprof_status save_sites(salvage *self, tprof2_chunk *chunk)
 {
-    const site_range *last = self->site_range_count > 0 ? &self->sites[self->site_range_count - 1] : NULL;
-    if (chunk->first_site < (last != NULL ? last->first + last->count : 1))
+    if (chunk->first_site <= self->last_site)
         return TPROF_SITE_NUMBER;
     site_range range = {chunk->first_site, 0, self->writer.site_count + 1};
     for (tprof2_site site; tprof2_next_site(chunk, &site); range.count++)
         writer_site(&self->writer, &site);
     RESERVE(self->sites, self->site_range_capacity, self->site_range_count + 1);
     self->sites[self->site_range_count++] = range;
+    self->last_site = range.first + range.count - 1;
     return TPROF_OK;
 }
 
