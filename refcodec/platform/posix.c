@@ -243,7 +243,16 @@ enum { ENDING_REQUESTS = 4, DEADLY_SIGNALS = sizeof deadly_signals / sizeof *dea
 
 #define SPARE_STACK_SIZE ((size_t)256 << 10)
 
-static struct sigaction earlier_actions[DEADLY_SIGNALS];
+/* What one copy of the library passes signals on to. The other copies read and change it, so it is never
+ * freed, and another layout needs another name for the setting. */
+#define CHAINS_SETTING "TPROF_SIGNAL_CHAINS"
+typedef struct signal_chain {
+    struct signal_chain *older;
+    struct sigaction earlier[DEADLY_SIGNALS];
+    bool is_installed[DEADLY_SIGNALS]; /* perhaps behind a handler of the program's */
+} signal_chain;
+
+static signal_chain *own_chain;
 static void (*death_notice)(bool is_certain);
 static atomic_bool catches_death;
 
@@ -316,7 +325,7 @@ static void on_deadly_signal(int number, siginfo_t *information, void *context)
     size_t index = 0;
     while (deadly_signals[index] != number)
         index++;
-    const struct sigaction *earlier = &earlier_actions[index];
+    const struct sigaction *earlier = &own_chain->earlier[index];
     bool had_handler = earlier->sa_handler != SIG_DFL;
     bool dies = !had_handler && (index >= ENDING_REQUESTS || has_default_action(number));
     give_notice_on_own_stack(dies && getpid() != 1); /* the first process of a container lives on */
@@ -330,9 +339,45 @@ static void on_deadly_signal(int number, siginfo_t *information, void *context)
     }
 }
 
+static char *find_setting(const char *name)
+{
+#if defined(__ANDROID__)
+    return getenv(name);
+#elif defined(__linux__)
+    return secure_getenv(name);
+#else
+    return issetugid() ? NULL : getenv(name);
+#endif
+}
+
+/* The setting begins with its own address, which is wrong in one that has come through an exec. */
+static signal_chain *newest_chain(void)
+{
+    char *text = find_setting(CHAINS_SETTING), *rest = NULL;
+    if (!text || strtoull(text, &rest, 16) != (uintptr_t)text)
+        return NULL;
+    return (signal_chain *)(uintptr_t)strtoull(rest, NULL, 16); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static bool make_own_chain(void)
+{
+    static const char blank[] = "0000000000000000 0000000000000000";
+    own_chain = tprof_os_allocate(sizeof *own_chain);
+    if (!own_chain)
+        return false;
+    own_chain->older = newest_chain();
+    tprof_os_put_setting(CHAINS_SETTING, blank);
+    char *text = find_setting(CHAINS_SETTING);
+    if (text && strcmp(text, blank) == 0)
+        snprintf(text, sizeof blank, "%016llx %016llx", (unsigned long long)(uintptr_t)text,
+                 (unsigned long long)(uintptr_t)own_chain);
+    return true;
+}
+
 void tprof_os_catch_death(void (*notify)(bool is_certain))
 {
-    static bool is_installed[DEADLY_SIGNALS]; /* perhaps behind a handler of the program's */
+    if (!own_chain && !make_own_chain())
+        return;
     death_notice = notify;
     catches_death = true;
     for (size_t i = 0; i < DEADLY_SIGNALS; i++) {
@@ -340,10 +385,10 @@ void tprof_os_catch_death(void (*notify)(bool is_certain))
         if (sigaction(deadly_signals[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN ||
             action.sa_sigaction == on_deadly_signal)
             continue;
-        if (is_installed[i] && action.sa_handler != SIG_DFL &&
-            action.sa_sigaction != earlier_actions[i].sa_sigaction)
+        if (own_chain->is_installed[i] && action.sa_handler != SIG_DFL &&
+            action.sa_sigaction != own_chain->earlier[i].sa_sigaction)
             continue; /* to call a handler that calls ours would never end */
-        earlier_actions[i] = action;
+        own_chain->earlier[i] = action;
         if (action.sa_handler == SIG_DFL) {
             action.sa_flags = SA_RESTART | SA_ONSTACK;
             sigemptyset(&action.sa_mask);
@@ -351,19 +396,32 @@ void tprof_os_catch_death(void (*notify)(bool is_certain))
         }
         action.sa_flags |= SA_SIGINFO;
         action.sa_sigaction = on_deadly_signal;
-        is_installed[i] = sigaction(deadly_signals[i], &action, NULL) == 0;
+        own_chain->is_installed[i] = sigaction(deadly_signals[i], &action, NULL) == 0;
     }
+}
+
+/* This code may be about to be unloaded, so a copy that calls it gets what lies behind it instead. */
+static bool leave_chain(size_t index)
+{
+    struct sigaction current;
+    if (sigaction(deadly_signals[index], NULL, &current) == 0 && current.sa_sigaction == on_deadly_signal)
+        return sigaction(deadly_signals[index], &own_chain->earlier[index], NULL) == 0;
+    for (signal_chain *other = newest_chain(); other; other = other->older) {
+        if (other->is_installed[index] && other->earlier[index].sa_sigaction == on_deadly_signal) {
+            other->earlier[index] = own_chain->earlier[index];
+            return true;
+        }
+    }
+    return false;
 }
 
 void tprof_os_ignore_death(void)
 {
     if (!atomic_exchange(&catches_death, false))
         return;
-    for (size_t i = 0; i < DEADLY_SIGNALS; i++) {
-        struct sigaction current;
-        if (sigaction(deadly_signals[i], NULL, &current) == 0 && current.sa_sigaction == on_deadly_signal)
-            sigaction(deadly_signals[i], &earlier_actions[i], NULL);
-    }
+    for (size_t i = 0; i < DEADLY_SIGNALS; i++)
+        if (leave_chain(i))
+            own_chain->is_installed[i] = false;
 }
 
 void *tprof_os_use_spare_stack(void)
@@ -402,13 +460,7 @@ void tprof_os_process_name(char name[TPROF_MAX_PATH])
 
 bool tprof_os_get_setting(const char *name, char *value, size_t size)
 {
-#if defined(__ANDROID__)
-    const char *found = getenv(name);
-#elif defined(__linux__)
-    const char *found = secure_getenv(name);
-#else
-    const char *found = issetugid() ? NULL : getenv(name);
-#endif
+    const char *found = find_setting(name);
     return snprintf(value, size, "%s", found ? found : "") > 0;
 }
 

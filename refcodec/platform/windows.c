@@ -476,8 +476,7 @@ int tprof_os_descriptor_named(const char *path)
 
 uint64_t tprof_os_identity_of(int descriptor)
 {
-    (void)descriptor;
-    return facts_of_handle(GetStdHandle(STD_OUTPUT_HANDLE)).identity;
+    return facts_of_handle(GetStdHandle(descriptor == 2 ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE)).identity;
 }
 
 int tprof_os_open(tprof_os_file *file, const char *path, tprof_open_mode mode)

@@ -100,27 +100,13 @@ static int replace_named_file(tprof_output *output)
     return error;
 }
 
-int tprof_clear_destination(const tprof_destination *destination)
+void tprof_warn_of_foreign_dump(const tprof_output *first)
 {
-    if (!tprof_is_file_destination(destination) || destination->named_by == TPROF_BY_PARENT)
-        return 0;
-    tprof_output output;
-    begin_claim(&output, destination);
-    int error = replace_named_file(&output);
-    if (!error)
-        tprof_os_remove(output.path);
-    if (!error || error == EEXIST)
-        tprof_os_close(&output.file);
-    if (error)
-        return error == EEXIST || error == EBUSY ? 0 : error;
-    tprof_os_visit_siblings(destination->path, remove_if_stale);
-    if (snprintf(output.path, sizeof output.path, "%s.2", destination->path) >= TPROF_MAX_PATH)
-        return ENAMETOOLONG;
-    tprof_file_facts second = tprof_os_look_at(output.path);
-    if (second.kind != TPROF_NO_FILE && !is_from_this_run(output.path, second))
-        tprof_warn("%s is not from this run; it may be yours, so it stays, and dumps skip its name",
-                   output.path);
-    return 0;
+    char path[TPROF_MAX_PATH + 2];
+    snprintf(path, sizeof path, "%s.2", first->path);
+    tprof_file_facts second = tprof_os_look_at(path);
+    if (second.kind != TPROF_NO_FILE && !is_from_this_run(path, second))
+        tprof_warn("%s is not from this run; it may be yours, so it stays, and dumps skip its name", path);
 }
 
 /* Creates the first of STEM<mark>N, for N after `*number`, that does not exist. Number 1 is the stem alone.
@@ -303,9 +289,23 @@ int tprof_write_output(tprof_output *output, const void *bytes, size_t size)
     return error;
 }
 
+bool tprof_is_output_at(const tprof_output *output, const char *path)
+{
+    return tprof_is_own_file(output) && tprof_os_look_at(path).identity == output->file.facts.identity;
+}
+
+bool tprof_empty_output(tprof_output *output)
+{
+    if (!tprof_is_output_at(output, output->path) ||
+        (!tprof_os_is_open(&output->file) && reopen_output(output) != 0))
+        return false;
+    output->size = 0;
+    return tprof_os_cut(&output->file, 0) == 0;
+}
+
 int tprof_close_output(tprof_output *output)
 {
-    if (tprof_is_own_file(output) && tprof_os_look_at(output->path).identity == output->file.facts.identity)
+    if (tprof_is_output_at(output, output->path))
         label_file(output->asked->path, output->path, 0);
     return tprof_os_is_open(&output->file) ? tprof_os_close(&output->file) : 0;
 }

@@ -32,9 +32,6 @@ int tprof_find_destination(tprof_destination *destination, const char *path, tpr
 /* Whether it is a file by name, as opposed to a pipe, a device or a descriptor. It need not exist yet. */
 bool tprof_is_file_destination(const tprof_destination *destination);
 
-/* For a recorder that may never write: removes what earlier runs left there. */
-int tprof_clear_destination(const tprof_destination *destination);
-
 /* The destination must outlast the output. */
 int tprof_claim_output(tprof_output *output, const tprof_destination *destination);
 
@@ -43,15 +40,23 @@ bool tprof_is_own_file(const tprof_output *output);
 /* If it got the name that was asked for, removes the files that earlier runs named after that. */
 void tprof_remove_stale_siblings(const tprof_output *output);
 
+/* Says so if FIRST.2 is there, and would pass for this run's. */
+void tprof_warn_of_foreign_dump(const tprof_output *first);
+
 /* Claims the first free name of the form FIRST.N after `*number`, which it advances. */
 int tprof_claim_next_output(tprof_output *output, const tprof_output *first, unsigned *number);
 
 /* After a failure, a file is cut back to where this write began. */
 int tprof_write_output(tprof_output *output, const void *bytes, size_t size);
 
+bool tprof_is_output_at(const tprof_output *output, const char *path);
+
+/* Returns false if it cannot, as when the file has been removed or renamed. */
+bool tprof_empty_output(tprof_output *output);
+
 int tprof_close_output(tprof_output *output);
 
-/* In the child of a fork, where it is the parent's. */
+/* Closes one that is not ours to label, as in the child of a fork. */
 void tprof_abandon_output(const tprof_output *output);
 
 TPROF_END_HIDDEN

@@ -328,6 +328,7 @@ static void hook_process(void)
         return;
     tprof_os_init_bell(&this_copy.bell);
     tprof_os_hook(&hooks);
+    tprof_note_standard_error();
     this_copy.is_hooked = true;
 }
 
@@ -412,7 +413,7 @@ int tprof_flush_process_session(void)
     session_visit visit;
     tprof_writer *writer = visit_writer(&visit);
     if (writer)
-        tprof_drain(writer);
+        tprof_drain_and_save(writer);
     int error = writer ? writer->store.error : ESRCH;
     leave_writer(&visit);
     return error;

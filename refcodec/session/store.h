@@ -20,11 +20,13 @@ typedef struct tprof_store {
     int error; /* the first that cost data */
     uint64_t unwritten_events, unindexed_events, narrowings;
 
-    bool has_output; /* for a flight recorder it is the first dump, which stays open so that it stays ours */
+    bool has_output; /* for a flight recorder it is the first dump's file, which stays open and so ours */
     tprof_output output;
     tprof_sink sink;
     tprof_window window;
-    unsigned dump_number;
+    unsigned dump_number; /* 0 until `output` holds a dump */
+    bool has_draft;
+    uint64_t drafted_size, undrafted_size; /* of chunks, since the draft began */
 } tprof_store;
 
 int tprof_open_store(tprof_store *store, size_t window_size);
@@ -41,6 +43,9 @@ void tprof_fail_store(tprof_store *store, int error);
 
 /* A few bytes often fit where more did not. The chunks must use no site. */
 void tprof_store_last_words(tprof_store *store, tprof2_text chunks);
+
+/* Keeps the window as an unfinished capture in the first dump's file, until a dump or the close. */
+void tprof_draft_store(tprof_store *store);
 
 /* Writes the window and then `newest` to `path`, or if that is NULL to the next of the session's names. */
 int tprof_dump_store(tprof_store *store, const char *path, tprof2_text newest);

@@ -264,6 +264,18 @@ unsigned tprof_drain(tprof_writer *writer)
     return fullest;
 }
 
+static bool owes_last_dump(const tprof_writer *writer)
+{
+    return !writer->has_dumped && !writer->options.slow_frame_ns;
+}
+
+void tprof_drain_and_save(tprof_writer *writer)
+{
+    tprof_drain(writer);
+    if (owes_last_dump(writer))
+        tprof_draft_store(&writer->store);
+}
+
 /* A program that lives on gets its dump at the end as well. */
 void tprof_drain_at_death(tprof_writer *writer, bool is_certain)
 {
@@ -287,8 +299,7 @@ static uint64_t count_left_open(const tprof_writer *writer, const tprof_member *
 /* A run never leaves nothing in silence. */
 static void finish_flight(tprof_writer *writer)
 {
-    if (writer->encoding.has_slow_frame ? may_dump_unasked(writer)
-                                        : !writer->has_dumped && !writer->options.slow_frame_ns)
+    if (writer->encoding.has_slow_frame ? may_dump_unasked(writer) : owes_last_dump(writer))
         dump_drained(writer, NULL);
     else if (!writer->has_dumped && writer->unasked_dumps == 0)
         tprof_warn("no frame, nor zone named \"%s\", took over %g ms, so nothing was written to %s",

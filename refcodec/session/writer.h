@@ -51,12 +51,15 @@ typedef struct tprof_news {
     uint64_t dropped_nested, dropped_for_memory;
 } tprof_news;
 
-/* A round of draining is these two, in order, and then one of the next four. */
+/* A round of draining is these two, in order, and then one of the next five. */
 void tprof_begin_round(tprof_writer *writer);
 void tprof_admit(tprof_writer *writer, tprof_news news);
 
 /* Returns the share of the fullest ring that it took, in percent. */
 unsigned tprof_drain(tprof_writer *writer);
+
+/* A flight recorder also writes what it would dump if it stopped now, in case it never does stop. */
+void tprof_drain_and_save(tprof_writer *writer);
 
 int tprof_drain_and_dump(tprof_writer *writer, const char *path);
 void tprof_drain_at_death(tprof_writer *writer, bool is_certain);

@@ -32,7 +32,7 @@ typedef struct tprof_session_options {
     bool drops_when_behind;    /* if the output is too slow, drop events in place of waiting */
     tprof_clock clock;         /* the system clock by default; any thread must be able to read it */
 
-    /* The flight recorder: keeps the last `flight_mib` MiB in memory, and writes only dumps. */
+    /* The flight recorder: keeps the last `flight_mib` MiB in memory, and dumps them. */
     unsigned flight_mib;
     uint64_t slow_frame_ns; /* dump after a frame that is longer */
     const char *frame_name; /* "frame" by default */

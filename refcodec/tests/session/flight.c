@@ -1,6 +1,7 @@
 #include "scenarios.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -117,6 +118,17 @@ static void dump_three_times(void)
         CHECK(tprof_session_dump(NULL) == 0);
 }
 
+static void dump_after_meddling(void)
+{
+    TPROF_MARK(tprof_thread(), "before");
+    CHECK(tprof_session_flush() == 0);
+    TPROF_MARK(tprof_thread(), "after");
+    if (strcmp(arguments[0], "removed") == 0)
+        CHECK(remove("out") == 0);
+    else
+        CHECK(tprof_session_dump(arguments[0]) == 0);
+}
+
 static void dump_before_a_helper(void)
 {
     TPROF_MARK(tprof_thread(), "parent");
@@ -160,6 +172,7 @@ const scenario flight_scenarios[] = {
     {"flight-boundaries", pass_slow_boundaries},
     {"three-dumps", dump_three_times},
     {"dump-then-helper", dump_before_a_helper},
+    {"meddle", dump_after_meddling},
     {"die", die_in_a_zone},
     {NULL, NULL},
 };

@@ -1,5 +1,9 @@
 #include "scenarios.h"
 
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
 #ifdef _WIN32
 #include <windows.h>
 #define LOAD(path) LoadLibraryA(path)
@@ -17,13 +21,18 @@
 typedef void plugin_function(tprof_recorder *handle);
 
 /* With a handle, the plugin records through that too. */
-static void use_plugin(tprof_recorder *handle)
+static void *load_and_work(tprof_recorder *handle)
 {
     void *plugin = LOAD(arguments[0]);
     CHECK(plugin);
     plugin_function *work = __extension__(plugin_function *)(void *) FIND(plugin, "work_in_plugin");
     CHECK(work);
     work(handle);
+    return plugin;
+}
+
+static void unload(void *plugin)
+{
     UNLOAD(plugin);
     CHECK(!IS_LOADED(arguments[0]));
 }
@@ -31,14 +40,14 @@ static void use_plugin(tprof_recorder *handle)
 static void record_around_a_plugin(void)
 {
     TPROF_MARK(tprof_thread(), "before");
-    use_plugin(tprof_thread());
+    unload(load_and_work(tprof_thread()));
     TPROF_MARK(tprof_thread(), "after");
 }
 
 static void *load_three_times(void *unused)
 {
     for (int i = 0; i < 3; i++)
-        use_plugin(NULL);
+        unload(load_and_work(NULL));
     return unused;
 }
 
@@ -48,8 +57,19 @@ static void reload_a_plugin(void)
     run_on_thread(load_three_times, NULL);
 }
 
+static void die_after_an_earlier_plugin(void)
+{
+    if (strcmp(arguments[1], "handled") == 0)
+        signal(SIGTERM, _Exit);
+    void *plugin = load_and_work(NULL);
+    TPROF_MARK(tprof_thread(), "host");
+    unload(plugin);
+    raise(SIGTERM);
+}
+
 const scenario plugin_scenarios[] = {
     {"host", record_around_a_plugin},
     {"reload", reload_a_plugin},
+    {"plugin-first", die_after_an_earlier_plugin},
     {NULL, NULL},
 };

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -98,6 +99,35 @@ static void close_all_descriptors(void)
         CHECK(close(number) == 0);
 }
 
+static void replace_standard_error(void)
+{
+    CHECK(close(STDERR_FILENO) == 0);
+    FILE *save = fopen("save", "w");
+    CHECK(save && fileno(save) == STDERR_FILENO && fputs("saved", save) >= 0 && fflush(save) == 0);
+    if (strcmp(arguments[0], "log") == 0)
+        CHECK(dup2(STDERR_FILENO, STDOUT_FILENO) == STDOUT_FILENO);
+    TPROF_END(tprof_thread());
+}
+
+static void leave_unawares(void)
+{
+    TPROF_MARK(tprof_thread(), "lost");
+    _exit(0);
+}
+
+/* In all it records several times a window of 1 MiB. */
+static void fork_often_then_become_a_daemon(void)
+{
+    for (int i = 0; i < 12; i++) {
+        record_numbered(i == 2 ? 50000 : 10000);
+        pid_t child = fork();
+        if (child == 0)
+            _exit(0);
+        wait_for_child(child);
+    }
+    become_a_daemon();
+}
+
 static void record_to_a_small_disk(void)
 {
     CHECK(setrlimit(RLIMIT_FSIZE, &(struct rlimit){100000, 100000}) == 0);
@@ -116,6 +146,9 @@ const scenario process_scenarios[] = {
     {"outlived", leave_a_helper_behind},
     {"redirected-helper", redirect_a_helper},
     {"closefrom", close_all_descriptors},
+    {"new-stderr", replace_standard_error},
+    {"_exit", leave_unawares},
+    {"late-daemon", fork_often_then_become_a_daemon},
     {"small-disk", record_to_a_small_disk},
     {NULL, NULL},
 };

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
@@ -39,6 +40,8 @@ def plugin(scenarios, kind):
     pytest.param("fork", {}, [["forking", "parent"], ["child"]], marks=posix_only),
     pytest.param("fork", FLIGHT, [["forking", "parent"], ["child"]], marks=posix_only),
     pytest.param("daemon", {}, [["before"], ["after"]], marks=posix_only),
+    pytest.param("daemon", FLIGHT, [["before"], ["after"]], marks=posix_only),
+    pytest.param("exec", FLIGHT, [["before"], FEW], marks=posix_only),
 ])
 def test_each_recorder_of_a_run_gets_a_file_and_says_so(scenarios, name, settings, expected):
     scenarios.output.write_bytes(b"an earlier run's")
@@ -80,6 +83,29 @@ def test_a_worker_that_leaves_by_exit_has_an_unfinished_file(scenarios):
     assert b"unfinished" in scenarios.tprof("validate", scenarios.folder / scenarios.files()[1]).stdout
 
 
+@posix_only
+def test_a_flight_recorder_saves_its_window_at_each_fork(scenarios):
+    scenarios.run("late-daemon", **FLIGHT)
+    capture = scenarios.capture()
+    assert capture.marks == ["before"] and capture.names[-20000:] == numbered(10000) * 2
+    assert not capture.is_whole and scenarios.output.stat().st_size < 3.1 * 2**20
+
+
+@posix_only
+def test_a_flight_recorder_that_ends_unawares_leaves_an_empty_file(scenarios):
+    scenarios.output.write_bytes(b"an earlier run's")
+    scenarios.run("_exit", **FLIGHT)
+    assert scenarios.output.read_bytes() == b""
+
+
+@pytest.mark.parametrize("how, file", [("./out", "out"), ("other", "other"),
+                                       pytest.param("removed", "out", marks=posix_only)])
+def test_the_file_that_awaits_a_dump_is_never_in_the_way(scenarios, how, file):
+    assert scenarios.run("meddle", how, **FLIGHT) == ""
+    capture = scenarios.capture(file)
+    assert scenarios.files() == [file] and capture.marks == ["before", "after"] and capture.is_whole
+
+
 def test_a_path_that_is_named_again_has_the_newest_and_the_older_is_kept(scenarios):
     errors = scenarios.run("start-twice")
     assert scenarios.contents() == [["second", "both"], ["first", "both"]]
@@ -110,9 +136,26 @@ def test_every_load_of_a_plugin_survives(scenarios, kind, files):
 
 
 @posix_only
-@pytest.mark.parametrize("output", ["out", "-"])
-def test_closing_every_descriptor_harms_neither_file(scenarios, output):
-    assert numbers_in(scenarios.run("closefrom", TPROF_OUTPUT=output)) == (0, 0)
+@unsanitized
+@pytest.mark.parametrize("kind", ["archive", "single"])
+@pytest.mark.parametrize("how, status", [("default", -signal.SIGTERM), ("handled", signal.SIGTERM)])
+def test_a_signal_is_not_passed_to_a_plugin_that_has_gone(scenarios, kind, how, status):
+    scenarios.run("plugin-first", plugin(scenarios, kind), how, status=status, **FLIGHT)
+    assert scenarios.contents() == [["plugin"] * 2, ["host"]]
+
+
+@posix_only
+def test_warnings_go_to_a_log_but_not_to_a_file_that_took_descriptor_2(scenarios):
+    scenarios.run("new-stderr", "data")
+    assert (scenarios.folder / "save").read_text() == "saved"
+    scenarios.run("new-stderr", "log")
+    assert "stray ends" in (scenarios.folder / "save").read_text()
+
+
+@posix_only
+@pytest.mark.parametrize("settings", [{}, {"TPROF_OUTPUT": "-"}, FLIGHT])
+def test_closing_every_descriptor_harms_neither_file(scenarios, settings):
+    assert numbers_in(scenarios.run("closefrom", **settings)) == (0, 0)
     assert (scenarios.folder / "save").read_bytes() == b"saved"
     assert scenarios.capture().marks == ["before", "after"]
 
