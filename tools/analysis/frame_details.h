@@ -18,6 +18,10 @@ typedef struct frame_item {
 /* The EVENT_VARIABLE or EVENT_MARK of its own thread, by name, in the order they first came. */
 frame_item *frame_items(const frame_analysis *frames, const frame *one, event_kind kind, size_t *count);
 
+/* The stretches outside all frames, in threads that have frames, that are unfinished or long and mostly in
+ * zones. Each has the `number` of the frame before it, and the `name` of the zone to blame. */
+frame *stalls_outside_frames(frame_analysis *frames, size_t *count);
+
 /* The mean of a variable's last finite value in the frames around this one, or NaN. */
 double variable_nearby(const frame_analysis *frames, const frame *one, uint32_t name);
 

@@ -10,7 +10,8 @@
 typedef struct frame_track {
     frame *frames; /* in the order they ended */
     size_t count;
-    uint32_t stopped_in; /* if the last is unfinished: the innermost zone then open */
+    bool is_stopped;     /* its thread's events stop inside a zone */
+    uint32_t stopped_in; /* if so, the innermost */
 
     /* Private. */
     size_t capacity, judged_count;
@@ -18,7 +19,7 @@ typedef struct frame_track {
     uint32_t depth;
     frame open;          /* if its number is not 0 */
     uint32_t open_depth; /* if it is a zone */
-    bool is_stopped, has_waits;
+    bool has_waits;
     capture_event boundary; /* the last one */
 } frame_track;
 

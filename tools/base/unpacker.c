@@ -59,6 +59,11 @@ static unpacked unpack_zstd(unpacker *self, ZSTD_inBuffer from, ZSTD_outBuffer t
 static unpacked unpack_gzip(unpacker *self, const uint8_t *bytes, size_t size, uint8_t *into, size_t room)
 {
     z_stream *stream = &self->gzip;
+    size_t padding = 0; /* as from a tape or a block device, which gzip accepts too */
+    while (self->is_at_end && padding < size && bytes[padding] == 0)
+        padding++;
+    if (padding > 0)
+        return (unpacked){.taken = padding};
     if (self->is_at_end)
         inflateReset(stream);
     stream->next_in = bytes;

@@ -42,9 +42,10 @@ typedef enum capture_view {
 } capture_view;
 
 typedef struct capture_thread {
-    unsigned index; /* what --thread chooses: each file's threads follow those of the file before */
-    uint64_t os_id; /* as a foreign format gives it, or 0 */
-    uint8_t *name;  /* the latest, or NULL; kept in VIEW_NESTED and VIEW_ANALYSIS */
+    unsigned index;         /* what --thread chooses: each file's threads follow those of the file before */
+    uint64_t os_id;         /* as a foreign format gives it, or 0 */
+    uint32_t stored_number; /* in its file, if that is of version 2 */
+    uint8_t *name;          /* the latest, or NULL; kept in VIEW_NESTED and VIEW_ANALYSIS */
     size_t name_size;
     const char *process_name; /* or NULL */
     uint64_t stray_count;     /* ends, Infos and unnamed variables that those two views leave out */
@@ -60,6 +61,12 @@ typedef struct capture_thread {
     zone_stack before_range; /* the zones open at its start */
     size_t depth_in_range;
 } capture_thread;
+
+/* An ID that only counts the threads, from 0 or from 1, says no more than the index does. */
+static inline bool has_own_id(const capture_thread *thread)
+{
+    return thread->os_id != 0 && thread->os_id - thread->index > 1;
+}
 
 typedef struct capture_site {
     uint32_t name, file; /* in the capture's `names` */
@@ -93,13 +100,15 @@ struct capture {
     struct {
         uint64_t wall_start_ns, monotonic_start_ns, process_id; /* 0 unless the first file says */
     } recording;
+    double
+        zone_cost; /* the nanoseconds that recording one zone took; 0 unless all files say about the same */
 
     /* Known by the end. */
-    uint64_t time_step;  /* the nanoseconds in a step of the coarsest file's clock */
-    double zone_cost;    /* the nanoseconds that recording one zone took, or 0 unless every file says */
-    bool is_unfinished;  /* a file lacks the end that its format has */
-    uint64_t span_count; /* at any time; not counted in VIEW_STORED */
-    bool measures_waits; /* if not, the lack of an EVENT_WAIT says nothing */
+    uint64_t time_step;      /* the nanoseconds in a step of the coarsest file's clock */
+    size_t other_cost_count; /* the files that give a cost other than `zone_cost` */
+    bool is_unfinished;      /* a file lacks the end that its format has */
+    uint64_t span_count;     /* at any time; not counted in VIEW_STORED */
+    bool measures_waits;     /* if not, the lack of an EVENT_WAIT says nothing */
 
     /* By index. An entry is NULL if there is no such thread, or --thread chose another. */
     capture_thread **threads;
@@ -125,6 +134,9 @@ struct capture {
 
 /* Faults are reported on standard error. Returns the exit status that they call for. */
 int capture_read(capture *whole);
+
+/* Ends the command, for a --thread that chose none. */
+_Noreturn void refuse_absent_thread(const capture_options *options);
 
 /* For a receiver that has met a limit or needs no more: no further batch comes, not even ends. */
 void capture_stop(capture *whole, int status);

@@ -58,6 +58,19 @@ static uint64_t delay_of(const listed_file *files, size_t count, file_origin ori
     return origin.monotonic - earliest;
 }
 
+/* One figure serves all the files: the least, if no other is more than a quarter above it. */
+static void find_zone_cost(capture *whole, const listed_file *files, size_t count)
+{
+    uint64_t cost = UINT64_MAX;
+    for (size_t i = 0; i < count; i++)
+        cost = files[i].origin.zone_cost_ps < cost ? files[i].origin.zone_cost_ps : cost;
+    for (size_t i = 0; i < count; i++)
+        cost = files[i].origin.zone_cost_ps - cost > cost / 4 ? 0 : cost;
+    for (size_t i = 0; i < count; i++)
+        whole->other_cost_count += files[i].origin.zone_cost_ps != cost;
+    whole->zone_cost = (double)cost / 1000;
+}
+
 static void read_files(capture *whole)
 {
     const capture_options *options = whole->options;
@@ -70,6 +83,7 @@ static void read_files(capture *whole)
                 open_file(options, files, i);
             if (!has_origins && file->format->read_origin != NULL) {
                 find_origins(options, files, i);
+                find_zone_cost(whole, files, options->file_count);
                 has_origins = true;
             }
             if (options->file_count > 1 || whole->read_faster == NULL ||
@@ -83,6 +97,11 @@ static void read_files(capture *whole)
     free(files);
 }
 
+void refuse_absent_thread(const capture_options *options)
+{
+    die("the capture has no thread %ld; threads are numbered from 0", options->thread);
+}
+
 int capture_read(capture *whole)
 {
     const capture_options *options = whole->options;
@@ -93,6 +112,6 @@ int capture_read(capture *whole)
     size_t chosen = (size_t)options->thread;
     if (options->thread != ALL_THREADS && whole->status == EXIT_FINE &&
         (chosen >= whole->thread_count || whole->threads[chosen] == NULL))
-        die("the capture has no thread %zu; threads are numbered from 0", chosen);
+        refuse_absent_thread(options);
     return whole->status;
 }

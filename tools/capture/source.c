@@ -213,11 +213,7 @@ void source_read(capture *whole, input *in, const input_format *format, uint64_t
     whole->is_live = in->is_pipe;
     whole->format = format;
     whole->time_step += whole->time_step == 0;
-    bool has_lacked_cost = from->first_thread > 0 && whole->zone_cost == 0;
-    whole->zone_cost = 0;
     format->read(from);
-    if (has_lacked_cost)
-        whole->zone_cost = 0;
     if (!whole->is_stopped && !input_check_packing(in))
         source_fail(from);
     source_flush(from);

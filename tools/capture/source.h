@@ -22,9 +22,10 @@ typedef struct source {
     capture_event batch[BATCH_SIZE];
 } source;
 
-/* When a file's time 0 was, in nanoseconds; 0 if that is not known. */
+/* What a file says of its recording; each is 0 if it is not known. */
 typedef struct file_origin {
-    uint64_t monotonic, wall;
+    uint64_t monotonic, wall; /* when its time 0 was, in nanoseconds */
+    uint64_t zone_cost_ps;
 } file_origin;
 
 typedef struct input_format {

@@ -39,10 +39,23 @@ int report_no_frames(const frame_rule *rule, const frame_evidence *evidence)
     return is_rule_given(rule) ? EXIT_TROUBLE : EXIT_FINE;
 }
 
+int report_nothing_read(const frame_rule *rule)
+{
+    message(
+        "no frames: the capture, or the part that --thread, --start and --end choose, has no zones at all");
+    return is_rule_given(rule) ? EXIT_TROUBLE : EXIT_FINE;
+}
+
 int report_frame_choice(const frame_analysis *frames)
 {
+    const frame_evidence *evidence = &frames->intake.evidence;
+    uint64_t found = evidence->boundary_count;
+    for (size_t i = 0; i < COUNT_OF(evidence->named); i++)
+        found += evidence->named[i].count;
+    if (found == 0)
+        return report_nothing_read(&frames->rule);
     if (frames->durations.count + frames->cut_count == 0)
-        return report_no_frames(&frames->rule, &frames->intake.evidence);
+        return report_no_frames(&frames->rule, evidence);
     if (frames->choice.guess != NULL) {
         output line = {0};
         describe_choice(&line, &frames->choice);

@@ -20,6 +20,9 @@ error_t parse_frame_option(frame_rule *rule, int key, const char *argument);
 /* Says that the rule matched nothing. `evidence` may be NULL. Returns the exit status that this calls for. */
 int report_no_frames(const frame_rule *rule, const frame_evidence *evidence);
 
+/* The same, where there was nothing to choose from. */
+int report_nothing_read(const frame_rule *rule);
+
 /* The same if there are no frames; or else says what they are, if that is a guess. */
 int report_frame_choice(const frame_analysis *frames);
 

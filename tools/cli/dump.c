@@ -9,6 +9,7 @@
 #include "tools/formats/version1/stream_writer.h"
 #include "tools/formats/version2/explain2.h"
 #include "tools/formats/version2/listing2.h"
+#include "tools/formats/version2/thread_numbers.h"
 #include "tools/formats/version2/walk.h"
 
 #include <tprof/decoder.h>
@@ -96,23 +97,37 @@ static void tabulate_events(capture *whole, capture_thread *thread, const captur
     }
 }
 
-/* `time` is NULL for what belongs to a thread as a whole. */
-static bool is_chosen(const capture_options *options, uint32_t thread, const uint64_t *time)
+typedef struct shown_part {
+    const capture_options *options;
+    bool has_thread; /* the one that --thread chose */
+    uint32_t number; /* of that thread, in the file */
+    name_table numbers;
+    thread_indexes indexes;
+} shown_part;
+
+/* `time` is NULL for what belongs to a thread as a whole. Version 1's numbers all keep their index. */
+static bool is_chosen(shown_part *part, uint32_t number, const uint64_t *time)
 {
-    return (options->thread == ALL_THREADS || options->thread == (long)thread) &&
+    const capture_options *options = part->options;
+    if (options->thread != ALL_THREADS && !part->has_thread && take_number(&part->numbers, number)) {
+        part->has_thread = take_index(&part->indexes, number) == (uint32_t)options->thread;
+        part->number = number;
+    }
+    return (options->thread == ALL_THREADS || (part->has_thread && number == part->number)) &&
            (time == NULL || (*time >= options->start && *time < options->end));
 }
 
-static bool shows_version1(const void *options, unsigned thread, uint64_t offset, const tprof_event *event)
+static bool shows_version1(const void *part, unsigned thread, uint64_t offset, const tprof_event *event)
 {
     (void)offset;
-    return is_chosen(options, thread, event == NULL ? NULL : &(uint64_t){event->time * TPROF_NS_PER_TICK});
+    return is_chosen((shown_part *)part, thread,
+                     event == NULL ? NULL : &(uint64_t){event->time * TPROF_NS_PER_TICK});
 }
 
-static bool shows_version2(const void *options, uint32_t thread, uint64_t offset, const tprof2_event *event)
+static bool shows_version2(const void *part, uint32_t thread, uint64_t offset, const tprof2_event *event)
 {
     (void)offset;
-    return is_chosen(options, thread, event == NULL ? NULL : &event->time);
+    return is_chosen((shown_part *)part, thread, event == NULL ? NULL : &event->time);
 }
 
 static int explain_file(const shared_options *shared)
@@ -127,12 +142,13 @@ static int explain_file(const shared_options *shared)
         die("%s: --explain is for version 1 and version 2 of our own format, and this is %s", in.name,
             format->description);
     input_need(&in, SIZE_MAX);
+    shown_part part = {.options = options};
     int status;
     if (format == &version2_format) {
-        tprof2_file file = explain_version2(standard_output(), in.bytes, in.size, shows_version2, options);
+        tprof2_file file = explain_version2(standard_output(), in.bytes, in.size, shows_version2, &part);
         status = report_version2_end(in.name, &file);
     } else {
-        explain_request request = {in.bytes, in.size, format == &framing_format, shows_version1, options};
+        explain_request request = {in.bytes, in.size, format == &framing_format, shows_version1, &part};
         uint64_t offset;
         tprof_status ending = explain(standard_output(), &request, &offset);
         status = report_native_end(in.name, ending, offset);
@@ -140,6 +156,9 @@ static int explain_file(const shared_options *shared)
     if (!input_check_packing(&in))
         status = EXIT_AT_FAULT;
     input_close(&in);
+    name_table_free(&part.numbers);
+    if (options->thread != ALL_THREADS && !part.has_thread && status == EXIT_FINE)
+        refuse_absent_thread(options);
     return status;
 }
 

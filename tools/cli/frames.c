@@ -16,7 +16,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
     static const char *const tables[] = {"summary",    "changes",   "causes", "worst",
                                          "zones",      "variables", "marks",  "other-threads",
-                                         "unfinished", "all",       NULL};
+                                         "unfinished", "outside",   "all",    NULL};
     frames_run *run = state->input;
     if (key == KEY_WORST)
         run->frames.worst_limit = (size_t)count_argument("--worst", argument, 0, MAX_WORST_FRAMES);
@@ -61,7 +61,7 @@ int run_frames(int argc, char **argv)
         {"zones", KEY_ZONES, "N", 0, "List up to N zones for each; by default, 5", 0},
         {"table", KEY_TABLE, "NAME", 0,
          "Only one table: summary, changes, causes, worst (the default in csv), zones, variables, marks, "
-         "other-threads, unfinished, or all, which lists every frame",
+         "other-threads, unfinished, outside, or all, which lists every frame",
          0},
         {0}};
     static const struct argp own = {

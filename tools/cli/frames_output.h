@@ -16,6 +16,7 @@ typedef enum frames_table {
     MARKS_TABLE,
     OTHER_THREADS_TABLE,
     UNFINISHED_TABLE,
+    OUTSIDE_TABLE,
     ALL_TABLE,
     NO_TABLE
 } frames_table;

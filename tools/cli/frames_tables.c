@@ -38,6 +38,7 @@ static const table_column cause_columns[] = {FRAME_COLUMNS,
                                              NOT_RUNNING_COLUMN,
                                              {"culprit", "culprit", 0}};
 static const table_column unfinished_columns[] = {TIME_COLUMNS, {"stopped_in", "stopped in", 0}};
+static const table_column outside_columns[] = {TIME_COLUMNS, {"name", "zone", 0}};
 static const table_column zone_columns[] = {FRAME_COLUMNS,
                                             {"growth_ns", "growth", 9},
                                             {"self_ns", "self", 9},
@@ -222,7 +223,19 @@ static const struct {
     [MARKS_TABLE] = {COLUMNS(mark_columns), "mark", print_items},
     [OTHER_THREADS_TABLE] = {COLUMNS(other_columns), "other_thread", print_other_work},
     [UNFINISHED_TABLE] = {COLUMNS(unfinished_columns), NULL, NULL},
+    [OUTSIDE_TABLE] = {COLUMNS(outside_columns), NULL, NULL},
 };
+
+static void print_outside(table *rows, frame_analysis *frames)
+{
+    size_t count;
+    frame *stalls = stalls_outside_frames(frames, &count);
+    for (size_t i = 0; i < count; i++) {
+        print_times(rows, "outside", &stalls[i]);
+        table_known_name(rows, frames->names, stalls[i].name);
+    }
+    free(stalls);
+}
 
 void print_frames_table(const frames_view *view, frames_table which)
 {
@@ -232,6 +245,8 @@ void print_frames_table(const frames_view *view, frames_table which)
                 frame_tables[which].column_count);
     if (which == SUMMARY_TABLE)
         print_summary(&rows, "summary", frames);
+    if (which == OUTSIDE_TABLE)
+        print_outside(&rows, frames);
     for (size_t i = 0; which == CHANGES_TABLE && i < frames->change_count; i++)
         print_change(&rows, view, &frames->changes[i]);
     for (size_t i = 0; which == CAUSES_TABLE && i < frames->cause_count; i++)

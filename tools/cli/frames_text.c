@@ -217,6 +217,27 @@ static void print_unfinished(output *out, const frames_view *view, const frame *
     output_text(out, ".\n");
 }
 
+static void print_outside(output *out, const frames_view *view)
+{
+    size_t count;
+    frame *stalls = stalls_outside_frames(view->frames, &count);
+    for (size_t i = 0; i < count; i++) {
+        bool is_stop = stalls[i].flags != 0;
+        if (i >= MOST_FINDINGS && !is_stop)
+            continue;
+        output_text(out, "Outside the frames, ");
+        output_thread(out, view->whole, stalls[i].thread);
+        output_format(out, " spends %s from %s, %s ", format_duration(stalls[i].duration).text,
+                      format_time(stalls[i].start).text,
+                      is_stop ? "and then its events stop inside" : "the largest part in");
+        put_name(out, view->frames, stalls[i].name);
+        output_text(out, ".\n");
+    }
+    if (count > MOST_FINDINGS)
+        output_format(out, "--table=outside has all %zu such stretches.\n", count);
+    free(stalls);
+}
+
 void print_frames_text(const frames_view *view)
 {
     output *out = standard_output();
@@ -226,6 +247,7 @@ void print_frames_text(const frames_view *view)
     for (size_t i = 0; i < frames->thread_count; i++)
         if (unfinished_frame(&frames->threads[i]) != NULL)
             print_unfinished(out, view, unfinished_frame(&frames->threads[i]));
+    print_outside(out, view);
     for (size_t i = 0; i < frames->worst_count; i++) {
         const frame *slow = frames->worst[i];
         output_text(out, "\n");

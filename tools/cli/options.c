@@ -107,16 +107,18 @@ static error_t parse_files(int key, char *argument, struct argp_state *state)
 }
 
 #define OPTIONS(...) ((const struct argp_option[]){__VA_ARGS__, {0}})
+#define INPUT_FORMAT_OPTION(names)                                                                           \
+    {                                                                                                        \
+        "input-format", KEY_INPUT_FORMAT, "NAME", 0, "Read as " names ", whatever the content shows", 0      \
+    }
+#define ANY_FORMAT "tprof2, tprof, despiker, chrome, easy-profiler, utrace or csv"
 
 /* In the order of shared_option's bits. */
 static const struct argp shared_parsers[] = {
     {.parser = parse_files,
-     .options = OPTIONS(
-         {"input-format", KEY_INPUT_FORMAT, "NAME", 0,
-          "Read as tprof2, tprof, despiker, chrome, easy-profiler, utrace or csv, whatever the content shows",
-          0},
-         {"arg", KEY_ARGUMENT, "KEY", 0, "In Chrome JSON, add this argument to each name; may be repeated",
-          0})},
+     .options = OPTIONS(INPUT_FORMAT_OPTION(ANY_FORMAT),
+                        {"arg", KEY_ARGUMENT, "KEY", 0,
+                         "In Chrome JSON, add this argument to each name; may be repeated", 0})},
     {.parser = parse_shared,
      .options = OPTIONS({"thread", KEY_THREAD, "N", 0, "Only thread N, counted from 0", 0},
                         {"start", KEY_START, "TIME", 0, "Only from TIME on: " TIME_SYNTAX, 0},
@@ -128,6 +130,8 @@ static const struct argp shared_parsers[] = {
                          "text (the default), listing, listing2, csv or jsonl", 0})},
     {.parser = parse_shared,
      .options = OPTIONS({"output", 'o', "OUT", 0, "Write to OUT; - is standard output", 0})},
+    {.parser = parse_files, .options = OPTIONS(INPUT_FORMAT_OPTION(ANY_FORMAT))},
+    {.parser = parse_files, .options = OPTIONS(INPUT_FORMAT_OPTION("tprof2, tprof or despiker"))},
 };
 
 typedef struct parser_inputs {

@@ -8,12 +8,14 @@
 #include <argp.h>
 
 typedef enum shared_option {
-    TAKES_FILES = 1,   /* FILE..., --input-format and --arg */
-    TAKES_RANGE = 2,   /* --thread, --start and --end */
-    TAKES_FORMAT = 4,  /* --format=text|csv|jsonl */
-    TAKES_LISTING = 8, /* --format, with listing too */
-    TAKES_OUTPUT = 16, /* -o */
-    TAKES_NO_FILE = 32 /* with TAKES_FILES: there need not be any */
+    TAKES_FILES = 1,           /* FILE..., --input-format and --arg */
+    TAKES_RANGE = 2,           /* --thread, --start and --end */
+    TAKES_FORMAT = 4,          /* --format=text|csv|jsonl */
+    TAKES_LISTING = 8,         /* --format, with listing too */
+    TAKES_OUTPUT = 16,         /* -o */
+    TAKES_FILES_TO_JUDGE = 32, /* TAKES_FILES without --arg */
+    TAKES_NATIVE_FILES = 64,   /* the same, in our own formats */
+    TAKES_NO_FILE = 128        /* with TAKES_FILES: there need not be any */
 } shared_option;
 
 typedef struct shared_options {

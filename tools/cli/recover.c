@@ -153,7 +153,7 @@ int run_recover(int argc, char **argv)
         .args_doc = "FILE",
         .doc = "Save all that is intact in a damaged file of version 1 or 2 as a valid one, and report each "
                "range that is lost. The exit status is 1 if any was."};
-    shared_options shared = parse_command_line(&own, NULL, TAKES_FILES | TAKES_OUTPUT, argc, argv);
+    shared_options shared = parse_command_line(&own, NULL, TAKES_NATIVE_FILES | TAKES_OUTPUT, argc, argv);
     if (shared.capture.file_count > 1)
         die("recover takes one file at a time");
     input in;

@@ -29,6 +29,7 @@ typedef struct stats_run {
     frame_rule rule;
     frame_position *positions; /* by thread */
     size_t position_count, position_capacity;
+    bool has_zones; /* known only for --scope=frame */
 } stats_run;
 
 static void choose_scope(stats_run *run, const char *word)
@@ -111,6 +112,8 @@ static void take_between_boundaries(stats_run *run, unsigned thread, frame_posit
 static void take_frames(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
     stats_run *run = whole->context;
+    for (size_t i = 0; i < count && !run->has_zones; i++)
+        run->has_zones = events[i].kind == EVENT_ZONE_START;
     EXTEND(run->positions, run->position_count, run->position_capacity, thread->index + (size_t)1);
     frame_position *at = &run->positions[thread->index];
     size_t first = 0;
@@ -247,7 +250,7 @@ int run_stats(int argc, char **argv)
         print_tables(&run, &whole);
     } else if (run.zones.rows.out == NULL) {
         begin_zone_table(&run.zones);
-        int lack = report_no_frames(&run.rule, NULL);
+        int lack = run.has_zones ? report_no_frames(&run.rule, NULL) : report_nothing_read(&run.rule);
         status = status != EXIT_FINE ? status : lack;
     }
     statistics_free(&run.stats);

@@ -123,7 +123,7 @@ int run_validate(int argc, char **argv)
         .args_doc = "FILE...",
         .doc = "Say whether each file is canonical, tolerated or invalid, and which rules it breaks where."};
     bool is_strict = false;
-    capture_options options = parse_command_line(&own, &is_strict, TAKES_FILES, argc, argv).capture;
+    capture_options options = parse_command_line(&own, &is_strict, TAKES_FILES_TO_JUDGE, argc, argv).capture;
     int worst = EXIT_FINE;
     for (size_t i = 0; i < options.file_count; i++) {
         input in;

@@ -19,7 +19,7 @@ typedef struct export_job {
     bool is_discarded; /* `out` will not be kept */
 } export_job;
 
-enum { LEAVES_OUT_ALL_BUT_ZONES = 1, LEAVES_OUT_SITES = 2 };
+enum { LEAVES_OUT_ALL_BUT_ZONES = 1, LEAVES_OUT_SITES = 2, LEAVES_OUT_THREAD_IDS = 4 };
 
 typedef struct export_format {
     const char *name; /* for --to */

@@ -46,9 +46,13 @@ int export_capture(const export_format *format, const capture_options *options, 
                      .context = &job};
     job.status = capture_read(&whole);
     job.is_discarded |= job.status != EXIT_FINE && whole.event_count == 0;
-    for (size_t i = 0; i < whole.thread_count; i++)
-        if (whole.threads[i] != NULL)
-            count_loss("stray ends, stray Infos and unnamed variables", whole.threads[i]->stray_count);
+    for (size_t i = 0; i < whole.thread_count; i++) {
+        if (whole.threads[i] == NULL)
+            continue;
+        count_loss("stray ends, stray Infos and unnamed variables", whole.threads[i]->stray_count);
+        if (format->leaves_out & LEAVES_OUT_THREAD_IDS)
+            count_loss("thread IDs left out", has_own_id(whole.threads[i]));
+    }
     if (format->leaves_out & LEAVES_OUT_SITES)
         count_sites(&whole);
     format->finish(&whole);

@@ -256,6 +256,27 @@ def test_a_hung_frame_shows_however_short_it_looks(tprof, tmp_path):
     assert "41 frames" in text and "min 317.00 us" in text
 
 
+@pytest.mark.parametrize("ends", [True, False])
+def test_a_hang_outside_the_frames_shows(tprof, ends):
+    zones = lay_out([USUAL] * 20 + [("autosave", 10**7)] + [USUAL] * 20 * ends)
+    if not ends:
+        leave_unfinished(zones)
+    (row,) = records(tprof("frames", "--table=outside", "--format=jsonl", "-", stdin=raw(zones)))
+    assert (row["frame"], row["name"], row["unfinished"]) == (20, "autosave", not ends)
+    assert row["duration_ns"] >= 10**9 or not ends
+    assert b"autosave" in tprof("frames", "-", stdin=raw(zones)).stdout
+
+
+def test_usual_work_between_frames_is_no_hang(tprof):
+    data = raw(lay_out([USUAL, ("vsync", 20_000)] * 20))
+    assert b"vsync" not in tprof("frames", "-", stdin=data).stdout
+
+
+@pytest.mark.parametrize("command", ["frames", "stats --scope=frame"])
+def test_an_empty_range_is_not_blamed_on_names(tprof, command):
+    assert b"no zones at all" in tprof(*command.split(), "--start=9s", "-", stdin=raw(game())).stderr
+
+
 def test_a_clipped_frame_is_marked_and_not_typical(tprof):
     result = tprof("frames", "--format=jsonl", "--start=6.35ms", "-", stdin=raw(game()))
     found = grouped(records(result), lambda row: row["kind"])

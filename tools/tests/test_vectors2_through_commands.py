@@ -10,11 +10,10 @@ VECTORS = Path(__file__).parents[2] / "vectors"
 CASES = [
     case for case in json.loads((VECTORS / "manifest2.json").read_text())["cases"] if case["kind"] == "file2"
 ]
-# Valid files with a time, a thread number or another field that the command's events cannot hold.
+# Valid files with a time beyond 228 years, a reason for a loss above 255, or a NUL in the name of the process.
 BEYOND_THE_COMMAND = {
     "v2-span/from-zero",
     "v2-time/greatest",
-    "v2-thread/far-apart",
     "v2-value/reasons",
     "v2-head/each-field",
 }

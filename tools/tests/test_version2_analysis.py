@@ -271,3 +271,50 @@ def test_open_zones_keep_their_names_while_others_are_forgotten(tprof, version):
         names.append(b"outer")
     lines = tprof("zones", "--format=listing2", "-", stdin=data).stdout.splitlines()
     assert [bytes.fromhex(line.split(b"\t")[-1].decode()) for line in lines] == [*names, b"outer"]
+
+
+def test_a_file_keeps_its_thread_numbers(tprof):
+    numbers = [2**32 - 1, 0, 7, 9000]
+    data = file_of(*(evts(pieces.event("wait", pieces.number(9)), thread=number) for number in numbers))
+    listed = tprof("dump", "--format=listing2", "-", stdin=data).stdout
+    assert tprof("dump", "--format=listing2", "--end=1s", "-", stdin=data).stdout == listed
+    converted = tprof("convert", "--to=tprof2", "-", stdin=data).stdout
+    assert tprof("dump", "--format=listing2", "-", stdin=converted).stdout == listed
+
+
+def test_thread_ids_are_carried_or_counted(tprof, rows):
+    threads = [(1, 500, 1), (1, 9000, 1), (1, 9001, 40_000), (2, 9000, 1), (2, 2**40, 1)]
+    zone = '{"ph":"X","name":"a","pid":%d,"tid":%d,"ts":%d,"dur":1}'
+    zones = (zone % (pid, tid, 2 * i) for pid, tid, count in threads for i in range(count))
+    trace = f"[{','.join(zones)}]".encode()
+    result = tprof("convert", "--to=tprof2", "-", stdin=trace)
+    assert b"thread IDs left out: 3" in result.stderr
+    found = cells(rows(result.stdout, "stats", "--table=threads"), "thread", "os_id")
+    assert found == list(enumerate([None, 9000, 9001, None, None]))
+    for other in ("despiker", "chrome", "folded"):
+        assert b"thread IDs left out: 5" in tprof("convert", f"--to={other}", "-", stdin=trace).stderr
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("other", "merged"), [(0, None), (20_000, 20), (22_000, 20), (60_000, None)])
+def test_merged_files_have_a_cost_only_if_it_suits_all(tprof, rows, tmp_path, order, other, merged):
+    files = [tmp_path / "a", tmp_path / "b"]
+    for path, cost in zip(files[::order], (20_000, other), strict=True):
+        head = pieces.header(b"", (0, 0, 0, cost))
+        path.write_bytes(file_of(sites(1, site(b"a")), evts(call(1, 500)), head=head))
+    result = tprof("convert", "--to=tprof2", *files)
+    assert (b"costs of recording" in result.stderr) == (other != 20_000)
+    direct = records(tprof("stats", "--table=threads", "--format=jsonl", *files))
+    for found in (direct, rows(result.stdout, "stats", "--table=threads")):
+        assert cells(found, "recording_ns") == [(merged,)] * 2
+
+
+def test_explain_chooses_threads_as_other_commands_do(tprof):
+    waits = [(9000, 111), (0, 222)]
+    data = file_of(*(evts(pieces.event("wait", pieces.number(ns)), thread=number) for number, ns in waits))
+    for index, shown, hidden in [(0, b" 111", b" 222"), (1, b" 222", b" 111")]:
+        text = tprof("dump", "--explain", f"--thread={index}", "-", stdin=data).stdout
+        assert shown in text and hidden not in text
+    for absent in (data, b"\x01\x02"):
+        result = tprof("dump", "--explain", "--thread=9000", "-", stdin=absent, status=2)
+        assert b"no thread 9000" in result.stderr

@@ -304,5 +304,8 @@ static void finish(capture *whole)
     scratch_file_close(&state->scratch);
 }
 
-const export_format chrome_export = {
-    .name = "chrome", .state_size = sizeof(chrome_state), .receive = receive, .finish = finish};
+const export_format chrome_export = {.name = "chrome",
+                                     .leaves_out = LEAVES_OUT_THREAD_IDS,
+                                     .state_size = sizeof(chrome_state),
+                                     .receive = receive,
+                                     .finish = finish};

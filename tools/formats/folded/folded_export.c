@@ -123,7 +123,8 @@ static void finish(capture *whole)
 
 const export_format folded_export = {.name = "folded",
                                      .keeps_names = true,
-                                     .leaves_out = LEAVES_OUT_ALL_BUT_ZONES | LEAVES_OUT_SITES,
+                                     .leaves_out =
+                                         LEAVES_OUT_ALL_BUT_ZONES | LEAVES_OUT_SITES | LEAVES_OUT_THREAD_IDS,
                                      .state_size = sizeof(folded_state),
                                      .receive = receive,
                                      .finish = finish};

@@ -138,3 +138,16 @@ def test_the_form_that_is_valid_throughout_wins(run_on):
     assert b"tolerated raw stream" in run_on(chunk, "validate", "--input-format=tprof").stdout
     assert b"canonical multi-thread framing" in run_on(chunk + b"\0\0\0\0\5\0\0\0" + zone, "validate").stdout
     assert b"tolerated raw stream" in run_on(chunk + zone, "validate").stdout
+
+
+@pytest.mark.parametrize("padding", [1, 300_000])
+def test_gzip_may_be_padded_with_zeros(run_on, padding):
+    padded = gzip.compress(STREAM.read_bytes()) + bytes(padding)
+    assert run_on(padded, "dump").stdout == run_on(STREAM.read_bytes(), "dump").stdout
+    assert b"gzip file is damaged" in run_on(padded + b"more", "dump", status=1).stderr
+
+
+def test_commands_offer_only_the_input_options_that_they_use(tprof):
+    assert b"--arg" not in tprof("validate", "--help").stdout + tprof("recover", "--help").stdout
+    assert b"chrome" in tprof("validate", "--help").stdout
+    assert b"chrome" not in tprof("recover", "--help").stdout

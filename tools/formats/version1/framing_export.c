@@ -56,6 +56,6 @@ static void finish(capture *whole)
 const export_format framing_export = {.name = "despiker",
                                       .is_binary = true,
                                       .keeps_reserved_zones = true,
-                                      .leaves_out = LEAVES_OUT_SITES,
+                                      .leaves_out = LEAVES_OUT_SITES | LEAVES_OUT_THREAD_IDS,
                                       .receive = receive,
                                       .finish = finish};

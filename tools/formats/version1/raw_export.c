@@ -121,7 +121,7 @@ static void finish(capture *whole)
 const export_format raw_export = {.name = "tprof",
                                   .is_binary = true,
                                   .keeps_reserved_zones = true,
-                                  .leaves_out = LEAVES_OUT_SITES,
+                                  .leaves_out = LEAVES_OUT_SITES | LEAVES_OUT_THREAD_IDS,
                                   .state_size = sizeof(raw_state),
                                   .receive = receive,
                                   .finish = finish};

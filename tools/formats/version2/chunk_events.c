@@ -21,7 +21,8 @@ void take_header(chunk_reader *reader, const tprof2_header *header)
     tprof2_text process = header->process_name;
     reader->process_name = source_process_name(from, process.bytes, process.size);
     count_loss("process names cut at a NUL", process.size > 0 && strlen(reader->process_name) < process.size);
-    whole->zone_cost = (double)header->zone_cost_ps / 1000;
+    if (whole->options->file_count == 1)
+        whole->zone_cost = (double)header->zone_cost_ps / 1000;
     if (whole->thread_count > 0)
         return;
     whole->recording.wall_start_ns =
@@ -119,6 +120,7 @@ void send_chunk(chunk_reader *reader, tprof2_decoder *decoder, uint32_t index, u
     capture_thread *thread = source_thread(from, index);
     if (thread != NULL) {
         thread->process_name = reader->process_name;
+        thread->stored_number = number;
         thread->os_id = number != index ? number : 0;
     }
     for (bool goes_on = true; goes_on && !source_is_done(from);) {

@@ -1,6 +1,8 @@
 #include "events.h"
 
+#include "thread_numbers.h"
 #include "tools/base/loss.h"
+#include "tools/formats/formats.h"
 
 #include <tprof/narrow.h>
 
@@ -35,4 +37,18 @@ tprof2_header header_of_capture(const capture *whole, const capture_thread *firs
         header.process_name = text_within_limit(
             (name_text){(const uint8_t *)first->process_name, (uint32_t)strlen(first->process_name)});
     return header;
+}
+
+uint32_t number_of_thread(name_table *taken, const capture *whole, const capture_thread *thread)
+{
+    if (whole->options->file_count == 1 && whole->format == &version2_format)
+        return thread->stored_number;
+    /* A smaller ID would be read back as an index. */
+    uint32_t number = (uint32_t)thread->os_id;
+    if (number == thread->os_id && number > MOST_KEPT_NUMBER && take_number(taken, number))
+        return number;
+    count_loss("thread IDs left out", has_own_id(thread));
+    for (number = thread->index; !take_number(taken, number);)
+        number += MAX_THREADS;
+    return number;
 }

@@ -71,4 +71,7 @@ static inline bool is_whole_capture(const capture *whole, int status)
     return status == EXIT_FINE && !whole->is_unfinished;
 }
 
+/* Call once for each thread. `taken` is empty at first. */
+uint32_t number_of_thread(name_table *taken, const capture *whole, const capture_thread *thread);
+
 #endif

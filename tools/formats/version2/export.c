@@ -18,6 +18,8 @@ typedef struct version2_job {
     file_writer writer;
     bool names_process;
     site_map by_site, by_name;
+    name_table thread_numbers;
+    size_t placed_count; /* of the threads, by index */
 } version2_job;
 
 static version2_job *started_job(capture *whole, const capture_thread *first)
@@ -55,11 +57,24 @@ static tprof2_name name_in_file(version2_job *self, const capture *whole, const 
     return (tprof2_name){.site = *site};
 }
 
+/* A reader finds the index for a large number from the order of the threads' first chunks. */
+static void place_threads(version2_job *self, const capture *whole, size_t last)
+{
+    for (; self->placed_count <= last; self->placed_count++) {
+        const capture_thread *thread = whole->threads[self->placed_count];
+        if (thread != NULL && thread->state != NULL)
+            writer_flush(&self->writer, thread->state);
+    }
+}
+
 static void write_events(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
     version2_job *self = started_job(whole, thread);
+    bool is_placed_by_order = false;
     if (thread->state == NULL) {
-        thread->state = writer_thread(&self->writer, thread->index);
+        uint32_t number = number_of_thread(&self->thread_numbers, whole, thread);
+        is_placed_by_order = number != thread->index;
+        thread->state = writer_thread(&self->writer, number);
         count_loss("threads' process names", thread->process_name != NULL && !self->names_process);
     }
     tprof2_encoder *encoder = thread->state;
@@ -74,12 +89,16 @@ static void write_events(capture *whole, capture_thread *thread, const capture_e
             stored.name = name_in_file(self, whole, event, stored.kind);
         writer_event(&self->writer, encoder, &stored);
     }
+    if (is_placed_by_order)
+        place_threads(self, whole, thread->index);
 }
 
 static void finish_file(capture *whole)
 {
     version2_job *self = started_job(whole, NULL);
     writer_finish(&self->writer, is_whole_capture(whole, ((export_job *)whole->context)->status));
+    count_loss("files' costs of recording", whole->other_cost_count);
+    name_table_free(&self->thread_numbers);
     free(self->by_site.sites);
     free(self->by_name.sites);
 }

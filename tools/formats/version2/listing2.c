@@ -43,23 +43,34 @@ static int list_file(input *in)
     return input_check_packing(in) ? status : EXIT_AT_FAULT;
 }
 
+typedef struct listing {
+    bool has_begun;
+    name_table thread_numbers;
+    uint32_t numbers[MAX_THREADS]; /* by index */
+} listing;
+
 static void begin_listing(capture *whole, const capture_thread *first)
 {
-    bool *has_begun = whole->context;
-    if (!*has_begun) {
+    listing *self = whole->context;
+    if (!self->has_begun) {
         tprof2_header header = header_of_capture(whole, first);
         print_header(&header);
     }
-    *has_begun = true;
+    self->has_begun = true;
 }
 
 static void list_batch(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
+    listing *self = whole->context;
     begin_listing(whole, thread);
+    uint32_t *number = &self->numbers[thread->index];
+    if (thread->state == NULL)
+        *number = number_of_thread(&self->thread_numbers, whole, thread);
+    thread->state = number;
     for (const capture_event *event = events; event < events + count; event++) {
         tprof2_event listed = event_to_version2(event);
         if (is_stored_event(event))
-            print_event(thread->index, &listed,
+            print_event(*number, &listed,
                         tprof2_has_name(listed.kind) ? site_of_event(whole, event) : (tprof2_site){0});
     }
 }
@@ -70,6 +81,7 @@ static int end_listing(capture *whole, int status)
         begin_listing(whole, NULL);
         output_text(standard_output(), TPROF2_END_LINE);
     }
+    name_table_free(&((listing *)whole->context)->thread_numbers);
     capture_free(whole);
     return status;
 }
@@ -77,7 +89,7 @@ static int end_listing(capture *whole, int status)
 int print_listing2(const capture_options *options)
 {
     capture whole = {
-        .options = options, .view = VIEW_ANALYSIS, .receive = list_batch, .context = &(bool){false}};
+        .options = options, .view = VIEW_ANALYSIS, .receive = list_batch, .context = &(listing){0}};
     if (options->file_count > 1 || options->thread != ALL_THREADS || options->start > 0 ||
         options->end != NO_END)
         return end_listing(&whole, capture_read(&whole));

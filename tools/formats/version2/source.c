@@ -3,14 +3,12 @@
  * With a time range it reads only the chunks that bear on the range (section 7 of the spec). It passes over
  * the same ones in a pipe as in a file, so the result is the same, whatever they hold. */
 #include "chunk_events.h"
+#include "thread_numbers.h"
 #include "tools/formats/formats.h"
 #include "walk.h"
 
 #include <stdlib.h>
 #include <tprof/reader2.h>
-
-/* A thread with a greater number, such as the system's ID for it, takes the next free index. */
-enum { MOST_KEPT_NUMBER = 8191 };
 
 typedef struct file_thread {
     tprof2_decoder decoder;
@@ -33,19 +31,14 @@ typedef struct version2_source {
     name_table numbers; /* gives the place in `threads` */
     file_thread *threads;
     size_t thread_count, thread_capacity;
-    uint32_t index_count;
-    bool is_index_taken[MOST_KEPT_NUMBER + 1];
+    thread_indexes indexes;
 } version2_source;
 
 static file_thread *thread_numbered(version2_source *self, uint32_t number)
 {
     size_t place = name_id_unpadded(&self->numbers, &number, sizeof number);
     if (place == self->thread_count) {
-        uint32_t index =
-            number <= MOST_KEPT_NUMBER && !self->is_index_taken[number] ? number : self->index_count;
-        if (index <= MOST_KEPT_NUMBER)
-            self->is_index_taken[index] = true;
-        self->index_count = index < self->index_count ? self->index_count : index + 1;
+        uint32_t index = take_index(&self->indexes, number);
         RESERVE(self->threads, self->thread_capacity, place + 1);
         self->threads[self->thread_count++] = (file_thread){.number = number, .index = index};
     }
@@ -193,9 +186,10 @@ static file_origin read_origin(input *in)
         tprof_status status = tprof2_next_chunk(&file, in->bytes, in->size,
                                                 in->has_ended ? TPROF_LAST_PIECE : TPROF_MORE_FOLLOWS, &head);
         if (status == TPROF_OK)
-            return (file_origin){head.header.monotonic_start_ns, head.header.wall_start_ns};
+            return (file_origin){head.header.monotonic_start_ns, head.header.wall_start_ns,
+                                 head.header.zone_cost_ps};
         if (status != TPROF_NEED_INPUT)
-            return (file_origin){0, 0};
+            return (file_origin){0};
     }
 }
 
