@@ -328,7 +328,6 @@ static void hook_process(void)
         return;
     tprof_os_init_bell(&this_copy.bell);
     tprof_os_hook(&hooks);
-    tprof_note_standard_error();
     this_copy.is_hooked = true;
 }
 

@@ -99,16 +99,6 @@ static void close_all_descriptors(void)
         CHECK(close(number) == 0);
 }
 
-static void replace_standard_error(void)
-{
-    CHECK(close(STDERR_FILENO) == 0);
-    FILE *save = fopen("save", "w");
-    CHECK(save && fileno(save) == STDERR_FILENO && fputs("saved", save) >= 0 && fflush(save) == 0);
-    if (strcmp(arguments[0], "log") == 0)
-        CHECK(dup2(STDERR_FILENO, STDOUT_FILENO) == STDOUT_FILENO);
-    TPROF_END(tprof_thread());
-}
-
 static void leave_unawares(void)
 {
     TPROF_MARK(tprof_thread(), "lost");
@@ -146,7 +136,6 @@ const scenario process_scenarios[] = {
     {"outlived", leave_a_helper_behind},
     {"redirected-helper", redirect_a_helper},
     {"closefrom", close_all_descriptors},
-    {"new-stderr", replace_standard_error},
     {"_exit", leave_unawares},
     {"late-daemon", fork_often_then_become_a_daemon},
     {"small-disk", record_to_a_small_disk},

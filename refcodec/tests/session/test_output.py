@@ -145,14 +145,6 @@ def test_a_signal_is_not_passed_to_a_plugin_that_has_gone(scenarios, kind, how, 
 
 
 @posix_only
-def test_warnings_go_to_a_log_but_not_to_a_file_that_took_descriptor_2(scenarios):
-    scenarios.run("new-stderr", "data")
-    assert (scenarios.folder / "save").read_text() == "saved"
-    scenarios.run("new-stderr", "log")
-    assert "stray ends" in (scenarios.folder / "save").read_text()
-
-
-@posix_only
 @pytest.mark.parametrize("settings", [{}, {"TPROF_OUTPUT": "-"}, FLIGHT])
 def test_closing_every_descriptor_harms_neither_file(scenarios, settings):
     assert numbers_in(scenarios.run("closefrom", **settings)) == (0, 0)
