@@ -20,10 +20,13 @@ format: ## rewrite all C in the project's style
 format-check: | $(AFTER_SETUP)
 	@clang-format --dry-run --Werror $(C_FILES)
 
+# The analyser's usual budget of paths for each function is three times this, and would take half of CI's time.
+TIDY_BUDGET ?= -Xclang -analyzer-config -Xclang max-nodes=75000
+
 # A generated header that some source includes is a prerequisite of tidy-inputs.
 tidy: $(addprefix tidy/,$(TIDY_SOURCES))
 tidy/%: tidy-inputs | $(AFTER_SETUP)
-	@clang-tidy --quiet $* -- $(PROJECT_CPPFLAGS) $(TIDY_FLAGS) -fno-caret-diagnostics \
+	@clang-tidy --quiet $* -- $(PROJECT_CPPFLAGS) $(TIDY_FLAGS) $(TIDY_BUDGET) -fno-caret-diagnostics \
 		$(if $(filter %.cpp,$*),$(PROJECT_CXXFLAGS),$(PROJECT_CFLAGS))
 
 python-lint: | $(AFTER_SETUP)

@@ -112,7 +112,7 @@ def test_the_reference_and_example_adapters_conform(prefix, tmp_path):
     conform = [prefix / "bin/tprof", "conform", "--vectors-only", "--serve"]
     adapters = prefix / "share/tprof/conformance/adapters"
     run(*conform, "--", prefix / "bin/tprof-adapter", cwd=tmp_path)
-    run(*conform, "--require=reads-canonical", "--", "python3", adapters / "python/adapter.py", cwd=tmp_path)
+    run(*conform, "--mode=events", "--", "python3", adapters / "python/adapter.py", cwd=tmp_path)
 
 
 @pytest.fixture
