@@ -23,7 +23,8 @@ static void put_name(output *out, const frame_analysis *frames, uint32_t name)
     output_text(out, text.size == 0 ? "(unnamed)" : "");
 }
 
-void describe_cost_name(output *out, const frame_analysis *frames, const frame *in, uint32_t name)
+/* A name in a frame's costs or its cause: "ai", or "frame itself, outside its zones". */
+static void describe_cost_name(output *out, const frame_analysis *frames, const frame *in, uint32_t name)
 {
     if (name != NO_NAME) {
         put_name(out, frames, name);

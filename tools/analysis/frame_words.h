@@ -9,9 +9,6 @@
 /* "the zones 'Step'" */
 void describe_choice(output *out, const frame_choice *choice);
 
-/* A name in a frame's costs or its cause: "ai", or "frame itself, outside its zones". */
-void describe_cost_name(output *out, const frame_analysis *frames, const frame *in, uint32_t name);
-
 /* "ai, in update, +14.15 ms; 201 calls, where a typical frame has 1". There must be a culprit. */
 void describe_culprit(output *out, const frame_analysis *frames, const frame *slow,
                       const frame_explanation *found);

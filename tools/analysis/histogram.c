@@ -121,7 +121,8 @@ static int by_value(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-uint64_t histogram_at_rank(histogram *values, uint64_t rank)
+/* Rank 1 is the least value and `count` the greatest. */
+static uint64_t histogram_at_rank(histogram *values, uint64_t rank)
 {
     if (values->count == 1)
         return values->only;

@@ -55,9 +55,6 @@ static inline void histogram_add(histogram *values, uint64_t sample, unsigned bi
 /* Adds all the values of `other`, which has the same bits, and leaves that empty. */
 void histogram_merge(histogram *values, histogram *other);
 
-/* Rank 1 is the least value and `count` the greatest. */
-uint64_t histogram_at_rank(histogram *values, uint64_t rank);
-
 /* The least rank that has `percent` of `count` values at or below it. */
 static inline uint64_t percentile_rank(uint64_t count, unsigned percent)
 {

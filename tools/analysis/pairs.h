@@ -59,11 +59,6 @@ static inline uint32_t pair_place(pair_table *ids, uint32_t group, uint32_t memb
     return pair_id(ids, group, member / PAIR_RUN) * PAIR_RUN + member % PAIR_RUN;
 }
 
-static inline size_t pair_place_count(const pair_table *ids)
-{
-    return ids->count * PAIR_RUN;
-}
-
 void pair_table_free(pair_table *ids);
 
 #endif

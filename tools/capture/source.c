@@ -70,7 +70,8 @@ static void pass_on(source *from, capture_thread *thread, capture_event *events,
                      MAX_DEPTH);
 }
 
-void source_flush(source *from)
+/* Passes on what source_emit has queued. */
+static void source_flush(source *from)
 {
     if (from->batch_count == 0)
         return;

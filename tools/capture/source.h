@@ -132,9 +132,6 @@ static inline bool is_plain_point(const capture_event *event)
 void source_send_plain(source *from, capture_thread *thread, capture_event *events, size_t count,
                        ptrdiff_t rise, ptrdiff_t lowest);
 
-/* Passes on what source_emit has queued, as is due before a read that may wait. */
-void source_flush(source *from);
-
 /* Reports damage, or a limit passed, as "FILE: byte OFFSET: ...". Only the first is reported. Events
  * may still be sent afterwards. */
 void source_fault(source *from, uint64_t offset, const char *format, ...) PRINTF_LIKE(3);

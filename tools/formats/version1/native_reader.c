@@ -31,7 +31,7 @@ void native_open(native_reader *native, input *in, bool is_framed)
         reader_of(native, 0)->decoder.offset = in->offset;
 }
 
-void native_feed(native_reader *native, const uint8_t *bytes, size_t size, tprof_piece kind)
+static void feed(native_reader *native, const uint8_t *bytes, size_t size, tprof_piece kind)
 {
     if (native->is_framed)
         tprof_framing_feed(&native->framing, bytes, size, kind);
@@ -75,18 +75,14 @@ static tprof_named_reader *next_framed(native_reader *native)
     return events;
 }
 
-tprof_named_reader *native_next_fed(native_reader *native)
-{
-    return native->is_framed ? next_framed(native) : next_raw(native);
-}
-
 tprof_named_reader *native_next(native_reader *native)
 {
     input *in = native->in;
     tprof_named_reader *events;
-    while ((events = native_next_fed(native)) == NULL && native->status == TPROF_OK) {
+    while ((events = native->is_framed ? next_framed(native) : next_raw(native)) == NULL &&
+           native->status == TPROF_OK) {
         input_need(in, 1);
-        native_feed(native, in->bytes, in->size, in->has_ended ? TPROF_LAST_PIECE : TPROF_MORE_FOLLOWS);
+        feed(native, in->bytes, in->size, in->has_ended ? TPROF_LAST_PIECE : TPROF_MORE_FOLLOWS);
         input_skip(in, in->size);
     }
     return events;

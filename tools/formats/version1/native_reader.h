@@ -36,11 +36,6 @@ void native_open(native_reader *native, input *in, bool is_framed);
 tprof_named_reader *native_next(native_reader *native);
 void native_close(native_reader *native);
 
-/* The two halves of native_next, for pieces that the caller reads. The second returns NULL also when it
- * needs a piece; the status is then still TPROF_OK. */
-void native_feed(native_reader *native, const uint8_t *bytes, size_t size, tprof_piece kind);
-tprof_named_reader *native_next_fed(native_reader *native);
-
 /* Says on standard error why the file ended badly, if it did. Returns the exit status for a command
  * that reads past a zero tail. */
 int report_native_end(const char *file, tprof_status status, uint64_t offset);
