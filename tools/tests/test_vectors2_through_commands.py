@@ -10,7 +10,7 @@ VECTORS = Path(__file__).parents[2] / "vectors"
 CASES = [
     case for case in json.loads((VECTORS / "manifest2.json").read_text())["cases"] if case["kind"] == "file2"
 ]
-# Valid files with a time beyond 228 years, a reason for a loss above 255, or a NUL in the name of the process.
+# Valid files with a time beyond 228 years, a reason for a loss above 255, or a NUL in the process's name.
 BEYOND_THE_COMMAND = {
     "v2-span/from-zero",
     "v2-time/greatest",
