@@ -121,8 +121,8 @@ static bool suits(const job *work, const shape *input)
 {
     if (work->arguments == NULL && (input->is_piped || input->is_tiny))
         return false;
-    if (work->reads == EASY_PROFILER && input->stream.has_only_variables)
-        return false; /* our writer of such files has no values */
+    if ((work->reads == EASY_PROFILER || strcmp(work->name, "diff") == 0) && input->stream.has_only_variables)
+        return false; /* our writer of such files has no values, and diff needs zones */
     return input->threads > 1 ? !work->needs_one_thread : !work->is_framing_reader;
 }
 

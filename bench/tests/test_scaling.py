@@ -10,7 +10,7 @@ def run_scaling(build, *patterns):
 
 
 def test_every_job_and_every_shape_runs(build):
-    cases = run_scaling(build, "*/frames", "lib-*", "report/*", "from-prof/*", "diff/pipe")
+    cases = run_scaling(build, "*/frames", "lib-*", "report/*", "from-prof/*", "diff/*")
     assert len({name.split("/")[1] for name in cases}) == 10
     assert all(case["growth"] > 0 for case in cases.values())
     assert all(("peak_MiB" in case) != name.startswith("lib-") for name, case in cases.items())
