@@ -24,6 +24,7 @@ static struct {
     uint64_t key;
     tprof_os_bell bell;
     _Atomic uint64_t dropped_nested, dropped_for_memory;
+    atomic_bool is_thread_starting;
 
     /* Under control_lock. */
     bool is_hooked, has_thread;
@@ -91,6 +92,7 @@ static void leave_writer(const session_visit *visit)
 static void drain_in_background(void *unused)
 {
     (void)unused;
+    this_copy.is_thread_starting = false;
     tprof_this_thread.is_busy = tprof_this_thread.is_inside = tprof_this_thread.is_ignored = true;
     uint64_t period_ns = TPROF_NS_PER_MS;
     bool is_told_to_end = false;
@@ -142,7 +144,10 @@ static void start_background_thread(void)
         tprof_this_thread.is_ignored = true;
         join_background_thread();
         this_copy.thread = (tprof_os_thread){.run = drain_in_background};
+        this_copy.is_thread_starting = true;
         this_copy.has_thread = tprof_os_start_thread(&this_copy.thread);
+        if (!this_copy.has_thread)
+            this_copy.is_thread_starting = false;
         tprof_this_thread.is_ignored = was_ignored;
         if (!this_copy.has_thread)
             set_thread_state(false, false);
@@ -264,6 +269,14 @@ tprof_thread_tally tprof_tally_of_thread(void)
 
 /* ---- Fork and death ---- */
 
+/* A thread that is starting may hold the lock of an allocator that does not prepare for a fork, as some
+ * sanitizers' do not. The child would then wait for ever. */
+static void let_background_thread_start(void)
+{
+    for (int waited_ms = 0; this_copy.is_thread_starting && waited_ms < 1000; waited_ms++)
+        tprof_os_sleep_ms(1);
+}
+
 /* The parent may be about to leave by _exit, as in daemon(). A program that would rather drop events than
  * wait for a pipe does not wait here either. */
 static void save_before_fork(void)
@@ -272,6 +285,7 @@ static void save_before_fork(void)
         return;
     session_visit visit;
     begin_visit(&visit);
+    let_background_thread_start();
     tprof_os_take(&news_lock);
     const tprof_writer *writer = this_copy.writer;
     bool may_wait = writer && (!writer->options.drops_when_behind ||
@@ -305,6 +319,7 @@ static void abandon_session_in_child(void)
     this_copy.writer = NULL;
     this_copy.arrivals = NULL;
     this_copy.has_thread = this_copy.thread_runs = this_copy.thread_should_end = false;
+    this_copy.is_thread_starting = false;
 }
 
 static void dump_at_death(bool is_certain)

@@ -2,7 +2,6 @@
 #ifndef TOOLS_FORMATS_VERSION2_EVENTS_H
 #define TOOLS_FORMATS_VERSION2_EVENTS_H
 
-#include "tools/base/message.h"
 #include "tools/formats/export.h"
 
 #include <tprof/format2.h>
@@ -50,28 +49,5 @@ static inline tprof2_event event_to_version2(const capture_event *event)
         made.number = made.type == TPROF2_FLOAT ? event->value.float_bits : event->value.as_uint;
     return made;
 }
-
-/* An event's name or text, with its file and line if it has them. */
-tprof2_site site_of_event(const capture *whole, const capture_event *event);
-
-/* `first` is the first thread to have events, or NULL. */
-tprof2_header header_of_capture(const capture *whole, const capture_thread *first);
-
-/* Zones that were unfinished stay so. A span cannot, and is stored as far as it goes. */
-static inline bool is_stored_event(const capture_event *event)
-{
-    if (event->kind == EVENT_SPAN)
-        count_if_unfinished(event);
-    return event->kind == EVENT_SPAN || !(event->flags & EVENT_UNFINISHED);
-}
-
-/* A capture that is damaged or unfinished gets no end. */
-static inline bool is_whole_capture(const capture *whole, int status)
-{
-    return status == EXIT_FINE && !whole->is_unfinished;
-}
-
-/* Call once for each thread. `taken` is empty at first. */
-uint32_t number_of_thread(name_table *taken, const capture *whole, const capture_thread *thread);
 
 #endif

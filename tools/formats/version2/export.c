@@ -1,7 +1,7 @@
 /* Version 2 as an output format. */
 #include "tools/formats/export.h"
 
-#include "events.h"
+#include "from_capture.h"
 #include "tools/base/loss.h"
 #include "tools/base/memory.h"
 #include "writer.h"

@@ -1,6 +1,6 @@
 #include "listing2.h"
 
-#include "events.h"
+#include "from_capture.h"
 #include "tools/formats/formats.h"
 #include "walk.h"
 

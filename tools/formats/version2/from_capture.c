@@ -1,4 +1,4 @@
-#include "events.h"
+#include "from_capture.h"
 
 #include "thread_numbers.h"
 #include "tools/base/loss.h"
