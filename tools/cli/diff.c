@@ -115,26 +115,27 @@ static void print_time_figure(table *rows, double ns)
 
 static void print_real(table *rows, double number, const char *sign, int decimals, const char *unit)
 {
-    char exact[64], readable[64];
-    snprintf(exact, sizeof exact, "%.3f", number);
-    snprintf(readable, sizeof readable, "%s%.*f%s", number > 0 ? sign : "", decimals, number, unit);
-    if (isfinite(number))
-        table_number(rows, exact, readable);
-    else
+    if (!isfinite(number)) {
         table_blank(rows);
+        return;
+    }
+    char text[64];
+    if (rows->format == FORMAT_TEXT)
+        snprintf(text, sizeof text, "%s%.*f%s", number > 0 ? sign : "", decimals, number, unit);
+    else
+        snprintf(text, sizeof text, "%.3f", number);
+    table_number(rows, text, text);
 }
 
 static void print_gain(table *rows, double ns)
 {
-    char exact[64], readable[64];
+    char text[64];
     uint64_t size = fabs(ns) < 0x1p64 ? (uint64_t)(fabs(ns) + 0.5) : UINT64_MAX;
-    snprintf(exact, sizeof exact, "%.0f", size > 0 ? ns : 0);
-    snprintf(readable, sizeof readable, "%s%s",
-             size == 0 ? ""
-             : ns > 0  ? "+"
-                       : "-",
-             format_duration(size).text);
-    table_number(rows, exact, readable);
+    if (rows->format == FORMAT_TEXT)
+        stpcpy(stpcpy(text, size == 0 ? "" : ns > 0 ? "+" : "-"), format_duration(size).text);
+    else
+        snprintf(text, sizeof text, "%.0f", size > 0 ? ns : 0);
+    table_number(rows, text, text);
 }
 
 static void print_side(table *rows, const side_figures *side, bool is_per_frame)
@@ -191,8 +192,15 @@ static void print_changes(const diff_run *run, const comparison *found, table_fo
     };
     table rows;
     table_begin(&rows, standard_output(), format, columns, COUNT_OF(columns));
-    for (size_t i = 0; i < found->count; i++)
+    for (size_t i = 0; i < found->count; i++) {
+        if (i + RANKED_LOOKAHEAD < found->count) { /* in the order of gain, these lie all over memory */
+            const name_change *ahead = &found->changes[i + RANKED_LOOKAHEAD];
+            __builtin_prefetch(ahead->base.run);
+            __builtin_prefetch(ahead->next.run);
+            __builtin_prefetch(name_of(&run->names, ahead->name).bytes);
+        }
         print_change(&rows, run, &found->changes[i], found->is_per_frame);
+    }
 }
 
 static int compare(const diff_run *run, table_format format)

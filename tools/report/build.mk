@@ -1,5 +1,5 @@
 PACKAGES_all += libdeflate-dev
-PACKAGES_test += firefox-esr
+PACKAGES_test += firefox-esr fonts-dejavu-core
 # The resolver's library has the C library's base64.
 TPROF_LIBS += -ldeflate -lresolv
 
