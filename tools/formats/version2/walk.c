@@ -114,8 +114,7 @@ static void walk_events(file_walk *walk, const tprof2_chunk *chunk)
 void walk_file(file_walk *walk)
 {
     tprof2_file_init(&walk->file, tprof2_fast_checksum);
-    for (tprof2_chunk chunk;
-         !walk->is_stopped && read_next_chunk(walk->in, &walk->file, &chunk) == TPROF_OK;) {
+    for (tprof2_chunk chunk; read_next_chunk(walk->in, &walk->file, &chunk) == TPROF_OK;) {
         if (chunk.kind == TPROF2_SITE && walk->on_event != NULL)
             keep_sites(walk, chunk);
         if (walk->on_chunk != NULL)

@@ -17,7 +17,6 @@ struct file_walk {
     void (*on_event)(file_walk *walk, const tprof2_event *event);
     void (*on_finding)(file_walk *walk, uint64_t offset, const tprof_description *finding);
     void *context;
-    bool is_stopped; /* a receiver needs no further chunk */
 
     /* For `on_event`. */
     uint32_t thread;
