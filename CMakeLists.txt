@@ -11,8 +11,8 @@ string(REGEX MATCH "[0-9.]+" version "${version}")
 project(tprof VERSION ${version} LANGUAGES C)
 
 file(STRINGS refcodec/build.mk folders REGEX "^[A-Z]+_FOLDERS := ")
-string(REGEX MATCHALL "[a-z]+" folders "${folders}")
-list(TRANSFORM folders REPLACE ".+" "refcodec/\\0/*.c")
+string(REGEX MATCHALL "[a-z][a-z0-9/]+" folders "${folders}")
+list(TRANSFORM folders APPEND "/*.c")
 file(GLOB sources CONFIGURE_DEPENDS ${folders})
 
 find_package(Threads REQUIRED)

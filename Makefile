@@ -9,6 +9,7 @@ PYTHON ?= /usr/bin/python3
 LIBRARY := $(BUILD)/libtprof.a
 # In a folder of its own, so that -L$(BUILD) -ltprof links the archive.
 SHARED_LIBRARY := $(BUILD)/shared/libtprof.so
+SINGLE_HEADER := $(BUILD)/single/tprof.h
 TPROF := $(BUILD)/tprof
 # All of the command but its command line, which tests and fuzzers link too.
 TOOLS_ARCHIVE := $(BUILD)/libtools.a

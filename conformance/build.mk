@@ -1,11 +1,16 @@
 REFERENCE_ADAPTER := $(BUILD)/tprof-adapter
-ADAPTER_MODE_SOURCES := $(addprefix conformance/adapters/,modes.c writing.c reading2.c writing2.c)
-GENERATOR_SOURCES := $(wildcard conformance/generator/*.c)
-TPROF_SOURCES += $(wildcard conformance/runner/*.c) $(ADAPTER_MODE_SOURCES) $(GENERATOR_SOURCES)
+RECORDER_ADAPTER := $(BUILD)/tprof-recorder-adapter
+ADAPTER_MODE_SOURCES := $(addprefix conformance/adapters/,modes.c writing.c v2/reading.c v2/writing.c)
+GENERATOR_SOURCES := $(wildcard conformance/generator/*.c conformance/generator/v?/*.c)
+TPROF_SOURCES += $(wildcard $(patsubst %,conformance/%/*.c,cases cases/v? judge runner runner/v? report)) \
+	conformance/command.c $(ADAPTER_MODE_SOURCES) $(GENERATOR_SOURCES)
 TPROF_LIBS += -ljansson -lxxhash
 PACKAGES_all += libjansson-dev libxxhash-dev
 
-all: $(REFERENCE_ADAPTER)
+all: $(REFERENCE_ADAPTER) $(RECORDER_ADAPTER)
+
+$(RECORDER_ADAPTER): $(call objects,conformance/adapters/recorder.c) $(LIBRARY)
+	$(link)
 
 $(REFERENCE_ADAPTER): $(call objects,conformance/adapters/reference.c $(ADAPTER_MODE_SOURCES)) $(LIBRARY)
 	$(link)
@@ -13,15 +18,15 @@ $(REFERENCE_ADAPTER): $(call objects,conformance/adapters/reference.c $(ADAPTER_
 FIND_EMBEDDED := find vectors/manifest.json vectors/manifest2.json vectors/golden vectors/golden2 \
 	vectors/captures -type f ! -name '*.md'
 
-$(BUILD)/generated/embedded_vectors.s: conformance/runner/embed.sh conformance/build.mk $(shell $(FIND_EMBEDDED))
+$(BUILD)/generated/embedded_vectors.s: conformance/cases/embed.sh conformance/build.mk $(shell $(FIND_EMBEDDED))
 	$(call quietly,GEN) $(FIND_EMBEDDED) | sh $< > $@
 
 # Link-time optimisation would assemble the file later, where the include path is no longer set.
-$(call objects,conformance/runner/vectors.c): PROJECT_CFLAGS += -fno-lto
-$(call objects,conformance/runner/vectors.c): $(BUILD)/generated/embedded_vectors.s
+$(call objects,conformance/cases/vectors.c): PROJECT_CFLAGS += -fno-lto
+$(call objects,conformance/cases/vectors.c): $(BUILD)/generated/embedded_vectors.s
 
 .PHONY: conformance
 conformance: $(TPROF) $(REFERENCE_ADAPTER) ## run the conformance suite on the reference reader and writer
 	$(TPROF) conform --failures=$(BUILD)/tprof-failures $(CONFORM_FLAGS) -- $(REFERENCE_ADAPTER)
 
-$(eval $(call unit_tests,conformance,$(wildcard conformance/tests/*_test.c) $(ADAPTER_MODE_SOURCES) $(GENERATOR_SOURCES),$(LIBRARY)))
+$(eval $(call unit_tests,conformance,$(wildcard conformance/tests/*_test.c conformance/tests/v2/*_test.c) $(ADAPTER_MODE_SOURCES) $(GENERATOR_SOURCES),$(LIBRARY)))

@@ -2,7 +2,10 @@
 
 FUZZ_TIME ?= 10
 FUZZ_ENGINE ?= libfuzzer
-HARNESS ?= $(if $(DECODER),differential,$(basename $(notdir $(wildcard fuzz/harnesses/*.c))))
+# fuzz/harnesses/v2/NAME.c is the harness NAME2.
+ALL_HARNESSES := $(basename $(notdir $(wildcard fuzz/harnesses/*.c))) \
+	$(patsubst fuzz/harnesses/v2/%.c,%2,$(wildcard fuzz/harnesses/v2/*.c))
+HARNESS ?= $(if $(DECODER),differential,$(ALL_HARNESSES))
 AFL_RUNTIME ?= /usr/lib/afl/afl-compiler-rt.o
 
 PACKAGES_fuzz += clang libclang-rt-dev lld llvm g++ afl++ python3
@@ -37,8 +40,11 @@ fuzz-corpus: $(TPROF) ## add to fuzz/corpus the fewest found inputs that reach w
 # The rest is for the make that fuzz_make starts.
 
 FUZZ_SUPPORT := $(BUILD)/libfuzzsupport.a
-$(FUZZ_SUPPORT): $(call objects,$(wildcard fuzz/support/*.c) refcodec/tests/pieces.c $(GENERATOR_SOURCES))
+$(FUZZ_SUPPORT): $(call objects,$(wildcard fuzz/support/*.c fuzz/support/v2/*.c) refcodec/tests/pieces.c $(GENERATOR_SOURCES))
 	$(archive)
+
+$(BUILD)/obj/fuzz/harnesses/%2.o: fuzz/harnesses/v2/%.c | $(AFTER_SETUP)
+	$(compile)
 
 FUZZ_LINKED = $(BUILD)/obj/fuzz/harnesses/%.o $(FUZZ_SUPPORT) $(TOOLS_ARCHIVE) $(LIBRARY)
 fuzz_link = $(link) -Wl,--as-needed,--undefined=__wrap_read,--wrap=read,--wrap=input_more,--wrap=input_need \

@@ -3,7 +3,7 @@
 # The reference, and the readers whose rules the spec gives too.
 REFERENCE_FILES := $(addprefix refcodec/codec/,groups.h decoder.c encoder.c chunk.c) \
 	$(addprefix refcodec/,read/named.c read/zones.c read/variables.c include/tprof/internal/zones_inline.h) \
-	$(addprefix refcodec/codec/,fields2.h chunks2.c decoder2.c encoder2.c restating2.c checksum2.c)
+	$(addprefix refcodec/codec/v2/,fields.h chunks.c decoder.c encoder.c restating.c checksum.c)
 
 # Coverage also takes in the findings, which no adapter reports, and the code between the reference and its callers.
 COVERED_FILES := $(REFERENCE_FILES) $(addprefix refcodec/,codec/findings.c read/pieces.c read/framing.c \

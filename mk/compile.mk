@@ -14,7 +14,7 @@ AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 quietly = $(if $(V),,@echo '$1 $@' &&) mkdir -p $(@D) &&
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $1))
 compile = $(call quietly,CC) $(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
-archive = $(call quietly,AR) rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
+archive = $(call quietly,AR) rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 link = $(call quietly,LD) $(CC) $(SANITIZER_FLAGS) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) \
 	$(PROJECT_LIBS) $(LDLIBS) -pthread -o $@
 

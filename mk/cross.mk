@@ -1,7 +1,7 @@
 # `make cross`. Each target is built in $(BUILD)/cross/TARGET, by a make that has its compiler.
 
-# The single header's own rule comes later.
-CROSS_SINGLE_HEADER := $(BUILD)/single/tprof.h
+# A target's make is given the host's.
+CROSS_SINGLE_HEADER := $(SINGLE_HEADER)
 EMULATED := s390x aarch64 armhf
 PORTABLE_TESTS := $(BUILD)/portable-tests
 toolchain_s390x := s390x-linux-gnu
@@ -51,7 +51,7 @@ cross-windows: cross-%: $(TPROF) $(CROSS_SINGLE_HEADER)
 	wineserver -p60; wine wineboot --init >/dev/null 2>&1; \
 	$(cross_conform) --serve -- wine $(call in_cross_build,$(REFERENCE_ADAPTER)).exe; \
 	TPROF_WINE=$$(command -v wine) TPROF_SCENARIOS=$(abspath $(cross_build))/tests \
-		$(PYTHON) -m pytest -q refcodec/tests/session $(PYTEST_ARGS)
+		$(PYTHON) -m pytest -q runtime/tests/session $(PYTEST_ARGS)
 
 # Each links the library's sources, and then the single header, into the same programs.
 ZIG ?= .conda/zig/bin/zig
@@ -69,15 +69,15 @@ cross-macos: | $(AFTER_SETUP)
 # The rest is for the make that cross_make starts.
 
 portable_objects = $(patsubst %,$(BUILD)/obj/portable/refcodec/%.o,assurance/criterion/criterion \
-	$(addprefix tests/,pieces spell random_stream file2 $(addprefix test_,$1)))
+	$(addprefix tests/,pieces spell random_stream v2/file $1))
 # These need no threads, and no fresh process each.
-CODEC_TESTS := classifier decoder decoder2 encoder2 framing named reader2 zones
+CODEC_TESTS := $(addprefix test_,classifier decoder framing named zones) $(addprefix v2/test_,decoder encoder reader)
 
 # The stand-in for Criterion drops messages, which leaves some variables unused and some macros no arguments.
 $(BUILD)/obj/portable/%.o: %.c
 	$(compile) -Irefcodec/assurance -w
-$(PORTABLE_TESTS): $(call portable_objects,$(CODEC_TESTS) chunks encoder event_writer listing properties recorder seek \
-		status validator) $(LIBRARY)
+$(PORTABLE_TESTS): $(call portable_objects,$(CODEC_TESTS) $(addprefix test_,chunks encoder event_writer listing \
+		properties recorder seek status validator)) $(LIBRARY)
 	$(link)
 
 # With no operating system, newlib asks qemu for memory and output.
@@ -96,15 +96,15 @@ windows-programs: $(REFERENCE_ADAPTER).exe $(BUILD)/tests/session_scenarios.exe 
 	$(patsubst %,$(BUILD)/tests/session_plugin_%.dll,archive shared single)
 $(REFERENCE_ADAPTER).exe: $(call objects,conformance/adapters/reference.c $(ADAPTER_MODE_SOURCES)) $(LIBRARY)
 	$(link)
-$(BUILD)/tests/session_scenarios.exe: $(call objects,$(addprefix refcodec/tests/session/,main.c calls.c threads.c \
+$(BUILD)/tests/session_scenarios.exe: $(call objects,$(addprefix runtime/tests/session/,main.c calls.c threads.c \
 		flight.c plugins.c)) $(LIBRARY)
 	$(link)
 link_dll = $(call quietly,LD) $(CC) $(WARNINGS) $(CFLAGS) -shared -static-libgcc -Irefcodec/include $^ -o $@
 $(BUILD)/tests/tprof.dll: $(call objects,$(LIBRARY_SOURCES))
 	$(link_dll)
-$(BUILD)/tests/session_plugin_archive.dll: refcodec/tests/session/programs/plugin.c $(LIBRARY)
+$(BUILD)/tests/session_plugin_archive.dll: runtime/tests/session/programs/plugin.c $(LIBRARY)
 	$(link_dll)
-$(BUILD)/tests/session_plugin_shared.dll: refcodec/tests/session/programs/plugin.c $(BUILD)/tests/tprof.dll
+$(BUILD)/tests/session_plugin_shared.dll: runtime/tests/session/programs/plugin.c $(BUILD)/tests/tprof.dll
 	$(link_dll)
-$(BUILD)/tests/session_plugin_single.dll: refcodec/tests/session/programs/plugin.c $(LIBRARY)
+$(BUILD)/tests/session_plugin_single.dll: runtime/tests/session/programs/plugin.c $(LIBRARY)
 	$(filter-out $(LIBRARY),$(link_dll)) -DTPROF_IMPLEMENTATION -include $(CROSS_SINGLE_HEADER)

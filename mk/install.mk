@@ -7,8 +7,6 @@ INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 
 PUBLIC_HEADERS := $(wildcard refcodec/include/tprof/*.h)
-INTERNAL_HEADERS := $(wildcard refcodec/include/tprof/internal/*.h)
-SINGLE_HEADER := $(BUILD)/single/tprof.h
 MAN_PAGE := $(BUILD)/tprof.1
 
 PACKAGES_single-header += python3
@@ -22,8 +20,7 @@ CONDA_install-test += actionlint
 single-header: $(SINGLE_HEADER) ## generate the library as one header, build/single/tprof.h
 test-programs: $(SINGLE_HEADER) $(MAN_PAGE)
 
-$(SINGLE_HEADER): install/single_header.py LICENSE $(PUBLIC_HEADERS) $(INTERNAL_HEADERS) $(LIBRARY_SOURCES) \
-		$(wildcard refcodec/*/*.h) | $(AFTER_SETUP)
+$(SINGLE_HEADER): install/single_header.py LICENSE $(shell find refcodec runtime -name '*.[ch]') | $(AFTER_SETUP)
 	$(call quietly,GEN) $(PYTHON) $< >$@
 
 $(MAN_PAGE): install/man_page.sh $(TPROF)
@@ -42,7 +39,7 @@ $(KIT_PLUGIN): $(SHARED_PLUGIN_OBJECTS) $(SHARED_LIBRARY)
 	$(link)
 
 # These keep their places under share/tprof, so that the manual's links and include paths hold there too.
-SHARED_PARTS := README.md CHANGELOG.md LICENSE docs spec vectors examples refcodec conformance fuzz bench tools
+SHARED_PARTS := README.md CHANGELOG.md LICENSE docs spec vectors examples refcodec runtime conformance fuzz bench tools
 list_shared_parts = find $(SHARED_PARTS) \( -name tests -o -name corpus -o -name __pycache__ \) -prune \
 	-o -type f ! -name '*.zst' -print
 
@@ -65,8 +62,7 @@ install: kit ## install under PREFIX, staged in DESTDIR
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libtprof.so'
 	install -D -m 755 -t '$(DESTDIR)$(LIBDIR)/tprof' $(KIT_BENCHMARK) $(KIT_PLUGIN)
 	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)/tprof' $(TOOLS_ARCHIVE)
-	install -D -m 644 -t '$(DESTDIR)$(INCLUDEDIR)/tprof' $(PUBLIC_HEADERS)
-	install -D -m 644 -t '$(DESTDIR)$(INCLUDEDIR)/tprof/internal' $(INTERNAL_HEADERS)
+	cd refcodec/include && find tprof -name '*.h' -exec install -D -m 644 {} '$(abspath $(DESTDIR))$(INCLUDEDIR)/{}' \;
 	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/man/man1' $(MAN_PAGE)
 	$(remove_shared_parts)
 	install -d '$(DESTDIR)$(DATADIR)/tprof'

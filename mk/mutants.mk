@@ -13,5 +13,5 @@ mutants: $(TPROF) ## score the golden vectors against mutants of the reference c
 
 $(BUILD)/libunmutated.a: $(call objects,$(LIBRARY_SOURCES) \
 		conformance/adapters/reference.c $(ADAPTER_MODE_SOURCES) conformance/selftest/mutants/adapter_wrappers.c \
-		refcodec/tests/pieces.c refcodec/tests/spell.c refcodec/tests/file2.c)
+		refcodec/tests/pieces.c refcodec/tests/spell.c refcodec/tests/v2/file.c)
 	$(archive)

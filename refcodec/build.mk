@@ -1,9 +1,9 @@
 # The library is every C file in these folders. CMakeLists.txt and the single header read these two lines.
-FREESTANDING_FOLDERS := codec read record
-HOSTED_FOLDERS := platform parallel session
+FREESTANDING_FOLDERS := refcodec/codec refcodec/codec/v2 refcodec/read refcodec/read/v2 refcodec/record
+HOSTED_FOLDERS := runtime/platform runtime/validation runtime/session
 
-FREESTANDING_SOURCES := $(wildcard $(FREESTANDING_FOLDERS:%=refcodec/%/*.c))
-LIBRARY_SOURCES := $(FREESTANDING_SOURCES) $(wildcard $(HOSTED_FOLDERS:%=refcodec/%/*.c))
+FREESTANDING_SOURCES := $(wildcard $(FREESTANDING_FOLDERS:=/*.c))
+LIBRARY_SOURCES := $(FREESTANDING_SOURCES) $(wildcard $(HOSTED_FOLDERS:=/*.c))
 
 all: $(LIBRARY)
 
@@ -14,4 +14,4 @@ $(call objects,$(LIBRARY_SOURCES)): PROJECT_CFLAGS += $(PIC_FLAGS)
 $(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
 	$(archive)
 
-$(eval $(call unit_tests,refcodec,$(wildcard refcodec/tests/*.c refcodec/tests/*.cpp),$(LIBRARY)))
+$(eval $(call unit_tests,refcodec,$(wildcard refcodec/tests/*.c refcodec/tests/v2/*.c refcodec/tests/*.cpp),$(LIBRARY)))

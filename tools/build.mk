@@ -1,7 +1,7 @@
 PACKAGES_all += libcsv-dev liblz4-dev libutf8proc-dev libxxhash-dev libyajl-dev libzstd-dev zlib1g-dev
 
 # Folders whose rules are read earlier add to these two.
-TPROF_SOURCES += $(filter-out tools/tests/%,$(wildcard tools/*/*.c tools/formats/*/*.c))
+TPROF_SOURCES += $(filter-out tools/tests/%,$(wildcard tools/*/*.c tools/formats/*/*.c tools/analysis/*/*.c))
 TPROF_LIBS += -lcsv -llz4 -lutf8proc -lyajl -lz -lzstd -lm
 
 all: $(TPROF)

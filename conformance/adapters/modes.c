@@ -1,8 +1,8 @@
 #include "modes.h"
 
-#include "reading2.h"
+#include "conformance/adapters/v2/reading.h"
+#include "conformance/adapters/v2/writing.h"
 #include "writing.h"
-#include "writing2.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

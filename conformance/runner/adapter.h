@@ -2,7 +2,7 @@
 #ifndef CONFORMANCE_RUNNER_ADAPTER_H
 #define CONFORMANCE_RUNNER_ADAPTER_H
 
-#include "case.h"
+#include "conformance/cases/case.h"
 #include "process.h"
 
 typedef struct adapter {

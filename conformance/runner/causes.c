@@ -1,6 +1,6 @@
 #include "causes.h"
 
-#include "describe.h"
+#include "conformance/judge/describe.h"
 
 #include "tools/base/memory.h"
 

@@ -1,8 +1,8 @@
 #include "failures.h"
 
 #include "causes.h"
-#include "describe.h"
-#include "files.h"
+#include "conformance/cases/files.h"
+#include "conformance/judge/describe.h"
 #include "guard.h"
 #include "heartbeat.h"
 #include "shrink.h"

@@ -1,7 +1,7 @@
 #include "known.h"
 
-#include "files.h"
-#include "vectors.h"
+#include "conformance/cases/files.h"
+#include "conformance/cases/vectors.h"
 
 #include "tools/base/memory.h"
 

@@ -2,7 +2,7 @@
 #ifndef CONFORMANCE_RUNNER_KNOWN_H
 #define CONFORMANCE_RUNNER_KNOWN_H
 
-#include "case.h"
+#include "conformance/cases/case.h"
 
 /* A line gives one for each combination of the words in its braces. */
 typedef struct known_entry {

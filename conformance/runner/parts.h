@@ -2,7 +2,7 @@
 #ifndef CONFORMANCE_RUNNER_PARTS_H
 #define CONFORMANCE_RUNNER_PARTS_H
 
-#include "view.h"
+#include "conformance/cases/view.h"
 
 #include "tools/base/memory.h"
 

@@ -2,7 +2,7 @@
 #ifndef CONFORMANCE_RUNNER_PROCESS_H
 #define CONFORMANCE_RUNNER_PROCESS_H
 
-#include "view.h"
+#include "conformance/cases/view.h"
 
 #include <sys/types.h>
 

@@ -3,9 +3,9 @@
 #define CONFORMANCE_RUNNER_RESULTS_H
 
 #include "adapter.h"
+#include "conformance/cases/selection.h"
+#include "conformance/judge/verdict.h"
 #include "known.h"
-#include "selection.h"
-#include "verdict.h"
 
 typedef struct run_options {
     adapter program;

@@ -1,11 +1,11 @@
 #include "run.h"
 
 #include "charges.h"
+#include "conformance/cases/files.h"
+#include "conformance/cases/oracle.h"
 #include "failures.h"
-#include "files.h"
 #include "guard.h"
 #include "heartbeat.h"
-#include "oracle.h"
 #include "probe.h"
 #include "tally.h"
 #include "workers.h"

@@ -2,11 +2,11 @@
  * be sound: the oracle sees each candidate first, and one that changes the kind of case is dropped. */
 #include "shrink.h"
 
-#include "describe.h"
+#include "conformance/cases/oracle.h"
+#include "conformance/judge/describe.h"
+#include "conformance/runner/v2/splice.h"
 #include "guard.h"
-#include "oracle.h"
 #include "splice.h"
-#include "splice2.h"
 
 #include <tprof/listing2.h>
 

@@ -2,7 +2,7 @@
 #ifndef CONFORMANCE_RUNNER_SHRINK_H
 #define CONFORMANCE_RUNNER_SHRINK_H
 
-#include "judge.h"
+#include "conformance/judge/judge.h"
 #include "results.h"
 
 typedef struct shrink_request {

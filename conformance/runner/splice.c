@@ -1,6 +1,6 @@
 #include "splice.h"
 
-#include "splice2.h"
+#include "conformance/runner/v2/splice.h"
 
 #include <tprof/decoder.h>
 #include <tprof/framing.h>

@@ -2,7 +2,7 @@
 #ifndef CONFORMANCE_RUNNER_SPLICE_H
 #define CONFORMANCE_RUNNER_SPLICE_H
 
-#include "case.h"
+#include "conformance/cases/case.h"
 #include "parts.h"
 
 /* Replaces the list's content. The parts are in order, and need not cover the input. */

@@ -1,9 +1,9 @@
 #include "workers.h"
 
-#include "describe.h"
+#include "conformance/judge/describe.h"
+#include "conformance/judge/judge.h"
 #include "guard.h"
 #include "heartbeat.h"
-#include "judge.h"
 
 #include "tools/base/memory.h"
 

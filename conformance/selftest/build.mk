@@ -1,7 +1,7 @@
 FAULTY_ADAPTER := $(BUILD)/tprof-faulty
 PACKAGES_score += python3
 
-$(FAULTY_ADAPTER): $(call objects,$(wildcard conformance/selftest/faulty/*.c))
+$(FAULTY_ADAPTER): $(call objects,$(wildcard conformance/selftest/faulty/*.c conformance/selftest/faulty/v?/*.c))
 	$(link)
 
 test-programs: $(FAULTY_ADAPTER)

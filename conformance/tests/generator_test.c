@@ -3,7 +3,7 @@
 #include <tprof/reference.h>
 
 #include "conformance/adapters/modes.h"
-#include "conformance/generator/generator.h"
+#include "conformance/generator/v1/generator.h"
 
 enum { TRIALS = 300, CAPACITY = 2000 };
 

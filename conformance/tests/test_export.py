@@ -4,7 +4,8 @@ import json
 
 import jsonschema
 
-from vectors.generator import model, model2
+from vectors.generator.v1 import model
+from vectors.generator.v2 import model as model2
 
 FAMILIES = "tolerated-4 damaged-7 bad-request-7 canonical-3 sampled-fault-20 full-9 chunked-9 deep-1"
 

@@ -13,7 +13,7 @@ class Harness:
     def __init__(self, name: str, build: Path) -> None:
         self.name = name
         self.build = build
-        self.source = FUZZ / "harnesses" / f"{name}.c"
+        self.source = FUZZ / "harnesses" / (f"v2/{name[:-1]}.c" if name.endswith("2") else f"{name}.c")
         self.corpus = FUZZ / "corpus" / name
         self.work = build / "fuzz" / "work" / name
         self.findings = build / "fuzz" / "findings" / name

@@ -6,7 +6,7 @@
  * Longest: 2048
  */
 #include "fuzz/support/import.h"
-#include "tools/analysis/comparison.h"
+#include "tools/analysis/diff/comparison.h"
 #include "tools/formats/detect.h"
 #include "tools/report/page.h"
 

@@ -4,8 +4,8 @@
  * Seeds: vectors/golden .tprof
  */
 #include "fuzz/support/subject.h"
-#include "refcodec/parallel/parallel_validator.h"
 #include "refcodec/tests/plain_verdict.h"
+#include "runtime/validation/parallel_validator.h"
 
 #include <stdlib.h>
 #include <xxhash.h>

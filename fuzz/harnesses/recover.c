@@ -4,7 +4,7 @@
  *
  * Seeds: vectors/golden .tprof .despiker
  */
-#include "tools/formats/version1/recover.h"
+#include "tools/formats/v1/recover.h"
 #include "fuzz/support/import.h"
 #include "fuzz/support/subject.h"
 

@@ -4,7 +4,7 @@
  * Dictionary: stream2
  */
 #include "fuzz/support/import.h"
-#include "fuzz/support/subject2.h"
+#include "fuzz/support/v2/subject.h"
 
 #include <stdlib.h>
 

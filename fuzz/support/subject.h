@@ -2,7 +2,7 @@
 #ifndef FUZZ_SUPPORT_SUBJECT_H
 #define FUZZ_SUPPORT_SUBJECT_H
 
-#include "conformance/generator/generator.h"
+#include "conformance/generator/v1/generator.h"
 #include "fuzz/harness.h"
 
 typedef struct subject {

@@ -10,7 +10,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from typing import Iterator
 
-from vectors.generator import model
+from vectors.generator.v1 import model
 
 LONGEST = 3
 

@@ -4,10 +4,12 @@
 # writable data.
 set -eu
 toolchain=$1
+target=${2##*/}
 cd "$2/obj/refcodec"
+set -- */*.o */v2/*.o
 
-needed=$("$toolchain-nm" --undefined-only --format=just-symbols ./*/*.o | grep -v '^tprof2\?_' | sort -u | xargs)
-"$toolchain-size" --totals -- */*.o | awk -v target="${2##*/}" -v needed="$needed" '
+needed=$("$toolchain-nm" --undefined-only --format=just-symbols "$@" | grep -v '^tprof2\?_' | sort -u | xargs)
+"$toolchain-size" --totals -- "$@" | awk -v target="$target" -v needed="$needed" '
     NR > 1 { report = report sprintf("  %6d  %s\n", $1, $6); writable = $2 + $3 }
     END {
         printf "%s: bytes of code and constants\n%s  writable data: %d bytes\n", target, report, writable

@@ -3,7 +3,8 @@
 import json
 
 from spec.tests import abnf
-from vectors.generator import model, requirements
+from vectors.generator import requirements
+from vectors.generator.v1 import model
 
 SPEC = requirements.SPEC.read_text("utf-8")
 VECTORS = requirements.SPEC.parents[1] / "vectors"

@@ -4,8 +4,10 @@ import json
 import re
 
 from spec.tests import abnf
-from vectors.generator import model, model2, requirements
-from vectors.generator.model2 import events, fields
+from vectors.generator import requirements
+from vectors.generator.v1 import model
+from vectors.generator.v2 import model as model2
+from vectors.generator.v2.model import events, fields
 
 SPEC = requirements.SPEC2.read_text("utf-8")
 VECTORS = requirements.SPEC2.parents[1] / "vectors"

@@ -4,7 +4,9 @@ import re
 
 import pytest
 
-from vectors.generator import model, model2, requirements
+from vectors.generator import requirements
+from vectors.generator.v1 import model
+from vectors.generator.v2 import model as model2
 
 SPECS = requirements.SPEC.read_text("utf-8") + requirements.SPEC2.read_text("utf-8")
 EXAMPLES = re.findall(r"^```example\n(.*?)^class: (.*?)\n(.*?)^```", SPECS, re.MULTILINE | re.DOTALL)

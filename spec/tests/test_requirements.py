@@ -4,7 +4,9 @@ import re
 
 import pytest
 
-from vectors.generator import model, model2, requirements
+from vectors.generator import requirements
+from vectors.generator.v1 import model
+from vectors.generator.v2 import model as model2
 
 FOLDER = requirements.SPEC.parent
 SPECS = {model: requirements.SPEC.read_text("utf-8"), model2: requirements.SPEC2.read_text("utf-8")}

@@ -1,6 +1,6 @@
 #include "analysis_options.h"
 
-#include "tools/analysis/frame_words.h"
+#include "tools/analysis/frames/frame_words.h"
 
 #include <ctype.h>
 #include <stdio.h>

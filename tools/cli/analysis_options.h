@@ -4,7 +4,7 @@
 
 #include "options.h"
 
-#include "tools/analysis/frames.h"
+#include "tools/analysis/frames/frames.h"
 
 enum { KEY_FRAME = FIRST_OWN_KEY, KEY_LEVEL, FIRST_ANALYSIS_KEY };
 

@@ -2,8 +2,8 @@
 #include "commands.h"
 #include "result_cells.h"
 
-#include "tools/analysis/comparison.h"
-#include "tools/analysis/frame_words.h"
+#include "tools/analysis/diff/comparison.h"
+#include "tools/analysis/frames/frame_words.h"
 #include "tools/base/units.h"
 
 #include <math.h>

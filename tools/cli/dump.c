@@ -1,16 +1,16 @@
 #include "commands.h"
 #include "record_list.h"
 
-#include "tools/base/explain.h"
 #include "tools/base/memory.h"
-#include "tools/formats/formats.h"
-#include "tools/formats/version1/narrow.h"
-#include "tools/formats/version1/native_reader.h"
-#include "tools/formats/version1/stream_writer.h"
-#include "tools/formats/version2/explain2.h"
-#include "tools/formats/version2/listing2.h"
-#include "tools/formats/version2/thread_numbers.h"
-#include "tools/formats/version2/walk.h"
+#include "tools/formats/common/formats.h"
+#include "tools/formats/v1/explain.h"
+#include "tools/formats/v1/narrow.h"
+#include "tools/formats/v1/native_reader.h"
+#include "tools/formats/v1/stream_writer.h"
+#include "tools/formats/v2/explain.h"
+#include "tools/formats/v2/listing.h"
+#include "tools/formats/v2/thread_numbers.h"
+#include "tools/formats/v2/walk.h"
 
 #include <tprof/decoder.h>
 

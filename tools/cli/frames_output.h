@@ -4,7 +4,7 @@
 
 #include "analysis_options.h"
 
-#include "tools/analysis/frame_details.h"
+#include "tools/analysis/frames/frame_details.h"
 
 typedef enum frames_table {
     SUMMARY_TABLE,

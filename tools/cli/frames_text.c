@@ -1,7 +1,7 @@
 #include "frames_output.h"
 #include "result_cells.h"
 
-#include "tools/analysis/frame_words.h"
+#include "tools/analysis/frames/frame_words.h"
 #include "tools/base/units.h"
 
 #include <inttypes.h>

@@ -3,12 +3,12 @@
 
 #include "tools/base/output_file.h"
 #include "tools/base/units.h"
-#include "tools/formats/formats.h"
-#include "tools/formats/version1/native_reader.h"
-#include "tools/formats/version1/recover.h"
-#include "tools/formats/version1/scan.h"
-#include "tools/formats/version2/recover2.h"
-#include "tools/formats/version2/walk.h"
+#include "tools/formats/common/formats.h"
+#include "tools/formats/v1/native_reader.h"
+#include "tools/formats/v1/recover.h"
+#include "tools/formats/v1/scan.h"
+#include "tools/formats/v2/recover.h"
+#include "tools/formats/v2/walk.h"
 
 #include <tprof/decoder.h>
 

@@ -2,7 +2,7 @@
 #include "stats_tables.h"
 #include "summary_cells.h"
 
-#include "tools/analysis/statistics_halves.h"
+#include "tools/analysis/stats/statistics_halves.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 
 #include "analysis_options.h"
 
-#include "tools/analysis/statistics.h"
+#include "tools/analysis/stats/statistics.h"
 
 /* Zero it, and set the first group. */
 typedef struct zone_table {

@@ -2,7 +2,7 @@
 #include "commands.h"
 #include "summary_cells.h"
 
-#include "tools/analysis/tree.h"
+#include "tools/analysis/stats/tree.h"
 #include "tools/base/units.h"
 
 #include <inttypes.h>

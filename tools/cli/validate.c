@@ -1,9 +1,9 @@
 #include "commands.h"
 #include "options.h"
 
-#include "tools/formats/formats.h"
-#include "tools/formats/version1/native_validate.h"
-#include "tools/formats/version2/walk.h"
+#include "tools/formats/common/formats.h"
+#include "tools/formats/v1/native_validate.h"
+#include "tools/formats/v2/walk.h"
 
 #include <tprof/validator.h>
 

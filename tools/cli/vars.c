@@ -2,7 +2,7 @@
 #include "record_list.h"
 
 #include "tools/base/memory.h"
-#include "tools/formats/version1/narrow.h"
+#include "tools/formats/v1/narrow.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #include "commands.h"
 #include "record_list.h"
 
-#include "tools/formats/version1/narrow.h"
+#include "tools/formats/v1/narrow.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "detect.h"
 
 #include "archives.h"
-#include "version1/native_validate.h"
+#include "tools/formats/v1/native_validate.h"
 
 #include <tprof/decoder.h>
 

@@ -2,7 +2,7 @@
 #ifndef TOOLS_FORMATS_DETECT_H
 #define TOOLS_FORMATS_DETECT_H
 
-#include "formats.h"
+#include "tools/formats/common/formats.h"
 
 /* NULL ends it. */
 extern const input_format *const input_formats[];

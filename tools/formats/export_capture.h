@@ -2,7 +2,7 @@
 #ifndef TOOLS_FORMATS_EXPORT_CAPTURE_H
 #define TOOLS_FORMATS_EXPORT_CAPTURE_H
 
-#include "export.h"
+#include "tools/formats/common/export.h"
 
 /* NULL ends it. */
 extern const export_format *const export_formats[];

@@ -12,9 +12,9 @@
 
 #include "events.h"
 
-#include "tools/analysis/frames.h"
-#include "tools/analysis/statistics.h"
-#include "tools/analysis/tree.h"
+#include "tools/analysis/frames/frames.h"
+#include "tools/analysis/stats/statistics.h"
+#include "tools/analysis/stats/tree.h"
 #include "tools/capture/relay.h"
 
 #define NS_PER_SECOND UINT64_C(1000000000)

@@ -2,7 +2,7 @@
 
 #include "frame_list.h"
 
-#include "tools/analysis/frame_words.h"
+#include "tools/analysis/frames/frame_words.h"
 #include "tools/base/loss.h"
 #include "tools/base/units.h"
 

@@ -7,7 +7,8 @@ import struct
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from vectors.generator import model, model2
+from vectors.generator.v1 import model
+from vectors.generator.v2 import model as model2
 
 NS = 100
 

@@ -20,7 +20,7 @@ from tools.tests.analysis_model import (
     raw,
     records,
 )
-from vectors.generator import model
+from vectors.generator.v1 import model
 
 SEEDS = range(12)
 

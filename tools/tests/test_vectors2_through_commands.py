@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from vectors.generator import model2
+from vectors.generator.v2 import model as model2
 
 VECTORS = Path(__file__).parents[2] / "vectors"
 CASES = [

@@ -7,8 +7,8 @@ import struct
 
 import pytest
 
-from vectors.generator import model2
-from vectors.generator.cases2 import pieces
+from vectors.generator.v2 import model as model2
+from vectors.generator.v2.cases import pieces
 
 FRAMES = 40
 

@@ -7,9 +7,9 @@ import pytest
 
 from tools.tests.analysis_model import records
 from tools.tests.test_version2 import chunks_of
-from vectors.generator import model2
-from vectors.generator.cases2 import pieces
-from vectors.generator.cases2.pieces import end, evts, short_start, site, sites, span
+from vectors.generator.v2 import model as model2
+from vectors.generator.v2.cases import pieces
+from vectors.generator.v2.cases.pieces import end, evts, short_start, site, sites, span
 
 NO_SPANS = 2**63
 DRIFT = "bench/reading/captures/drift.despiker.zst"

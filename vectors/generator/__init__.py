@@ -1,1 +1,1 @@
-"""The golden vectors' generator. `model` and `model2` are second implementations, from the specs alone."""
+"""The golden vectors' generator. Each version's `model` is a second implementation, from the spec alone."""

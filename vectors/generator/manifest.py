@@ -3,9 +3,11 @@
 import json
 from pathlib import Path
 
-from . import cases, cases2, model, requirements
+from . import requirements
 from .case import Case
-from .cases.captures import CAPTURES
+from .v1 import cases, model
+from .v1.cases.captures import CAPTURES
+from .v2 import cases as cases2
 
 INPUT_SUFFIXES = {"stream": "tprof", "framing": "despiker", "seek": "seek-input", "write": "events.tsv"}
 INPUT_SUFFIXES |= {"file2": "tprof2", "write2": "events2.tsv"}

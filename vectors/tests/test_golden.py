@@ -7,7 +7,9 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from vectors.generator import manifest, model, model2
+from vectors.generator import manifest
+from vectors.generator.v1 import model
+from vectors.generator.v2 import model as model2
 
 VECTORS = Path(__file__).resolve().parents[1]
 MANIFESTS = {suffix: json.loads((VECTORS / f"manifest{suffix}.json").read_bytes()) for suffix in ("", "2")}

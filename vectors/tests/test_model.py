@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from vectors.generator import case, model
-from vectors.generator.cases.pieces import checkpoint, chunk, end, leaf, var, zone
+from vectors.generator.v1 import case, model
+from vectors.generator.v1.cases.pieces import checkpoint, chunk, end, leaf, var, zone
 
 SAMPLE = zone(b"a", 300) + var(-2, "int", 1) + checkpoint(400) + end(2**20) + leaf()
 

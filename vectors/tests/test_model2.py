@@ -4,9 +4,10 @@ import random
 
 import pytest
 
-from vectors.generator import case, case2, model, model2
-from vectors.generator.cases2.pieces import SITES, chunk, each_event, end, evts, whole
-from vectors.generator.model2.events import MAX_TEXT
+from vectors.generator.v1 import case, model
+from vectors.generator.v2 import case as case2, model as model2
+from vectors.generator.v2.cases.pieces import SITES, chunk, each_event, end, evts, whole
+from vectors.generator.v2.model.events import MAX_TEXT
 
 BODY = case.assemble(evts(each_event(1), end(), time=9, zones=[(1, 2), (2, b"a")], called=1))[0][8:-4]
 

@@ -4,8 +4,8 @@ import csv
 import io
 import struct
 
-from vectors.generator import model
-from vectors.generator.cases.pieces import leaf, var, zone
+from vectors.generator.v1 import model
+from vectors.generator.v1.cases.pieces import leaf, var, zone
 
 
 def test_csv_keeps_every_digit_of_a_float_and_a_newline_in_a_name(tprof):

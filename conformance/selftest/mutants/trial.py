@@ -18,7 +18,7 @@ MODES = {1: ["events", "zones", "vars", "write", "threads", "seek"], 2: ["events
 
 
 def versions_of(path: Path) -> list[int]:
-    return [1, 2] if path.name == "groups.h" else [2] if path.stem.endswith("2") else [1]
+    return [1, 2] if path.name == "groups.h" else [2] if path.parent.name == "v2" else [1]
 
 
 def succeeds(*command: object) -> bool:
@@ -41,8 +41,8 @@ class Trial:
         path = self.mutant.path
         users = [path] if path.suffix == ".c" else [
             source for source in sources if versions_of(source)[0] in versions_of(path)]
-        for folder in {HEADERS, *(user.parent for user in users)}:
-            shutil.copytree(folder, self.folder / folder)
+        for folder in {HEADERS, Path("refcodec/codec"), *(user.parent for user in users)}:
+            shutil.copytree(folder, self.folder / folder, dirs_exist_ok=True)
         (self.folder / path).write_text(self.mutant.source)
         (self.folder / "all.c").write_text("".join(f'#include "{user}"\n' for user in users))
 

@@ -15,7 +15,7 @@
 #define TPROF_READER2_H
 
 #include "decoder2.h"
-#include "internal/fast2.h"
+#include "internal/v2/fast_loop.h"
 
 TPROF_BEGIN_DECLS
 

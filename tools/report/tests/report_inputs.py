@@ -3,8 +3,8 @@
 import json
 import random
 
-from vectors.generator import model2
-from vectors.generator.model2.events import Event, Header, Name
+from vectors.generator.v2 import model as model2
+from vectors.generator.v2.model.events import Event, Header, Name
 
 MARKUP = [b"</script><img id=injected src=x onerror=alert(1)>", b"<!--<script>", b"__proto__", b'"\\\xff\x1b']
 MS = 10000

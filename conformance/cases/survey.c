@@ -1,0 +1,109 @@
+#include "survey.h"
+
+#include "conformance/adapters/v2/reading.h"
+#include "tools/base/memory.h"
+
+#include <tprof/framing.h>
+#include <tprof/reference.h>
+
+typedef struct surveyed_thread {
+    tprof_decoder decoder;
+    tprof_classifier classifier;
+} surveyed_thread;
+
+static void note_finding(survey *self, unsigned kind, problem found)
+{
+    if (self->findings == 0)
+        self->first = found;
+    self->findings |= 1U << kind;
+    if (self->all != NULL) {
+        RESERVE(self->all->problems, self->all->capacity, self->all->count + 1);
+        self->all->problems[self->all->count++] = found;
+    }
+}
+
+static void note_findings(survey *self, const tprof_finding *found, size_t count)
+{
+    for (; count > 0; count--, found++) {
+        problem described = {tprof_describe_finding(found->kind), found->offset};
+        note_finding(self, found->kind, described);
+        /* A chunk that opens with a name lacks its checkpoint too, but only as a consequence. */
+        if (found->kind == TPROF_CHUNK_PARTS_NAME && found->offset == self->first.offset)
+            self->first = described;
+    }
+}
+
+static void start_thread(surveyed_thread *thread)
+{
+    tprof_decoder_init(&thread->decoder);
+    thread->decoder.reference_only = true;
+    tprof_classifier_init(&thread->classifier);
+}
+
+static void survey_events(survey *self, surveyed_thread *thread)
+{
+    tprof_finding found[TPROF_FINDING_KINDS];
+    for (tprof_event event; tprof_decode(&thread->decoder, &event) == TPROF_OK;) {
+        note_findings(self, found, tprof_classify_event(&thread->classifier, &event, found));
+        self->depth = thread->classifier.depth > self->depth ? thread->classifier.depth : self->depth;
+    }
+}
+
+static void end_thread(survey *self, surveyed_thread *thread)
+{
+    tprof_finding found[TPROF_FINDING_KINDS];
+    note_findings(self, found, tprof_classify_end(&thread->classifier, found));
+}
+
+static mode_result survey_stream(survey *self, view stream)
+{
+    surveyed_thread thread;
+    start_thread(&thread);
+    tprof_decoder_feed(&thread.decoder, stream.bytes, stream.size, TPROF_LAST_PIECE);
+    survey_events(self, &thread);
+    end_thread(self, &thread);
+    return (mode_result){thread.decoder.status, thread.decoder.offset};
+}
+
+static mode_result survey_framing(survey *self, view bytes)
+{
+    surveyed_thread *threads = allocate(TPROF_MAX_THREADS, sizeof *threads);
+    for (size_t i = 0; i < TPROF_MAX_THREADS; i++)
+        start_thread(&threads[i]);
+    tprof_framing framing;
+    tprof_framing_init(&framing);
+    tprof_framing_feed(&framing, bytes.bytes, bytes.size, TPROF_LAST_PIECE);
+    for (tprof_span body; tprof_next_span(&framing, &body) == TPROF_OK;) {
+        tprof_classify_chunk(&threads[body.thread].classifier);
+        tprof_framing_deliver(&framing, &body, &threads[body.thread].decoder);
+        survey_events(self, &threads[body.thread]);
+    }
+    for (size_t i = 0; i < TPROF_MAX_THREADS; i++)
+        end_thread(self, &threads[i]);
+    free(threads);
+    return (mode_result){framing.status, framing.offset};
+}
+
+static void note_finding2(void *self, tprof2_finding finding, uint64_t offset)
+{
+    note_finding(self, finding, (problem){tprof2_describe_finding(finding), offset});
+}
+
+static mode_result survey_file2(survey *self, view file)
+{
+    return read_file2(file.bytes, file.size, &(receivers2){.on_finding = note_finding2, .context = self});
+}
+
+survey survey_bytes(adapter_mode mode, view bytes, problem_list *all)
+{
+    survey self = {.all = all};
+    mode_result result = is_in(mode, IN_VERSION2)  ? survey_file2(&self, bytes)
+                         : is_in(mode, IN_FRAMING) ? survey_framing(&self, bytes)
+                                                   : survey_stream(&self, bytes);
+    self.class = result.status != TPROF_DONE ? CLASS_INVALID
+                 : self.findings != 0        ? CLASS_TOLERATED
+                                             : CLASS_CANONICAL;
+    if (self.class == CLASS_INVALID)
+        self.first = (problem){describe_status_in(mode, result.status), result.offset};
+    return self;
+}

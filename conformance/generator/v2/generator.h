@@ -1,0 +1,28 @@
+/* The generator's part for version 2 of the format. It is used as generator.h describes.
+ *
+ * A file has right checksums, unless a wrong one is its fault, so that a reader gets to what lies behind
+ * them. */
+#ifndef CONFORMANCE_GENERATOR_V2_GENERATOR_H
+#define CONFORMANCE_GENERATOR_V2_GENERATOR_H
+
+#include "conformance/generator/v1/generator.h"
+
+/* With less capacity, these write nothing. */
+#define FILE2_ROOM 128
+
+size_t generate_file2(choices *source, generated_class wanted, uint8_t *out, size_t capacity);
+
+/* Faults are numbered. Given FAULT2_ROOM, the file would be valid but for that one. */
+#define FAULT2_ROOM (1 << 17)
+size_t count_faults2(void);
+size_t generate_fault2(choices *source, size_t fault, uint8_t *out, size_t capacity);
+
+/* One short canonical file with every kind of chunk, event and field, for a sweep to damage byte by byte. */
+#define TOUR2_ROOM 1024
+#define TOUR2_CHUNKS 6
+size_t generate_tour2(uint8_t out[TOUR2_ROOM]);
+
+/* Gives each whole chunk its right checksum. */
+void mend_checksums2(uint8_t *file, size_t size);
+
+#endif

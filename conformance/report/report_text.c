@@ -1,0 +1,102 @@
+#include "report.h"
+
+#include "conformance/runner/causes.h"
+
+enum { MOST_CAUSES = 12 };
+
+static void show_examples(output *out, const suite_run *run, const level *failed)
+{
+    for (size_t i = 0; i < run->plan.count; i++) {
+        const test_case *test = &run->plan.cases[i].test;
+        const case_result *result = &run->results[i];
+        if (result->is_shown && level_of(test) == failed)
+            output_format(out, "FAIL %s: %s\n%s\n", test->name, outcome_names[result->outcome],
+                          result->detail);
+    }
+}
+
+/* Known failures are left out, so that a new one stands alone. But they do keep a required level from being
+ * met. */
+static void show_causes(output *out, const suite_run *run, const level *failed)
+{
+    bool counts_known = run->options->cases.levels != 0 || run->options->lists_failures;
+    cause_list list = causes_in(run, failed);
+    size_t shown = 0, others = 0;
+    for (const cause *each = list.causes; each < list.causes + list.count; each++) {
+        const case_result *example = &run->results[each->example];
+        size_t count = each->failed + (counts_known ? each->known : 0);
+        if (count == 0 || shown == MOST_CAUSES) {
+            others += count;
+            continue;
+        }
+        if (shown++ == 0)
+            output_format(out, "Failures in \"%s\", by cause:\n", failed->name);
+        output_format(out, "%7zu  %-17s %-8s  such as %s\n%9s%s\n", count, outcome_names[example->outcome],
+                      example->broken[0] != NULL ? example->broken[0] : "",
+                      run->plan.cases[each->example].test.name, "",
+                      example->message != NULL ? example->message : example->summary);
+    }
+    if (others > 0)
+        output_format(out, "%7zu  of other causes, which the other formats list\n", others);
+    output_text(out, shown > 0 ? "\n" : "");
+    free(list.causes);
+}
+
+static const char *what_left_cases_out(const selection *wanted)
+{
+    if (wanted->only_vectors)
+        return "--vectors-only";
+    if (wanted->filters.count > 0)
+        return "--filter";
+    return wanted->requirements.count > 0 ? "--requirement" : "the early stop";
+}
+
+static void show_levels(output *out, const suite_run *run)
+{
+    for (const level *each = levels; each < levels + LEVEL_COUNT; each++)
+        show_causes(out, run, each);
+    bool is_any_incomplete = false;
+    output_format(out, "%-19s%7s%8s%7s%9s  %s\n", "level", "passed", "failed", "known", "skipped", "verdict");
+    for (const level *each = levels; each < levels + LEVEL_COUNT; each++) {
+        tally counts = tally_level(run, each);
+        const char *standing = level_standing(run, each);
+        output_format(out, "%-19s%7zu%8zu%7zu%9zu  %s\n", each->name, counts.passed, counts.failed,
+                      counts.known, counts.skipped, standing);
+        is_any_incomplete |= strcmp(standing, "incomplete") == 0;
+    }
+    output_text(out, "\n");
+    if (is_any_incomplete)
+        output_format(
+            out, "An incomplete level has no failure, but %s left out cases; only a full run can meet it.\n",
+            what_left_cases_out(&run->options->cases));
+}
+
+static void show_totals(output *out, const suite_run *run)
+{
+    tally counts = tally_run(run);
+    output_format(out, "%s: %zu passed", has_passed(run) ? "PASSED" : "FAILED", counts.passed);
+    for (outcome kind = OUTCOME_WRONG_RESULT; kind < OUTCOME_COUNT; kind++) {
+        size_t count = 0;
+        for (size_t i = 0; i < run->plan.count; i++)
+            count += run->results[i].outcome == kind && is_new_failure(&run->results[i]);
+        if (count > 0)
+            output_format(out, ", %zu %s", count, outcome_names[kind]);
+    }
+    if (counts.known > 0)
+        output_format(out, ", %zu known to fail", counts.known);
+    if (counts.skipped > 0)
+        output_format(out, ", %zu skipped", counts.skipped);
+    output_format(out, " (suite " DIGEST_FORMAT ", seed %" PRIu64 ", %.1f s)\n", counts.digest,
+                  run->options->cases.seed, run->seconds);
+}
+
+void report_text(output *out, const suite_run *run)
+{
+    for (const level *each = levels; each < levels + LEVEL_COUNT; each++)
+        show_examples(out, run, each);
+    if (run->options->replay == NULL)
+        show_levels(out, run);
+    output_bytes(out, run->notes.buffer, run->notes.used);
+    list_other_failures(out, run);
+    show_totals(out, run);
+}

@@ -1,0 +1,390 @@
+/* None of these is ever inlined into a program, so each finds its thread afresh, wherever a coroutine has
+ * gone. */
+#include "calls.h"
+
+#include "../../refcodec/record/name_copy.h"
+#include "process.h"
+
+/* A call site's tag is 0 at first, and then this, or a session's key and the tag of its literal. */
+#define SITE_OF_COPIED_NAMES 1
+
+TPROF_INLINE _Atomic uint64_t *tag_of_site(tprof_call_site *site)
+{
+    return (_Atomic uint64_t *)&site->tag;
+}
+
+/* A signal handler that finds its thread busy keeps out of the ring. */
+TPROF_INLINE void set_busy(bool is_busy)
+{
+    atomic_signal_fence(memory_order_seq_cst);
+    tprof_this_thread.is_busy = is_busy;
+    atomic_signal_fence(memory_order_seq_cst);
+}
+
+TPROF_INLINE uint64_t scope_of_word(const tprof_ring *ring, const uint64_t *word)
+{
+    return ring->key | tprof_make_tag(TPROF_ASK_SCOPE_END, tprof_token_of(word, ring->salt));
+}
+
+TPROF_INLINE uint64_t *copy_to_words(uint64_t *at, const void *name, size_t size)
+{
+    at[tprof_words_for(size) - 1] = 0;
+    tprof_copy_name(at, name, size);
+    return at + tprof_words_for(size);
+}
+
+TPROF_INLINE uint64_t *store_long_form(uint64_t *at, uint64_t number, unsigned literal, size_t name_size)
+{
+    at[0] = number;
+    at[1] = (uint64_t)literal << 32 | name_size;
+    return at + 2;
+}
+
+/* Only for a ring that has it. */
+TPROF_INLINE uint64_t read_cpu_counter(void)
+{
+#ifdef TPROF_HAS_CPU_COUNTER
+    return tprof_cpu_counter();
+#else
+    return 0;
+#endif
+}
+
+TPROF_INLINE uint64_t read_clock_of_ring(const tprof_ring *ring)
+{
+    return ring->has_cpu_counter ? read_cpu_counter() : ring->clock.read(ring->clock.context);
+}
+
+TPROF_INLINE uint64_t load_tag(tprof_call_site *site)
+{
+    return TPROF_LIKELY(site) ? atomic_load_explicit(tag_of_site(site), memory_order_acquire)
+                              : SITE_OF_COPIED_NAMES;
+}
+
+/* ---- The general way ---- */
+
+typedef struct ring_call {
+    unsigned ask;
+    uint64_t number; /* for a scope's end, the scope */
+    unsigned literal;
+    tprof2_text name; /* empty unless it is to be copied */
+} ring_call;
+
+/* Returns NULL if the thread has no place in a session. */
+static tprof_member *find_member(void)
+{
+    tprof_member *member = tprof_this_thread.member;
+    if (TPROF_LIKELY(member && !atomic_load_explicit(&member->ring.is_closed, memory_order_relaxed)))
+        return member;
+    tprof_start_if_pending(&tprof_session_handle);
+    if (!tprof_is_session_running())
+        return NULL;
+    member = tprof_this_thread.has_left ? NULL : tprof_join_session();
+    if (!member)
+        tprof_count_unplaced_event(!tprof_this_thread.has_left);
+    return member;
+}
+
+static void name_call(ring_call *call, tprof_member *member, tprof2_text name, tprof_call_site *site)
+{
+    tprof_ring *ring = &member->ring;
+    uint64_t tag = load_tag(site);
+    if ((tag ^ ring->key) < TPROF_TAG_LIMIT) {
+        call->literal = tprof_detail_of(tag);
+        return;
+    }
+    size_t quarter = tprof_ring_capacity(ring) * sizeof(uint64_t) / 4;
+    if (!tprof_is_sound_name(name.bytes, name.size))
+        ring->repaired_names += tprof_repair_name(
+            &name, call->ask != TPROF2_MARK ? TPROF_MAX_NAME : tprof_at_most(TPROF2_MAX_MARK, quarter));
+    if (tag != SITE_OF_COPIED_NAMES) {
+        if (tprof_spells_literal(site->spelling))
+            call->literal = tprof_register_literal(member, name, site);
+        if (call->literal || !ring->is_closed)
+            atomic_store_explicit(tag_of_site(site),
+                                  call->literal ? ring->key | tprof_make_tag(0, call->literal)
+                                                : SITE_OF_COPIED_NAMES,
+                                  memory_order_release);
+    }
+    if (!call->literal)
+        call->name = name;
+}
+
+/* Words besides a name: a counter's two, and the long form's three. */
+#define CALL_WORDS 5
+
+/* Returns the call's first word. */
+static const uint64_t *store_call(tprof_ring *ring, uint64_t *at, const ring_call *call)
+{
+    uint64_t counter = read_clock_of_ring(ring);
+    if (!ring->has_cpu_counter) {
+        *at++ = TPROF_COUNTER_FORM;
+        *at++ = counter;
+    }
+    uint64_t tag = call->ask > TPROF2_ZONE_START      ? tprof_make_tag(TPROF_LONG_FORM, call->ask)
+                   : call->ask == TPROF_ASK_SCOPE_END ? call->number ^ ring->key
+                   : call->name.size > 0 ? tprof_make_tag(call->ask, TPROF_COPIED | call->name.size)
+                                         : tprof_make_tag(call->ask, call->literal);
+    const uint64_t *word = at;
+    *at++ = tprof_make_word(counter, tag);
+    if (call->ask > TPROF2_ZONE_START)
+        at = store_long_form(at, call->number, call->literal, call->name.size);
+    if (call->name.size > 0)
+        at = copy_to_words(at, call->name.bytes, call->name.size);
+    tprof_ring_publish(ring, at);
+    return word;
+}
+
+/* A thread that drops events keeps this much for the ends of its open zones. */
+static size_t spare_words(const tprof_ring *ring)
+{
+    return ring->drops_when_behind ? tprof_ring_capacity(ring) / 4 : 0;
+}
+
+/* Returns NULL if the call must be dropped, or the session has stopped. */
+static uint64_t *make_room(tprof_member *member, size_t count, bool only_ends)
+{
+    tprof_ring *ring = &member->ring;
+    uint64_t *at = tprof_ring_reserve(ring, count, only_ends ? 0 : spare_words(ring));
+    if (TPROF_LIKELY(at) || (ring->drops_when_behind && !only_ends))
+        return at;
+    ring_call wait = {.ask = TPROF2_WAIT};
+    while (!ring->is_closed && (at = tprof_ring_reserve(ring, CALL_WORDS + count, 0)) == NULL)
+        wait.number += tprof_drain_for_room(member);
+    if (at && wait.number > 0)
+        store_call(ring, at, &wait);
+    return at ? tprof_ring_reserve(ring, count, 0) : NULL;
+}
+
+/* A dropped zone takes its contents and its end with it. Returns whether the call goes the same way. */
+static bool is_inside_dropped_zone(tprof_ring *ring, const ring_call *call)
+{
+    if (call->ask == TPROF_ASK_SCOPE_END && tprof_detail_of(call->number) != TPROF_NO_TOKEN)
+        ring->dropped_depth = 0; /* it closes them all */
+    return ring->dropped_depth > 0;
+}
+
+static void drop_call(tprof_ring *ring, unsigned ask)
+{
+    ring->dropped_depth += ask == TPROF2_ZONE_START || ask == TPROF_ASK_SCOPE;
+    ring->dropped_depth -= ask == TPROF2_ZONE_END || ask == TPROF_ASK_SCOPE_END;
+    ring->dropped_behind += 1U + (ask == TPROF_ASK_NEXT);
+    atomic_store_explicit(&ring->limit, NULL, memory_order_relaxed);
+}
+
+/* Returns the scope, if it begins one. */
+static uint64_t place_call(tprof_member *member, ring_call *call)
+{
+    tprof_ring *ring = &member->ring;
+    bool only_ends = call->ask == TPROF2_ZONE_END || call->ask == TPROF_ASK_SCOPE_END;
+    bool is_inside = is_inside_dropped_zone(ring, call);
+    uint64_t *at =
+        is_inside ? NULL : make_room(member, CALL_WORDS + tprof_words_for(call->name.size), only_ends);
+    if (at)
+        return scope_of_word(ring, store_call(ring, at, call));
+    if (call->ask == TPROF_ASK_NEXT && !is_inside) {
+        if ((at = make_room(member, CALL_WORDS, true)) != NULL)
+            store_call(ring, at, &(ring_call){.ask = TPROF2_ZONE_END});
+        call->ask = TPROF2_ZONE_START;
+    }
+    if (!ring->is_closed) /* a call that comes after the stop is no loss */
+        drop_call(ring, call->ask);
+    return ring->key | tprof_make_tag(TPROF_ASK_SCOPE_END, TPROF_NO_TOKEN);
+}
+
+static void count_nested_event(unsigned ask)
+{
+    tprof_member *member = tprof_this_thread.member;
+    for (int i = 0; i <= (ask == TPROF_ASK_NEXT) && !tprof_this_thread.is_ignored; i++) {
+        if (member && !tprof_this_thread.is_inside && !member->ring.is_closed)
+            member->ring.dropped_nested++;
+        else
+            tprof_count_unplaced_event(false);
+    }
+}
+
+TPROF_NO_INLINE static uint64_t record_generally(const char *name, size_t size, tprof_call_site *site,
+                                                 unsigned ask, uint64_t number)
+{
+    if (tprof_this_thread.is_busy) {
+        count_nested_event(ask);
+        return 0;
+    }
+    set_busy(true);
+    tprof_member *member = find_member();
+    uint64_t scope = 0;
+    /* A scope that began in another session, or in none, has no end in this one. */
+    if (member && (ask != TPROF_ASK_SCOPE_END || (number ^ member->ring.key) < TPROF_TAG_LIMIT)) {
+        tprof_ring *ring = &member->ring;
+        ring_call call = {.ask = ask, .number = ask == TPROF2_FRAME ? tprof_os_thread_cpu_ns() : number};
+        if (ask == TPROF_ASK_NEXT || ask == TPROF_ASK_SCOPE ||
+            tprof2_has_name(tprof_event_asked(ask, 0).kind))
+            name_call(&call, member, (tprof2_text){(const uint8_t *)name, size}, site);
+        scope = place_call(member, &call);
+        uintptr_t limit = (uintptr_t)atomic_load_explicit(&ring->limit, memory_order_relaxed);
+        if ((uintptr_t)atomic_load_explicit(&ring->at, memory_order_relaxed) >= limit &&
+            tprof_ring_renew(ring, spare_words(ring)))
+            tprof_call_writer();
+    }
+    set_busy(false);
+    return scope;
+}
+
+/* ---- The fast way ---- */
+
+/* Returns where the thread's next TPROF_FAST_WORDS go, and leaves it busy; or NULL if the general way must be
+ * taken. `*tag` loses its key, if it comes with one, which must be this session's. */
+TPROF_INLINE uint64_t *open_ring(tprof_ring **opened, uint64_t *tag, bool is_keyed)
+{
+    if (TPROF_UNLIKELY(tprof_this_thread.is_busy))
+        return NULL;
+    set_busy(true);
+    tprof_member *member = tprof_this_thread.member;
+    if (TPROF_LIKELY(member)) {
+        tprof_ring *ring = *opened = &member->ring;
+        uint64_t *at = atomic_load_explicit(&ring->at, memory_order_relaxed);
+        if (TPROF_LIKELY((uintptr_t)at <
+                         (uintptr_t)atomic_load_explicit(&ring->limit, memory_order_relaxed)) &&
+            TPROF_LIKELY(!is_keyed || (*tag ^= ring->key) < TPROF_TAG_LIMIT))
+            return at;
+    }
+    set_busy(false);
+    return NULL;
+}
+
+/* The next reading of the counter waits for all that needs this one, and other work is done meanwhile. So
+ * this comes first, and nothing else uses the counter. */
+TPROF_INLINE uint64_t *stamp_word(uint64_t *at, uint64_t tag)
+{
+    *at = tprof_make_word(read_cpu_counter(), tag);
+    tprof_prefetch_for_writing(at + TPROF_WORDS_AHEAD);
+    return at + 1;
+}
+
+TPROF_INLINE void close_ring(tprof_ring *ring, uint64_t *end)
+{
+    tprof_ring_publish(ring, end);
+    set_busy(false);
+}
+
+TPROF_NO_INLINE static uint64_t start_with_copy(const char *name, size_t size, tprof_call_site *site,
+                                                unsigned form)
+{
+    tprof_ring *ring = NULL;
+    uint64_t tag = tprof_make_tag(form, TPROF_COPIED | size);
+    uint64_t *at = TPROF_LIKELY(size - 1 < TPROF_MAX_NAME) ? open_ring(&ring, &tag, false) : NULL;
+    if (TPROF_UNLIKELY(!at))
+        return record_generally(name, size, site, form, 0);
+    uint64_t scope = scope_of_word(ring, at);
+    close_ring(ring, copy_to_words(stamp_word(at, tag), name, size));
+    return scope;
+}
+
+TPROF_INLINE uint64_t start_in_session(const char *name, size_t size, tprof_call_site *site, unsigned form)
+{
+    tprof_ring *ring = NULL;
+    uint64_t tag = load_tag(site);
+    if (TPROF_UNLIKELY(tag == SITE_OF_COPIED_NAMES))
+        return start_with_copy(name, size, site, form);
+    tag |= form;
+    uint64_t *at = open_ring(&ring, &tag, true);
+    if (TPROF_UNLIKELY(!at))
+        return record_generally(name, size, site, form, 0);
+    uint64_t scope = form == TPROF_ASK_SCOPE ? scope_of_word(ring, at) : 0;
+    close_ring(ring, stamp_word(at, tag));
+    return scope;
+}
+
+TPROF_INLINE void end_by_tag(unsigned form, uint64_t scope)
+{
+    tprof_ring *ring = NULL;
+    uint64_t tag = form == TPROF_ASK_SCOPE_END ? scope : form;
+    uint64_t *at = open_ring(&ring, &tag, form == TPROF_ASK_SCOPE_END);
+    if (TPROF_LIKELY(at))
+        close_ring(ring, stamp_word(at, tag));
+    else
+        record_generally(NULL, 0, NULL, form, scope);
+}
+
+static void begin_in_session(tprof_recorder *handle, const char *name, size_t size, tprof_call_site *site)
+{
+    (void)handle;
+    start_in_session(name, size, site, TPROF2_ZONE_START);
+}
+
+static void next_in_session(tprof_recorder *handle, const char *name, size_t size, tprof_call_site *site)
+{
+    (void)handle;
+    start_in_session(name, size, site, TPROF_ASK_NEXT);
+}
+
+static uint64_t begin_scope_in_session(tprof_recorder *handle, const char *name, size_t size,
+                                       tprof_call_site *site)
+{
+    (void)handle;
+    return start_in_session(name, size, site, TPROF_ASK_SCOPE);
+}
+
+static void end_in_session(tprof_recorder *handle)
+{
+    (void)handle;
+    end_by_tag(TPROF2_ZONE_END, 0);
+}
+
+static void end_scope_in_session(tprof_recorder *handle, uint64_t scope)
+{
+    (void)handle;
+    end_by_tag(TPROF_ASK_SCOPE_END, scope);
+}
+
+/* Only values, spans and marks come with a site. */
+static void record_in_session(tprof_recorder *handle, const char *name, size_t size, tprof_call_site *site,
+                              unsigned ask, uint64_t number)
+{
+    (void)handle;
+    tprof_ring *ring = NULL;
+    uint64_t tag = load_tag(site), *at = open_ring(&ring, &tag, true);
+    if (!at) {
+        record_generally(name, size, site, ask, number);
+        return;
+    }
+    at = stamp_word(at, tprof_make_tag(TPROF_LONG_FORM, ask));
+    close_ring(ring, store_long_form(at, number, tprof_detail_of(tag), 0));
+}
+
+static bool read_clock_of_session(tprof_recorder *handle, uint64_t *counter)
+{
+    (void)handle;
+    bool was_busy = tprof_this_thread.is_busy;
+    set_busy(true);
+    const tprof_member *member = was_busy ? NULL : find_member();
+    if (member)
+        *counter = read_clock_of_ring(&member->ring);
+    else if (was_busy)
+        count_nested_event(TPROF2_SPAN);
+    set_busy(was_busy);
+    return member != NULL;
+}
+
+static size_t level_in_session(const tprof_recorder *handle)
+{
+    (void)handle;
+    return (size_t)tprof_tally_of_thread().level;
+}
+
+static tprof_counts counts_in_session(void)
+{
+    return tprof_tally_of_thread().counts;
+}
+
+static const tprof_calls session_calls = {.begin = begin_in_session,
+                                          .next = next_in_session,
+                                          .begin_scope = begin_scope_in_session,
+                                          .end = end_in_session,
+                                          .end_scope = end_scope_in_session,
+                                          .record = record_in_session,
+                                          .read_clock = read_clock_of_session,
+                                          .level = level_in_session,
+                                          .session_counts = counts_in_session};
+
+tprof_recorder tprof_session_handle = {.calls = &session_calls};

@@ -1,0 +1,54 @@
+#include "from_capture.h"
+
+#include "thread_numbers.h"
+#include "tools/base/loss.h"
+#include "tools/formats/common/formats.h"
+
+#include <tprof/narrow.h>
+
+static tprof2_text text_within_limit(name_text name)
+{
+    if (name.size <= TPROF2_MAX_TEXT)
+        return (tprof2_text){name.bytes, name.size};
+    count_loss("names cut to 1 MiB", 1);
+    return (tprof2_text){name.bytes, tprof_cut_between_characters(name.bytes, TPROF2_MAX_TEXT)};
+}
+
+tprof2_site site_of_event(const capture *whole, const capture_event *event)
+{
+    tprof2_site site = {.name = text_within_limit(event_label(whole->names, event))};
+    if (event->site != NO_SITE) {
+        capture_site place = capture_site_of(whole, event->site);
+        site.file = text_within_limit(name_of(whole->names, place.file));
+        site.line = place.line;
+    }
+    return site;
+}
+
+tprof2_header header_of_capture(const capture *whole, const capture_thread *first)
+{
+    tprof2_header header = {.wall_start_ns = whole->recording.wall_start_ns,
+                            .monotonic_start_ns = whole->recording.monotonic_start_ns,
+                            .zone_cost_ps = (uint64_t)(whole->zone_cost * 1000 + 0.5)};
+    bool is_one_process = whole->options->file_count == 1 && whole->recording.process_id != 0;
+    if (is_one_process)
+        header.process_id = whole->recording.process_id;
+    if (is_one_process && first != NULL && first->process_name != NULL)
+        header.process_name = text_within_limit(
+            (name_text){(const uint8_t *)first->process_name, (uint32_t)strlen(first->process_name)});
+    return header;
+}
+
+uint32_t number_of_thread(name_table *taken, const capture *whole, const capture_thread *thread)
+{
+    if (whole->options->file_count == 1 && whole->format == &version2_format)
+        return thread->stored_number;
+    /* A smaller ID would be read back as an index. */
+    uint32_t number = (uint32_t)thread->os_id;
+    if (number == thread->os_id && number > MOST_KEPT_NUMBER && take_number(taken, number))
+        return number;
+    count_loss("thread IDs left out", has_own_id(thread));
+    for (number = thread->index; !take_number(taken, number);)
+        number += MAX_THREADS;
+    return number;
+}

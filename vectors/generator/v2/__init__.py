@@ -1,0 +1,1 @@
+"""Version 2: its model, and its cases."""

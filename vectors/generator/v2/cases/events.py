@@ -1,0 +1,213 @@
+"""Valid events: each kind, and the range of each field."""
+
+from collections.abc import Iterator
+
+from ...case import Case, assemble
+from ...v1.cases.pieces import gap_of
+from ...v1.cases.pieces import text as letters
+from ...v1.model import MAX_GAP
+from ..case import both, file
+from ..model.events import MAX_INLINE, MAX_MARK, MAX_TIME
+from ..model.fields import name, number
+from .pieces import EDGES, MAX_NUMBER, SITES, beat, chunk, each_event, each_use, end, event, evts, fixed, mark
+from .pieces import rename, short_start, site, sites, span, start, value, whole
+
+VALUES = {
+    "int": [
+        0,
+        1,
+        -1,
+        2**31,
+        -(2**31) - 1,
+        2**32 - 1,
+        2**53 + 1,
+        2**63 - 1,
+        -(2**63),
+        0x0102030405060708,
+    ],
+    "uint": [*EDGES, 5_000_000_000, 2**53 + 1],
+    # Both zeros, the least subnormal, an infinity, a signalling and a quiet NaN, and a pattern.
+    "float": [0, 2**31, 1, 0x7F800000, 0x7F800001, 2**32 - 1, 0x01020304],
+    "double": [0, 2**63, 1, 0x7FF << 52, (0x7FF << 52) + 1, MAX_NUMBER, 0x0102030405060708],
+}
+
+
+def _kinds() -> Iterator[Case]:
+    yield from both(
+        "basic/one-zone", "EVENT-8", "", "One zone, with an inline name.", whole(evts(start(gap=5), end(3)))
+    )
+    yield from both(
+        "basic/each-event",
+        "EVENT-8 EVENT-7",
+        "EVENT-8",
+        "One event of each ID, with zones left open.",
+        whole(SITES, evts(each_event(1))),
+    )
+    for kind, patterns in VALUES.items():
+        yield from both(
+            f"value/{kind}",
+            "EVENT-8 FIELD-7",
+            "EVENT-8 FIELD-7",
+            f"The edges of the type {kind}.",
+            whole(evts([value(kind, bits) for bits in patterns])),
+        )
+    for kind, before in (("frame", b""), ("wait", b""), ("dropped", number(0))):
+        yield from both(
+            f"value/{kind}",
+            "FIELD-7 EVENT-8",
+            "FIELD-7",
+            f"The number of a {kind} event may rise, fall or repeat.",
+            whole(evts([event(kind, before, number(edge), gap=1) for edge in [*EDGES, 0, 0]])),
+        )
+    yield from both(
+        "value/reasons",
+        "EVENT-8 FIELD-7",
+        "EVENT-8",
+        "Known and unknown reasons for a Dropped event.",
+        whole(
+            evts(
+                [
+                    event("dropped", number(why), number(9))
+                    for why in (0, 1, 2, 3, 4, 256, 2**32, MAX_NUMBER)
+                ]
+            )
+        ),
+    )
+    yield from both(
+        "span/from-zero",
+        "EVENT-4 EVENT-8",
+        "EVENT-8",
+        "Spans of no length, and from time 0 to before and past 2^32.",
+        whole(evts(span(0), span(7, 7), span(2**40 + 7, 2**40)), evts(span(MAX_TIME), time=MAX_TIME)),
+    )
+    yield from both(
+        "span/before-its-chunk",
+        "EVENT-4",
+        "EVENT-8",
+        "A Span starts at the reach, before its zone and its chunk.",
+        whole(evts(start(), span(70, 10), end(), time=100, reach=40), evts(span(115), time=120, reach=5)),
+    )
+    yield file(
+        "span/any-reach",
+        "EVENT-4",
+        "With no Span, any reach is true, even one above the greatest time.",
+        whole(evts(beat(), event("wait", number(3)), time=5, reach=MAX_NUMBER)),
+    )
+    yield from both(
+        "zone/deep",
+        "EVENT-9 OPEN-6",
+        "",
+        "1,100 levels that all start in the file, so every end is delivered.",
+        whole(sites(1, site(b"r")), evts(short_start(1) * 1100, end() * 1100)),
+    )
+
+
+def _times() -> Iterator[Case]:
+    yield file(
+        "gap/each-count",
+        "EVENT-7",
+        "Each event ID with each count of gap groups.",
+        whole(SITES, evts([each_event(gap_of(count)) for count in range(8)])),
+    )
+    yield from both(
+        "gap/edges",
+        "EVENT-7",
+        "",
+        "The least and the greatest gap of each count of groups.",
+        whole(evts([start(gap=gap) + end(gap) for gap in EDGES if gap <= MAX_GAP])),
+    )
+    yield from both(
+        "time/greatest",
+        "EVENT-7 EVENT-2",
+        "",
+        "A gap reaches 2^63 - 1, and a later chunk starts there.",
+        whole(
+            evts(start(), beat(1), time=MAX_TIME - 1),
+            evts(end(), time=MAX_TIME, zones=[(MAX_TIME - 1, b"a")]),
+        ),
+    )
+    yield from both(
+        "time/carries",
+        "EVENT-7",
+        "",
+        "Gaps carry into bits 32, 53 and 56 of the time.",
+        whole(*(evts(beat(), beat(1), beat(1), time=2**bits - 1) for bits in (32, 53, 56))),
+    )
+
+
+def _names() -> Iterator[Case]:
+    texts = {
+        "empty": (b"", "The empty name"),
+        "odd-bytes": (b"\0a\0\t\n\xff\x80 \0", "A name with zeros, white space and bytes that are not UTF-8"),
+        "reserved-in-version-1": (b"tprof:thread", "A name under the prefix that version 1 reserves"),
+        "longest-inline": (letters(MAX_INLINE), "A name of 255 bytes"),
+    }
+    for label, (string, what) in texts.items():
+        yield from both(
+            f"name/{label}", "FIELD-6", "FIELD-6", f"{what}, in each event.", whole(evts(each_use(string)))
+        )
+    yield from both(
+        "name/long-marks",
+        "FIELD-3 FIELD-6",
+        "FIELD-6",
+        "Marks of 256 and 65,536 bytes, inline.",
+        whole(evts(mark(letters(MAX_INLINE + 1)), mark(letters(MAX_MARK)))),
+    )
+    yield from both(
+        "name/like-chunks",
+        "FIELD-6",
+        "FIELD-6",
+        "A name that holds a whole file.",
+        whole(evts(start(assemble(whole())[0]), end())),
+    )
+    yield from both(
+        "name/renamed",
+        "EVENT-8 OPEN-7",
+        "EVENT-8",
+        "A thread takes a name twice, another, and then none.",
+        whole(evts(rename(b"t"), rename(b"t"), beat(1), rename(b"u"), rename(b""))),
+    )
+
+
+def _overlong() -> Iterator[Case]:
+    yield file(
+        "overlong/gaps",
+        "FIELD-5",
+        "Gaps of 0 and 1 in more groups than they need, which is no finding.",
+        whole(SITES, evts(each_event(0, 1), each_event(1, 7))),
+    )
+    yield file(
+        "overlong/numbers",
+        "FIELD-5",
+        "The numbers 0 and 1 in each count of groups.",
+        whole(evts([event("frame", number(low, count)) for count in range(1, 11) for low in (0, 1)])),
+    )
+    inline = number(0, 10) + number(1, 10) + b"x"
+    yield file(
+        "overlong/each-field",
+        "FIELD-5",
+        "Every number of every chunk has ten groups, the 0 of an inline name too.",
+        whole(
+            chunk(b"SITE", number(1, 10), number(1, 10), b"n", number(1, 10), b"f", number(3, 10)),
+            chunk(
+                b"EVTS",
+                fixed(depth=2, time=9),
+                number(4, 10),
+                number(1, 10),
+                number(5, 10),
+                inline,
+                inline,
+                event("zone_start", number(1, 10)),
+                event("mark", inline),
+                event("span", name(1), number(2, 10)),
+                event("float", name(1), b"\3", number(2**32 - 1, 10)),
+                event("dropped", number(1, 10) * 2),
+            ),
+            head=chunk(b"HEAD", [number(field, 10) for field in (1, 2, 3, 4, 1)], b"p"),
+            last=chunk(b"DONE", number(3, 10)),
+        ),
+    )
+
+
+def cases() -> list[Case]:
+    return [*_kinds(), *_times(), *_names(), *_overlong()]
