@@ -9,7 +9,6 @@
 #ifndef TOOLS_CAPTURE_CAPTURE_H
 #define TOOLS_CAPTURE_CAPTURE_H
 
-#include "relay.h"
 #include "zone_stack.h"
 
 #define MAX_DEPTH 1000000
@@ -82,9 +81,6 @@ struct capture {
     capture_view view;
     capture_receiver *receive;
     void *context; /* the receiver's own */
-
-    relay
-        *relay; /* if not NULL, it gets the events in place of `receive`, and is finished with the reading */
 
     /* May be NULL. It may read a lone file in its own way, with read_halves, and returns whether it did. */
     bool (*read_faster)(capture *whole, struct input *in, const struct input_format *format);

@@ -2,11 +2,7 @@
 
 static void deliver(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
-    if (count == 0 || whole->is_stopped)
-        return;
-    if (whole->relay != NULL)
-        relay_pass(whole->relay, thread->index, events, count);
-    else
+    if (count > 0 && !whole->is_stopped)
         whole->receive(whole, thread, events, count);
 }
 

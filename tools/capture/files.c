@@ -107,8 +107,6 @@ int capture_read(capture *whole)
     const capture_options *options = whole->options;
     whole->has_many_threads = options->file_count > 1 && options->thread == ALL_THREADS;
     read_files(whole);
-    if (whole->relay != NULL)
-        relay_finish(whole->relay);
     size_t chosen = (size_t)options->thread;
     if (options->thread != ALL_THREADS && whole->status == EXIT_FINE &&
         (chosen >= whole->thread_count || whole->threads[chosen] == NULL))

@@ -62,9 +62,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     return 0;
 }
 
-static void take_all(void *stats, unsigned thread, const capture_event *events, size_t count)
+static void take_all(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
-    statistics_take(stats, thread, events, count);
+    statistics_take(&((stats_run *)whole->context)->stats, thread->index, events, count);
 }
 
 static bool read_faster(capture *whole, input *in, const input_format *format)
@@ -234,13 +234,11 @@ int run_stats(int argc, char **argv)
     shared_options shared =
         parse_command_line(&own, &run, TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, argc, argv);
     check_options(&run);
-    relay aside = {.take = take_all, .context = &run.stats};
     capture whole = {.options = &shared.capture,
                      .view = VIEW_ANALYSIS,
                      .names = &names,
-                     .relay = run.zones.is_per_frame ? NULL : &aside,
                      .read_faster = read_faster,
-                     .receive = take_frames,
+                     .receive = run.zones.is_per_frame ? take_frames : take_all,
                      .context = &run};
     run.zones.whole = &whole;
     run.zones.format = shared.format;

@@ -41,9 +41,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     return 0;
 }
 
-static void take(void *tree, unsigned thread, const capture_event *events, size_t count)
+static void take(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
-    tree_take(tree, thread, events, count);
+    tree_take(whole->context, thread->index, events, count);
 }
 
 static void print_too_short(tree_run *run, const tree_node *node)
@@ -161,8 +161,11 @@ int run_tree(int argc, char **argv)
     tree_run run = {.tree.names = &names, .depth = MAX_DEPTH};
     shared_options shared =
         parse_command_line(&own, &run, TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, argc, argv);
-    relay aside = {.take = take, .context = &run.tree};
-    capture whole = {.options = &shared.capture, .view = VIEW_ANALYSIS, .names = &names, .relay = &aside};
+    capture whole = {.options = &shared.capture,
+                     .view = VIEW_ANALYSIS,
+                     .names = &names,
+                     .receive = take,
+                     .context = &run.tree};
     run.whole = &whole;
     int status = capture_read(&whole);
     print_tree(&run, shared.format);

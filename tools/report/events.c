@@ -6,17 +6,13 @@
 
 #include <stdlib.h>
 
-void pack_texts(packed_events *packed, const capture_event *events, size_t count)
+static void put_text(packed_events *packed, const capture_event *mark)
 {
-    for (const capture_event *event = events; event < events + count; event++) {
-        if (event->kind != EVENT_MARK)
-            continue;
-        shown_text shown;
-        show_text(&shown, (name_text){event->text, event->text_size});
-        packed->cut_text_count += shown.is_cut;
-        column_put(&packed->columns[TEXTS], shown.size);
-        column_put_bytes(&packed->columns[TEXTS], shown.bytes, shown.size);
-    }
+    shown_text shown;
+    show_text(&shown, (name_text){mark->text, mark->text_size});
+    packed->cut_text_count += shown.is_cut;
+    column_put(&packed->columns[TEXTS], shown.size);
+    column_put_bytes(&packed->columns[TEXTS], shown.bytes, shown.size);
 }
 
 /* Returns the event's packed kind. */
@@ -36,6 +32,7 @@ static uint64_t put_details(packed_events *packed, const capture_event *event)
         column_put(details, bits < event->time ? bits : event->time);
         return PACKED_WAIT;
     case EVENT_MARK:
+        put_text(packed, event);
         return PACKED_MARK;
     case EVENT_DROPPED:
         column_put(details, bits);

@@ -41,10 +41,8 @@ typedef struct packed_events {
     unsigned thread_plus_one;
 } packed_events;
 
-/* Each takes every batch of VIEW_ANALYSIS, and they may run on different threads. The first passes over what
- * no timeline shows, and reads no text. */
+/* Takes a batch of VIEW_ANALYSIS, and passes over what no timeline shows. */
 void pack_events(packed_events *packed, unsigned thread, const capture_event *events, size_t count);
-void pack_texts(packed_events *packed, const capture_event *events, size_t count);
 
 /* After the last batch, the first starts the rest of the packing, and the second waits for it. */
 void packed_events_end(packed_events *packed);

@@ -5,19 +5,10 @@ enum { WORST_FRAMES = 20, MOST_PATHS = 1 << 17 };
 /* A capture that starts later than this is on some clock of the machine's, whose zero means nothing. */
 #define LATEST_OWN_START (1000 * NS_PER_SECOND)
 
-static void take_aside(void *context, unsigned thread, const capture_event *events, size_t count)
-{
-    report *page = context;
-    statistics_take(&page->stats, thread, events, count);
-    tree_take(&page->tree, thread, events, count);
-    pack_events(&page->events, thread, events, count);
-}
-
 void report_init(report *page)
 {
     *page =
         (report){.frames.worst_limit = WORST_FRAMES, .tree.node_limit = MOST_PATHS, .first_time = UINT64_MAX};
-    page->aside = (relay){.take = take_aside, .context = page};
     page->frames.names = page->stats.names = page->tree.names = &page->names;
 }
 
@@ -35,15 +26,15 @@ static void widen_time(report *page, const capture_event *events, size_t count)
 
 void report_take(report *page, unsigned thread, const capture_event *events, size_t count)
 {
-    relay_pass(&page->aside, thread, events, count);
+    statistics_take(&page->stats, thread, events, count);
+    tree_take(&page->tree, thread, events, count);
     frames_take(&page->frames, thread, events, count);
-    pack_texts(&page->events, events, count);
+    pack_events(&page->events, thread, events, count);
     widen_time(page, events, count);
 }
 
 void report_finish(report *page)
 {
-    relay_finish(&page->aside);
     packed_events_end(&page->events);
     frames_finish(&page->frames);
     if (page->events.counts[EVENT_SPAN] > 0 && page->events.first_span_start < page->first_time)

@@ -15,7 +15,6 @@
 #include "tools/analysis/frames/frames.h"
 #include "tools/analysis/stats/statistics.h"
 #include "tools/analysis/stats/tree.h"
-#include "tools/capture/relay.h"
 
 #define NS_PER_SECOND UINT64_C(1000000000)
 
@@ -24,8 +23,6 @@ typedef struct report {
     frame_analysis frames; /* its rule may be set before the first batch */
     statistics stats;
     path_tree tree;
-    relay aside; /* takes the statistics, the tree and the events, which are ready once the report is finished
-                  */
     packed_events events;
     uint64_t first_time, last_time;
     uint64_t origin; /* the page's zero: 0 or a whole second, so that doubles stay exact */

@@ -9,7 +9,6 @@
 static void pack_one(packed_events *packed, unsigned thread, const capture_event *event)
 {
     pack_events(packed, thread, event, 1);
-    pack_texts(packed, event, 1);
 }
 
 typedef struct rounding {

@@ -21,6 +21,8 @@ __attribute__((noinline)) static uint32_t take_other(frame_intake *intake, unsig
     } else if (event.kind == EVENT_FRAME) {
         intake->evidence.boundary_count++;
     } else if (event.kind == EVENT_MARK) {
+        event.name = name_id(&intake->marks, event.text, event.text_size);
+        event.value.as_uint = 0;
         name_tally *tally = tally_of(&intake->evidence.named[FRAMES_MARKS], event.name);
         bool follows = tally->calls > 0 && event.time > tally->last_end;
         tally_call(tally, thread_bit(thread), follows ? event.time - tally->last_end : 0);
@@ -72,14 +74,6 @@ static size_t fill_page(frame_intake *intake, unsigned thread, const capture_eve
     return (size_t)(event - events);
 }
 
-static void log_events(void *context, unsigned thread, const capture_event *events, size_t count)
-{
-    frame_intake *intake = context;
-    EXTEND(intake->stacks, intake->stack_count, intake->stack_capacity, thread + (size_t)1);
-    for (size_t taken = 0; taken < count;)
-        taken += fill_page(intake, thread, events + taken, count - taken);
-}
-
 static void note_times(frame_evidence *evidence, const capture_event *events, size_t count)
 {
     for (size_t i = 0; i < count && events[i].time < evidence->first_time; i++)
@@ -89,38 +83,18 @@ static void note_times(frame_evidence *evidence, const capture_event *events, si
         evidence->last_time = events[count - 1].time;
 }
 
-size_t intake_take(frame_intake *intake, unsigned thread, const capture_event *events, size_t count)
+void intake_take(frame_intake *intake, unsigned thread, const capture_event *events, size_t count)
 {
-    if (intake->bytes == 0)
+    if (intake->stack_count == 0)
         intake->evidence.first_time = UINT64_MAX;
-    if (intake->aside.take == NULL) {
-        intake->aside = (relay){.take = log_events, .context = intake};
-        intake->bytes = intake->log.bytes + 1;
-    }
+    EXTEND(intake->stacks, intake->stack_count, intake->stack_capacity, thread + (size_t)1);
     note_times(&intake->evidence, events, count);
-    intake->bytes += count * sizeof(log_record);
-    size_t passed = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (events[i].kind <= EVENT_ZONE_END)
-            continue;
-        intake->bytes += sizeof(log_note);
-        if (events[i].kind != EVENT_MARK)
-            continue;
-        /* Its text would be gone by the time that it is logged. */
-        capture_event mark = {.time = events[i].time, .kind = EVENT_MARK};
-        mark.name = name_id(&intake->marks, events[i].text, events[i].text_size);
-        relay_pass(&intake->aside, thread, events + passed, i - passed);
-        relay_pass(&intake->aside, thread, &mark, 1);
-        passed = i + 1;
-    }
-    relay_pass(&intake->aside, thread, events + passed, count - passed);
-    return intake->bytes;
+    for (size_t taken = 0; taken < count;)
+        taken += fill_page(intake, thread, events + taken, count - taken);
 }
 
 void intake_settle(frame_intake *intake, const name_table *names)
 {
-    relay_finish(&intake->aside);
-    intake->aside.take = NULL;
     tally_list *lists = intake->evidence.named;
     lists[FRAMES_ZONES].names = lists[FRAMES_SPANS].names = names;
     lists[FRAMES_MARKS].names = &intake->marks;
@@ -133,7 +107,6 @@ void intake_settle(frame_intake *intake, const name_table *names)
 
 void intake_free(frame_intake *intake)
 {
-    relay_finish(&intake->aside);
     for (size_t i = 0; i < intake->stack_count; i++)
         free(intake->stacks[i].zones);
     for (size_t i = 0; i < COUNT_OF(intake->evidence.named); i++)

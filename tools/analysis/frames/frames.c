@@ -36,7 +36,8 @@ void frames_take(frame_analysis *frames, unsigned thread, const capture_event *e
 {
     if (frames->names->count > MOST_LOGGED_NAMES)
         die("frames cannot be found among more than %d names", MOST_LOGGED_NAMES);
-    if (intake_take(&frames->intake, thread, events, count) > ZONE_LOG_BYTES)
+    intake_take(&frames->intake, thread, events, count);
+    if (frames->intake.log.bytes > ZONE_LOG_BYTES)
         fold_log(frames);
 }
 
