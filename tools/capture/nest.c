@@ -42,18 +42,19 @@ static bool keep_event(capture *whole, capture_thread *thread, capture_event *ev
     return is_kept;
 }
 
-/* Nearly all events need no change. Passing them takes no branch on whether they start or end a zone. */
+/* Nearly all events change nothing but the depth. Passes over those, and returns the first that needs
+ * keep_event. The table saves a branch on whether a zone starts or ends, which is hard to predict. */
 static capture_event *pass_plain(capture_thread *thread, capture_event *event, const capture_event *end)
 {
-    enum { UNUSUAL = 2 * MAX_DEPTH };
+    enum { NOT_PLAIN = 2 * MAX_DEPTH };
     static const int64_t depth_steps[EVENT_KIND_COUNT] = {
-        [EVENT_ZONE_START] = 1,        [EVENT_ZONE_END] = -1,  [EVENT_INFO] = UNUSUAL,
-        [EVENT_THREAD_NAME] = UNUSUAL, [EVENT_WAIT] = UNUSUAL, [EVENT_DROPPED] = UNUSUAL,
-        [EVENT_SPAN] = UNUSUAL};
-    uint64_t depth = thread->depth;
+        [EVENT_ZONE_START] = 1,          [EVENT_ZONE_END] = -1,    [EVENT_INFO] = NOT_PLAIN,
+        [EVENT_THREAD_NAME] = NOT_PLAIN, [EVENT_WAIT] = NOT_PLAIN, [EVENT_DROPPED] = NOT_PLAIN,
+        [EVENT_SPAN] = NOT_PLAIN};
+    int64_t depth = (int64_t)thread->depth;
     for (; event < end; event++) {
-        uint64_t next_depth = depth + (uint64_t)depth_steps[event->kind];
-        if (TPROF_UNLIKELY(next_depth > MAX_DEPTH || event->flags != 0))
+        int64_t next_depth = depth + depth_steps[event->kind];
+        if (TPROF_UNLIKELY(next_depth < 0 || next_depth > MAX_DEPTH || event->flags != 0))
             break;
         depth = next_depth;
     }
@@ -84,18 +85,6 @@ bool nest_events(capture *whole, capture_thread *thread, capture_event *events, 
     }
     clip_events(whole, thread, events, (size_t)(kept - events));
     return thread->depth <= MAX_DEPTH;
-}
-
-bool nest_plain_events(capture *whole, capture_thread *thread, capture_event *events, size_t count,
-                       ptrdiff_t rise, ptrdiff_t lowest)
-{
-    if (thread->reserved_depth != 0 || (ptrdiff_t)thread->depth + lowest < 0 ||
-        thread->depth + count > MAX_DEPTH)
-        return false;
-    thread->depth += (size_t)rise;
-    thread->time = events[count - 1].time;
-    clip_events(whole, thread, events, count);
-    return true;
 }
 
 void nest_finish(capture *whole, capture_thread *thread)

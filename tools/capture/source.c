@@ -70,8 +70,7 @@ static void pass_on(source *from, capture_thread *thread, capture_event *events,
                      MAX_DEPTH);
 }
 
-/* Passes on what source_emit has queued. */
-static void source_flush(source *from)
+void source_flush(source *from)
 {
     if (from->batch_count == 0)
         return;
@@ -94,24 +93,11 @@ void source_send(source *from, capture_thread *thread, capture_event *events, si
     pass_on(from, thread, events, count);
 }
 
-void source_send_plain(source *from, capture_thread *thread, capture_event *events, size_t count,
-                       ptrdiff_t rise, ptrdiff_t lowest)
-{
-    source_flush(from);
-    if (thread == NULL || from->whole->view == VIEW_STORED ||
-        !nest_plain_events(from->whole, thread, events, count, rise, lowest))
-        pass_on(from, thread, events, count);
-    else
-        from->whole->event_count += count;
-}
-
 void source_emit(source *from, capture_thread *thread, const capture_event *event)
 {
-    if (thread != from->batch_thread || from->batch_count == BATCH_SIZE ||
-        from->batch_texts.used > BATCH_TEXT_BYTES)
+    if (from->batch_texts.used > BATCH_TEXT_BYTES)
         source_flush(from);
-    from->batch_thread = thread;
-    from->batch[from->batch_count++] = *event;
+    *source_queue(from, thread) = *event;
     if (event_has_text(event))
         output_bytes(&from->batch_texts, event->text, event->text_size);
 }

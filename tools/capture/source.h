@@ -6,7 +6,7 @@
 #include "tools/base/input.h"
 #include "tools/base/output.h"
 
-#define BATCH_SIZE 512
+enum { BATCH_SIZE = 512 };
 
 typedef struct source {
     input *in;
@@ -92,19 +92,17 @@ static inline void source_label(const source *from, capture_event *event, uint32
     }
 }
 
-/* Names a start of version 1, which reserves some names. The name is padded, and lasts until it is sent.
- * Returns whether it is an ordinary one. */
-static inline bool source_name_start(source *from, capture_event *start, const uint8_t *name, uint32_t size)
+/* Names a start of version 1, which reserves some names. The name is padded, and lasts until it is sent. */
+static inline void source_name_start(source *from, capture_event *start, const uint8_t *name, uint32_t size)
 {
     if (memcmp(name, TPROF_RESERVED_PREFIX, strlen(TPROF_RESERVED_PREFIX)) == 0 &&
         from->whole->view == VIEW_ANALYSIS) {
         start->flags = EVENT_RESERVED;
         start->text = name;
         start->text_size = size;
-        return false;
+    } else {
+        start->name = name_id(from->whole->names, name, size);
     }
-    start->name = name_id(from->whole->names, name, size);
-    return true;
 }
 
 typedef struct name_and_site {
@@ -115,22 +113,23 @@ typedef struct name_and_site {
  * name's number but those in `held`, as they may all change. Sites keep theirs. */
 void source_forget_names(source *from, name_and_site *held, size_t held_count);
 
-/* Queues one event, copying its text, which need not be padded. `thread` may be NULL. */
+/* Passes on what is queued. */
+void source_flush(source *from);
+
+/* The place in the queue for one event that has no text. `thread` may be NULL. */
+static inline capture_event *source_queue(source *from, capture_thread *thread)
+{
+    if (TPROF_UNLIKELY(thread != from->batch_thread || from->batch_count == BATCH_SIZE))
+        source_flush(from);
+    from->batch_thread = thread;
+    return &from->batch[from->batch_count++];
+}
+
+/* Queues any event, copying its text, which need not be padded. */
 void source_emit(source *from, capture_thread *thread, const capture_event *event);
 
 /* Passes on events whose texts already have NAME_PADDING. They may be changed. `thread` may be NULL. */
 void source_send(source *from, capture_thread *thread, capture_event *events, size_t count);
-
-static inline bool is_plain_point(const capture_event *event)
-{
-    return event->kind == EVENT_MARK || event->kind == EVENT_FRAME ||
-           (event->kind == EVENT_VARIABLE && event->flags == 0);
-}
-
-/* As source_send but faster, for plain points and for starts and ends with no flags. They change the depth by
- * `rise`, and on the way by no less than `lowest`. */
-void source_send_plain(source *from, capture_thread *thread, capture_event *events, size_t count,
-                       ptrdiff_t rise, ptrdiff_t lowest);
 
 /* Reports damage, or a limit passed, as "FILE: byte OFFSET: ...". Only the first is reported. Events
  * may still be sent afterwards. */

@@ -8,10 +8,6 @@
  * false, having passed on those before it, at a zone deeper than MAX_DEPTH. */
 bool nest_events(capture *whole, capture_thread *thread, capture_event *events, size_t count);
 
-/* As source_send_plain. Returns false, having done nothing, if they need nest_events after all. */
-bool nest_plain_events(capture *whole, capture_thread *thread, capture_event *events, size_t count,
-                       ptrdiff_t rise, ptrdiff_t lowest);
-
 /* Ends the zones still open. */
 void nest_finish(capture *whole, capture_thread *thread);
 

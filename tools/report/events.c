@@ -58,7 +58,7 @@ static bool is_packed(const capture_event *event)
     return event->kind != EVENT_CHECKPOINT && event->kind != EVENT_THREAD_NAME && event->kind != EVENT_FRAME;
 }
 
-static void pack_any(packed_events *packed, unsigned thread, const capture_event *event)
+static void pack_event(packed_events *packed, unsigned thread, const capture_event *event)
 {
     if (packed->count++ == 0)
         packed->base_time = packed->time = event->time;
@@ -79,45 +79,11 @@ static void pack_any(packed_events *packed, unsigned thread, const capture_event
     packed->counts[event->kind] += event->kind != EVENT_ZONE_END;
 }
 
-/* What pack_any does, for the starts and ends that are nearly all of a capture. Returns how many came first.
- */
-static size_t pack_zones(packed_events *packed, const capture_event *events, size_t count)
-{
-    enum { MOST = 512 };
-    count = count < MOST ? count : MOST;
-    uint8_t *kinds = column_reserve(&packed->columns[KINDS], count * MOST_GROUPS);
-    uint8_t *gaps = column_reserve(&packed->columns[GAPS], count * MOST_GROUPS);
-    bool *uses_name = packed->uses_name;
-    uint64_t time = packed->time;
-    size_t done = 0, starts = 0, name_count = packed->name_count;
-    for (; done < count; done++) {
-        capture_event event = events[done];
-        if ((event.kind != EVENT_ZONE_START && event.kind != EVENT_ZONE_END) ||
-            (event.flags & EVENT_CUT) != 0 || event.name >= name_count)
-            break;
-        uint64_t is_start = event.kind == EVENT_ZONE_START;
-        kinds = put_groups(kinds, is_start * (PACKED_START + (uint64_t)event.name));
-        gaps = put_groups(gaps, event.time - time);
-        time = event.time;
-        uses_name[event.name] = true;
-        starts += is_start;
-    }
-    column_commit(&packed->columns[KINDS], kinds);
-    column_commit(&packed->columns[GAPS], gaps);
-    packed->time = time;
-    packed->count += done;
-    packed->counts[EVENT_ZONE_START] += starts;
-    return done;
-}
-
 void pack_events(packed_events *packed, unsigned thread, const capture_event *events, size_t count)
 {
-    for (size_t done = 0; done < count;) {
-        if (is_packed(&events[done++])) {
-            pack_any(packed, thread, &events[done - 1]);
-            done += pack_zones(packed, events + done, count - done);
-        }
-    }
+    for (size_t i = 0; i < count; i++)
+        if (is_packed(&events[i]))
+            pack_event(packed, thread, &events[i]);
 }
 
 void packed_events_end(packed_events *packed)

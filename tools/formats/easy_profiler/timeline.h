@@ -16,11 +16,11 @@ typedef struct prof_span {
     uint64_t begin, end;
 } prof_span;
 
-typedef struct prof_node {
-    uint64_t times[2];  /* begin and end, which a bool chooses between without a branch */
+/* Packed, as a thread may have millions. */
+typedef struct __attribute__((packed)) prof_node {
+    prof_span span;
     unsigned site : 30; /* which gives the name too */
     unsigned kind : 2;
-    uint32_t starter; /* in the Nth node, which node is the Nth to start */
 } prof_node;
 
 typedef struct prof_instant {
@@ -49,8 +49,7 @@ typedef struct prof_timeline {
 static inline void prof_add_node(prof_timeline *line, prof_kind kind, uint32_t site, prof_span span)
 {
     RESERVE(line->nodes, line->node_capacity, line->node_count + 1);
-    line->nodes[line->node_count++] =
-        (prof_node){{span.begin, span.end}, site & PROF_MAX_COUNT, kind & 3U, 0};
+    line->nodes[line->node_count++] = (prof_node){span, site & PROF_MAX_COUNT, kind & 3U};
 }
 
 /* source_site, for a site that the timeline's records are to have. */

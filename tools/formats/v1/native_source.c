@@ -2,31 +2,19 @@
 #include "native_reader.h"
 #include "tools/formats/common/formats.h"
 
-/* What some events do to the depth. */
-typedef struct depth_change {
-    ptrdiff_t rise, lowest;
-    bool is_plain;
-} depth_change;
-
 static capture_event *take_usual_events(source *from, tprof_decoder *decoder, capture_event *next,
-                                        const capture_event *end, depth_change *change)
+                                        const capture_event *end)
 {
-    ptrdiff_t rise = change->rise, lowest = change->lowest;
     tprof_run run = tprof_begin_run(decoder);
     for (tprof_event event; next < end && tprof_run_named(&run, &event); next++) {
         if (event.id == TPROF_ZONE_END) {
             *next = (capture_event){.time = event.time * TPROF_NS_PER_TICK, .kind = EVENT_ZONE_END};
-            lowest = --rise < lowest ? rise : lowest;
         } else {
             *next = (capture_event){.time = event.time * TPROF_NS_PER_TICK, .kind = EVENT_ZONE_START};
-            if (!source_name_start(from, next, event.text, (uint32_t)event.text_size))
-                change->is_plain = false;
-            rise++;
+            source_name_start(from, next, event.text, (uint32_t)event.text_size);
         }
     }
     tprof_end_run(decoder, &run);
-    change->rise = rise;
-    change->lowest = lowest;
     return next;
 }
 
@@ -63,16 +51,11 @@ static void send_piece(source *from, unsigned number, tprof_named_reader *events
         /* An event that began in the last piece lies in the decoder, where the end of this one will go. */
         size_t room = tprof_decoder_holds_part(&events->decoder) ? 1 : BATCH_SIZE;
         capture_event batch[BATCH_SIZE], *next = batch, *end = batch + room;
-        depth_change change = {.is_plain = true};
-        while (goes_on && (next = take_usual_events(from, &events->decoder, next, end, &change)) < end) {
+        while (goes_on && (next = take_usual_events(from, &events->decoder, next, end)) < end) {
             goes_on = take_any_event(from, events, next);
-            change.is_plain &= goes_on && is_plain_point(next);
             next += goes_on;
         }
-        if (change.is_plain)
-            source_send_plain(from, thread, batch, room, change.rise, change.lowest);
-        else
-            source_send(from, thread, batch, (size_t)(next - batch));
+        source_send(from, thread, batch, (size_t)(next - batch));
     }
 }
 

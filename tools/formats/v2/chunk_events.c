@@ -126,19 +126,14 @@ void send_chunk(chunk_reader *reader, tprof2_decoder *decoder, uint32_t index, u
     for (bool goes_on = true; goes_on && !source_is_done(from);) {
         source_forget_names(from, reader->labels, reader->site_count);
         capture_event batch[BATCH_SIZE], *next = batch, *end = batch + BATCH_SIZE;
-        uint64_t time = decoder->time, depth = decoder->depth;
-        bool is_plain = !only_spans;
+        uint64_t time = decoder->time;
         while (goes_on && (next = take_run(reader, decoder, next, end)) < end) {
             goes_on = take_any_event(reader, decoder, next);
-            is_plain &= goes_on && is_plain_point(next);
             next += goes_on;
         }
         size_t count = (size_t)(next - batch);
         reader->has_uneven_gaps = decoder->time - time > count * USUAL_EVEN_GAP;
-        if (is_plain)
-            source_send_plain(from, thread, batch, count, (ptrdiff_t)(decoder->depth - depth), 0);
-        else
-            source_send(from, thread, batch, only_spans ? keep_spans(batch, count) : count);
+        source_send(from, thread, batch, only_spans ? keep_spans(batch, count) : count);
     }
 }
 
