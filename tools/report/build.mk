@@ -1,7 +1,6 @@
-PACKAGES_all += libdeflate-dev
 PACKAGES_test += firefox-esr fonts-dejavu-core
 # The resolver's library has the C library's base64.
-TPROF_LIBS += -ldeflate -lresolv
+TPROF_LIBS += -lresolv
 
 # Link-time optimisation would assemble the file later, perhaps where the parts cannot be found.
 $(call objects,tools/report/page.c): PROJECT_CFLAGS += -fno-lto

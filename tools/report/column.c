@@ -2,23 +2,33 @@
 
 #include "tools/base/memory.h"
 #include "tools/base/scratch.h"
+#include "tools/base/unpacker.h"
 
-#include <libdeflate.h>
 #include <resolv.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <zlib.h>
 
 enum {
-    GZIP_LEVEL = 1,        /* the fastest; the others save little on times */
-    LEAST_ASIDE = 1 << 16, /* pays for a thread */
+    GZIP_WINDOW = MAX_WBITS + 16, /* so zlib asks for the header of gzip */
+    LEAST_ASIDE = 1 << 16,        /* pays for a thread */
     MOST_IN_MEMORY = 4 << 20
 };
 
 static void *pack(void *argument)
 {
     column_piece *piece = argument;
-    piece->packed.used = libdeflate_gzip_compress(piece->compressor, piece->plain.buffer, piece->plain.used,
-                                                  piece->packed.buffer, piece->packed.capacity);
+    z_stream gzip = {0};
+    /* Slower levels save little on times. */
+    if (deflateInit2(&gzip, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+        out_of_memory();
+    gzip.next_in = (Bytef *)piece->plain.buffer;
+    gzip.avail_in = (uInt)piece->plain.used;
+    gzip.avail_out = (uInt)deflateBound(&gzip, gzip.avail_in);
+    gzip.next_out = (Bytef *)output_reserve(&piece->packed, gzip.avail_out);
+    deflate(&gzip, Z_FINISH);
+    piece->packed.used = gzip.total_out;
+    deflateEnd(&gzip);
     return NULL;
 }
 
@@ -31,7 +41,6 @@ static void store_piece(column *numbers)
         pthread_join(piece->packer, NULL);
     else
         pack(piece);
-    libdeflate_free_compressor(piece->compressor);
     if (numbers->packed_size > MOST_IN_MEMORY && numbers->stored.name == NULL) {
         numbers->stored.descriptor = create_scratch_file();
         numbers->stored.name = "a scratch file";
@@ -54,8 +63,6 @@ void column_start_packing(column *numbers)
     numbers->filling = piece->plain;
     numbers->size += full.used;
     piece->plain = full;
-    piece->compressor = allocated(libdeflate_alloc_compressor(GZIP_LEVEL));
-    output_reserve(&piece->packed, libdeflate_gzip_compress_bound(piece->compressor, full.used));
     piece->has_packer = full.used >= LEAST_ASIDE && pthread_create(&piece->packer, NULL, pack, piece) == 0;
 }
 
@@ -94,11 +101,10 @@ void column_read_piece(column_reader *reader)
     size_t size, packed_size;
     const char *packed = load_piece(reader, &size, &packed_size);
     uint8_t *plain = (uint8_t *)output_reserve(&reader->plain, size);
-    struct libdeflate_decompressor *decompressor = allocated(libdeflate_alloc_decompressor());
-    if (libdeflate_gzip_decompress(decompressor, packed, packed_size, plain, size, NULL) !=
-        LIBDEFLATE_SUCCESS)
+    unpacker *gzip = unpacker_new("gzip");
+    if (unpack(gzip, (const uint8_t *)packed, packed_size, plain, size).given != size)
         die("a scratch file was damaged");
-    libdeflate_free_decompressor(decompressor);
+    unpacker_free(gzip);
     reader->next = plain;
     reader->end = plain + size;
 }

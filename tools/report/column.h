@@ -14,11 +14,10 @@
 
 #include <pthread.h>
 
-enum { COLUMN_PIECE_SIZE = 8 << 20, MOST_GROUPS = 10 };
+enum { COLUMN_PIECE_SIZE = 1 << 20, MOST_GROUPS = 10 };
 
 typedef struct column_piece {
     output plain, packed;
-    struct libdeflate_compressor *compressor;
     pthread_t packer;
     bool has_packer;
 } column_piece;

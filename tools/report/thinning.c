@@ -2,14 +2,9 @@
 
 #include "tools/capture/zone_stack.h"
 
-#include <libdeflate.h>
 #include <math.h>
 #include <stdlib.h>
-
-static void pack_one(packed_events *packed, unsigned thread, const capture_event *event)
-{
-    pack_events(packed, thread, event, 1);
-}
+#include <zlib.h>
 
 typedef struct rounding {
     packed_events *rounded;
@@ -27,7 +22,7 @@ static void round_event(void *context, unsigned thread, const capture_event *eve
     if (has_duration)
         rounded.value.as_uint = rounded.time - start / state->unit;
     state->has_changed |= event->time % state->unit != 0 || start % state->unit != 0;
-    pack_one(state->rounded, thread, &rounded);
+    pack_events(state->rounded, thread, &rounded, 1);
 }
 
 bool round_events(packed_events *rounded, const packed_events *all, uint64_t unit)
@@ -172,7 +167,7 @@ static bool judge_instant(thinner *state, const capture_event *event)
         is_extreme = *plot_plus_one > 0 && judge_extreme(state, MARK_SORTS + *plot_plus_one - 1U, event->time,
                                                          value_as_double(event->type, event->value));
     } else {
-        uint64_t hash = event->kind == EVENT_MARK ? libdeflate_crc32(0, event->text, event->text_size) : 0;
+        uint64_t hash = event->kind == EVENT_MARK ? crc32(0, event->text, event->text_size) : 0;
         is_extreme = judge_extreme(state, hash % MARK_SORTS, event->time, 0);
     }
     return judge_duration(state, event->time, 0) || is_extreme;
@@ -185,9 +180,9 @@ static void keep(thinner *state, unsigned thread, const capture_event *event)
         const open_zone *zone = &own->open.zones[++own->kept_depth];
         capture_event start = {
             .time = zone->start, .name = zone->name, .kind = EVENT_ZONE_START, .flags = (uint8_t)zone->flags};
-        pack_one(state->kept, thread, &start);
+        pack_events(state->kept, thread, &start, 1);
     }
-    pack_one(state->kept, thread, event);
+    pack_events(state->kept, thread, event, 1);
     own->kept_depth -= event->kind == EVENT_ZONE_END;
 }
 
