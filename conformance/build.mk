@@ -1,6 +1,9 @@
 REFERENCE_ADAPTER := $(BUILD)/tprof-adapter
 RECORDER_ADAPTER := $(BUILD)/tprof-recorder-adapter
-ADAPTER_MODE_SOURCES := $(addprefix conformance/adapters/,modes.c writing.c v2/reading.c v2/writing.c)
+# The part of tools/ that needs only libc.
+WHOLE_FILE_SOURCES := tools/base/memory.c $(addprefix tools/formats/v2/,thread_table.c walk.c writer.c)
+ADAPTER_MODE_SOURCES := $(addprefix conformance/adapters/,modes.c writing.c v2/reading.c v2/writing.c) \
+	$(WHOLE_FILE_SOURCES)
 GENERATOR_SOURCES := $(wildcard conformance/generator/*.c conformance/generator/v?/*.c)
 TPROF_SOURCES += $(wildcard $(patsubst %,conformance/%/*.c,cases cases/v? judge runner runner/v? report)) \
 	conformance/command.c $(ADAPTER_MODE_SOURCES) $(GENERATOR_SOURCES)
@@ -9,7 +12,7 @@ PACKAGES_all += libjansson-dev libxxhash-dev
 
 all: $(REFERENCE_ADAPTER) $(RECORDER_ADAPTER)
 
-$(RECORDER_ADAPTER): $(call objects,conformance/adapters/recorder.c) $(LIBRARY)
+$(RECORDER_ADAPTER): $(call objects,conformance/adapters/recorder.c tools/base/memory.c) $(LIBRARY)
 	$(link)
 
 $(REFERENCE_ADAPTER): $(call objects,conformance/adapters/reference.c $(ADAPTER_MODE_SOURCES)) $(LIBRARY)

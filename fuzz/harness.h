@@ -14,6 +14,8 @@
 #ifndef FUZZ_HARNESS_H
 #define FUZZ_HARNESS_H
 
+#include "tools/base/memory.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -26,9 +28,6 @@ _Noreturn void property_failed(const char *file, int line, const char *condition
 
 /* A copy with nothing before or after it, so that ASan sees any read outside. Free it. */
 uint8_t *exact_copy(const void *bytes, size_t size);
-
-/* As calloc, but it never fails. */
-void *zeroed(size_t count, size_t size);
 
 /* As memcmp, but either may be NULL if it is empty. */
 bool same_bytes(const void *left, size_t left_size, const void *right, size_t right_size);

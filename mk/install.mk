@@ -46,7 +46,7 @@ list_shared_parts = find $(SHARED_PARTS) \( -name tests -o -name corpus -o -name
 # $(call fill_in,NAME,FOLDER,MODE) installs install/NAME.in. Relative paths let the installed tree be moved.
 relative = $$(realpath -ms --relative-to='$1' '$2')
 fill_in = sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
-	-e 's|@VERSION@|$(VERSION)|; s|@SONAME@|$(SONAME)|; s|@TOOLS_LIBS@|$(TPROF_LIBS)|' \
+	-e 's|@VERSION@|$(VERSION)|; s|@SONAME@|$(SONAME)|' \
 	-e "s|@POINTER_SIZE@|$$(echo __SIZEOF_POINTER__ | $(CC) $(CFLAGS) -E -P -)|" \
 	-e "s|@TO_INCLUDEDIR@|$(call relative,$2,$(INCLUDEDIR))|; s|@TO_LIBDIR@|$(call relative,$2,$(LIBDIR))|" \
 	-e "s|@TO_DATADIR@|$(call relative,$2,$(DATADIR))|" \
@@ -61,7 +61,6 @@ install: kit ## install under PREFIX, staged in DESTDIR
 	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(LIBRARY) $(BUILD)/shared/$(SONAME)
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libtprof.so'
 	install -D -m 755 -t '$(DESTDIR)$(LIBDIR)/tprof' $(KIT_BENCHMARK) $(KIT_PLUGIN)
-	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)/tprof' $(TOOLS_ARCHIVE)
 	cd refcodec/include && find tprof -name '*.h' -exec install -D -m 644 {} '$(abspath $(DESTDIR))$(INCLUDEDIR)/{}' \;
 	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/man/man1' $(MAN_PAGE)
 	$(remove_shared_parts)
@@ -88,7 +87,7 @@ uninstall: ## remove what install put there
 	$(remove_shared_parts)
 	rm -f $(foreach file,$(notdir $(PROGRAMS)) tprof-fuzz tprof-bench,'$(DESTDIR)$(BINDIR)/$(file)') \
 		$(foreach file,libtprof.a libtprof.so $(SONAME) pkgconfig/tprof.pc,'$(DESTDIR)$(LIBDIR)/$(file)') \
-		$(foreach file,$(notdir $(KIT_BENCHMARK) $(KIT_PLUGIN) $(TOOLS_ARCHIVE)),'$(DESTDIR)$(LIBDIR)/tprof/$(file)') \
+		$(foreach file,$(notdir $(KIT_BENCHMARK) $(KIT_PLUGIN)) libtools.a,'$(DESTDIR)$(LIBDIR)/tprof/$(file)') \
 		'$(DESTDIR)$(DATADIR)/man/man1/tprof.1'
 	rm -rf '$(DESTDIR)$(LIBDIR)/cmake/tprof' '$(DESTDIR)$(INCLUDEDIR)/tprof/internal'
 	@rm -f $(foreach header,$(notdir $(PUBLIC_HEADERS)),'$(DESTDIR)$(INCLUDEDIR)/tprof/$(header)')

@@ -6,7 +6,7 @@ TPROF_LIBS += -lcsv -llz4 -lutf8proc -lyajl -lz -lzstd -lm
 
 all: $(TPROF)
 
-$(TOOLS_ARCHIVE): $(call objects,$(filter-out tools/cli/%,$(TPROF_SOURCES)))
+$(TOOLS_ARCHIVE): $(call objects,$(sort $(filter-out tools/cli/%,$(TPROF_SOURCES))))
 	$(archive)
 
 $(TPROF): PROJECT_LIBS = $(TPROF_LIBS)

@@ -2,7 +2,7 @@
 #ifndef CONFORMANCE_ADAPTERS_LINES_H
 #define CONFORMANCE_ADAPTERS_LINES_H
 
-#include "mode_result.h"
+#include "modes.h"
 
 #include <string.h>
 
@@ -15,7 +15,7 @@ typedef struct lines {
 
 static inline lines copy_lines(const uint8_t *input, size_t size)
 {
-    char *copy = must_allocate(size + 1, 1);
+    char *copy = allocate(size + 1, 1);
     if (size > 0)
         memcpy(copy, input, size);
     return (lines){.copy = copy, .next = copy, .end = copy + size};

@@ -1,9 +1,5 @@
 #include "modes.h"
 
-#include "conformance/adapters/v2/reading.h"
-#include "conformance/adapters/v2/writing.h"
-#include "writing.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,11 +16,6 @@ adapter_mode find_mode(const char *name)
     while (mode < MODE_COUNT && strcmp(name, mode_names[mode]) != 0)
         mode++;
     return (adapter_mode)mode;
-}
-
-static void print_line(FILE *out, const char *line, const char *end)
-{
-    fwrite_unlocked(line, 1, (size_t)(end - line), out);
 }
 
 static mode_result result_of(const tprof_decoder *decoder)
@@ -46,20 +37,20 @@ static mode_result list_events(const uint8_t *input, size_t size, FILE *out)
     tprof_decoder_init(&decoder);
     feed_reference(&decoder, input, size);
     for (tprof_event event; tprof_decode(&decoder, &event) == TPROF_OK;)
-        print_line(out, line, tprof_list_event(line, &event));
+        write_listing_line(out, line, tprof_list_event(line, &event));
     return result_of(&decoder);
 }
 
 static mode_result list_zones(const uint8_t *input, size_t size, FILE *out)
 {
     /* Every byte might open a zone. Memory that is never touched costs nothing. */
-    tprof_open_zone *stack = must_allocate(size + 1, sizeof *stack);
+    tprof_open_zone *stack = allocate(size + 1, sizeof *stack);
     char line[TPROF_MAX_LINE];
     tprof_zone_reader reader;
     tprof_zone_reader_init(&reader, stack, NULL, size + 1);
     feed_reference(&reader.events.decoder, input, size);
     for (tprof_zone zone; tprof_next_zone(&reader, &zone) == TPROF_OK;)
-        print_line(out, line, tprof_list_zone(line, &zone));
+        write_listing_line(out, line, tprof_list_zone(line, &zone));
     free(stack);
     return result_of(&reader.events.decoder);
 }
@@ -71,7 +62,7 @@ static mode_result list_variables(const uint8_t *input, size_t size, FILE *out)
     tprof_named_reader_init(&reader);
     feed_reference(&reader.decoder, input, size);
     for (tprof_variable variable; tprof_next_variable(&reader, &variable) == TPROF_OK;)
-        print_line(out, line, tprof_list_variable(line, &variable));
+        write_listing_line(out, line, tprof_list_variable(line, &variable));
     return result_of(&reader.decoder);
 }
 
@@ -84,13 +75,13 @@ static mode_result list_threads(const uint8_t *input, size_t size, FILE *out)
     tprof_framing_feed(&framing, input, size, TPROF_LAST_PIECE);
     for (tprof_span span; tprof_next_span(&framing, &span) == TPROF_OK;) {
         if (decoders[span.thread] == NULL)
-            tprof_decoder_init(decoders[span.thread] = must_allocate(1, sizeof(tprof_decoder)));
+            tprof_decoder_init(decoders[span.thread] = allocate(1, sizeof(tprof_decoder)));
         decoders[span.thread]->reference_only = true;
         tprof_framing_deliver(&framing, &span, decoders[span.thread]);
         char *fields = tprof_list_decimal(line, span.thread);
         *fields++ = '\t';
         for (tprof_event event; tprof_decode(decoders[span.thread], &event) == TPROF_OK;)
-            print_line(out, line, tprof_list_event(fields, &event));
+            write_listing_line(out, line, tprof_list_event(fields, &event));
     }
     for (size_t thread = 0; thread < TPROF_MAX_THREADS; thread++)
         free(decoders[thread]);
@@ -129,7 +120,7 @@ static mode_result answer_seeks(const uint8_t *input, size_t size, FILE *out)
 
 mode_result run_mode(adapter_mode mode, const uint8_t *input, size_t size, FILE *out)
 {
-    static mode_result (*const modes[MODE_COUNT])(const uint8_t *, size_t, FILE *) = {
+    static mode_function *const modes[MODE_COUNT] = {
         list_events,  list_zones,    list_variables, write_stream, list_threads,
         answer_seeks, write_bounded, write_threads,  list_file2,   write_file2};
     return modes[mode](input, size, out);

@@ -38,7 +38,7 @@ static int answer_once(const char *mode)
     uint8_t *input = NULL;
     size_t size = 0;
     for (size_t capacity = 1 << 16; !feof(stdin) && !ferror(stdin); capacity *= 2) {
-        input = must_have(realloc(input, capacity));
+        input = allocated(realloc(input, capacity));
         size += fread(input + size, 1, capacity - size, stdin);
     }
     char error[MAX_ERROR_LINE];
@@ -54,14 +54,14 @@ static int gather_answer(const char *mode, const uint8_t *input, size_t size, ch
 {
 #ifdef _WIN32
     static FILE *out;
-    out = out ? out : must_have(tmpfile());
+    out = out ? out : allocated(tmpfile());
     rewind(out);
     int status = answer(mode, input, size, out, error);
     *output_size = (size_t)ftell(out);
     rewind(out);
-    *output_size = fread(*output = must_have(malloc(*output_size + 1)), 1, *output_size, out);
+    *output_size = fread(*output = allocated(malloc(*output_size + 1)), 1, *output_size, out);
 #else
-    FILE *out = must_have(open_memstream(output, output_size));
+    FILE *out = allocated(open_memstream(output, output_size));
     int status = answer(mode, input, size, out, error);
     fclose(out);
 #endif
@@ -70,7 +70,7 @@ static int gather_answer(const char *mode, const uint8_t *input, size_t size, ch
 
 static bool serve_request(const char *mode, size_t size)
 {
-    uint8_t *input = must_have(malloc(size + (size == 0)));
+    uint8_t *input = allocated(malloc(size + (size == 0)));
     bool is_whole = fread(input, 1, size, stdin) == size;
     if (is_whole) {
         char error[MAX_ERROR_LINE];
@@ -78,7 +78,7 @@ static bool serve_request(const char *mode, size_t size)
         size_t output_size = 0;
         int status = gather_answer(mode, input, size, &output, &output_size, error);
         printf("%d %zu %zu\n", status, output_size, strlen(error));
-        fwrite(must_have(output), 1, output_size, stdout);
+        fwrite(allocated(output), 1, output_size, stdout);
         fputs(error, stdout);
         free(output);
     }

@@ -1,5 +1,4 @@
-#include "writing.h"
-
+/* Version 1's writing modes. */
 #include "lines.h"
 
 #include <tprof/framing.h>
@@ -13,7 +12,7 @@ static size_t ample_capacity(const lines *text)
 
 static tprof_status write_lines(lines *text, size_t capacity, FILE *out)
 {
-    uint8_t *bytes = must_allocate(capacity, 1);
+    uint8_t *bytes = allocate(capacity, 1);
     tprof_event_writer writer;
     tprof_event_writer_init(&writer, bytes, capacity);
     tprof_status status = TPROF_OK;
@@ -78,7 +77,7 @@ static tprof_status frame_line(lines *text, framed_thread *threads, size_t chunk
     tprof_encoder *encoder = &thread->writer.encoder;
     if (thread->body == NULL) {
         thread->capacity = chunk_size + TPROF_CHECKPOINT_SIZE + TPROF_MAX_REQUEST_SIZE;
-        thread->body = must_allocate(thread->capacity, 1);
+        thread->body = allocate(thread->capacity, 1);
         tprof_event_writer_init(&thread->writer, thread->body, thread->capacity);
     }
     if (thread->needs_checkpoint)
@@ -93,7 +92,7 @@ static tprof_status frame_line(lines *text, framed_thread *threads, size_t chunk
 mode_result write_threads(const uint8_t *input, size_t size, FILE *out)
 {
     lines text = copy_lines(input, size);
-    framed_thread *threads = must_allocate(TPROF_MAX_THREADS, sizeof *threads);
+    framed_thread *threads = allocate(TPROF_MAX_THREADS, sizeof *threads);
     size_t chunk_size = 0;
     tprof_status status = next_line(&text) && take_number(&text, '\n', &chunk_size) ? TPROF_OK : TPROF_MISUSE;
     while (status == TPROF_OK && next_line(&text))

@@ -1,7 +1,7 @@
 #include "survey.h"
 
-#include "conformance/adapters/v2/reading.h"
 #include "tools/base/memory.h"
+#include "tools/formats/v2/file.h"
 
 #include <tprof/framing.h>
 #include <tprof/reference.h>
@@ -84,14 +84,24 @@ static mode_result survey_framing(survey *self, view bytes)
     return (mode_result){framing.status, framing.offset};
 }
 
-static void note_finding2(void *self, tprof2_finding finding, uint64_t offset)
+static void note_finding2(survey *self, tprof2_finding finding, uint64_t offset)
 {
     note_finding(self, finding, (problem){tprof2_describe_finding(finding), offset});
 }
 
 static mode_result survey_file2(survey *self, view file)
 {
-    return read_file2(file.bytes, file.size, &(receivers2){.on_finding = note_finding2, .context = self});
+    file_walk walk = walk_begin(tprof2_plain_checksum);
+    for (tprof2_chunk chunk; walk_bytes(&walk, file.bytes, file.size, &chunk);) {
+        if (walk.restates_wrongly)
+            note_finding2(self, TPROF2_WRONG_RESTATING, chunk.offset);
+        for (tprof2_event event; walk_event(&walk, &event);)
+            continue; /* not walk_skip_events, which has the fast loop */
+    }
+    walk_end(&walk);
+    if (walk.is_unfinished)
+        note_finding2(self, TPROF2_UNFINISHED, file.size);
+    return (mode_result){walk.file.status, walk.file.offset};
 }
 
 survey survey_bytes(adapter_mode mode, view bytes, problem_list *all)

@@ -3,9 +3,10 @@
 #ifndef CONFORMANCE_GENERATOR_CHOICES_H
 #define CONFORMANCE_GENERATOR_CHOICES_H
 
+#include "tools/base/memory.h"
+
 #include <tprof/format.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define CHOOSE_FROM(source, array) ((array)[choose_below(source, COUNT_OF(array))])
 
 typedef struct choices {

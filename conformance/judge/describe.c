@@ -2,10 +2,10 @@
 
 #include "conformance/cases/vectors.h"
 
-#include "conformance/adapters/v2/reading.h"
 #include "tools/base/message.h"
 #include "tools/formats/v1/explain.h"
 #include "tools/formats/v2/explain.h"
+#include "tools/formats/v2/file.h"
 
 #include <stdlib.h>
 
@@ -81,21 +81,24 @@ static bool count_event(const void *context, unsigned thread, uint64_t offset, c
     return false;
 }
 
-static void count_event2(void *search, uint64_t offset)
+/* Events count from 1. If there are fewer, it is that of the last. */
+static uint64_t offset_in_file2(view file, uint64_t number)
 {
-    count_event(search, 0, offset, &(tprof_event){0});
+    uint64_t offset = 0, count = 0;
+    file_walk walk = walk_begin(tprof2_fast_checksum);
+    for (tprof2_chunk chunk; walk_bytes(&walk, file.bytes, file.size, &chunk);)
+        for (tprof2_event event; walk_event(&walk, &event);)
+            offset = ++count <= number ? walk.event_offset : offset;
+    walk_end(&walk);
+    return offset;
 }
 
 /* The offset of the event behind the line that differs. In vars mode, unnamed variables make it early. */
 static uint64_t offset_of_difference(const test_case *test, const verdict *made)
 {
+    if (test->mode == MODE_EVENTS2)
+        return offset_in_file2(test->input, made->line - 1); /* the header has a line */
     event_search search = {test->mode == MODE_VARS ? 1U << TPROF_VARIABLE : ~0U, made->line, 0};
-    if (test->mode == MODE_EVENTS2) {
-        search.events_left--; /* the header's line */
-        read_file2(test->input.bytes, test->input.size,
-                   &(receivers2){.on_event = count_event2, .context = &search});
-        return search.offset;
-    }
     if (test->mode == MODE_ZONES)
         search = (event_search){1U << TPROF_ZONE_START, strtoull(made->expected_line, NULL, 10), 0};
     explain_request request = {test->input.bytes, test->input.size, test->mode == MODE_THREADS, count_event,

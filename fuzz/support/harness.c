@@ -20,13 +20,6 @@ uint8_t *exact_copy(const void *bytes, size_t size)
     return size > 0 ? memcpy(copy, bytes, size) : copy;
 }
 
-void *zeroed(size_t count, size_t size)
-{
-    void *memory = calloc(count, size);
-    REQUIRE(memory != NULL);
-    return memory;
-}
-
 bool same_bytes(const void *left, size_t left_size, const void *right, size_t right_size)
 {
     return left_size == right_size && (left_size == 0 || memcmp(left, right, left_size) == 0);

@@ -3,6 +3,7 @@
 #define TOOLS_BASE_MEMORY_H
 
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))

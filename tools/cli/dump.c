@@ -9,8 +9,8 @@
 #include "tools/formats/v1/stream_writer.h"
 #include "tools/formats/v2/explain.h"
 #include "tools/formats/v2/listing.h"
+#include "tools/formats/v2/stream.h"
 #include "tools/formats/v2/thread_numbers.h"
-#include "tools/formats/v2/walk.h"
 
 #include <tprof/decoder.h>
 

@@ -8,7 +8,7 @@
 #include "tools/formats/v1/recover.h"
 #include "tools/formats/v1/scan.h"
 #include "tools/formats/v2/recover.h"
-#include "tools/formats/v2/walk.h"
+#include "tools/formats/v2/stream.h"
 
 #include <tprof/decoder.h>
 
@@ -110,8 +110,10 @@ static int recover_version1(input *in, bool is_framed, output *out, const char *
 
 static bool copy_if_canonical(input *in, output *out)
 {
-    file_walk walk = {.in = in};
-    walk_file(&walk);
+    file_walk walk = walk_begin(tprof2_fast_checksum);
+    for (tprof2_chunk chunk; walk_input(&walk, in, &chunk);)
+        walk_skip_events(&walk);
+    walk_end(&walk);
     input_seek(in, 0);
     if (walk.file.status != TPROF_DONE || walk.finding_count > 0)
         return false;

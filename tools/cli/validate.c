@@ -3,7 +3,7 @@
 
 #include "tools/formats/common/formats.h"
 #include "tools/formats/v1/native_validate.h"
-#include "tools/formats/v2/walk.h"
+#include "tools/formats/v2/stream.h"
 
 #include <tprof/validator.h>
 
@@ -30,11 +30,6 @@ static void print_finding(void *in, const tprof_finding *finding)
     print_rule(in, finding->offset, tprof_describe_finding(finding->kind));
 }
 
-static void print_finding2(file_walk *walk, uint64_t offset, const tprof_description *finding)
-{
-    print_rule(walk->in, offset, finding);
-}
-
 typedef struct verdict {
     const tprof_description *fault; /* NULL if there is none */
     uint64_t offset, finding_count;
@@ -52,8 +47,13 @@ static verdict judge_version1(input *in, bool is_framed)
 
 static verdict judge_version2(input *in)
 {
-    file_walk walk = {.in = in, .on_finding = print_finding2};
-    walk_file(&walk);
+    file_walk walk = walk_begin(tprof2_fast_checksum);
+    for (tprof2_chunk chunk; walk_input(&walk, in, &chunk); walk_skip_events(&walk))
+        if (walk.restates_wrongly)
+            print_rule(in, chunk.offset, tprof2_describe_finding(TPROF2_WRONG_RESTATING));
+    walk_end(&walk);
+    if (walk.is_unfinished)
+        print_rule(in, walk.file.offset, tprof2_describe_finding(TPROF2_UNFINISHED));
     return (verdict){walk.file.status == TPROF_DONE ? NULL : tprof2_describe_status(walk.file.status),
                      walk.file.offset, walk.finding_count};
 }

@@ -1,15 +1,9 @@
-#include "writing.h"
-
+/* The write2 mode. */
 #include "conformance/adapters/lines.h"
-#include "threads.h"
+#include "tools/formats/v2/file.h"
 
+#include <search.h>
 #include <tprof/listing2.h>
-
-typedef struct written_thread {
-    uint32_t number;
-    tprof2_encoder encoder;
-    struct written_thread *next;
-} written_thread;
 
 typedef struct numbered_site {
     tprof2_site site;
@@ -17,23 +11,9 @@ typedef struct numbered_site {
 } numbered_site;
 
 typedef struct writing {
-    FILE *out;
-    uint64_t chunk_count, site_count;
-    void *threads, *sites; /* trees of <search.h> */
-    written_thread *last_thread;
-    uint8_t *scratch; /* holds any chunk but an EVTS */
-    size_t scratch_size;
+    file_writer writer;
+    void *sites; /* a tree of <search.h> */
 } writing;
-
-/* An encoder returns a size of 0 for a text that is too long, or when no chunk is open. */
-static tprof_status save_chunk(writing *self, const uint8_t *chunk, size_t size)
-{
-    if (size == 0)
-        return TPROF_TEXT_LENGTH;
-    fwrite(chunk, 1, size, self->out);
-    self->chunk_count++;
-    return TPROF_OK;
-}
 
 static int compare_texts(tprof2_text one, tprof2_text other)
 {
@@ -62,83 +42,49 @@ static int compare_sites(const void *left, const void *right)
     return by_name != 0 ? by_name : compare_texts(one->file, other->file);
 }
 
-/* A name stays inline if it can. */
-static tprof_status give_site(writing *self, tprof2_line *line)
+/* A name stays inline if it can. False if a text is too long even for a site. */
+static bool give_site(writing *self, tprof2_line *line)
 {
     const tprof2_site *site = &line->site;
     if (!tprof2_has_name(line->event.kind) ||
         (site->file.size == 0 && site->line == 0 && site->name.size <= tprof2_inline_limit(line->event.kind)))
-        return TPROF_OK;
+        return true;
     numbered_site **found = tfind(site, &self->sites, compare_sites);
-    line->event.name = (tprof2_name){.site = found != NULL ? (*found)->number : ++self->site_count};
-    if (found != NULL)
-        return TPROF_OK;
-    numbered_site *added = must_allocate(1, sizeof *added);
-    *added = (numbered_site){*site, self->site_count};
-    must_have(tsearch(added, &self->sites, compare_sites));
-    return save_chunk(self, self->scratch,
-                      tprof2_encode_sites(self->scratch, self->scratch_size, added->number, site, 1,
-                                          tprof2_plain_checksum));
-}
-
-static void close_chunk(writing *self, tprof2_encoder *encoder)
-{
-    save_chunk(self, encoder->buffer, tprof2_close_chunk(encoder, tprof2_plain_checksum));
-}
-
-/* A thread's buffer starts small, since there may be very many, and grows from chunk to chunk. */
-static tprof_status write_event(writing *self, const tprof2_line *line)
-{
-    written_thread *thread = state_of_thread(&self->threads, line->thread, sizeof *thread);
-    tprof2_encoder *encoder = &thread->encoder;
-    if (encoder->buffer == NULL) {
-        enum { FIRST_CAPACITY = 128 };
-        tprof2_encoder_init(encoder, line->thread, must_allocate(FIRST_CAPACITY, 1), FIRST_CAPACITY, NULL, 0);
-        thread->next = self->last_thread;
-        self->last_thread = thread;
+    if (found == NULL) {
+        numbered_site *added = allocate(1, sizeof *added);
+        *added = (numbered_site){*site, writer_site(&self->writer, site)};
+        found = allocated(tsearch(added, &self->sites, compare_sites));
     }
-    grow_restating(&encoder->restating);
-    tprof_status status;
-    while ((status = tprof2_encode(encoder, &line->event)) == TPROF_FULL) {
-        if (encoder->used == 0 && encoder->capacity >= TPROF2_AMPLE_BUFFER)
-            abort(); /* the encoder promises that this is enough */
-        close_chunk(self, encoder);
-        if (encoder->capacity < TPROF2_AMPLE_BUFFER)
-            encoder->buffer = must_have(realloc(encoder->buffer, encoder->capacity *= 2));
-    }
-    return status;
+    line->event.name = (tprof2_name){.site = (*found)->number};
+    return line->event.name.site != 0;
 }
 
 static tprof_status write_line(writing *self, tprof2_line *line)
 {
-    if (line->kind == TPROF2_HEADER_LINE)
-        return save_chunk(
-            self, self->scratch,
-            tprof2_encode_start(self->scratch, self->scratch_size, &line->header, tprof2_plain_checksum));
-    if (line->kind == TPROF2_EVENT_LINE) {
-        tprof_status status = give_site(self, line);
-        return status == TPROF_OK ? write_event(self, line) : status;
+    if (line->kind == TPROF2_LAST_LINE) {
+        /* Newest first, so that a reader meets the threads out of order. */
+        for (size_t i = self->writer.threads.count; i-- > 0;)
+            writer_flush(&self->writer, self->writer.threads.states[i]);
+        return TPROF_DONE;
     }
-    for (written_thread *thread = self->last_thread; thread != NULL; thread = thread->next)
-        close_chunk(self, &thread->encoder);
-    save_chunk(
-        self, self->scratch,
-        tprof2_encode_end(self->scratch, self->scratch_size, self->chunk_count, tprof2_plain_checksum));
-    return TPROF_DONE;
+    if (line->kind == TPROF2_HEADER_LINE)
+        return writer_start(&self->writer, &line->header) ? TPROF_OK : TPROF_TEXT_LENGTH;
+    if (!give_site(self, line))
+        return TPROF_TEXT_LENGTH;
+    return writer_event(&self->writer, writer_thread(&self->writer, line->thread), &line->event);
 }
 
-static void free_thread(void *thread)
+static void save_to_file(void *file, const void *bytes, size_t size)
 {
-    tprof2_encoder *encoder = &((written_thread *)thread)->encoder;
-    free(encoder->buffer);
-    free(encoder->restating.zones);
-    free(thread);
+    fwrite(bytes, 1, size, file);
 }
 
 mode_result write_file2(const uint8_t *input, size_t size, FILE *out)
 {
-    writing self = {.out = out, .scratch_size = size + TPROF2_LINE_ROOM};
-    self.scratch = must_allocate(self.scratch_size, 1);
+    writing self = {.writer = {.checksum = tprof2_plain_checksum,
+                               .save = save_to_file,
+                               .context = out,
+                               .makes_many_chunks = true}};
     lines text = copy_lines(input, size);
     mode_result result = {size > 0 ? TPROF_OK : TPROF_MISUSE, 0};
     while (result.status != TPROF_MISUSE && next_line(&text)) {
@@ -150,9 +96,12 @@ mode_result write_file2(const uint8_t *input, size_t size, FILE *out)
         else if (result.status == TPROF_OK)
             result = (mode_result){write_line(&self, &line), (uint64_t)(text.line - text.copy)};
     }
-    free_tree(self.threads, compare_thread_numbers, free_thread);
-    free_tree(self.sites, compare_sites, free);
-    free(self.scratch);
+    writer_finish(&self.writer, result.status == TPROF_DONE);
+    while (self.sites != NULL) {
+        numbered_site *root = *(numbered_site **)self.sites;
+        tdelete(root, &self.sites, compare_sites);
+        free(root);
+    }
     free(text.copy);
     return result;
 }

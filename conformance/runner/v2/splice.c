@@ -1,7 +1,7 @@
 #include "splice.h"
 
-#include "conformance/adapters/v2/reading.h"
 #include "conformance/generator/v1/author.h"
+#include "tools/formats/v2/file.h"
 
 #include <endian.h>
 #include <tprof/decoder2.h>
@@ -27,65 +27,39 @@ part first_body_of_file2(view file)
     return file.size > TPROF2_SIGNATURE_SIZE ? body_of(chunk_at(file, TPROF2_SIGNATURE_SIZE)) : (part){0, 0};
 }
 
-static void note_event(void *list, uint64_t offset)
+static void list_events(file_walk *walk, part_list *list)
 {
-    add_part(list, (size_t)offset, (size_t)offset);
+    for (tprof2_event event; walk_event(walk, &event);)
+        if (!walk->is_restated)
+            add_part(list, (size_t)walk->event_offset, (size_t)walk->event_end);
 }
 
-/* An event ends where the next begins, or at the fault, or with its chunk's body. */
-static void list_events(view file, part_list *list)
+static void list_sites(view file, tprof2_chunk *chunk, part_list *list)
 {
-    part_list starts = {0};
-    mode_result result =
-        read_file2(file.bytes, file.size, &(receivers2){.on_event = note_event, .context = &starts});
-    note_event(&starts, result.offset);
-    part chunk = {0, TPROF2_SIGNATURE_SIZE};
-    for (const part *event = starts.parts; event + 1 < starts.parts + starts.count; event++) {
-        while (chunk.end <= event->start)
-            chunk = chunk_at(file, chunk.end);
-        if (event->start > chunk.start)
-            add_part(list, event->start,
-                     event[1].start < body_of(chunk).end ? event[1].start : body_of(chunk).end);
+    const uint8_t *start = chunk->rest.bytes;
+    for (tprof2_site site; tprof2_next_site(chunk, &site); start = chunk->rest.bytes)
+        add_part(list, (size_t)(start - file.bytes), (size_t)(chunk->rest.bytes - file.bytes));
+}
+
+void list_file2_parts(view file, part_kind kind, part_list *list)
+{
+    file_walk walk = walk_begin(tprof2_fast_checksum);
+    for (tprof2_chunk chunk; walk_bytes(&walk, file.bytes, file.size, &chunk); walk_skip_events(&walk)) {
+        if (kind == PART_EVENT)
+            list_events(&walk, list);
+        if (kind == PART_NAMED)
+            list_sites(file, &chunk, list);
     }
-    free(starts.parts);
-}
-
-static void list_sites(view bytes, part_list *list)
-{
-    tprof2_file file;
-    tprof2_file_init(&file, NULL);
-    for (tprof2_chunk chunk;
-         tprof2_next_chunk(&file, bytes.bytes + file.offset, bytes.size - (size_t)file.offset,
-                           TPROF_LAST_PIECE, &chunk) == TPROF_OK;) {
-        const uint8_t *start = chunk.rest.bytes;
-        for (tprof2_site site; tprof2_next_site(&chunk, &site); start = chunk.rest.bytes)
-            add_part(list, (size_t)(start - bytes.bytes), (size_t)(chunk.rest.bytes - bytes.bytes));
-    }
-}
-
-static void list_chunks(view file, part_kind kind, part_list *list)
-{
-    mode_result result = kind == PART_AFTER_FAULT ? read_file2(file.bytes, file.size, &(receivers2){0})
-                                                  : (mode_result){TPROF_DONE, 0};
-    size_t fault = (size_t)result.offset;
+    walk_end(&walk);
+    size_t fault = walk.file.status != TPROF_DONE ? (size_t)walk.file.offset : SIZE_MAX;
     for (part chunk = {0, TPROF2_SIGNATURE_SIZE}; chunk.end < file.size;) {
         chunk = chunk_at(file, chunk.end);
         part body = body_of(chunk);
         if (kind == PART_OUTER)
             add_part(list, chunk.start, chunk.end);
-        else if (result.status != TPROF_DONE && chunk.start <= fault && fault < body.end)
+        if (kind == PART_AFTER_FAULT && chunk.start <= fault && fault < body.end)
             add_byte_parts(list, fault > body.start ? fault : body.start, body.end);
     }
-}
-
-void list_file2_parts(view file, part_kind kind, part_list *list)
-{
-    if (kind == PART_EVENT)
-        list_events(file, list);
-    else if (kind == PART_NAMED)
-        list_sites(file, list);
-    else
-        list_chunks(file, kind, list);
 }
 
 static uint32_t word_at(const uint8_t *at)

@@ -1,24 +1,22 @@
 #include <criterion/criterion.h>
 
-#include "conformance/adapters/v2/reading.h"
-#include "conformance/adapters/v2/writing.h"
+#include "conformance/adapters/modes.h"
 #include "conformance/generator/v2/generator.h"
 #include "conformance/generator/v2/requests.h"
+#include "tools/formats/v2/file.h"
 
 enum { TRIALS = 200, CAPACITY = 16 * REQUESTS2_ROOM };
 
 static uint8_t bytes[FAULT2_ROOM];
 
-static void count_finding(void *count, tprof2_finding finding, uint64_t offset)
-{
-    (void)finding;
-    (void)offset;
-    ++*(size_t *)count;
-}
-
 static tprof_status read_status(size_t size, size_t *findings)
 {
-    return read_file2(bytes, size, &(receivers2){.on_finding = count_finding, .context = findings}).status;
+    file_walk walk = walk_begin(tprof2_plain_checksum);
+    for (tprof2_chunk chunk; walk_bytes(&walk, bytes, size, &chunk);)
+        walk_skip_events(&walk);
+    walk_end(&walk);
+    *findings += walk.finding_count;
+    return walk.file.status;
 }
 
 static tprof_status write_status(size_t size)

@@ -54,8 +54,8 @@ static void compare_zones(tprof2_reader *reader, const reading2 *expected, size_
     size_t start_count = 0, next = 0;
     for (size_t i = 0; i < expected->record_count; i++)
         start_count += expected->records[i].event.kind == TPROF2_ZONE_START;
-    tprof2_begun_zone *stacks = zeroed(most_threads * start_count + 1, sizeof *stacks);
-    bool *has_ended = zeroed(expected->record_count + 1, sizeof *has_ended);
+    tprof2_begun_zone *stacks = allocate(most_threads * start_count + 1, sizeof *stacks);
+    bool *has_ended = allocate(expected->record_count + 1, sizeof *has_ended);
     tprof2_zone_reader zones;
     tprof2_zone_reader_init(&zones, reader, stacks, start_count);
     for (tprof2_zone zone; tprof2_next_zone(&zones, &zone) == TPROF_OK; start_count--) {
@@ -81,8 +81,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     subject input = make_file2(data, size);
     reading2 expected = read_by_reference(input.bytes, input.size, SIZE_MAX);
     size_t most_sites = (size_t)expected.file.site_count + 1, most_threads = expected.window_count + 1;
-    tprof2_site *sites = zeroed(most_sites, sizeof *sites);
-    tprof2_thread *threads = zeroed(most_threads, sizeof *threads);
+    tprof2_site *sites = allocate(most_sites, sizeof *sites);
+    tprof2_thread *threads = allocate(most_threads, sizeof *threads);
     for (int wants_zones = 0; wants_zones < 2; wants_zones++) {
         tprof2_reader reader;
         tprof2_reader_init(&reader, input.bytes, input.size, sites, most_sites, threads, most_threads);

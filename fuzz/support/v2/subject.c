@@ -18,7 +18,7 @@ static subject wrap_events(uint8_t choice, const uint8_t *events, size_t size)
     static const uint64_t times[] = {0, 1000, TPROF2_MAX_TIME / 2 - 1000, TPROF2_MAX_TIME - 1000};
     static const tprof2_site sites[] = {
         {{(const uint8_t *)"frame", 5}, {(const uint8_t *)"f.c", 3}, 7}, {.line = 1}, {.line = 0}};
-    uint8_t *made = zeroed(ROOM + size, 1);
+    uint8_t *made = allocate(ROOM + size, 1);
     uint8_t *at = made + tprof2_encode_start(made, ROOM / 4 + 8, &(tprof2_header){0}, tprof2_plain_checksum);
     at += tprof2_encode_sites(at, ROOM / 2, 1, sites, COUNT_OF(sites), tprof2_plain_checksum);
     at = put_little_endian(put_little_endian(at, TPROF2_EVTS, 4), OPENING_SIZE + size, 4);
@@ -40,40 +40,16 @@ subject make_file2(const uint8_t *data, size_t size)
     return file;
 }
 
-void add_open_zones(tprof2_restating *open)
-{
-    open->capacity = 2 * open->capacity + 1;
-    open->zones = realloc(open->zones, open->capacity * sizeof *open->zones);
-    REQUIRE(open->zones != NULL);
-}
-
-typedef struct thread2 {
-    uint32_t number;
-    tprof2_decoder decoder;
-    tprof2_restating restating;
-} thread2;
-
-static void read_events(reading2 *reading, thread2 *thread, const tprof2_chunk *chunk)
-{
-    tprof2_restating *open = &thread->restating;
-    tprof2_enter_chunk(&thread->decoder, chunk);
-    for (tprof2_event event; tprof2_decode(&thread->decoder, &event) == TPROF_OK;) {
-        reading->records[reading->record_count++] = (record2){chunk->thread, event};
-        while (tprof2_follow(open, &event) == TPROF_TOO_DEEP)
-            add_open_zones(open);
-    }
-    tprof2_leave_chunk(&reading->file, &thread->decoder);
-}
-
-static bool next_chunk(reading2 *reading, subject input, size_t step, size_t *shown, tprof2_chunk *chunk)
+static bool next_chunk(reading2 *reading, tprof2_file *file, subject input, size_t step, size_t *shown,
+                       tprof2_chunk *chunk)
 {
     for (;; *shown = step < input.size - *shown ? *shown + step : input.size) {
-        if (reading->file.status != TPROF_OK)
+        if (file->status != TPROF_OK)
             return false;
-        size_t size = *shown - (size_t)reading->file.offset;
-        uint8_t *window = exact_copy(input.bytes + reading->file.offset, size);
+        size_t size = *shown - (size_t)file->offset;
+        uint8_t *window = exact_copy(input.bytes + file->offset, size);
         tprof_piece piece = *shown == input.size ? TPROF_LAST_PIECE : TPROF_MORE_FOLLOWS;
-        if (tprof2_next_chunk(&reading->file, window, size, piece, chunk) == TPROF_OK) {
+        if (tprof2_next_chunk(file, window, size, piece, chunk) == TPROF_OK) {
             reading->windows[reading->window_count++] = window;
             return true;
         }
@@ -84,31 +60,24 @@ static bool next_chunk(reading2 *reading, subject input, size_t step, size_t *sh
 reading2 read_by_reference(const void *bytes, size_t size, size_t step)
 {
     size_t most_chunks = size / (TPROF2_CHUNK_HEADER_SIZE + TPROF2_CHECKSUM_SIZE) + 1;
-    reading2 reading = {.sites = zeroed(size / 3 + 1, sizeof(tprof2_site)),
-                        .records = zeroed(size + 1, sizeof(record2)),
-                        .windows = zeroed(most_chunks, sizeof(uint8_t *))};
-    thread2 *threads = zeroed(most_chunks / 3 + 1, sizeof *threads), *threads_end = threads;
-    tprof2_file_init(&reading.file, tprof2_plain_checksum);
+    reading2 reading = {.sites = allocate(size / 3 + 1, sizeof(tprof2_site)),
+                        .records = allocate(size + 1, sizeof(record2)),
+                        .windows = allocate(most_chunks, sizeof(uint8_t *))};
+    file_walk walk = walk_begin(tprof2_plain_checksum);
     size_t shown = 0;
-    for (tprof2_chunk chunk; next_chunk(&reading, (subject){(uint8_t *)bytes, size}, step, &shown, &chunk);) {
+    for (tprof2_chunk chunk;
+         next_chunk(&reading, &walk.file, (subject){(uint8_t *)bytes, size}, step, &shown, &chunk);) {
+        walk_enter(&walk, &chunk);
+        reading.has_wrong_restating |= walk.restates_wrongly;
         if (chunk.kind == TPROF2_HEAD)
             reading.header = chunk.header;
         while (tprof2_next_site(&chunk, &reading.sites[reading.site_count]))
             reading.site_count++;
-        if (chunk.kind != TPROF2_EVTS)
-            continue;
-        thread2 *thread = threads;
-        while (thread < threads_end && thread->number != chunk.thread)
-            thread++;
-        if (thread == threads_end)
-            threads_end++->number = chunk.thread;
-        else
-            reading.has_wrong_restating |= !tprof2_restates(&chunk, &thread->restating);
-        read_events(&reading, thread, &chunk);
+        for (tprof2_event event; walk_event(&walk, &event);)
+            reading.records[reading.record_count++] = (record2){chunk.thread, event};
     }
-    while (threads_end > threads)
-        free((--threads_end)->restating.zones);
-    free(threads);
+    walk_end(&walk);
+    reading.file = walk.file;
     return reading;
 }
 

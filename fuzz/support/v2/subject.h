@@ -3,6 +3,7 @@
 #define FUZZ_SUPPORT_V2_SUBJECT_H
 
 #include "fuzz/support/subject.h"
+#include "tools/formats/v2/file.h"
 
 #include <tprof/encoder2.h>
 
@@ -35,9 +36,6 @@ typedef struct reading2 {
 /* The reference is shown `step` more bytes whenever it asks, and nothing that lies before its chunk. */
 reading2 read_by_reference(const void *bytes, size_t size, size_t step);
 void free_reading(reading2 *reading);
-
-/* What TPROF_TOO_DEEP asks for. Free `open->zones`. */
-void add_open_zones(tprof2_restating *open);
 
 bool same_text(tprof2_text left, tprof2_text right);
 bool same_header(const tprof2_header *left, const tprof2_header *right);

@@ -6,7 +6,7 @@
 #define SAVE_CHUNK(writer, encode, ...)                                                                      \
     do {                                                                                                     \
         size_t size = encode(NULL, 0, __VA_ARGS__, tprof2_fast_checksum);                                    \
-        uint8_t *bytes = zeroed(size, 1);                                                                    \
+        uint8_t *bytes = allocate(size, 1);                                                                  \
         REQUIRE(encode(bytes, size, __VA_ARGS__, tprof2_fast_checksum) == size);                             \
         save_chunk(writer, bytes, size);                                                                     \
         free(bytes);                                                                                         \
@@ -30,7 +30,7 @@ static void close_chunk(writer2 *writer)
 writer2 start_writing(const reading2 *plan, size_t most_threads, size_t first_capacity)
 {
     writer2 writer = {.first_capacity = first_capacity,
-                      .encoders = zeroed(most_threads + 1, sizeof(tprof2_encoder))};
+                      .encoders = allocate(most_threads + 1, sizeof(tprof2_encoder))};
     SAVE_CHUNK(&writer, tprof2_encode_start, &plan->header);
     SAVE_CHUNK(&writer, tprof2_encode_sites, 1, plan->sites, plan->site_count);
     return writer;
@@ -46,7 +46,7 @@ static tprof2_encoder *switch_to(writer2 *writer, uint32_t thread)
         if (writer->encoders[i].thread == thread)
             return writer->current = &writer->encoders[i];
     writer->current = &writer->encoders[writer->thread_count++];
-    tprof2_encoder_init(writer->current, thread, zeroed(writer->first_capacity, 1), writer->first_capacity,
+    tprof2_encoder_init(writer->current, thread, allocate(writer->first_capacity, 1), writer->first_capacity,
                         NULL, 0);
     return writer->current;
 }
@@ -68,7 +68,7 @@ tprof_status write_record(writer2 *writer, const record2 *record)
             encoder->buffer = realloc(encoder->buffer, encoder->capacity);
         } else if (status == TPROF_TOO_DEEP) {
             REQUIRE(open->capacity < TPROF2_MAX_RESTATED);
-            add_open_zones(open);
+            make_room_to_restate(open);
         } else {
             return status;
         }

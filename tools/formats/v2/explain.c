@@ -1,18 +1,11 @@
 #include "explain.h"
 
 #include "events.h"
+#include "stream.h"
 #include "tools/base/units.h"
 #include "tools/formats/common/annotation.h"
-#include "walk.h"
 
 #include <inttypes.h>
-
-typedef struct explainer {
-    annotation page;
-    event_filter *shows;
-    const void *context;
-    uint64_t checksum_offset; /* of the chunk being shown, or 0 */
-} explainer;
 
 /* The reference has read these bytes already, so this only finds where each field ends. */
 static size_t number_size(const annotation *page)
@@ -103,23 +96,18 @@ static void show_header(annotation *page, const tprof2_header *header)
     show_text(page, "process name, of length", header->process_name);
 }
 
-static bool is_shown(const explainer *self, uint32_t thread, uint64_t offset, const tprof2_event *event)
+static uint64_t checksum_offset(const tprof2_chunk *chunk)
 {
-    return self->shows == NULL || self->shows(self->context, thread, offset, event);
+    return chunk->offset + chunk->size - TPROF2_CHECKSUM_SIZE;
 }
 
-static void show_chunk(file_walk *walk, const tprof2_chunk *chunk)
+static void show_chunk(annotation *page, const file_walk *walk, const tprof2_chunk *chunk)
 {
-    explainer *self = walk->context;
-    annotation *page = &self->page;
-    if (chunk->kind == TPROF2_EVTS && !is_shown(self, chunk->thread, chunk->offset, NULL))
-        return;
     if (chunk->kind == TPROF2_HEAD) {
         annotate_field(page, TPROF2_SIGNATURE_SIZE);
         output_text(page->out, "Signature of version 2\n");
     }
     page->offset = chunk->offset;
-    self->checksum_offset = chunk->offset + chunk->size - TPROF2_CHECKSUM_SIZE;
     annotate_field(page, 4);
     output_text(page->out, "Chunk ");
     output_escaped(page->out, chunk->bytes, 4, ESCAPE_NAME);
@@ -133,21 +121,17 @@ static void show_chunk(file_walk *walk, const tprof2_chunk *chunk)
         show_number(page, "chunks before it:", walk->file.chunk_count - 1);
     if (chunk->kind == TPROF2_EVTS) {
         show_opening(page, walk, chunk);
-    } else if (page->offset < self->checksum_offset) {
-        annotate_field(page, (size_t)(self->checksum_offset - page->offset));
+    } else if (page->offset < checksum_offset(chunk)) {
+        annotate_field(page, (size_t)(checksum_offset(chunk) - page->offset));
         output_text(page->out, "  unknown, and skipped\n");
     }
 }
 
-static void show_checksum(file_walk *walk)
+static void show_checksum(annotation *page, const tprof2_chunk *chunk)
 {
-    explainer *self = walk->context;
-    if (self->checksum_offset != 0 && walk->file.status == TPROF_OK) {
-        self->page.offset = self->checksum_offset;
-        annotate_field(&self->page, TPROF2_CHECKSUM_SIZE);
-        output_text(self->page.out, "  checksum, which holds\n");
-    }
-    self->checksum_offset = 0;
+    page->offset = checksum_offset(chunk);
+    annotate_field(page, TPROF2_CHECKSUM_SIZE);
+    output_text(page->out, "  checksum, which holds\n");
 }
 
 static void show_number_of(annotation *page, const tprof2_event *event)
@@ -167,15 +151,11 @@ static void show_number_of(annotation *page, const tprof2_event *event)
     }
 }
 
-static void show_event(file_walk *walk, const tprof2_event *event)
+static void show_event(annotation *page, const file_walk *walk, const tprof2_event *event)
 {
     static const char *const names[] = {"ZoneEnd", "ZoneStart", "ZoneStart", "ZoneStart", "ZoneStart",
                                         "Span",    "Value",     "Mark",      "Frame",     "ThreadName",
                                         "Wait",    "Dropped",   "Heartbeat"};
-    explainer *self = walk->context;
-    annotation *page = &self->page;
-    if (walk->is_restated || !is_shown(self, walk->thread, walk->event_offset, event))
-        return;
     page->offset = walk->event_offset;
     unsigned id = page->bytes[page->offset] & TPROF_ID_MASK,
              count = page->bytes[page->offset] >> TPROF_ID_BITS;
@@ -191,24 +171,30 @@ static void show_event(file_walk *walk, const tprof2_event *event)
         show_number_of(page, event);
 }
 
-static void show_finding(file_walk *walk, uint64_t offset, const tprof_description *finding)
-{
-    annotate_rule(&((explainer *)walk->context)->page, "tolerated", finding, offset);
-}
-
 tprof2_file explain_version2(output *out, const uint8_t *bytes, size_t size, event_filter *shows,
                              const void *context)
 {
-    explainer self = {{out, bytes, size, 0}, shows, context, 0};
-    input in = {.bytes = (uint8_t *)bytes, .size = size, .has_ended = true};
-    file_walk walk = {.in = &in,
-                      .on_chunk = show_chunk,
-                      .after_chunk = show_checksum,
-                      .on_event = show_event,
-                      .on_finding = show_finding,
-                      .context = &self};
-    walk_file(&walk);
+    annotation page = {out, bytes, size, 0};
+    file_walk walk = walk_begin(tprof2_fast_checksum);
+    walk.keeps_sites = true;
+    for (tprof2_chunk chunk; walk_bytes(&walk, bytes, size, &chunk);) {
+        bool is_shown =
+            chunk.kind != TPROF2_EVTS || shows == NULL || shows(context, chunk.thread, chunk.offset, NULL);
+        if (is_shown)
+            show_chunk(&page, &walk, &chunk);
+        if (walk.restates_wrongly)
+            annotate_rule(&page, "tolerated", tprof2_describe_finding(TPROF2_WRONG_RESTATING), chunk.offset);
+        for (tprof2_event event; walk_event(&walk, &event);)
+            if (!walk.is_restated &&
+                (shows == NULL || shows(context, chunk.thread, walk.event_offset, &event)))
+                show_event(&page, &walk, &event);
+        if (is_shown && walk.file.status == TPROF_OK)
+            show_checksum(&page, &chunk);
+    }
+    walk_end(&walk);
+    if (walk.is_unfinished)
+        annotate_rule(&page, "tolerated", tprof2_describe_finding(TPROF2_UNFINISHED), walk.file.offset);
     if (walk.file.status != TPROF_DONE)
-        annotate_fault(&self.page, tprof2_describe_status(walk.file.status), walk.file.offset);
+        annotate_fault(&page, tprof2_describe_status(walk.file.status), walk.file.offset);
     return walk.file;
 }

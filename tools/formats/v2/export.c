@@ -2,9 +2,9 @@
 #include "tools/formats/common/export.h"
 
 #include "from_capture.h"
+#include "stream.h"
 #include "tools/base/loss.h"
 #include "tools/base/memory.h"
-#include "writer.h"
 
 #include <stdlib.h>
 
@@ -26,8 +26,8 @@ static version2_job *started_job(capture *whole, const capture_thread *first)
 {
     export_job *job = whole->context;
     version2_job *self = job->state;
-    if (self->writer.out == NULL) {
-        self->writer.out = job->out;
+    if (self->writer.chunk_count == 0) {
+        self->writer = writer_to(job->out);
         tprof2_header header = header_of_capture(whole, first);
         self->names_process = header.process_name.size > 0;
         writer_start(&self->writer, &header);
@@ -87,7 +87,7 @@ static void write_events(capture *whole, capture_thread *thread, const capture_e
         }
         if (tprof2_has_name(stored.kind))
             stored.name = name_in_file(self, whole, event, stored.kind);
-        writer_event(&self->writer, encoder, &stored);
+        write_good_event(&self->writer, encoder, &stored);
     }
     if (is_placed_by_order)
         place_threads(self, whole, thread->index);

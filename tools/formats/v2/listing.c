@@ -1,8 +1,8 @@
 #include "listing.h"
 
 #include "from_capture.h"
+#include "stream.h"
 #include "tools/formats/common/formats.h"
-#include "walk.h"
 
 #include <tprof/listing2.h>
 
@@ -20,25 +20,20 @@ static void print_event(uint32_t thread, const tprof2_event *event, tprof2_site 
     output_commit(out, tprof2_list_event(at, thread, event, &site));
 }
 
-static void list_stored_chunk(file_walk *walk, const tprof2_chunk *chunk)
-{
-    (void)walk;
-    if (chunk->kind == TPROF2_HEAD)
-        print_header(&chunk->header);
-    if (chunk->kind == TPROF2_DONE)
-        output_text(standard_output(), TPROF2_END_LINE);
-}
-
-static void list_stored_event(file_walk *walk, const tprof2_event *event)
-{
-    print_event(walk->thread, event, walk_site(walk, event->name));
-}
-
 /* Just as the spec has it, with none of a capture's limits. */
 static int list_file(input *in)
 {
-    file_walk walk = {.in = in, .on_chunk = list_stored_chunk, .on_event = list_stored_event};
-    walk_file(&walk);
+    file_walk walk = walk_begin(tprof2_fast_checksum);
+    walk.keeps_sites = true;
+    for (tprof2_chunk chunk; walk_input(&walk, in, &chunk);) {
+        if (chunk.kind == TPROF2_HEAD)
+            print_header(&chunk.header);
+        for (tprof2_event event; walk_event(&walk, &event);)
+            print_event(chunk.thread, &event, walk_site(&walk, event.name));
+    }
+    if (walk.file.is_finished)
+        output_text(standard_output(), TPROF2_END_LINE);
+    walk_end(&walk);
     int status = report_version2_end(in->name, &walk.file);
     return input_check_packing(in) ? status : EXIT_AT_FAULT;
 }

@@ -1,8 +1,7 @@
 #include "recover.h"
 
+#include "stream.h"
 #include "tools/base/memory.h"
-#include "tools/base/names.h"
-#include "writer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -14,6 +13,7 @@ typedef struct site_range {
 } site_range;
 
 typedef struct saved_thread {
+    uint32_t number;
     tprof2_decoder decoder;
     tprof2_encoder *encoder;
 } saved_thread;
@@ -28,9 +28,7 @@ typedef struct salvage {
     uint64_t last_site;
     site_range *sites;
     size_t site_range_count, site_range_capacity;
-    name_table thread_numbers;
-    saved_thread *threads;
-    size_t thread_count, thread_capacity;
+    thread_table threads;
 } salvage;
 
 static void lose(salvage *self, tprof_status cause, uint64_t offset, uint64_t end_offset)
@@ -147,7 +145,7 @@ static void note_loss(salvage *self, tprof2_encoder *encoder)
                          .reason = TPROF2_DAMAGED_BYTES,
                          .number = self->unnoted_bytes};
     if (self->unnoted_bytes > 0)
-        writer_event(&self->writer, encoder, &note);
+        write_good_event(&self->writer, encoder, &note);
     self->unnoted_bytes = 0;
 }
 
@@ -155,7 +153,7 @@ static void end_zones_above(salvage *self, tprof2_encoder *encoder, uint64_t dep
 {
     tprof2_event end = {.time = encoder->time, .kind = TPROF2_ZONE_END};
     while (encoder->restating.depth > depth)
-        writer_event(&self->writer, encoder, &end);
+        write_good_event(&self->writer, encoder, &end);
 }
 
 /* Makes the saved thread agree with the chunk's restating, which the decoder is about to deliver. */
@@ -174,21 +172,19 @@ static void take_up_restating(salvage *self, tprof2_decoder *decoder, tprof2_enc
             !tprof2_is_kept_as(&open->zones[level].name, event.name)) {
             end_zones_above(self, encoder, level);
             event.time = event.time > encoder->time ? event.time : encoder->time;
-            writer_event(&self->writer, encoder, &event);
+            write_good_event(&self->writer, encoder, &event);
         }
         level++;
     }
     if (!keeps_deep_zones)
         end_zones_above(self, encoder, level);
     if (event.kind == TPROF2_THREAD_NAME && !tprof2_is_kept_as(&open->thread_name, event.name))
-        writer_event(&self->writer, encoder, &event);
+        write_good_event(&self->writer, encoder, &event);
 }
 
 static void save_events(salvage *self, const tprof2_chunk *chunk)
 {
-    size_t index = name_id_unpadded(&self->thread_numbers, &chunk->thread, sizeof chunk->thread);
-    EXTEND(self->threads, self->thread_count, self->thread_capacity, index + 1);
-    saved_thread *thread = &self->threads[index];
+    saved_thread *thread = thread_state(&self->threads, chunk->thread, sizeof *thread);
     bool is_first = thread->encoder == NULL;
     if (is_first)
         thread->encoder = writer_thread(&self->writer, chunk->thread);
@@ -210,7 +206,7 @@ static void save_events(salvage *self, const tprof2_chunk *chunk)
     for (tprof2_event event; tprof2_decode(&thread->decoder, &event) == TPROF_OK;
          self->result.event_count++) {
         event.name = saved_name(self, event.name);
-        writer_event(&self->writer, thread->encoder, &event);
+        write_good_event(&self->writer, thread->encoder, &event);
     }
     writer_flush(&self->writer, thread->encoder);
     if (thread->decoder.status != TPROF_OK)
@@ -259,7 +255,7 @@ static bool reach_chunk(salvage *self, tprof2_chunk *chunk)
 
 recovered2 recover_version2(input *in, output *out)
 {
-    salvage self = {.in = in, .writer = {.out = out}};
+    salvage self = {.in = in, .writer = writer_to(out)};
     bool is_finished = false;
     for (tprof2_chunk chunk; reach_chunk(&self, &chunk); input_skip(in, chunk.size)) {
         self.result.has_more = is_finished || (chunk.kind == TPROF2_HEAD && self.chunk_count > 0);
@@ -274,11 +270,10 @@ recovered2 recover_version2(input *in, output *out)
         message("%s: some names were lost, and are now \"(lost name N)\"", in->name);
     self.result.range_count += self.has_lost_sites && self.result.range_count == 0;
     start_output(&self, &(tprof2_header){0});
-    if (self.thread_count > 0)
-        note_loss(&self, self.threads[0].encoder);
+    if (self.threads.count > 0)
+        note_loss(&self, ((saved_thread *)self.threads.states[0])->encoder);
     writer_finish(&self.writer, true);
     free(self.sites);
-    free(self.threads);
-    name_table_free(&self.thread_numbers);
+    thread_table_free(&self.threads);
     return self.result;
 }

@@ -3,9 +3,9 @@
  * With a time range it reads only the chunks that bear on the range (section 7 of the spec). It passes over
  * the same ones in a pipe as in a file, so the result is the same, whatever they hold. */
 #include "chunk_events.h"
+#include "stream.h"
 #include "thread_numbers.h"
 #include "tools/formats/common/formats.h"
-#include "walk.h"
 
 #include <stdlib.h>
 #include <tprof/reader2.h>

@@ -1,78 +1,89 @@
-#include "walk.h"
-
-#include "restating.h"
-#include "tools/base/message.h"
-
-#include <tprof/reader2.h>
+#include "file.h"
 
 #include <stdlib.h>
-
-typedef struct walked_site {
-    uint32_t name, file; /* in `texts` */
-    uint64_t line;
-} walked_site;
+#include <string.h>
+#include <tprof/reader2.h>
 
 typedef struct walked_thread {
+    uint32_t number;
+    bool has_chunk;
     tprof2_decoder decoder;
     tprof2_restating restating;
 } walked_thread;
 
-tprof_status read_next_chunk(input *in, tprof2_file *file, tprof2_chunk *chunk)
+tprof2_site copy_site(const tprof2_site *site)
 {
-    for (;; input_more(in)) {
-        tprof_piece piece = in->has_ended ? TPROF_LAST_PIECE : TPROF_MORE_FOLLOWS;
-        uint64_t before = file->offset;
-        tprof_status status = tprof2_next_chunk(file, in->bytes, in->size, piece, chunk);
-        input_skip(in, (size_t)(file->offset - before));
-        if (status != TPROF_NEED_INPUT)
-            return status;
-    }
+    uint8_t *name = allocate(site->name.size + site->file.size, 1), *file = name + site->name.size;
+    if (site->name.size > 0)
+        memcpy(name, site->name.bytes, site->name.size);
+    if (site->file.size > 0)
+        memcpy(file, site->file.bytes, site->file.size);
+    return (tprof2_site){{name, site->name.size}, {file, site->file.size}, site->line};
 }
 
-int report_version2_end(const char *name, const tprof2_file *file)
+file_walk walk_begin(tprof2_checksum *checksum)
 {
-    if (file->status == TPROF_OK || file->status == TPROF_DONE)
-        return EXIT_FINE;
-    report_broken_rule(name, file->offset, tprof2_describe_status(file->status));
-    return EXIT_AT_FAULT;
+    file_walk walk = {0};
+    tprof2_file_init(&walk.file, checksum);
+    return walk;
 }
 
-static tprof2_text text_numbered(const file_walk *walk, uint32_t number)
+bool walk_bytes(file_walk *walk, const uint8_t *bytes, size_t size, tprof2_chunk *chunk)
 {
-    name_text text = name_of(&walk->texts, number);
-    return (tprof2_text){text.bytes, text.size};
-}
-
-tprof2_site walk_site(const file_walk *walk, tprof2_name name)
-{
-    if (name.site == 0)
-        return (tprof2_site){.name = name.text};
-    const walked_site *site = &walk->sites[name.site - 1];
-    return (tprof2_site){text_numbered(walk, site->name), text_numbered(walk, site->file), site->line};
+    size_t offset = (size_t)walk->file.offset;
+    if (tprof2_next_chunk(&walk->file, bytes + offset, size - offset, TPROF_LAST_PIECE, chunk) != TPROF_OK)
+        return false;
+    walk_enter(walk, chunk);
+    return true;
 }
 
 static void keep_sites(file_walk *walk, tprof2_chunk chunk)
 {
-    RESERVE(walk->sites, walk->site_capacity, walk->file.site_count);
-    size_t count = chunk.first_site - 1;
-    for (tprof2_site site; tprof2_next_site(&chunk, &site);)
-        walk->sites[count++] = (walked_site){
-            name_id_unpadded(&walk->texts, site.name.bytes, (uint32_t)site.name.size),
-            name_id_unpadded(&walk->texts, site.file.bytes, (uint32_t)site.file.size), site.line};
+    for (tprof2_site site; tprof2_next_site(&chunk, &site);) {
+        RESERVE(walk->sites, walk->site_capacity, walk->site_count + 1);
+        walk->sites[walk->site_count++] = copy_site(&site);
+    }
 }
 
-static void find(file_walk *walk, uint64_t offset, tprof2_finding finding)
+void walk_enter(file_walk *walk, const tprof2_chunk *chunk)
 {
-    walk->finding_count++;
-    if (walk->on_finding != NULL)
-        walk->on_finding(walk, offset, tprof2_describe_finding(finding));
+    walk->chunk_offset = chunk->offset;
+    walk->restates_wrongly = false;
+    if (walk->keeps_sites)
+        keep_sites(walk, *chunk);
+    if (chunk->kind != TPROF2_EVTS)
+        return;
+    walked_thread *thread = walk->thread = thread_state(&walk->threads, chunk->thread, sizeof *thread);
+    walk->restates_wrongly = tprof2_enter_chunk(&thread->decoder, chunk) == TPROF_OK && thread->has_chunk &&
+                             !tprof2_restates(chunk, &thread->restating);
+    walk->finding_count += walk->restates_wrongly;
+    thread->has_chunk = true;
+}
+
+/* The restating's depth leaves out zones that OPEN-6 hides. Those lie beyond all that a chunk restates. */
+bool walk_event(file_walk *walk, tprof2_event *event)
+{
+    walked_thread *thread = walk->thread;
+    if (thread == NULL)
+        return false;
+    walk->is_restated = thread->decoder.restated_left > 0;
+    walk->event_offset = walk->is_restated ? walk->chunk_offset : thread->decoder.offset;
+    if (tprof2_decode(&thread->decoder, event) != TPROF_OK) {
+        tprof2_leave_chunk(&walk->file, &thread->decoder);
+        walk->thread = NULL;
+        return false;
+    }
+    walk->event_end = thread->decoder.offset;
+    make_room_to_restate(&thread->restating);
+    tprof2_follow(&thread->restating, event);
+    return true;
 }
 
 /* Nobody sees these events, so only the zones that they leave open matter. */
-static void pass_usual_events(walked_thread *thread)
+static void skip_usual_events(walked_thread *thread)
 {
     tprof2_open_zone *zones = thread->restating.zones;
-    size_t depth = thread->restating.depth, room = thread->restating.capacity;
+    size_t depth = (size_t)thread->restating.depth, room = thread->restating.capacity;
     tprof2_run run = tprof2_begin_run(&thread->decoder);
     for (tprof2_event event; depth < room && tprof2_run_event(&run, &event);) {
         if (event.kind == TPROF2_ZONE_END) {
@@ -86,50 +97,25 @@ static void pass_usual_events(walked_thread *thread)
     thread->restating.depth = depth;
 }
 
-static void walk_events(file_walk *walk, const tprof2_chunk *chunk)
+void walk_skip_events(file_walk *walk)
 {
-    size_t index = name_id_unpadded(&walk->thread_numbers, &chunk->thread, sizeof chunk->thread);
-    bool is_later = index < walk->thread_count;
-    EXTEND(walk->threads, walk->thread_count, walk->thread_capacity, index + 1);
-    walked_thread *thread = &walk->threads[index];
-    walk->thread = chunk->thread;
-    if (tprof2_enter_chunk(&thread->decoder, chunk) == TPROF_OK && is_later &&
-        !tprof2_restates(chunk, &thread->restating))
-        find(walk, chunk->offset, TPROF2_WRONG_RESTATING);
-    for (tprof2_event event;;) {
-        if (walk->on_event == NULL)
-            pass_usual_events(thread);
-        walk->event_offset = thread->decoder.offset;
-        walk->is_restated = thread->decoder.restated_left > 0;
-        if (tprof2_decode(&thread->decoder, &event) != TPROF_OK)
-            break;
-        make_room_to_restate(&thread->restating);
-        tprof2_follow(&thread->restating, &event);
-        if (walk->on_event != NULL)
-            walk->on_event(walk, &event);
-    }
-    tprof2_leave_chunk(&walk->file, &thread->decoder);
+    for (tprof2_event event; walk_event(walk, &event);)
+        skip_usual_events(walk->thread);
 }
 
-void walk_file(file_walk *walk)
+tprof2_site walk_site(const file_walk *walk, tprof2_name name)
 {
-    tprof2_file_init(&walk->file, tprof2_fast_checksum);
-    for (tprof2_chunk chunk; read_next_chunk(walk->in, &walk->file, &chunk) == TPROF_OK;) {
-        if (chunk.kind == TPROF2_SITE && walk->on_event != NULL)
-            keep_sites(walk, chunk);
-        if (walk->on_chunk != NULL)
-            walk->on_chunk(walk, &chunk);
-        if (chunk.kind == TPROF2_EVTS)
-            walk_events(walk, &chunk);
-        if (walk->after_chunk != NULL)
-            walk->after_chunk(walk);
-    }
-    if (walk->file.status == TPROF_DONE && !walk->file.is_finished)
-        find(walk, walk->file.offset, TPROF2_UNFINISHED);
-    for (size_t i = 0; i < walk->thread_count; i++)
-        free(walk->threads[i].restating.zones);
-    free(walk->threads);
+    return name.site != 0 ? walk->sites[name.site - 1] : (tprof2_site){.name = name.text};
+}
+
+void walk_end(file_walk *walk)
+{
+    walk->is_unfinished = walk->file.status == TPROF_DONE && !walk->file.is_finished;
+    walk->finding_count += walk->is_unfinished;
+    for (size_t i = 0; i < walk->threads.count; i++)
+        free(((walked_thread *)walk->threads.states[i])->restating.zones);
+    for (size_t i = 0; i < walk->site_count; i++)
+        free((void *)walk->sites[i].name.bytes);
+    thread_table_free(&walk->threads);
     free(walk->sites);
-    name_table_free(&walk->thread_numbers);
-    name_table_free(&walk->texts);
 }

@@ -1,106 +1,113 @@
-#include "writer.h"
-
-#include "restating.h"
+#include "file.h"
 
 #include <stdlib.h>
 
 /* For a chunk's own fields, and for those of each site. */
 enum { FIELDS_ROOM = 128, SITE_ROOM = 3 * (1 + TPROF2_MAX_NUMBER_GROUPS) };
 
-static void commit_chunk(file_writer *writer, size_t size)
+static void save_chunk(file_writer *writer, const void *bytes, size_t size)
 {
-    writer->out->used += size;
+    writer->save(writer->context, bytes, size);
     writer->chunk_count++;
 }
 
-void writer_start(file_writer *writer, const tprof2_header *header)
+bool writer_start(file_writer *writer, const tprof2_header *header)
 {
     size_t room = FIELDS_ROOM + header->process_name.size;
-    commit_chunk(writer,
-                 tprof2_encode_start(output_reserve(writer->out, room), room, header, tprof2_fast_checksum));
+    uint8_t *chunk = allocate(room, 1);
+    size_t size = tprof2_encode_start(chunk, room, header, writer->checksum);
+    if (size > 0)
+        save_chunk(writer, chunk, size);
+    free(chunk);
+    return size > 0;
 }
 
-static size_t new_sites_room(const file_writer *writer)
+static void forget_new_sites(file_writer *writer)
 {
-    return FIELDS_ROOM + SITE_ROOM * writer->new_site_count + writer->new_texts.used;
+    while (writer->new_site_count > 0)
+        free((void *)writer->new_sites[--writer->new_site_count].name.bytes);
+    writer->new_sites_size = 0;
 }
 
 static void write_new_sites(file_writer *writer)
 {
     if (writer->new_site_count == 0)
         return;
-    const uint8_t *text = (const uint8_t *)output_reserve(&writer->new_texts, 1) - writer->new_texts.used;
-    for (tprof2_site *site = writer->new_sites; site < writer->new_sites + writer->new_site_count; site++) {
-        site->name.bytes = text;
-        site->file.bytes = text + site->name.size;
-        text += site->name.size + site->file.size;
-    }
-    size_t room = new_sites_room(writer);
-    commit_chunk(writer,
-                 tprof2_encode_sites(output_reserve(writer->out, room), room,
-                                     writer->site_count - writer->new_site_count + 1, writer->new_sites,
-                                     writer->new_site_count, tprof2_fast_checksum));
-    writer->new_site_count = 0;
-    writer->new_texts.used = 0;
+    size_t room = FIELDS_ROOM + writer->new_sites_size;
+    uint8_t *chunk = allocate(room, 1);
+    uint64_t first = writer->site_count - writer->new_site_count + 1;
+    save_chunk(
+        writer, chunk,
+        tprof2_encode_sites(chunk, room, first, writer->new_sites, writer->new_site_count, writer->checksum));
+    free(chunk);
+    forget_new_sites(writer);
 }
 
 uint64_t writer_site(file_writer *writer, const tprof2_site *site)
 {
-    if (new_sites_room(writer) > TPROF2_CHUNK_EVENTS_SIZE)
+    if (site->name.size > TPROF2_MAX_TEXT || site->file.size > TPROF2_MAX_TEXT)
+        return 0;
+    if (FIELDS_ROOM + writer->new_sites_size > TPROF2_CHUNK_EVENTS_SIZE)
         write_new_sites(writer);
     RESERVE(writer->new_sites, writer->new_site_capacity, writer->new_site_count + 1);
-    writer->new_sites[writer->new_site_count++] = *site;
-    output_bytes(&writer->new_texts, site->name.bytes, site->name.size);
-    output_bytes(&writer->new_texts, site->file.bytes, site->file.size);
-    return ++writer->site_count;
+    writer->new_sites[writer->new_site_count++] = copy_site(site);
+    writer->new_sites_size += SITE_ROOM + site->name.size + site->file.size;
+    writer->site_count++;
+    if (writer->makes_many_chunks)
+        write_new_sites(writer);
+    return writer->site_count;
 }
+
+_Static_assert(offsetof(tprof2_encoder, thread) == 0, "a thread's state opens with its number");
 
 tprof2_encoder *writer_thread(file_writer *writer, uint32_t number)
 {
-    tprof2_encoder *thread = allocate(1, sizeof *thread);
-    tprof2_encoder_init(thread, number, NULL, 0, NULL, 0);
-    RESERVE(writer->threads, writer->thread_capacity, writer->thread_count + 1);
-    return writer->threads[writer->thread_count++] = thread;
+    size_t known = writer->threads.count;
+    tprof2_encoder *thread = thread_state(&writer->threads, number, sizeof *thread);
+    if (writer->threads.count > known)
+        tprof2_encoder_init(thread, number, NULL, 0, NULL, 0);
+    return thread;
 }
 
 void writer_flush(file_writer *writer, tprof2_encoder *thread)
 {
-    size_t size = tprof2_close_chunk(thread, tprof2_fast_checksum);
+    size_t size = tprof2_close_chunk(thread, writer->checksum);
     if (size == 0)
         return;
     write_new_sites(writer);
-    memcpy(output_reserve(writer->out, size), thread->buffer, size);
-    commit_chunk(writer, size);
+    save_chunk(writer, thread->buffer, size);
 }
 
-void writer_event(file_writer *writer, tprof2_encoder *thread, const tprof2_event *event)
+tprof_status writer_event(file_writer *writer, tprof2_encoder *thread, const tprof2_event *event)
 {
     make_room_to_restate(&thread->restating);
     /* The buffer starts small, as a capture may have thousands of short threads. */
-    RESERVE(thread->buffer, thread->capacity, thread->used + FIELDS_ROOM + event->name.text.size);
+    size_t wanted = writer->makes_many_chunks ? 0 : thread->used + event->name.text.size;
+    RESERVE(thread->buffer, thread->capacity, FIELDS_ROOM + wanted);
     tprof_status status;
     while ((status = tprof2_encode(thread, event)) == TPROF_FULL) {
-        if (thread->used > 0)
-            writer_flush(writer, thread);
-        else
+        bool is_ample = thread->capacity >= TPROF2_AMPLE_BUFFER;
+        if (thread->used == 0 && is_ample)
+            abort(); /* the encoder promises that this is enough */
+        if (!is_ample && (thread->used == 0 || writer->makes_many_chunks))
             RESERVE(thread->buffer, thread->capacity, thread->capacity + 1);
+        writer_flush(writer, thread);
     }
-    if (status != TPROF_OK)
-        die("cannot write an event: %s", tprof2_describe_status(status)->advice);
+    return status;
 }
 
 void writer_finish(file_writer *writer, bool is_whole)
 {
-    for (size_t i = 0; i < writer->thread_count; i++) {
-        writer_flush(writer, writer->threads[i]);
-        free(writer->threads[i]->buffer);
-        free(writer->threads[i]->restating.zones);
-        free(writer->threads[i]);
+    for (size_t i = 0; i < writer->threads.count; i++) {
+        tprof2_encoder *thread = writer->threads.states[i];
+        writer_flush(writer, thread);
+        free(thread->buffer);
+        free(thread->restating.zones);
     }
+    uint8_t end[FIELDS_ROOM];
     if (is_whole)
-        commit_chunk(writer, tprof2_encode_end(output_reserve(writer->out, FIELDS_ROOM), FIELDS_ROOM,
-                                               writer->chunk_count, tprof2_fast_checksum));
-    free(writer->threads);
+        save_chunk(writer, end, tprof2_encode_end(end, sizeof end, writer->chunk_count, writer->checksum));
+    forget_new_sites(writer);
+    thread_table_free(&writer->threads);
     free(writer->new_sites);
-    free(writer->new_texts.buffer);
 }
