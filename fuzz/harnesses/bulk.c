@@ -5,7 +5,7 @@
  */
 #include "fuzz/support/subject.h"
 #include "refcodec/tests/plain_verdict.h"
-#include "runtime/validation/parallel_validator.h"
+#include "runtime/validation/parallel.h"
 
 #include <stdlib.h>
 #include <xxhash.h>

@@ -1,7 +1,7 @@
 #include "async.h"
 
+#include "timeline_pairs.h"
 #include "tools/base/memory.h"
-#include "tools/formats/common/timeline_pairs.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #define TOOLS_FORMATS_CHROME_COUNTER_H
 
 #include "event.h"
-#include "tools/formats/common/timeline.h"
+#include "timeline.h"
 
 /* Returns how many it added. */
 size_t add_counter(timeline *line, name_table *names, chrome_event *event, int64_t time);

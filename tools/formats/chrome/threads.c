@@ -1,7 +1,7 @@
 #include "threads.h"
 
+#include "timeline_send.h"
 #include "tools/base/memory.h"
-#include "tools/formats/common/timeline_send.h"
 
 #include <stdlib.h>
 

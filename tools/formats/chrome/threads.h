@@ -3,7 +3,7 @@
 #define TOOLS_FORMATS_CHROME_THREADS_H
 
 #include "event.h"
-#include "tools/formats/common/timeline.h"
+#include "timeline.h"
 
 /* Names are numbers in the capture's table, and EMPTY_NAME where the trace gives none. */
 typedef struct trace_process {

@@ -1,6 +1,6 @@
 /* One thread's events in any order, held in memory until they can be sent nested and in order of time. */
-#ifndef TOOLS_FORMATS_COMMON_TIMELINE_H
-#define TOOLS_FORMATS_COMMON_TIMELINE_H
+#ifndef TOOLS_FORMATS_CHROME_TIMELINE_H
+#define TOOLS_FORMATS_CHROME_TIMELINE_H
 
 #include "tools/base/names.h"
 #include "tools/capture/source.h"

@@ -1,6 +1,6 @@
 /* Finds each start's end. An end closes the latest open zone of its name, or else the innermost one. */
-#ifndef TOOLS_FORMATS_COMMON_TIMELINE_PAIRS_H
-#define TOOLS_FORMATS_COMMON_TIMELINE_PAIRS_H
+#ifndef TOOLS_FORMATS_CHROME_TIMELINE_PAIRS_H
+#define TOOLS_FORMATS_CHROME_TIMELINE_PAIRS_H
 
 #include "timeline.h"
 

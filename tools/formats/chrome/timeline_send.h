@@ -1,6 +1,6 @@
 /* Puts a timeline in order, nests its zones and sends it. */
-#ifndef TOOLS_FORMATS_COMMON_TIMELINE_SEND_H
-#define TOOLS_FORMATS_COMMON_TIMELINE_SEND_H
+#ifndef TOOLS_FORMATS_CHROME_TIMELINE_SEND_H
+#define TOOLS_FORMATS_CHROME_TIMELINE_SEND_H
 
 #include "timeline.h"
 

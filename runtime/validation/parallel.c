@@ -1,7 +1,7 @@
 /* Each thread validates a share of the piece, from bytes that look like a checkpoint. Its result counts
  * only if the reading of all before it arrives there, and it met no fault or finding. Any other share is
  * read again in turn, so a wrong guess costs time and nothing else (SEEK-3). */
-#include "parallel_validator.h"
+#include "parallel.h"
 
 #include "../../refcodec/read/pieces.h"
 #include "../platform/platform.h"
