@@ -1,15 +1,12 @@
-#include "tools/cli/commands.h"
-#include "tools/cli/options.h"
+#include "command.h"
 
-#include "conformance/cases/export.h"
-#include "conformance/cases/vectors.h"
+#include "conformance/cases/cases.h"
+#include "conformance/cases/plan.h"
 #include "conformance/report/report.h"
-#include "conformance/runner/failures.h"
-#include "conformance/runner/run.h"
+#include "conformance/runner/runner.h"
 #include "tools/base/memory.h"
-#include "tools/base/output_file.h"
-#include "tools/base/processors.h"
-#include "tools/base/units.h"
+#include "tools/base/output.h"
+#include "tools/base/value.h"
 
 #include <stdlib.h>
 
@@ -21,31 +18,6 @@ enum {
     LARGEST_PIECE = 4096
 };
 
-enum {
-    KEY_MODE = FIRST_OWN_KEY,
-    KEY_REQUIRE,
-    KEY_FILTER,
-    KEY_REQUIREMENT,
-    KEY_VECTORS,
-    KEY_LIST,
-    KEY_EXPORT,
-    KEY_SEED,
-    KEY_FAIL_FAST,
-    KEY_TIMEOUT,
-    KEY_SERVE,
-    KEY_IGNORE_TIMES,
-    KEY_PROGRESS,
-    KEY_KNOWN,
-    KEY_WRITE_KNOWN,
-    KEY_FAILURES,
-    KEY_SHRINK_TIME,
-    KEY_REPLAY,
-    KEY_PIECES,
-    KEY_FORMAT,
-    KEY_NAME,
-    KEY_COMPARE
-};
-
 typedef enum report_format { REPORT_TEXT, REPORT_JUNIT, REPORT_TAP, REPORT_JSON, REPORT_HTML } report_format;
 
 typedef struct conform_options {
@@ -53,211 +25,113 @@ typedef struct conform_options {
     report_format format;
     word_list compared;
     bool lists;
-    const char *export_folder;
+    const char *output, *export_folder;
     const char *new_list; /* of known failures */
 } conform_options;
 
-static const struct argp_option option_table[] = {
-    {NULL, 0, NULL, 0, "Which cases (--filter, --mode, --require and --requirement may be repeated):", 1},
-    {"require", KEY_REQUIRE, "LEVEL", 0,
-     "Only a level, such as reads-canonical; exit 0 exactly when it is met", 0},
-    {"mode", KEY_MODE, "MODE", 0, "Only a mode, such as events, which the adapter must then have", 0},
-    {"filter", KEY_FILTER, "PATTERN", 0, "Only cases whose name holds PATTERN, which may use * and ?", 0},
-    {"requirement", KEY_REQUIREMENT, "ID", 0, "Only cases that cite a requirement, such as GRP-1", 0},
-    {"vectors-only", KEY_VECTORS, NULL, 0, "Leave out the generated cases", 0},
-    {"seed", KEY_SEED, "N", 0, "Generate the seeded cases from N (default 1)", 0},
-    {"list", KEY_LIST, NULL, 0, "List the cases, and run none", 0},
-    {"export", KEY_EXPORT, "FOLDER", 0, "Save the generated cases as vectors, and run none", 0},
-    {"replay", KEY_REPLAY, "FILE", 0, "Run only this input, in the one --mode given", 0},
-    {"pieces", KEY_PIECES, "N", 0, "Send the replayed input N bytes at a time", 0},
-    {NULL, 0, NULL, 0, "How to run them:", 2},
-    {"jobs", 'j', "N", 0, "Run N at once (default: one for each CPU)", 0},
-    {"timeout", KEY_TIMEOUT, "TIME", 0, "Time for a small case; large ones get more (default 10s)", 0},
-    {"fail-fast", KEY_FAIL_FAST, NULL, 0, "Stop at the first failure", 0},
-    {"serve", KEY_SERVE, NULL, 0, "Keep the adapter running between cases, for a runtime that starts slowly",
-     0},
-    {"ignore-times", KEY_IGNORE_TIMES, NULL, 0, "Judge a version 1 writer by everything but its times", 0},
-    {"progress", KEY_PROGRESS, "TIME", 0, "Time between progress lines in a log (default 15s; 0 for none)",
-     0},
-    {NULL, 0, NULL, 0, "Failures and reports:", 3},
-    {"known-failures", KEY_KNOWN, "FILE", 0, "Expect the cases in FILE to fail; a stale entry fails the run",
-     0},
-    {"write-known-failures", KEY_WRITE_KNOWN, "FILE", 0, "List the cases that fail, for --known-failures", 0},
-    {"failures", KEY_FAILURES, "FOLDER", 0, "Save failing inputs here (default tprof-failures)", 0},
-    {"shrink-time", KEY_SHRINK_TIME, "TIME", 0, "Spend at most TIME shrinking failing inputs (default 10s)",
-     0},
-    {"format", KEY_FORMAT, "NAME", 0, "text (the default), junit, tap, json or html", 0},
-    {"name", KEY_NAME, "TEXT", 0, "What reports call the implementation", 0},
-    {"compare", KEY_COMPARE, "REPORT", 0, "Add a JSON report to the HTML matrix; ADAPTER is then optional",
-     0},
-    {0}};
-
-static void add_word(word_list *list, const char *word)
-{
-    RESERVE(list->words, list->capacity, list->count + 1);
-    list->words[list->count++] = word;
-}
-
-/* A bare number is seconds, as it is for timeout(1). */
-static double seconds_argument(const char *option, const char *text)
-{
-    char *end;
-    double seconds = strtod(text, &end);
-    bool is_bare = end > text && *end == '\0' && seconds >= 0;
-    return is_bare ? seconds : (double)time_argument(option, text) / 1e9;
-}
-
-static unsigned mode_argument(const char *text)
-{
-    const char *words[MODE_COUNT + 1] = {NULL};
-    memcpy(words, mode_names, sizeof mode_names);
-    return 1U << word_argument("--mode", text, words);
-}
-
-/* A level's name, with hyphens for its spaces. */
-static unsigned level_argument(const char *text)
-{
-    char *words[LEVEL_COUNT + 1] = {NULL};
-    for (size_t i = 0; i < LEVEL_COUNT; i++) {
-        words[i] = allocated(strdup(levels[i].name));
-        for (char *space = words[i]; (space = strchr(space, ' ')) != NULL;)
-            *space = '-';
-    }
-    unsigned bit = level_bit(&levels[word_argument("--require", text, (const char *const *)words)]);
-    for (size_t i = 0; i < LEVEL_COUNT; i++)
-        free(words[i]);
-    return bit;
-}
-
-static void check_options(const conform_options *options, const struct argp_state *state)
+static void check_options(const conform_options *options, char **argv)
 {
     const run_options *run = &options->run;
-    if (run->program.command_size == 0 && !options->lists && options->export_folder == NULL &&
-        options->compared.count == 0)
-        argp_error(state, "an adapter is needed, after --");
-    if (options->export_folder != NULL && (run->program.command_size > 0 || options->lists))
-        argp_error(state, "--export takes neither an adapter nor --list");
-    if (run->lists_failures && (run->program.command_size == 0 || run->fails_fast || run->replay != NULL))
-        argp_error(state, "--write-known-failures needs an adapter, and neither --fail-fast nor --replay");
+    bool has_adapter = run->program.command_size > 0;
+    for (size_t i = 0; i < run->cases.requirements.count; i++)
+        if (find_requirement(run->cases.requirements.words[i]) == NULL)
+            die("--requirement: the specification has no '%s'; an ID looks like GRP-1",
+                run->cases.requirements.words[i]);
+    if (!has_adapter && !options->lists && options->export_folder == NULL && options->compared.count == 0)
+        refuse_usage(argv, "an adapter is needed, after --");
+    if (options->export_folder != NULL && (has_adapter || options->lists))
+        refuse_usage(argv, "--export takes neither an adapter nor --list");
+    if (run->lists_failures && (!has_adapter || run->fails_fast || run->replay != NULL))
+        refuse_usage(argv, "--write-known-failures needs an adapter, and neither --fail-fast nor --replay");
     if (options->compared.count > 0 && options->format != REPORT_HTML)
-        argp_error(state, "--compare needs --format=html");
+        refuse_usage(argv, "--compare needs --format=html");
     if (run->replay != NULL && __builtin_popcount(run->cases.modes) != 1)
-        argp_error(state, "--replay needs one --mode");
+        refuse_usage(argv, "--replay needs one --mode");
     if (run->replay == NULL && run->replay_piece_size > 0)
-        argp_error(state, "--pieces needs --replay");
+        refuse_usage(argv, "--pieces needs --replay");
     if (run->program.seconds == 0)
-        argp_error(state, "--timeout must be above 0");
+        refuse_usage(argv, "--timeout must be above 0");
 }
 
-static error_t parse_selection(int key, char *argument, run_options *run)
+/* --require takes a level's name with hyphens for its spaces. */
+static void hyphenate(char word[MAX_CASE_NAME], const char *name)
 {
-    switch (key) {
-    case KEY_MODE:
-        run->cases.modes |= mode_argument(argument);
-        return 0;
-    case KEY_REQUIRE:
-        run->cases.levels |= level_argument(argument);
-        return 0;
-    case KEY_FILTER:
-        add_word(&run->cases.filters, argument);
-        return 0;
-    case KEY_REQUIREMENT:
-        if (find_requirement(argument) == NULL)
-            die("--requirement: the specification has no '%s'; an ID looks like GRP-1", argument);
-        add_word(&run->cases.requirements, argument);
-        return 0;
-    case KEY_VECTORS:
-        run->cases.only_vectors = true;
-        return 0;
-    case KEY_SEED:
-        run->cases.seed = count_argument("--seed", argument, 0, UINT64_MAX);
-        return 0;
-    case KEY_REPLAY:
-        run->replay = argument;
-        return 0;
-    case KEY_PIECES:
-        run->replay_piece_size = (size_t)count_argument("--pieces", argument, 1, LARGEST_PIECE);
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
+    snprintf(word, MAX_CASE_NAME, "%s", name);
+    for (char *space = word; (space = strchr(space, ' ')) != NULL;)
+        *space = '-';
 }
 
-static error_t parse_running(int key, char *argument, run_options *run)
-{
-    switch (key) {
-    case 'j':
-        run->jobs = (size_t)count_argument("--jobs", argument, 1, MOST_JOBS);
-        return 0;
-    case KEY_TIMEOUT:
-        run->program.seconds = seconds_argument("--timeout", argument);
-        return 0;
-    case KEY_FAIL_FAST:
-        run->fails_fast = true;
-        return 0;
-    case KEY_SERVE:
-        run->program.serves = true;
-        return 0;
-    case KEY_IGNORE_TIMES:
-        run->ignores_times = true;
-        return 0;
-    case KEY_PROGRESS:
-        run->progress_seconds = seconds_argument("--progress", argument);
-        return 0;
-    case KEY_KNOWN:
-        run->known_failures = argument;
-        return 0;
-    case KEY_FAILURES:
-        run->failures_folder = argument;
-        return 0;
-    case KEY_SHRINK_TIME:
-        run->shrink_seconds = seconds_argument("--shrink-time", argument);
-        return 0;
-    default:
-        return parse_selection(key, argument, run);
-    }
-}
-
-static error_t parse_option(int key, char *argument, struct argp_state *state)
+static void read_options(conform_options *options, int argc, char **argv)
 {
     static const char *const formats[] = {"text", "junit", "tap", "json", "html", NULL};
-    conform_options *options = state->input;
-    switch (key) {
-    case KEY_LIST:
-        options->lists = true;
-        return 0;
-    case KEY_EXPORT:
-        options->export_folder = argument;
-        return 0;
-    case KEY_WRITE_KNOWN:
-        options->new_list = argument;
-        options->run.lists_failures = true;
-        return 0;
-    case KEY_FORMAT:
-        options->format = (report_format)word_argument("--format", argument, formats);
-        return 0;
-    case KEY_NAME:
-        options->run.name = argument;
-        return 0;
-    case KEY_COMPARE:
-        add_word(&options->compared, argument);
-        return 0;
-    case ARGP_KEY_ARGS:
-        options->run.program.command = state->argv + state->next;
-        options->run.program.command_size = (size_t)(state->argc - state->next);
-        return 0;
-    case ARGP_KEY_SUCCESS:
-        check_options(options, state);
-        return 0;
-    default:
-        return parse_running(key, argument, &options->run);
+    const char *modes[MODE_COUNT + 1] = {NULL}, *level_words[LEVEL_COUNT + 1] = {NULL};
+    memcpy(modes, mode_names, sizeof mode_names);
+    char hyphenated[LEVEL_COUNT][MAX_CASE_NAME];
+    for (size_t i = 0; i < LEVEL_COUNT; i++) {
+        hyphenate(hyphenated[i], levels[i].name);
+        level_words[i] = hyphenated[i];
     }
-}
-
-static size_t usable_cpus(void)
-{
-    int count = usable_processors();
-    return count < MOST_JOBS ? (size_t)count : MOST_JOBS;
+    run_options *run = &options->run;
+    selection *cases = &run->cases;
+    const command_option table[] = {
+        OUTPUT_OPTION(&options->output),
+        {.help = "Which cases (--filter, --mode, --require and --requirement may be repeated):"},
+        {"require", "LEVEL", "Only a level, such as reads-canonical; exit 0 exactly when it is met",
+         .choice_bits = &cases->levels, .words = level_words},
+        {"mode", "MODE", "Only a mode, such as events, which the adapter must then have",
+         .choice_bits = &cases->modes, .words = modes},
+        {"filter", "PATTERN", "Only cases whose name holds PATTERN, which may use * and ?",
+         .list = &cases->filters},
+        {"requirement", "ID", "Only cases that cite a requirement, such as GRP-1",
+         .list = &cases->requirements},
+        {"vectors-only", NULL, "Leave out the generated cases", .flag = &cases->only_vectors},
+        {"seed", "N", "Generate the seeded cases from N (default 1)", .count = &cases->seed,
+         .most = UINT64_MAX},
+        {"list", NULL, "List the cases, and run none", .flag = &options->lists},
+        {"export", "FOLDER", "Save the generated cases as vectors, and run none",
+         .text = &options->export_folder},
+        {"replay", "FILE", "Run only this input, in the one --mode given", .text = &run->replay},
+        {"pieces", "N", "Send the replayed input N bytes at a time", .count = &run->replay_piece_size,
+         .least = 1, .most = LARGEST_PIECE},
+        {.help = "How to run them:"},
+        {"jobs", "N", "Run N at once (default: one for each CPU)", 'j', .count = &run->jobs, .least = 1,
+         .most = MOST_JOBS},
+        {"timeout", "TIME", "Time for a small case; large ones get more (default 10s)",
+         .seconds = &run->program.seconds},
+        {"fail-fast", NULL, "Stop at the first failure", .flag = &run->fails_fast},
+        {"serve", NULL, "Keep the adapter running between cases, for a runtime that starts slowly",
+         .flag = &run->program.serves},
+        {"ignore-times", NULL, "Judge a version 1 writer by everything but its times",
+         .flag = &run->ignores_times},
+        {"progress", "TIME", "Time between progress lines in a log (default 15s; 0 for none)",
+         .seconds = &run->progress_seconds},
+        {.help = "Failures and reports:"},
+        {"known-failures", "FILE", "Expect the cases in FILE to fail; a stale entry fails the run",
+         .text = &run->known_failures},
+        {"write-known-failures", "FILE", "List the cases that fail, for --known-failures",
+         .text = &options->new_list},
+        {"failures", "FOLDER", "Save failing inputs here (default tprof-failures)",
+         .text = &run->failures_folder},
+        {"shrink-time", "TIME", "Spend at most TIME shrinking failing inputs (default 10s)",
+         .seconds = &run->shrink_seconds},
+        {"format", "NAME", "text (the default), junit, tap, json or html", .choice = &options->format,
+         .words = formats},
+        {"name", "TEXT", "What reports call the implementation", .text = &run->name},
+        {"compare", "REPORT", "Add a JSON report to the HTML matrix; ADAPTER is then optional",
+         .list = &options->compared},
+        {0}};
+    const command_syntax syntax = {
+        "-- ADAPTER [ARG...]",
+        "Test a reader or a writer against the specification.\v"
+        "ADAPTER is started with one more argument, the mode. It reads standard input, writes "
+        "standard output, and exits 0 (done), 65 (rejected) or 77 (skipped). With -o, the text "
+        "report still goes to standard output.",
+        {table}};
+    word_list command = parse_options(&syntax, argc, argv);
+    run->program.command = command.words;
+    run->program.command_size = command.count;
+    run->lists_failures = options->new_list != NULL;
+    check_options(options, argv);
 }
 
 static int test_adapter(conform_options *options, output *out)
@@ -291,21 +165,15 @@ static int test_adapter(conform_options *options, output *out)
 
 int run_conform(int argc, char **argv)
 {
-    static const struct argp own = {
-        .options = option_table,
-        .parser = parse_option,
-        .args_doc = "-- ADAPTER [ARG...]",
-        .doc = "Test a reader or a writer against the specification.\v"
-               "ADAPTER is started with one more argument, the mode. It reads standard input, writes "
-               "standard output, and exits 0 (done), 65 (rejected) or 77 (skipped). With -o, the text "
-               "report still goes to standard output."};
+    int processors = usable_processors();
     conform_options options = {.run = {.program = {.seconds = DEFAULT_SECONDS},
                                        .cases = {.seed = DEFAULT_SEED},
-                                       .jobs = usable_cpus(),
+                                       .jobs = processors < MOST_JOBS ? (uint64_t)processors : MOST_JOBS,
                                        .progress_seconds = DEFAULT_PROGRESS_SECONDS,
                                        .failures_folder = "tprof-failures",
                                        .shrink_seconds = DEFAULT_SHRINK_SECONDS}};
-    output *out = output_open(parse_command_line(&own, &options, TAKES_OUTPUT, argc, argv).output);
+    read_options(&options, argc, argv);
+    output *out = output_open(options.output);
     int status = EXIT_FINE;
     if (options.lists)
         list_cases(out, &options.run.cases);

@@ -3,7 +3,7 @@
 #include "bench/measure.h"
 #include "tools/base/memory.h"
 #include "tools/base/names.h"
-#include "tools/formats/common/little_endian.h"
+#include "tools/formats/common/common.h"
 
 #include <stdlib.h>
 #include <tprof/zones.h>

@@ -1,4 +1,4 @@
-#include "case.h"
+#include "cases.h"
 
 #include "tools/base/memory.h"
 

@@ -1,9 +1,6 @@
-#include "export.h"
+#include "plan.h"
 
-#include "files.h"
-#include "oracle.h"
-#include "survey.h"
-#include "vectors.h"
+#include "cases.h"
 
 #include "tools/base/memory.h"
 

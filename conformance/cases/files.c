@@ -1,4 +1,4 @@
-#include "files.h"
+#include "cases.h"
 
 #include <errno.h>
 #include <stdio.h>

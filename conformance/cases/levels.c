@@ -1,4 +1,4 @@
-#include "levels.h"
+#include "cases.h"
 
 const char *const class_names[CLASS_COUNT] = {"canonical", "tolerated", "invalid"};
 

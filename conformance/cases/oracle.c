@@ -1,7 +1,4 @@
-#include "oracle.h"
-
-#include "survey.h"
-#include "vectors.h"
+#include "cases.h"
 
 #include "tools/base/memory.h"
 

@@ -1,7 +1,6 @@
 #include "plan.h"
 
-#include "oracle.h"
-#include "vectors.h"
+#include "cases.h"
 
 #include "tools/base/memory.h"
 

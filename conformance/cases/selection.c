@@ -1,4 +1,4 @@
-#include "selection.h"
+#include "plan.h"
 
 #include <fnmatch.h>
 

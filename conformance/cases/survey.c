@@ -1,4 +1,4 @@
-#include "survey.h"
+#include "cases.h"
 
 #include "tools/base/memory.h"
 #include "tools/formats/v2/file.h"

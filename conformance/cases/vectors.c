@@ -1,4 +1,4 @@
-#include "vectors.h"
+#include "cases.h"
 
 #include "tools/base/memory.h"
 
@@ -52,10 +52,10 @@ static void *allocate_for_json(size_t size)
     return allocated(malloc(size));
 }
 
-json_t *parse_json(view text)
+json_t *parse_json(view text, size_t flags)
 {
     json_set_alloc_funcs(allocate_for_json, free);
-    return json_loadb((const char *)text.bytes, text.size, 0, NULL);
+    return json_loadb((const char *)text.bytes, text.size, flags, NULL);
 }
 
 const char *json_text(const json_t *object, const char *key)
@@ -109,7 +109,7 @@ static void add_cases(const json_t *vector)
 
 static json_t *load_manifest(const char *path)
 {
-    json_t *manifest = parse_json(content_of(path));
+    json_t *manifest = parse_json(content_of(path), 0);
     const json_t *requirements = json_object_get(manifest, "requirements");
     for (size_t i = 0; i < json_array_size(requirements); i++) {
         const json_t *entry = json_array_get(requirements, i);

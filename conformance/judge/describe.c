@@ -1,11 +1,11 @@
-#include "describe.h"
+#include "judge.h"
 
-#include "conformance/cases/vectors.h"
+#include "conformance/cases/cases.h"
 
 #include "tools/base/message.h"
-#include "tools/formats/v1/explain.h"
-#include "tools/formats/v2/explain.h"
+#include "tools/formats/v1/v1.h"
 #include "tools/formats/v2/file.h"
+#include "tools/formats/v2/v2.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,9 @@
-#include "difference.h"
+#include "judge.h"
 
 #include <ctype.h>
 
-bool is_same_field(view expected, view actual)
+/* Hex may be in upper case in `actual`. */
+static bool is_same_field(view expected, view actual)
 {
     if (expected.size != actual.size)
         return false;
@@ -14,22 +15,17 @@ bool is_same_field(view expected, view actual)
     return true;
 }
 
-static bool is_same_line(difference *found, unsigned ignored)
+static bool is_same_line(view expected, view actual, unsigned ignored)
 {
-    view expected = found->expected, actual = found->actual;
     bool ends_in_tab = expected.size > 0 && expected.bytes[expected.size - 1] == '\t';
-    bool has_spare_tab = !ends_in_tab && actual.size > 0 && actual.bytes[actual.size - 1] == '\t';
-    bool is_same = true;
-    for (unsigned field = 0; expected.size > 0 || actual.size > 0; field++) {
-        bool is_spare = expected.size == 0;
+    if (!ends_in_tab && actual.size > 0 && actual.bytes[actual.size - 1] == '\t')
+        return false;
+    for (unsigned field = 0; expected.size > 0; field++) {
         view wanted = take_until(&expected, '\t'), got = take_until(&actual, '\t');
-        if (is_spare || (!is_same_field(wanted, got) && (ignored >> field & 1) == 0)) {
-            found->field = is_same ? field : found->field;
-            found->last_field = field;
-            is_same = false;
-        }
+        if (!is_same_field(wanted, got) && (ignored >> field & 1) == 0)
+            return false;
     }
-    return is_same && !has_spare_tab;
+    return actual.size == 0;
 }
 
 difference compare_listings(view expected, view actual, unsigned ignored)
@@ -42,12 +38,9 @@ difference compare_listings(view expected, view actual, unsigned ignored)
             found.expected = take_line(&expected);
         if (actual.size > 0)
             found.actual = take_line(&actual);
-        if (found.expected.bytes == NULL || found.actual.bytes == NULL)
+        if (found.expected.bytes == NULL || found.actual.bytes == NULL ||
+            !is_same_line(found.expected, found.actual, ignored))
             return found;
-        if (!is_same_line(&found, ignored)) {
-            found.has_as_many_lines = count_lines(expected) == count_lines(actual);
-            return found;
-        }
     }
     return (difference){0};
 }

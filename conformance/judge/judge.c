@@ -1,8 +1,5 @@
 #include "judge.h"
 
-#include "blame.h"
-#include "judge_writer.h"
-
 #include <ctype.h>
 #include <inttypes.h>
 
@@ -21,13 +18,12 @@ static verdict judge_listing(const test_case *test, view out)
         made.is_about_form = true;
         return with_lines(made, &found);
     }
-    const char *problem = found.actual.bytes == NULL     ? "is missing"
-                          : found.expected.bytes != NULL ? "differs"
-                          : is_rejection                 ? "comes from the faulty event or after it"
-                                                         : "is one too many";
-    const char *blamed = is_rejection && found.expected.bytes == NULL ? level_requirement(test)
-                                                                      : blame_difference(test, &found);
-    return with_lines(fail(OUTCOME_WRONG_RESULT, blamed, "line %zu of the output %s", found.line, problem),
+    const char *fault = found.actual.bytes == NULL     ? "is missing"
+                        : found.expected.bytes != NULL ? "differs"
+                        : is_rejection                 ? "comes from the faulty event or after it"
+                                                       : "is one too many";
+    const char *broken = is_rejection && found.expected.bytes == NULL ? level_requirement(test) : NULL;
+    return with_lines(fail(OUTCOME_WRONG_RESULT, broken, "line %zu of the output %s", found.line, fault),
                       &found);
 }
 

@@ -1,8 +1,6 @@
-#include "judge_writer.h"
+#include "judge.h"
 
-#include "blame.h"
-#include "conformance/cases/oracle.h"
-#include "conformance/cases/survey.h"
+#include "conformance/cases/cases.h"
 
 #include "tools/base/memory.h"
 
@@ -114,7 +112,7 @@ static verdict judge_written_events(const test_case *test, view written, bool ig
     bool has_lost_events = found.line != 0 && !(may_go_on && found.expected.bytes == NULL);
     if (has_lost_events && made.outcome == OUTCOME_PASS) {
         const char *repair_rule = test->mode == MODE_WRITE ? "WRITE-3" : "PUT-2";
-        made = fail(OUTCOME_WRONG_RESULT, is_repair ? repair_rule : blame_difference(test, &found),
+        made = fail(OUTCOME_WRONG_RESULT, is_repair ? repair_rule : NULL,
                     "line %zu of the listing of what it wrote%s is not the one asked for", found.line,
                     has_threads ? ", thread by thread," : "");
         made.written_offset = has_threads ? 0 : common_start(test->expected, written);

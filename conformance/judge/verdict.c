@@ -1,4 +1,4 @@
-#include "verdict.h"
+#include "judge.h"
 
 #include <stdarg.h>
 
@@ -6,9 +6,9 @@ const char *const outcome_names[OUTCOME_COUNT] = {
     "not run",         "pass",       "skip",  "wrong result", "wrong acceptance",
     "wrong rejection", "wrong skip", "crash", "time-out",     "flood"};
 
-verdict fail(outcome result, const char *requirement, const char *format, ...)
+verdict fail(outcome result, const char *broken, const char *format, ...)
 {
-    verdict made = {.outcome = result, .requirement = requirement};
+    verdict made = {.outcome = result, .requirement = broken};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(made.summary, sizeof made.summary, format, arguments);

@@ -1,8 +1,7 @@
 /* The matrix of implementations by requirement. Each column is drawn from a JSON report. */
 #include "report.h"
 
-#include "conformance/cases/files.h"
-#include "conformance/cases/vectors.h"
+#include "conformance/cases/cases.h"
 
 #include "tools/base/memory.h"
 
@@ -47,9 +46,9 @@ static const char level_words[] =
 static const char requirement_words[] =
     "<h2>Requirements</h2>\n<dl>\n"
     "<dt>pass<dd>Cases that test the requirement, and passed.\n"
-    "<dt>fail<dd>Failures with evidence against it: the reply shows this rule to be broken, or most of the "
-    "vectors "
-    "written for it fail while others pass.\n"
+    "<dt>fail<dd>Failures that count against it: the reply shows this rule to be broken, or it is the "
+    "level's "
+    "general rule.\n"
     "<dt>unclear<dd>Cases that test it and failed, with no evidence that this rule is why.\n"
     "<dt>skipped<dd>Cases that test it, which the adapter skipped.\n"
     "<dt>not run<dd>The suite has cases for it, and the run left them all out.\n"
@@ -62,7 +61,8 @@ typedef struct columns {
 
 static json_t *parse_report(const char *name, output text)
 {
-    json_t *report = parse_json(without_byte_order_mark(view_of(&text)));
+    json_t *report =
+        parse_json(without_byte_order_mark(view_of(&text)), JSON_DECODE_INT_AS_REAL) /* a seed has 64 bits */;
     if (json_text(report, "implementation") == NULL || !json_is_object(json_object_get(report, "levels")))
         die("%s: this is not a report from 'tprof conform --format=json', in UTF-8", name);
     free(text.buffer);
@@ -76,7 +76,7 @@ static json_t *entry_in(json_t *report, const char *section, const char *key)
 
 static unsigned long long count_in(json_t *entry, const char *key)
 {
-    return (unsigned long long)json_integer_value(json_object_get(entry, key));
+    return (unsigned long long)json_number_value(json_object_get(entry, key));
 }
 
 /* Prints nothing if the member is missing. */
@@ -199,14 +199,14 @@ static void failures_by_cause(output *out, json_t *report, const level *failed)
     member(out, "<h3>", report, "implementation", ": ");
     output_format(out, "failures in \"%s\", by cause</h3>\n", failed->name);
     for (size_t i = 0; i < json_array_size(causes); i++) {
-        json_t *cause = json_array_get(causes, i);
-        output_format(out, "<details><summary>%llu", count_in(cause, "failed") + count_in(cause, "known"));
-        member(out, " ", cause, "outcome", "");
-        member(out, ", <b>", cause, "requirement", "</b>");
-        member(out, ": ", cause, "summary", "");
+        json_t *entry = json_array_get(causes, i);
+        output_format(out, "<details><summary>%llu", count_in(entry, "failed") + count_in(entry, "known"));
+        member(out, " ", entry, "outcome", "");
+        member(out, ", <b>", entry, "requirement", "</b>");
+        member(out, ": ", entry, "summary", "");
         output_text(out, "</summary><pre>");
-        member(out, "", cause, "example", "\n");
-        member(out, "", cause, "detail", "");
+        member(out, "", entry, "example", "\n");
+        member(out, "", entry, "detail", "");
         output_text(out, "</pre></details>\n");
     }
 }

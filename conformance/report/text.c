@@ -1,6 +1,6 @@
 #include "report.h"
 
-#include "conformance/runner/causes.h"
+#include "conformance/runner/runner.h"
 
 enum { MOST_CAUSES = 12 };
 
@@ -32,7 +32,7 @@ static void show_causes(output *out, const suite_run *run, const level *failed)
         if (shown++ == 0)
             output_format(out, "Failures in \"%s\", by cause:\n", failed->name);
         output_format(out, "%7zu  %-17s %-8s  such as %s\n%9s%s\n", count, outcome_names[example->outcome],
-                      example->broken[0] != NULL ? example->broken[0] : "",
+                      foremost_rule(example) != NULL ? foremost_rule(example) : "",
                       run->plan.cases[each->example].test.name, "",
                       example->message != NULL ? example->message : example->summary);
     }
@@ -71,6 +71,39 @@ static void show_levels(output *out, const suite_run *run)
             what_left_cases_out(&run->options->cases));
 }
 
+static void list_stale_entries(output *out, const known_failures *known, size_t count)
+{
+    enum { MOST_LISTED = 20 };
+    size_t listed = 0;
+    for (const known_entry *entry = known->entries; listed < count && listed < MOST_LISTED; entry++) {
+        if (entry->staleness == NULL)
+            continue;
+        output_escaped(out, known->path, strlen(known->path), ESCAPE_MESSAGE);
+        output_format(out, ":%zu: stale entry %s: %s\n", entry->line, entry->pattern, entry->staleness);
+        listed++;
+    }
+    if (count > 0)
+        output_format(out, "Stale entries: %zu. --write-known-failures=FILE makes the list afresh.\n", count);
+}
+
+void list_shortfall(output *out, const suite_run *run)
+{
+    shortfall found = shortfall_of(run);
+    for (const level *each = levels; each < levels + LEVEL_COUNT; each++)
+        if (found.unmet_levels & level_bit(each))
+            output_format(out, "The level \"%s\" is required, and its verdict is \"%s\".\n", each->name,
+                          level_standing(run, each));
+    list_stale_entries(out, &run->known, found.stale_count);
+    for (adapter_mode mode = 0; mode < MODE_COUNT; mode++)
+        if (is_in(mode, found.lacking_modes))
+            output_format(out, "The adapter skips the mode %s, which %s asks for.\n", mode_names[mode],
+                          is_in(mode, run->options->cases.modes) ? "--mode" : "the list of known failures");
+    if (found.has_skipped_all)
+        output_text(out, "Every case was skipped.\n");
+    if (found.lacks_list)
+        output_text(out, "No list of failures was written, since it would be incomplete.\n");
+}
+
 static void show_totals(output *out, const suite_run *run)
 {
     tally counts = tally_run(run);
@@ -97,6 +130,6 @@ void report_text(output *out, const suite_run *run)
     if (run->options->replay == NULL)
         show_levels(out, run);
     output_bytes(out, run->notes.buffer, run->notes.used);
-    list_other_failures(out, run);
+    list_shortfall(out, run);
     show_totals(out, run);
 }

@@ -1,4 +1,4 @@
-#include "adapter.h"
+#include "process.h"
 
 #include "tools/base/memory.h"
 

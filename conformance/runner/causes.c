@@ -1,16 +1,13 @@
-#include "causes.h"
+#include "runner.h"
 
-#include "conformance/judge/describe.h"
+#include "conformance/judge/judge.h"
 
 #include "tools/base/memory.h"
 
 bool have_one_cause(const case_result *one, const case_result *other)
 {
-    const char *rule = one->broken[0], *other_rule = other->broken[0];
-    if (one->outcome != other->outcome || !messages_are_alike(one->message, other->message))
-        return false;
-    return one->message != NULL ||
-           (rule != NULL && other_rule != NULL ? strcmp(rule, other_rule) == 0 : rule == other_rule);
+    return one->outcome == other->outcome && messages_are_alike(one->message, other->message) &&
+           (one->message != NULL || is_same_rule(foremost_rule(one), foremost_rule(other)));
 }
 
 static int compare_causes(const void *left, const void *right)

@@ -1,4 +1,4 @@
-#include "expectations.h"
+#include "runner.h"
 
 mistake_reach expect_known_failures(suite_run *run)
 {

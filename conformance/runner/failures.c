@@ -1,10 +1,8 @@
-#include "failures.h"
+#include "runner.h"
 
-#include "causes.h"
-#include "conformance/cases/files.h"
-#include "conformance/judge/describe.h"
-#include "guard.h"
-#include "heartbeat.h"
+#include "conformance/cases/cases.h"
+#include "conformance/judge/judge.h"
+#include "process.h"
 #include "shrink.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
-#include "guard.h"
+#include "process.h"
 
 #include "tools/base/memory.h"
-#include "tools/base/progress.h"
+#include "tools/base/message.h"
 
 #include <glob.h>
 #include <signal.h>

@@ -1,9 +1,8 @@
-#include "heartbeat.h"
+#include "runner.h"
 
 #include "process.h"
 
 #include "tools/base/message.h"
-#include "tools/base/progress.h"
 
 #include <errno.h>
 #include <pthread.h>

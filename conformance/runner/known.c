@@ -1,7 +1,6 @@
-#include "known.h"
+#include "runner.h"
 
-#include "conformance/cases/files.h"
-#include "conformance/cases/vectors.h"
+#include "conformance/cases/cases.h"
 
 #include "tools/base/memory.h"
 

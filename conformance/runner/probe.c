@@ -1,4 +1,4 @@
-#include "probe.h"
+#include "process.h"
 
 #define BYTES(text)                                                                                          \
     {                                                                                                        \

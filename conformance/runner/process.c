@@ -1,8 +1,5 @@
 #include "process.h"
 
-#include "guard.h"
-#include "time_limit.h"
-
 #include "tools/base/memory.h"
 
 #include <errno.h>

@@ -1,14 +1,7 @@
-#include "run.h"
+#include "runner.h"
 
-#include "charges.h"
-#include "conformance/cases/files.h"
-#include "conformance/cases/oracle.h"
-#include "failures.h"
-#include "guard.h"
-#include "heartbeat.h"
-#include "probe.h"
-#include "tally.h"
-#include "workers.h"
+#include "conformance/cases/cases.h"
+#include "process.h"
 
 #include "tools/base/memory.h"
 
@@ -34,14 +27,14 @@ static bool selects_any(const suite_run *run, adapter_mode mode)
     return false;
 }
 
-static void find_absent_modes(crew *team)
+static void find_absent_modes(worker_pool *pool)
 {
-    suite_run *run = team->run;
-    for (adapter_mode mode = 0; mode < MODE_COUNT && team->stop_reason == NULL; mode++) {
+    suite_run *run = pool->run;
+    for (adapter_mode mode = 0; mode < MODE_COUNT && pool->stop_reason == NULL; mode++) {
         if (is_in(mode, IN_FIXED_MODES | held_modes(run)) || !selects_any(run, mode))
             continue;
-        presence found = probe_mode(&team->workers->line, mode);
-        team->absent_modes |= found != MODE_PRESENT ? 1U << mode : 0;
+        presence found = probe_mode(&pool->workers->line, mode);
+        pool->absent_modes |= found != MODE_PRESENT ? 1U << mode : 0;
         if (found == MODE_DOUBTFUL)
             output_format(
                 &run->notes,
@@ -74,32 +67,30 @@ static void find_wrong_skips(suite_run *run)
             continue;
         result->outcome = OUTCOME_WRONG_SKIP;
         result->summary = allocated(strdup("it exited 77, which annex B.2 does not allow for this case"));
-        result->is_about_form = true;
     }
 }
 
 static void run_plan(suite_run *run, size_t fixed_count)
 {
-    crew team;
-    hire_crew(&team, run, settle_protocol(run));
-    if (team.workers->line.program.serves)
-        check_serving(&team);
-    run_cases_until(&team, fixed_count);
-    find_absent_modes(&team);
-    run_cases_until(&team, run->plan.count);
+    worker_pool pool;
+    start_workers(&pool, run, settle_protocol(run));
+    if (pool.workers->line.program.serves)
+        check_serving(&pool);
+    run_cases_until(&pool, fixed_count);
+    find_absent_modes(&pool);
+    run_cases_until(&pool, run->plan.count);
     find_wrong_skips(run);
-    charge_failures(run);
-    follow_up_failures(run, &team.workers->line);
-    dismiss_crew(&team);
-    if (team.reseeded > 0)
+    follow_up_failures(run, &pool.workers->line);
+    stop_workers(&pool);
+    if (pool.reseeded > 0)
         output_format(&run->notes,
                       "%zu cases that a known mistake might fail were made with the list's seed, %" PRIu64
                       ".\n",
-                      (size_t)team.reseeded, run->known.seed);
-    run->has_stopped_early = team.stop_reason != NULL;
-    if (team.stop_reason != NULL)
-        output_format(&run->notes, "The run stopped %s.\n", team.stop_reason);
-    if (team.found_children)
+                      (size_t)pool.reseeded, run->known.seed);
+    run->has_stopped_early = pool.stop_reason != NULL;
+    if (pool.stop_reason != NULL)
+        output_format(&run->notes, "The run stopped %s.\n", pool.stop_reason);
+    if (pool.found_children)
         output_text(&run->notes, "The adapter left processes running, which were killed.\n");
 }
 

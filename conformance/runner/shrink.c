@@ -2,11 +2,9 @@
  * be sound: the oracle sees each candidate first, and one that changes the kind of case is dropped. */
 #include "shrink.h"
 
-#include "conformance/cases/oracle.h"
-#include "conformance/judge/describe.h"
-#include "conformance/runner/v2/splice.h"
-#include "guard.h"
-#include "splice.h"
+#include "conformance/cases/cases.h"
+#include "conformance/judge/judge.h"
+#include "process.h"
 
 #include <tprof/listing2.h>
 
@@ -36,8 +34,7 @@ bool fails_alike(const shrink_request *request, const verdict *made)
     const case_result *original = request->original;
     char *message = made->outcome == OUTCOME_CRASH ? first_message(&request->line->answer) : NULL;
     bool is_alike = made->outcome == original->outcome && messages_are_alike(message, original->message) &&
-                    (original->evidence == NULL ||
-                     (made->requirement != NULL && strcmp(made->requirement, original->evidence) == 0));
+                    (original->proven == NULL || is_same_rule(made->requirement, original->proven));
     free(message);
     return is_alike;
 }

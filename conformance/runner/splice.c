@@ -1,6 +1,4 @@
-#include "splice.h"
-
-#include "conformance/runner/v2/splice.h"
+#include "shrink.h"
 
 #include <tprof/decoder.h>
 #include <tprof/framing.h>

@@ -1,6 +1,4 @@
-#include "tally.h"
-
-#include "charges.h"
+#include "runner.h"
 
 static void count(tally *counts, const case_result *result)
 {
@@ -34,7 +32,8 @@ tally tally_requirement(const suite_run *run, const char *id)
     for (size_t i = 0; i < run->plan.count; i++) {
         const case_result *result = &run->results[i];
         bool is_cited = cites(&run->plan.cases[i].test, id);
-        if (is_failure(result->outcome) ? is_charged_to(result, id) : is_cited)
+        bool is_broken = is_same_rule(result->proven, id) || is_same_rule(result->general, id);
+        if (is_failure(result->outcome) ? is_broken : is_cited)
             count(&counts, result);
         else
             counts.unclear += is_cited;
@@ -75,60 +74,29 @@ unsigned answered_modes(const suite_run *run)
     return modes;
 }
 
-static void list_unmet_levels(output *out, const suite_run *run)
+shortfall shortfall_of(const suite_run *run)
 {
-    for (const level *each = levels; each < levels + LEVEL_COUNT; each++) {
-        const char *standing = level_standing(run, each);
-        if ((run->options->cases.levels & level_bit(each)) != 0 && strncmp(standing, "met", 3) != 0)
-            output_format(out, "The level \"%s\" is required, and its verdict is \"%s\".\n", each->name,
-                          standing);
-    }
-}
-
-static void list_lacking_modes(output *out, const suite_run *run)
-{
-    unsigned skipped = 0;
+    shortfall found = {0};
+    const run_options *options = run->options;
+    for (const level *each = levels; each < levels + LEVEL_COUNT; each++)
+        if ((options->cases.levels & level_bit(each)) != 0 &&
+            strncmp(level_standing(run, each), "met", 3) != 0)
+            found.unmet_levels |= level_bit(each);
+    if (options->cases.levels != 0)
+        return found;
+    for (size_t i = 0; i < run->known.count; i++)
+        found.stale_count += run->known.entries[i].staleness != NULL;
     for (size_t i = 0; i < run->plan.count; i++)
         if (run->results[i].outcome == OUTCOME_SKIP && run->plan.cases[i].test.may_skip == NULL)
-            skipped |= 1U << run->plan.cases[i].test.mode;
-    for (adapter_mode mode = 0; mode < MODE_COUNT; mode++)
-        if (is_in(mode, skipped & held_modes(run)))
-            output_format(out, "The adapter skips the mode %s, which %s asks for.\n", mode_names[mode],
-                          is_in(mode, run->options->cases.modes) ? "--mode" : "the list of known failures");
-}
-
-static void list_stale_entries(output *out, const known_failures *known)
-{
-    enum { MOST_LISTED = 20 };
-    size_t stale = 0;
-    for (const known_entry *entry = known->entries; entry < known->entries + known->count; entry++) {
-        if (entry->staleness == NULL || ++stale > MOST_LISTED)
-            continue;
-        output_escaped(out, known->path, strlen(known->path), ESCAPE_MESSAGE);
-        output_format(out, ":%zu: stale entry %s: %s\n", entry->line, entry->pattern, entry->staleness);
-    }
-    if (stale > 0)
-        output_format(out, "Stale entries: %zu. --write-known-failures=FILE makes the list afresh.\n", stale);
-}
-
-void list_other_failures(output *out, const suite_run *run)
-{
-    if (run->options->cases.levels != 0) {
-        list_unmet_levels(out, run);
-        return;
-    }
-    list_stale_entries(out, &run->known);
-    list_lacking_modes(out, run);
-    if (answered_modes(run) == 0)
-        output_text(out, "Every case was skipped.\n");
-    if (run->options->lists_failures && run->has_stopped_early)
-        output_text(out, "No list of failures was written, since it would be incomplete.\n");
+            found.lacking_modes |= 1U << run->plan.cases[i].test.mode & held_modes(run);
+    found.has_skipped_all = answered_modes(run) == 0;
+    found.lacks_list = options->lists_failures && run->has_stopped_early;
+    return found;
 }
 
 bool has_passed(const suite_run *run)
 {
-    output reasons = {0};
-    list_other_failures(&reasons, run);
-    free(reasons.buffer);
-    return reasons.used == 0 && tally_run(run).failed == 0;
+    shortfall found = shortfall_of(run);
+    return tally_run(run).failed == 0 && found.unmet_levels == 0 && found.lacking_modes == 0 &&
+           found.stale_count == 0 && !found.has_skipped_all && !found.lacks_list;
 }

@@ -89,12 +89,18 @@ def test_each_failed_level_is_counted_by_cause(conform, script):
 @pytest.mark.parametrize(
     "mistake, cases, broken",
     [
-        ("stray_end_crashes", "zones:*tolerated- zones:stray/ zones:basic/", {"SAFE-1", "ZONE-3", "ZONE-5"}),
+        ("stray_end_crashes", "zones:*tolerated- zones:stray/ zones:basic/", {"SAFE-1", "ZONE-3"}),
         ("drops_variable_outside_zone", "vars:overlong/ vars:value/ vars:basic/", {"VAR-1"}),
-        ("names_by_time", "zones:*tolerated- zones:unnamed/", {"NAME-2"}),
-        ("name_buffer=32", "zones:name/", {"INFO-4"}),
+        ("names_by_time", "zones:*tolerated- zones:unnamed/", {"ZONE-3"}),
+        ("unchecked_mark_in=2", "events:seeded/fault-5?", {"GRP-1", "CLASS-3"}),
     ],
 )
 def test_a_rule_is_blamed_only_on_evidence(report, faulty, mistake, cases, broken):
     result = report(*(f"--filter={case}" for case in cases.split()), adapter=faulty(mistake), status=1)
     assert {rule for rule, counts in result["requirements"].items() if counts["failed"]} == broken
+
+
+def test_the_greatest_seed_is_in_every_report(conform, report, reference):
+    options = (f"--seed={2**64 - 1}", "--filter=basic/")
+    assert report(*options, adapter=reference, status=0)["seed"] == 2**64 - 1
+    assert "</html>" in conform(*options, "--format=html", adapter=reference, status=0)

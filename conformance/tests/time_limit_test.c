@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "conformance/runner/time_limit.h"
+#include "conformance/runner/process.h"
 
 Test(time_limit, time_that_the_runner_spends_suspended_is_not_counted)
 {

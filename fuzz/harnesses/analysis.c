@@ -7,8 +7,8 @@
  */
 #include "fuzz/support/import.h"
 #include "tools/analysis/diff/comparison.h"
-#include "tools/formats/detect.h"
-#include "tools/report/page.h"
+#include "tools/formats/formats.h"
+#include "tools/report/report.h"
 
 #include <stdlib.h>
 

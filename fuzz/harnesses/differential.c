@@ -5,7 +5,7 @@
  */
 #include "fuzz/candidate.h"
 #include "fuzz/support/subject.h"
-#include "tools/formats/v1/explain.h"
+#include "tools/formats/v1/v1.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -4,9 +4,9 @@
  *
  * Seeds: vectors/golden .tprof .despiker
  */
-#include "tools/formats/v1/recover.h"
 #include "fuzz/support/import.h"
 #include "fuzz/support/subject.h"
+#include "tools/formats/v1/v1.h"
 
 #include <stdlib.h>
 #include <tprof/framing.h>

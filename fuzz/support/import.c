@@ -1,8 +1,8 @@
 #include "import.h"
 
+#include "tools/base/input.h"
 #include "tools/base/memory.h"
-#include "tools/base/unpacker.h"
-#include "tools/formats/detect.h"
+#include "tools/formats/formats.h"
 
 #include <sanitizer/asan_interface.h>
 #include <stdio.h>

@@ -11,8 +11,7 @@
 #define FUZZ_SUPPORT_IMPORT_H
 
 #include "fuzz/harness.h"
-#include "tools/formats/common/formats.h"
-#include "tools/formats/detect.h"
+#include "tools/formats/formats.h"
 
 /* The path of a file in memory that holds these bytes, until the next call. */
 char *fuzz_file(const uint8_t *data, size_t size);

@@ -1,7 +1,6 @@
 /* An input's buffer is far larger than a fuzzer's bytes, which would hide a read beyond them from ASan.
  * The linker's --wrap sends the calls that fill the window through here, to poison the rest. */
 #include "tools/base/input.h"
-#include "tools/base/unpacker.h"
 
 #include <sanitizer/asan_interface.h>
 

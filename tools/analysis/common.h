@@ -1,8 +1,11 @@
-/* Small things that every analysis needs. */
+/* What the analyses share. Each of stats/, frames/ and diff/ takes a capture's batches as they are read, and
+ * keeps results that the commands and the report print. None prints anything itself. */
 #ifndef TOOLS_ANALYSIS_COMMON_H
 #define TOOLS_ANALYSIS_COMMON_H
 
 #include "tools/base/memory.h"
+#include "tools/base/names.h"
+#include "tools/capture/event.h"
 
 #include <stdint.h>
 
@@ -20,5 +23,51 @@ static inline double percent_of(uint64_t part, uint64_t whole)
 {
     return whole > 0 ? 100 * ((double)part / (double)whole) : 0;
 }
+
+/* The order of most results: by group, then greatest figure first, then by name. Sorting these small records,
+ * and not pointers to what they stand for, saves most of the cache misses. */
+
+typedef struct ranked {
+    uint32_t group;
+    uint32_t index; /* of what it stands for */
+    uint64_t figure;
+    name_text name;
+} ranked;
+
+void sort_ranked(ranked *items, size_t count);
+
+/* A walk through many results in this order would wait for memory at each step. */
+enum { RANKED_LOOKAHEAD = 8 };
+
+static inline void prefetch_ranked(const ranked *item, const void *array, size_t element_size)
+{
+    const char *element = (const char *)array + item->index * element_size;
+    __builtin_prefetch(element);
+    __builtin_prefetch(element + element_size - 1);
+    __builtin_prefetch(item->name.bytes);
+}
+
+/* What the values of one variable came to. */
+
+typedef struct typed_value {
+    value number;
+    value_type type;
+} typed_value;
+
+/* A zeroed one has no values. They may differ in type. */
+typedef struct variable_summary {
+    uint64_t count;
+    typed_value min, max; /* NaN only if every value is */
+    typed_value last;     /* by time, and then by the order they were added */
+    uint64_t last_time;
+
+    /* Private. */
+    double rough_min, rough_max;
+} variable_summary;
+
+void variable_add(variable_summary *summary, const capture_event *variable);
+
+/* Adds values that came after those of `summary`. */
+void variable_merge(variable_summary *summary, const variable_summary *later);
 
 #endif

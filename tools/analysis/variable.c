@@ -1,4 +1,4 @@
-#include "variable.h"
+#include "common.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "claim.h"
+#include "output.h"
 
 #include "memory.h"
 #include "message.h"

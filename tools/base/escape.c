@@ -1,4 +1,4 @@
-#include "escape.h"
+#include "output.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,12 +1,8 @@
 #include "input.h"
 
-#include "claim.h"
 #include "memory.h"
 #include "message.h"
 #include "output.h"
-#include "progress.h"
-#include "scratch.h"
-#include "unpacker.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -186,7 +182,7 @@ static size_t unpack_some(input *in, uint8_t *into, size_t room)
     packed_input *packed = in->packed;
     input *stored = &packed->stored;
     while (!packed->is_over) {
-        unpacked step =
+        unpack_step step =
             unpack(packed->unpacker, stored->bytes + packed->taken, stored->size - packed->taken, into, room);
         packed->taken += step.taken;
         if (step.fault != NULL)

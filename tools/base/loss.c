@@ -1,4 +1,4 @@
-#include "loss.h"
+#include "message.h"
 
 #include "memory.h"
 #include "output.h"

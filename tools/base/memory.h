@@ -26,6 +26,10 @@ __attribute__((returns_nonnull)) void *grow_array(void *array, size_t *capacity,
     ((needed) > (capacity) ? (void)((array) = grow_array(array, &(capacity), needed, sizeof *(array)))       \
                            : (void)0)
 
+/* Adds one element at the end. */
+#define APPEND(array, count, capacity, ...)                                                                  \
+    (RESERVE(array, capacity, (count) + 1), (array)[(count)++] = (__VA_ARGS__))
+
 /* Lengthens an array to at least `needed` elements, with zeroed ones. */
 #define EXTEND(array, count, capacity, needed)                                                               \
     do {                                                                                                     \

@@ -1,7 +1,6 @@
 #include "message.h"
 
-#include "escape.h"
-#include "progress.h"
+#include "output.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,8 +1,12 @@
-/* Messages on standard error, and the command's exit statuses. */
+/* All that the command says on standard error, and how it ends. Trouble ends it at once, through `die`. A
+ * fault in the input is a `message`, and the work goes on with what is intact. What a format cannot hold is
+ * counted, and told once at the end. */
 #ifndef TOOLS_BASE_MESSAGE_H
 #define TOOLS_BASE_MESSAGE_H
 
 #include <tprof/status.h>
+
+#include <stdint.h>
 
 enum {
     EXIT_FINE = 0,
@@ -30,5 +34,22 @@ static inline const char *plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
 }
+
+/* Counts what a format could not hold. main reports the totals in one line. */
+
+/* `what` is a literal, such as "names cut to 255 bytes". */
+void count_loss(const char *what, uint64_t count);
+
+/* The totals as text that the caller frees, or NULL if there are none. */
+char *describe_losses(void);
+
+void report_losses(void);
+
+/* A progress line on standard error. It shows only on a terminal, and only once the work has proved long. */
+
+/* Cheap enough to call for each buffer or case. A `total` of 0 is unknown. */
+void progress_show(const char *activity, uint64_t done, uint64_t total, const char *unit);
+
+void progress_clear(void);
 
 #endif

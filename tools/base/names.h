@@ -107,8 +107,8 @@ static inline size_t name_cache_slot(name_line line)
 
 static inline bool name_line_holds(const name_line *line, name_line wanted)
 {
-    name_words difference = (line->head ^ wanted.head) | (line->tail ^ wanted.tail);
-    return (difference[0] | difference[1] | (line->size_plus_one ^ wanted.size_plus_one)) == 0;
+    name_words changes = (line->head ^ wanted.head) | (line->tail ^ wanted.tail);
+    return (changes[0] | changes[1] | (line->size_plus_one ^ wanted.size_plus_one)) == 0;
 }
 
 static inline uint32_t name_id(name_table *names, const uint8_t *name, uint32_t size)

@@ -1,8 +1,7 @@
 #include "output.h"
 
-#include "claim.h"
 #include "memory.h"
-#include "progress.h"
+#include "message.h"
 
 #include <tprof/listing.h>
 

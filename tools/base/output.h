@@ -1,13 +1,39 @@
-/* Buffered output to a file, a pipe or memory. Any I/O error ends the command with a message. */
+/* All that the command writes. An `output` is a buffer in front of a file or a pipe, or just text in memory.
+ * What comes from a user's file is escaped or quoted on its way in, so that it stays text wherever it lands.
+ */
 #ifndef TOOLS_BASE_OUTPUT_H
 #define TOOLS_BASE_OUTPUT_H
 
-#include "escape.h"
 #include "message.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <yajl/yajl_common.h>
+
+/* Turns any bytes into valid UTF-8 that is only text. A byte that must not pass becomes \xNN. */
+
+#define ESCAPED_SIZE(size) (4 * (size))
+
+typedef enum escape_rule {
+    ESCAPE_INVALID, /* only what is not UTF-8: for a format that has its own escapes */
+    ESCAPE_CELL,    /* also control characters, but for the tab and line ends that CSV can quote */
+    ESCAPE_MESSAGE, /* also those, and the characters that reorder a line */
+    ESCAPE_NAME     /* also the backslash, so that two names never look alike */
+} escape_rule;
+
+/* Printable ASCII without a quote or a backslash, as most names are. No rule changes it, nor does JSON. */
+bool is_plain_text(const void *bytes, size_t size);
+
+/* `at` has room for ESCAPED_SIZE(size) bytes. Returns the end. */
+char *escape(char *at, const void *bytes, size_t size, escape_rule rule);
+
+/* The terminal columns that escaped text fills. */
+size_t text_width(const char *text, size_t size);
+
+/* Buffered output to a file, a pipe or memory. Any I/O error ends the command with a message. */
 
 /* A zeroed one collects text in memory, from `buffer` to `buffer + used`; free `buffer` afterwards. */
 typedef struct output {
@@ -52,5 +78,53 @@ void output_format(output *out, const char *format, ...) PRINTF_LIKE(2);
 void output_decimal(output *out, uint64_t number);
 void output_spaces(output *out, size_t count);
 void output_escaped(output *out, const void *bytes, size_t size, escape_rule rule);
+
+/* Any bytes as one string of JSON or CSV, with its quotes. Bytes that are not UTF-8 show as \xNN. */
+
+void output_json_string(output *out, const void *bytes, size_t size);
+
+/* Text that a spreadsheet would take for a formula or a number gets an apostrophe in front. */
+void output_csv_string(output *out, const void *bytes, size_t size);
+
+/* YAJL does not check what it allocates, so every parser and generator gets these functions, which do. */
+
+extern yajl_alloc_funcs json_memory;
+
+/* An output file that takes its name only once it is complete, so that a failed run harms nothing. */
+
+/* NULL or "-" is standard output. A link is followed. A device, a pipe or a file that is open already, as
+ * /dev/stdout is, is written directly. */
+output *output_open(const char *path);
+
+/* Whether it is none of those that are written directly, so that other files may go beside it. */
+bool output_is_own_file(const output *out);
+
+/* As output_open, but refuses to send the bytes to a terminal. */
+output *output_open_binary(const char *path);
+
+/* Ends the writing ahead of output_close, for files that should all get their names or none. */
+void output_complete(output *out);
+
+/* With EXIT_FINE the file takes its name. Otherwise it holds the result for the intact part of a damaged
+ * input: if that would replace a file that has content, it goes beside it as PATH.partial. */
+void output_close(output *out, int status);
+
+/* Closes it and leaves no file, for a run that has no result. */
+void output_discard(output *out);
+
+/* The two joined, with a number after them if a file has that name. The caller frees it. */
+char *unused_path(const char *path, const char *suffix);
+
+/* Files that have no name, and so go with the command however it ends. */
+
+/* In TMPDIR, which tmpfile would ignore. Returns a descriptor for reading and writing. */
+int create_scratch_file(void);
+
+/* Keeps a command from writing to a file that it reads, under whatever name. */
+
+typedef enum file_role { CLAIM_INPUT, CLAIM_OUTPUT } file_role;
+
+/* Dies if the same regular file has been claimed in the other role. */
+void claim_file(const struct stat *file, file_role role, const char *name);
 
 #endif

@@ -1,6 +1,5 @@
-#include "output_file.h"
+#include "output.h"
 
-#include "claim.h"
 #include "memory.h"
 
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "progress.h"
+#include "message.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>

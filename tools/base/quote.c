@@ -1,8 +1,8 @@
-#include "quote.h"
-
-#include "json_memory.h"
+#include "memory.h"
+#include "output.h"
 
 #include <csv.h>
+#include <stdlib.h>
 #include <yajl/yajl_gen.h>
 
 /* The text follows an apostrophe, and a NUL ends it. It lasts until the next call. */
@@ -60,3 +60,23 @@ void output_csv_string(output *out, const void *bytes, size_t size)
     char *at = output_reserve(out, room);
     output_commit(out, at + csv_write(at, room, text - guard, size + guard));
 }
+
+static void *json_allocate(void *context, size_t size)
+{
+    (void)context;
+    return allocated(malloc(size));
+}
+
+static void *json_resize(void *context, void *memory, size_t size)
+{
+    (void)context;
+    return allocated(realloc(memory, size));
+}
+
+static void json_free(void *context, void *memory)
+{
+    (void)context;
+    free(memory);
+}
+
+yajl_alloc_funcs json_memory = {json_allocate, json_resize, json_free, NULL};

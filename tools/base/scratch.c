@@ -1,7 +1,6 @@
-#include "scratch.h"
+#include "output.h"
 
 #include "message.h"
-#include "output.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "table.h"
 
-#include "quote.h"
-#include "units.h"
+#include "output.h"
+#include "value.h"
 
 #include <tprof/listing.h>
 

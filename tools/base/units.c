@@ -1,4 +1,4 @@
-#include "units.h"
+#include "value.h"
 
 #include "memory.h"
 

@@ -1,4 +1,4 @@
-#include "unpacker.h"
+#include "input.h"
 
 #include "memory.h"
 
@@ -47,23 +47,23 @@ void unpacker_free(unpacker *self)
     free(self);
 }
 
-static unpacked unpack_zstd(unpacker *self, ZSTD_inBuffer from, ZSTD_outBuffer to)
+static unpack_step unpack_zstd(unpacker *self, ZSTD_inBuffer from, ZSTD_outBuffer to)
 {
     size_t result = ZSTD_decompressStream(self->zstd, &to, &from);
     if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
         out_of_memory();
     self->is_at_end = result == 0;
-    return (unpacked){from.pos, to.pos, ZSTD_isError(result) ? ZSTD_getErrorName(result) : NULL};
+    return (unpack_step){from.pos, to.pos, ZSTD_isError(result) ? ZSTD_getErrorName(result) : NULL};
 }
 
-static unpacked unpack_gzip(unpacker *self, const uint8_t *bytes, size_t size, uint8_t *into, size_t room)
+static unpack_step unpack_gzip(unpacker *self, const uint8_t *bytes, size_t size, uint8_t *into, size_t room)
 {
     z_stream *stream = &self->gzip;
     size_t padding = 0; /* as from a tape or a block device, which gzip accepts too */
     while (self->is_at_end && padding < size && bytes[padding] == 0)
         padding++;
     if (padding > 0)
-        return (unpacked){.taken = padding};
+        return (unpack_step){.taken = padding};
     if (self->is_at_end)
         inflateReset(stream);
     stream->next_in = bytes;
@@ -74,14 +74,14 @@ static unpacked unpack_gzip(unpacker *self, const uint8_t *bytes, size_t size, u
     if (result == Z_MEM_ERROR)
         out_of_memory();
     self->is_at_end = result == Z_STREAM_END;
-    return (unpacked){(size_t)(stream->next_in - bytes), (size_t)(stream->next_out - into),
-                      result == Z_DATA_ERROR ? stream->msg : NULL};
+    return (unpack_step){(size_t)(stream->next_in - bytes), (size_t)(stream->next_out - into),
+                         result == Z_DATA_ERROR ? stream->msg : NULL};
 }
 
-unpacked unpack(unpacker *self, const uint8_t *bytes, size_t size, uint8_t *into, size_t room)
+unpack_step unpack(unpacker *self, const uint8_t *bytes, size_t size, uint8_t *into, size_t room)
 {
     if (self->is_at_end && size == 0)
-        return (unpacked){0};
+        return (unpack_step){0};
     if (self->zstd != NULL)
         return unpack_zstd(self, (ZSTD_inBuffer){bytes, size, 0}, (ZSTD_outBuffer){into, room, 0});
     return unpack_gzip(self, bytes, size, into, room);

@@ -1,10 +1,14 @@
-/* A variable's value. Foreign formats have wider ones than a stream can hold. */
+/* Numbers as people read and write them: the values of variables, and times. */
 #ifndef TOOLS_BASE_VALUE_H
 #define TOOLS_BASE_VALUE_H
 
 #include <tprof/format.h>
 
+#include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
+
+/* A variable's value. Foreign formats have wider ones than a stream can hold. */
 
 /* The first three are numbered as tprof_type is. */
 typedef enum value_type { VALUE_INT = TPROF_INT, VALUE_UINT, VALUE_FLOAT, VALUE_DOUBLE } value_type;
@@ -47,5 +51,26 @@ static inline double value_as_double(value_type type, value number)
 value_text format_value(value_type type, value number);
 
 const char *value_type_word(value_type type);
+
+/* Times as people write them. All are nanoseconds inside. */
+
+typedef struct time_text {
+    char text[40];
+} time_text;
+
+/* Exact, such as "1.2345 ms". parse_time reads it back. */
+time_text format_time(uint64_t ns);
+
+/* Rounded to two decimals, such as "1.23 ms". */
+time_text format_duration(uint64_t ns);
+
+/* The same, where `at` has the room of a time_text. They return the end. */
+char *print_time(char *at, uint64_t ns);
+char *print_duration(char *at, uint64_t ns);
+
+#define TIME_SYNTAX "a number with ns, us, ms, s, min, h or ticks"
+
+/* Takes TIME_SYNTAX, or 0 alone. */
+bool parse_time(const char *text, uint64_t *ns);
 
 #endif

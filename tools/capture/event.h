@@ -78,4 +78,12 @@ static inline name_text event_label(const name_table *names, const capture_event
     return event_has_text(event) ? (name_text){event->text, event->text_size} : name_of(names, event->name);
 }
 
+/* Waits and losses, in formats that have no event for them: an unsigned variable with a reserved name. */
+
+/* If the name is a total's, gives the event that kind and reason, and returns true. */
+bool become_total(capture_event *event, name_text name);
+
+/* The padded name of an EVENT_WAIT or an EVENT_DROPPED. */
+name_text name_of_total(const capture_event *event);
+
 #endif

@@ -1,7 +1,7 @@
-#include "halves.h"
+#include "source.h"
 
-#include "tools/base/loss.h"
-#include "tools/base/processors.h"
+#include "tools/base/message.h"
+#include "tools/base/options.h"
 
 #include <malloc.h>
 #include <pthread.h>

@@ -1,7 +1,7 @@
 /* Version 1 has no events for metadata, and carries it in zones with reserved names. */
 #include "stages.h"
 
-#include "totals.h"
+#include "event.h"
 
 enum { NS_PER_SECOND = 1000000000 };
 

@@ -1,8 +1,8 @@
 #include "source.h"
 
 #include "stages.h"
-#include "tools/base/loss.h"
 #include "tools/base/memory.h"
+#include "tools/base/message.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -45,9 +45,7 @@ capture_thread *source_thread(source *from, size_t number)
                      MAX_THREADS);
         return NULL;
     }
-    RESERVE(whole->threads, whole->thread_capacity, index + 1);
-    while (whole->thread_count <= index)
-        whole->threads[whole->thread_count++] = NULL;
+    EXTEND(whole->threads, whole->thread_count, whole->thread_capacity, index + 1);
     bool is_wanted = whole->options->thread == ALL_THREADS || whole->options->thread == (long)index;
     if (is_wanted && whole->threads[index] == NULL) {
         whole->threads[index] = allocate(1, sizeof(capture_thread));

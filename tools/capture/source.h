@@ -8,6 +8,9 @@
 
 enum { BATCH_SIZE = 512 };
 
+/* A format's signature shows within this many bytes. */
+enum { SNIFF_SIZE = 4096 };
+
 typedef struct source {
     input *in;
     capture *whole;
@@ -43,7 +46,8 @@ typedef struct input_format {
     /* May be NULL. It skips nothing, and takes a file of any format. */
     file_origin (*read_origin)(input *in);
 
-    bool has_halves; /* `read` calls source_reach, and gains by it */
+    bool has_checkpoints; /* as events, which a raw stream made of it keeps */
+    bool has_halves;      /* `read` calls source_reach, and gains by it */
 } input_format;
 
 const input_format *capture_format(const capture_options *options, input *in);
@@ -54,7 +58,7 @@ void source_read(capture *whole, input *in, const input_format *format, uint64_t
 /* Tells of what the file's recorder lost, and of a recording that did not finish. */
 void source_report_recording(capture *whole, const char *file);
 
-/* 0, unless this is the second of two readers of the file: see halves.h. */
+/* 0, unless this is the second of two readers of the file: see read_halves. */
 static inline uint64_t source_second_half_start(const source *from)
 {
     return from->whole->part.kind == SECOND_HALF ? from->whole->part.middle : 0;
@@ -142,5 +146,27 @@ static inline bool source_is_done(const source *from)
 {
     return from->has_failed || from->whole->is_stopped;
 }
+
+/* Reads the two halves of a large file at once, on two processors, for an analysis whose results can be
+ * merged.
+ *
+ * The first half's receiver gets the events up to the middle, and its zones stay open. The second's gets
+ * those zones' starts again, with their true times, and then the other events. Anything unusual, such as
+ * damage, makes it give up in silence, so that a plain reading decides. */
+
+typedef struct halves_plan {
+    capture_receiver *receive; /* it may give up, with capture_stop and a status other than EXIT_FINE */
+    void *contexts[2];
+    name_table *first_names; /* the second half has the capture's */
+
+    /* The zones that a thread of the first half has left open. */
+    const zone_stack *(*open_zones)(void *first, unsigned thread);
+
+    /* Merges the first result into the second, or returns false. */
+    bool (*merge)(void *first, void *second);
+} halves_plan;
+
+/* Returns false if the file is still to be read. `whole` has names, and has read nothing yet. */
+bool read_halves(capture *whole, const input *in, const input_format *format, const halves_plan *plan);
 
 #endif

@@ -1,4 +1,4 @@
-#include "totals.h"
+#include "event.h"
 
 #include "tools/base/memory.h"
 

@@ -1,21 +1,49 @@
-/* Each command takes its own arguments, with "tprof NAME" first, and returns the exit status. */
+/* The commands that work on captures. Each takes its own arguments, with "tprof NAME" first, and returns the
+ * exit status. It describes its own options in a table, and names those that it shares with the others. */
 #ifndef TOOLS_CLI_COMMANDS_H
 #define TOOLS_CLI_COMMANDS_H
 
-int run_dump(int argc, char **argv);
-int run_zones(int argc, char **argv);
-int run_vars(int argc, char **argv);
+#include "tools/analysis/frames/frames.h"
+#include "tools/base/options.h"
+#include "tools/base/table.h"
+#include "tools/formats/formats.h"
 
-int run_stats(int argc, char **argv);
-int run_tree(int argc, char **argv);
-int run_frames(int argc, char **argv);
-int run_diff(int argc, char **argv);
+typedef int command(int argc, char **argv);
+command run_dump, run_zones, run_vars, run_stats, run_tree, run_frames, run_diff, run_report;
+command run_convert, run_encode, run_validate, run_recover;
 
-int run_convert(int argc, char **argv);
-int run_encode(int argc, char **argv);
-int run_validate(int argc, char **argv);
-int run_report(int argc, char **argv);
-int run_recover(int argc, char **argv);
-int run_conform(int argc, char **argv);
+enum shared_option {
+    TAKES_FILES = 1,        /* FILE... and --input-format */
+    TAKES_NO_FILE = 2,      /* there need not be any */
+    TAKES_NATIVE_FILES = 4, /* they are in our own formats */
+    TAKES_RANGE = 8,        /* --thread, --start, --end and --arg */
+    TAKES_FORMAT = 16,      /* --format=text|csv|jsonl */
+    TAKES_LISTING = 32,     /* --format, with the listings too */
+    TAKES_OUTPUT = 64       /* -o */
+};
+
+typedef struct command_line {
+    const char *usage, *help;      /* as in a command_syntax */
+    unsigned takes;                /* a set of shared_option */
+    frame_rule *frames;            /* takes --frame and --level; or NULL */
+    const command_option *options; /* or NULL */
+} command_line;
+
+typedef struct shared_options {
+    capture_options capture;
+    table_format format;
+    const char *output; /* NULL if not given */
+} shared_options;
+
+shared_options parse_command_line(const command_line *line, int argc, char **argv);
+
+/* Says that the rule matched nothing. `evidence` may be NULL. Returns the exit status that this calls for. */
+int report_no_frames(const frame_rule *rule, const frame_evidence *evidence);
+
+/* The same, where there was nothing to choose from. */
+int report_nothing_read(const frame_rule *rule);
+
+/* The same if there are no frames; or else says what they are, if that is a guess. */
+int report_frame_choice(const frame_analysis *frames);
 
 #endif

@@ -1,60 +1,40 @@
-#include "analysis_options.h"
 #include "commands.h"
-#include "result_cells.h"
+#include "results.h"
 
 #include "tools/analysis/diff/comparison.h"
-#include "tools/analysis/frames/frame_words.h"
-#include "tools/base/units.h"
+#include "tools/analysis/frames/frames.h"
+#include "tools/base/value.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { KEY_THRESHOLD = FIRST_ANALYSIS_KEY, KEY_MIN_SHARE, KEY_BASE, KEY_NEW };
 enum { BASE, NEW, SIDE_COUNT };
 
 typedef struct diff_run {
     comparison_limits limits;
     frame_rule rule;
-    char **files[SIDE_COUNT];
+    word_list files[SIDE_COUNT];
     compared_side sides[SIDE_COUNT];
     name_table names;
     output frames_are; /* in the first run */
 } diff_run;
 
-static void add_file(diff_run *run, size_t side, char *file)
-{
-    run->files[side][run->sides[side].count++] = file;
-}
-
-static error_t parse_option(int key, char *argument, struct argp_state *state)
-{
-    diff_run *run = state->input;
-    if (key == KEY_THRESHOLD)
-        run->limits.threshold_percent = percent_argument("--threshold", argument, 1e6);
-    else if (key == KEY_MIN_SHARE)
-        run->limits.least_share_percent = percent_argument("--min-share", argument, 100);
-    else if (key == KEY_BASE || key == KEY_NEW)
-        add_file(run, key == KEY_BASE ? BASE : NEW, argument);
-    else
-        return parse_frame_option(&run->rule, key, argument);
-    return 0;
-}
-
 static void settle_files(diff_run *run, const capture_options *given)
 {
-    bool has_options = run->sides[BASE].count + run->sides[NEW].count > 0;
-    if (has_options ? given->file_count > 0 || run->sides[BASE].count == 0 || run->sides[NEW].count == 0
+    bool has_options = run->files[BASE].count + run->files[NEW].count > 0;
+    if (has_options ? given->file_count > 0 || run->files[BASE].count == 0 || run->files[NEW].count == 0
                     : given->file_count != SIDE_COUNT)
-        die("diff takes two captures, BASE and NEW, or a --base=FILE or --new=FILE for each run; 'tprof "
-            "convert "
-            "--to=tprof2' merges one run's files");
+        die("diff takes two captures, BASE and NEW, or a --base=FILE or --new=FILE for each run; "
+            "'tprof convert --to=tprof2' merges one run's files");
     size_t piped = 0;
     for (size_t side = 0; side < SIDE_COUNT; side++) {
+        word_list *files = &run->files[side];
         if (!has_options)
-            add_file(run, side, given->files[side]);
-        for (size_t i = 0; i < run->sides[side].count; i++)
-            piped += strcmp(run->files[side][i], "-") == 0;
+            APPEND(files->words, files->count, files->capacity, given->files[side]);
+        for (size_t i = 0; i < files->count; i++)
+            piped += strcmp(files->words[i], "-") == 0;
+        run->sides[side] = (compared_side){allocate(files->count, sizeof(run_costs)), files->count};
     }
     if (piped > 1)
         die("only one capture can be standard input");
@@ -237,31 +217,25 @@ static int compare(const diff_run *run, table_format format)
 
 int run_diff(int argc, char **argv)
 {
-    static const struct argp_option own_options[] = {
-        {"base", KEY_BASE, "FILE", 0, "A run from before the change; may be repeated", 0},
-        {"new", KEY_NEW, "FILE", 0, "A run from after it; may be repeated", 0},
-        {"threshold", KEY_THRESHOLD, "PERCENT", 0, "How much more a name must cost; by default, 20", 0},
-        {"min-share", KEY_MIN_SHARE, "PERCENT", 0,
-         "The least gain that matters, as a share of all the base's costs; by default, a tenth of the "
-         "threshold "
-         "and at most 2",
-         0},
-        FRAME_OPTIONS,
-        {0}};
-    static const struct argp own = {
-        .options = own_options,
-        .parser = parse_option,
-        .args_doc = "BASE NEW\n--base=FILE... --new=FILE...",
-        .doc = "Compare what each name costs: its self time over all threads, for each frame or else for the "
-               "run. Exit with 1 if a cost has grown past the threshold and the noise."};
     diff_run run = {.limits = {.threshold_percent = 20, .least_share_percent = -1},
                     .rule.guessing = GUESS_NAMED_LIKE_FRAMES};
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
-        run.files[side] = allocate((size_t)argc, sizeof *run.files[side]);
-        run.sides[side].runs = allocate((size_t)argc, sizeof *run.sides[side].runs);
-    }
-    shared_options shared =
-        parse_command_line(&own, &run, TAKES_FILES | TAKES_NO_FILE | TAKES_RANGE | TAKES_FORMAT, argc, argv);
+    const command_option options[] = {
+        {"base", "FILE", "A run from before the change; may be repeated", .list = &run.files[BASE]},
+        {"new", "FILE", "A run from after it; may be repeated", .list = &run.files[NEW]},
+        {"threshold", "PERCENT", "How much more a name must cost; by default, 20",
+         .percent = &run.limits.threshold_percent, .most = 1000000},
+        {"min-share", "PERCENT",
+         "The least gain that matters, as a share of all the base's costs; by default, a tenth of the "
+         "threshold and at most 2",
+         .percent = &run.limits.least_share_percent, .most = 100},
+        {0}};
+    const command_line line = {
+        "BASE NEW\n--base=FILE... --new=FILE...",
+        "Compare what each name costs: its self time over all threads, for each frame or else for the "
+        "run. Exit with 1 if a cost has grown past the threshold and the noise.",
+        .takes = TAKES_FILES | TAKES_NO_FILE | TAKES_RANGE | TAKES_FORMAT, .frames = &run.rule,
+        .options = options};
+    shared_options shared = parse_command_line(&line, argc, argv);
     settle_files(&run, &shared.capture);
     if (run.limits.least_share_percent < 0)
         run.limits.least_share_percent = fmin(run.limits.threshold_percent / 10, 2);
@@ -269,8 +243,8 @@ int run_diff(int argc, char **argv)
     bool is_comparable = true;
     for (size_t side = 0; side < SIDE_COUNT; side++)
         for (size_t i = 0; i < run.sides[side].count; i++) {
-            int own_status =
-                read_run(&run, shared.capture, &run.files[side][i], &run.sides[side].runs[i], &is_comparable);
+            int own_status = read_run(&run, shared.capture, &run.files[side].words[i],
+                                      &run.sides[side].runs[i], &is_comparable);
             status = own_status > status ? own_status : status;
         }
     if (is_comparable && compare(&run, shared.format) != EXIT_FINE)
@@ -279,7 +253,7 @@ int run_diff(int argc, char **argv)
         for (size_t i = 0; i < run.sides[side].count; i++)
             free(run.sides[side].runs[i].names);
         free(run.sides[side].runs);
-        free(run.files[side]);
+        free(run.files[side].words);
     }
     free(run.frames_are.buffer);
     name_table_free(&run.names);

@@ -1,20 +1,12 @@
 #include "commands.h"
-#include "record_list.h"
+#include "results.h"
 
 #include "tools/base/memory.h"
-#include "tools/formats/common/formats.h"
-#include "tools/formats/v1/explain.h"
-#include "tools/formats/v1/narrow.h"
-#include "tools/formats/v1/native_reader.h"
-#include "tools/formats/v1/stream_writer.h"
-#include "tools/formats/v2/explain.h"
-#include "tools/formats/v2/listing.h"
-#include "tools/formats/v2/stream.h"
-#include "tools/formats/v2/thread_numbers.h"
+#include "tools/formats/formats.h"
+#include "tools/formats/v1/v1.h"
+#include "tools/formats/v2/v2.h"
 
 #include <tprof/decoder.h>
-
-enum { KEY_EXPLAIN = FIRST_OWN_KEY };
 
 static const table_column columns[] = {
     THREAD_COLUMN,          {"time_ns", "time", 15}, {"kind", "kind", -11},
@@ -162,26 +154,14 @@ static int explain_file(const shared_options *shared)
     return status;
 }
 
-static error_t parse_option(int key, char *argument, struct argp_state *state)
-{
-    (void)argument;
-    if (key != KEY_EXPLAIN)
-        return ARGP_ERR_UNKNOWN;
-    *(bool *)state->input = true;
-    return 0;
-}
-
 int run_dump(int argc, char **argv)
 {
-    static const struct argp_option own_options[] = {
-        {"explain", KEY_EXPLAIN, NULL, 0, "Show the bytes beside their meaning, field by field", 0}, {0}};
-    static const struct argp own = {.options = own_options,
-                                    .parser = parse_option,
-                                    .args_doc = "FILE...",
-                                    .doc = "List a capture's events as they are stored."};
     bool explains = false;
-    shared_options shared =
-        parse_command_line(&own, &explains, TAKES_FILES | TAKES_RANGE | TAKES_LISTING, argc, argv);
+    const command_option options[] = {
+        {"explain", NULL, "Show the bytes beside their meaning, field by field", .flag = &explains}, {0}};
+    const command_line line = {"FILE...", "List a capture's events as they are stored.",
+                               .takes = TAKES_FILES | TAKES_RANGE | TAKES_LISTING, .options = options};
+    shared_options shared = parse_command_line(&line, argc, argv);
     if (explains)
         return explain_file(&shared);
     if (shared.format == FORMAT_LISTING2)

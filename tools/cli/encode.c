@@ -1,9 +1,8 @@
 #include "commands.h"
-#include "options.h"
 
 #include "tools/base/input.h"
-#include "tools/base/output_file.h"
-#include "tools/formats/common/text_file.h"
+#include "tools/base/output.h"
+#include "tools/formats/common/common.h"
 
 #include <tprof/listing.h>
 
@@ -101,26 +100,18 @@ static const char *encode_listing(listing_encoder *self)
     return status == TPROF_OK ? NULL : tprof_describe_status(status)->advice;
 }
 
-static error_t parse_option(int key, char *argument, struct argp_state *state)
-{
-    if (key == ARGP_KEY_NO_ARGS)
-        argp_error(state, "a listing is needed; - is standard input");
-    if (key != ARGP_KEY_ARG || state->arg_num > 0)
-        return ARGP_ERR_UNKNOWN;
-    *(char **)state->input = argument;
-    return 0;
-}
-
 int run_encode(int argc, char **argv)
 {
-    static const struct argp own = {.parser = parse_option,
-                                    .args_doc = "LISTING",
-                                    .doc = "Turn one thread's events listing into a canonical stream. What "
-                                           "has no canonical encoding is refused."};
-    char *path = NULL;
-    shared_options shared = parse_command_line(&own, &path, TAKES_OUTPUT, argc, argv);
+    const command_line line = {"LISTING",
+                               "Turn one thread's events listing into a canonical stream. What "
+                               "has no canonical encoding is refused.",
+                               .takes = TAKES_OUTPUT};
+    shared_options shared = parse_command_line(&line, argc, argv);
+    if (shared.capture.file_count != 1)
+        refuse_usage(argv, shared.capture.file_count == 0 ? "a listing is needed; - is standard input"
+                                                          : "Too many arguments");
     listing_encoder self = {.line = 1};
-    input_open(&self.in, path);
+    input_open(&self.in, shared.capture.files[0]);
     self.out = output_open_binary(shared.output);
     input_unpack(&self.in);
     tprof_event_writer_init(&self.writer, NULL, 0);

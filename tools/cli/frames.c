@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-enum { KEY_WORST = FIRST_ANALYSIS_KEY, KEY_ZONES, KEY_TABLE };
 enum { DEFAULT_WORST = 5, DEFAULT_ZONES = 5 };
 
 typedef struct frames_run {
@@ -11,23 +10,6 @@ typedef struct frames_run {
     frames_view view;
     live_report live;
 } frames_run;
-
-static error_t parse_option(int key, char *argument, struct argp_state *state)
-{
-    static const char *const tables[] = {"summary",    "changes",   "causes", "worst",
-                                         "zones",      "variables", "marks",  "other-threads",
-                                         "unfinished", "outside",   "all",    NULL};
-    frames_run *run = state->input;
-    if (key == KEY_WORST)
-        run->frames.worst_limit = (size_t)count_argument("--worst", argument, 0, MAX_WORST_FRAMES);
-    else if (key == KEY_ZONES)
-        run->view.zone_limit = (size_t)count_argument("--zones", argument, 1, UINT32_MAX);
-    else if (key == KEY_TABLE)
-        run->view.chosen = (frames_table)word_argument("--table", argument, tables);
-    else
-        return parse_frame_option(&run->frames.rule, key, argument);
-    return 0;
-}
 
 static void take(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
@@ -55,29 +37,30 @@ static void print_result(frames_run *run)
 
 int run_frames(int argc, char **argv)
 {
-    static const struct argp_option options[] = {
-        FRAME_OPTIONS,
-        {"worst", KEY_WORST, "N", 0, "Explain the N slowest frames; by default, 5", 0},
-        {"zones", KEY_ZONES, "N", 0, "List up to N zones for each; by default, 5", 0},
-        {"table", KEY_TABLE, "NAME", 0,
-         "Only one table: summary, changes, causes, worst (the default in csv), zones, variables, marks, "
-         "other-threads, unfinished, outside, or all, which lists every frame",
-         0},
-        {0}};
-    static const struct argp own = {
-        .options = options,
-        .parser = parse_option,
-        .args_doc = "FILE...",
-        .doc =
-            "Show which frames were slow and why, against the frames around them, and any lasting change."
-            "\vOn a pipe, slow frames are also reported as they happen, and Ctrl-C gives the result so far. "
-            "Percentiles are exact up to 4096 frames, and within 0.4% beyond."};
+    static const char *const tables[] = {"summary",    "changes",   "causes", "worst",
+                                         "zones",      "variables", "marks",  "other-threads",
+                                         "unfinished", "outside",   "all",    NULL};
     name_table names = {0};
     frames_run run = {.frames = {.names = &names, .worst_limit = DEFAULT_WORST},
                       .view = {.frames = &run.frames, .zone_limit = DEFAULT_ZONES, .chosen = NO_TABLE},
                       .live.view = &run.view};
-    shared_options shared =
-        parse_command_line(&own, &run, TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, argc, argv);
+    const command_option options[] = {
+        {"worst", "N", "Explain the N slowest frames; by default, 5", .count = &run.frames.worst_limit,
+         .most = MAX_WORST_FRAMES},
+        {"zones", "N", "List up to N zones for each; by default, 5", .count = &run.view.zone_limit,
+         .least = 1, .most = UINT32_MAX},
+        {"table", "NAME",
+         "Only one table: summary, changes, causes, worst (the default in csv), zones, variables, marks, "
+         "other-threads, unfinished, outside, or all, which lists every frame",
+         .choice = &run.view.chosen, .words = tables},
+        {0}};
+    const command_line line = {
+        "FILE...",
+        "Show which frames were slow and why, against the frames around them, and any lasting change."
+        "\vOn a pipe, slow frames are also reported as they happen, and Ctrl-C gives the result so far. "
+        "Percentiles are exact up to 4096 frames, and within 0.4% beyond.",
+        .takes = TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, .frames = &run.frames.rule, .options = options};
+    shared_options shared = parse_command_line(&line, argc, argv);
     capture whole = {
         .options = &shared.capture, .view = VIEW_ANALYSIS, .names = &names, .receive = take, .context = &run};
     run.view.whole = &whole;

@@ -1,23 +1,13 @@
-#include "analysis_options.h"
+/* Tells the user what the frames were taken to be, or that there are none. */
+#include "commands.h"
 
-#include "tools/analysis/frames/frame_words.h"
+#include "tools/analysis/frames/frames.h"
 
-#include <ctype.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { MOST_SUGGESTIONS = 5 };
-
-error_t parse_frame_option(frame_rule *rule, int key, const char *argument)
-{
-    if (key == KEY_FRAME)
-        rule->pattern = argument;
-    else if (key == KEY_LEVEL)
-        rule->level = (size_t)count_argument("--level", argument, 1, MAX_DEPTH);
-    else
-        return ARGP_ERR_UNKNOWN;
-    return 0;
-}
 
 int report_no_frames(const frame_rule *rule, const frame_evidence *evidence)
 {
@@ -26,7 +16,8 @@ int report_no_frames(const frame_rule *rule, const frame_evidence *evidence)
     output line = {0};
     output_text(&line, evidence != NULL ? "no frames: nothing" : "no frames: no zone");
     if (rule->level != 0)
-        output_format(&line, rule->pattern != NULL ? " at level %zu" : " is at level %zu", rule->level);
+        output_format(&line, rule->pattern != NULL ? " at level %" PRIu64 : " is at level %" PRIu64,
+                      rule->level);
     if (rule->pattern != NULL || rule->level == 0)
         output_format(&line, " is named '%s'", rule->pattern != NULL ? rule->pattern : DEFAULT_FRAME_NAME);
     output_text(&line, "; choose them with --frame=PATTERN or --level=N");
@@ -64,14 +55,4 @@ int report_frame_choice(const frame_analysis *frames)
         free(line.buffer);
     }
     return EXIT_FINE;
-}
-
-double percent_argument(const char *option, const char *text, double most)
-{
-    char *end;
-    double percent = strtod(text, &end);
-    bool is_number = end > text && (isdigit((unsigned char)*text) || *text == '.');
-    if (!is_number || end[*end == '%'] != '\0' || percent > most)
-        die("%s: '%s' is not a percentage from 0 to %.0f", option, text, most);
-    return percent;
 }

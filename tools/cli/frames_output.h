@@ -2,9 +2,9 @@
 #ifndef TOOLS_CLI_FRAMES_OUTPUT_H
 #define TOOLS_CLI_FRAMES_OUTPUT_H
 
-#include "analysis_options.h"
+#include "commands.h"
 
-#include "tools/analysis/frames/frame_details.h"
+#include "tools/analysis/frames/frames.h"
 
 typedef enum frames_table {
     SUMMARY_TABLE,
@@ -26,7 +26,7 @@ typedef struct frames_view {
     frame_analysis *frames;
     table_format format;
     frames_table chosen;
-    size_t zone_limit; /* the most zones to list for one frame */
+    uint64_t zone_limit; /* the most zones to list for one frame */
 } frames_view;
 
 void print_frames_text(const frames_view *view);

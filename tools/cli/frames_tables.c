@@ -1,5 +1,5 @@
 #include "frames_output.h"
-#include "result_cells.h"
+#include "results.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "frames_output.h"
-#include "result_cells.h"
+#include "results.h"
 
-#include "tools/analysis/frames/frame_words.h"
-#include "tools/base/units.h"
+#include "tools/analysis/frames/frames.h"
+#include "tools/base/value.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,18 +1,18 @@
 #include "commands.h"
 
-#include "tools/base/loss.h"
+#include "conformance/command.h"
 #include "tools/base/memory.h"
+#include "tools/base/message.h"
 #include "tools/base/output.h"
 
 #include <tprof/tprof.h>
 
-#include <argp.h>
 #include <signal.h>
 #include <stdio.h>
 
-static const struct command {
+static const struct {
     const char *name;
-    int (*run)(int argc, char **argv);
+    command *run;
     const char *summary;
 } commands[] = {
     {"dump", run_dump, "list the events, or explain the bytes"},
@@ -78,7 +78,6 @@ int main(int argc, char **argv)
     /* These would leave temporary files behind, so they are met as errors of write. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    argp_err_exit_status = EXIT_TROUBLE;
     if (argc < 2)
         die("a command is needed; 'tprof --help' lists them");
     output *out = standard_output();

@@ -1,4 +1,4 @@
-#include "record_list.h"
+#include "results.h"
 
 /* Only text leaves a lone thread's number out: a script gets the same fields from any capture. */
 static bool shows_thread(const record_list *list, const capture *whole)

@@ -1,14 +1,10 @@
 #include "commands.h"
-#include "options.h"
 
-#include "tools/base/output_file.h"
-#include "tools/base/units.h"
-#include "tools/formats/common/formats.h"
-#include "tools/formats/v1/native_reader.h"
-#include "tools/formats/v1/recover.h"
-#include "tools/formats/v1/scan.h"
-#include "tools/formats/v2/recover.h"
-#include "tools/formats/v2/stream.h"
+#include "tools/base/output.h"
+#include "tools/base/value.h"
+#include "tools/formats/formats.h"
+#include "tools/formats/v1/v1.h"
+#include "tools/formats/v2/v2.h"
 
 #include <tprof/decoder.h>
 
@@ -151,11 +147,12 @@ static int recover_recordings(input *in, output *out, const char *path)
 
 int run_recover(int argc, char **argv)
 {
-    static const struct argp own = {
-        .args_doc = "FILE",
-        .doc = "Save all that is intact in a damaged file of version 1 or 2 as a valid one, and report each "
-               "range that is lost. The exit status is 1 if any was."};
-    shared_options shared = parse_command_line(&own, NULL, TAKES_NATIVE_FILES | TAKES_OUTPUT, argc, argv);
+    const command_line line = {
+        "FILE",
+        "Save all that is intact in a damaged file of version 1 or 2 as a valid one, and report each "
+        "range that is lost. The exit status is 1 if any was.",
+        .takes = TAKES_FILES | TAKES_NATIVE_FILES | TAKES_OUTPUT};
+    shared_options shared = parse_command_line(&line, argc, argv);
     if (shared.capture.file_count > 1)
         die("recover takes one file at a time");
     input in;

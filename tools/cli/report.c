@@ -1,13 +1,7 @@
-#include "analysis_options.h"
 #include "commands.h"
 
-#include "tools/base/output_file.h"
-#include "tools/report/page.h"
-
-static error_t parse_option(int key, char *argument, struct argp_state *state)
-{
-    return parse_frame_option(state->input, key, argument);
-}
+#include "tools/base/output.h"
+#include "tools/report/report.h"
 
 static void take(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
@@ -16,19 +10,15 @@ static void take(capture *whole, capture_thread *thread, const capture_event *ev
 
 int run_report(int argc, char **argv)
 {
-    static const struct argp_option options[] = {FRAME_OPTIONS, {0}};
-    static const struct argp own = {
-        .options = options,
-        .parser = parse_option,
-        .args_doc = "-o OUT.html FILE...",
-        .doc =
-            "Write one HTML page, under 5 MB and needing no network, with the frames and why they were slow, "
-            "a timeline, the statistics, the tree and the variables."};
     report page;
     report_init(&page);
     page.frames.rule.guessing = GUESS_PLAUSIBLE;
-    shared_options shared =
-        parse_command_line(&own, &page.frames.rule, TAKES_FILES | TAKES_RANGE | TAKES_OUTPUT, argc, argv);
+    const command_line line = {
+        "-o OUT.html FILE...",
+        "Write one HTML page, under 5 MB and needing no network, with the frames and why they were slow, "
+        "a timeline, the statistics, the tree and the variables.",
+        .takes = TAKES_FILES | TAKES_RANGE | TAKES_OUTPUT, .frames = &page.frames.rule};
+    shared_options shared = parse_command_line(&line, argc, argv);
     if (shared.output == NULL)
         die("report needs -o OUT.html");
     output *out = output_open(shared.output);

@@ -1,12 +1,9 @@
 #include "commands.h"
-#include "stats_tables.h"
-#include "summary_cells.h"
+#include "results.h"
 
-#include "tools/analysis/stats/statistics_halves.h"
+#include "tools/analysis/stats/statistics.h"
 
 #include <stdlib.h>
-
-enum { KEY_SCOPE = FIRST_ANALYSIS_KEY, KEY_TABLE, KEY_SORT, KEY_TOP, KEY_WIDE, KEY_BY_SITE };
 
 /* In text, a longer name moves its site to the right. */
 enum { WIDEST_NAME = 32 };
@@ -31,36 +28,6 @@ typedef struct stats_run {
     size_t position_count, position_capacity;
     bool has_zones; /* known only for --scope=frame */
 } stats_run;
-
-static void choose_scope(stats_run *run, const char *word)
-{
-    static const char *const words[] = {"capture", "thread", "parent", "frame", NULL};
-    size_t scope = word_argument("--scope", word, words);
-    run->zones.is_per_frame = scope > SCOPE_PARENT;
-    run->stats.scope = run->zones.is_per_frame ? SCOPE_THREAD : (statistics_scope)scope;
-}
-
-static error_t parse_option(int key, char *argument, struct argp_state *state)
-{
-    static const char *const tables[] = {"zones", "threads", "variables", NULL};
-    static const char *const orders[] = {"total", "self", "calls", "max", "mean", "name", NULL};
-    stats_run *run = state->input;
-    if (key == KEY_SCOPE)
-        choose_scope(run, argument);
-    else if (key == KEY_TABLE)
-        run->chosen = (stats_table)word_argument("--table", argument, tables);
-    else if (key == KEY_SORT)
-        run->order = (pool_order)word_argument("--sort", argument, orders);
-    else if (key == KEY_TOP)
-        run->zones.top = count_argument("--top", argument, 1, UINT32_MAX);
-    else if (key == KEY_WIDE)
-        run->zones.is_wide = true;
-    else if (key == KEY_BY_SITE)
-        run->stats.parts_sites = true;
-    else
-        return parse_frame_option(&run->rule, key, argument);
-    return 0;
-}
 
 static void take_all(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
@@ -209,30 +176,37 @@ static void check_options(const stats_run *run)
 
 int run_stats(int argc, char **argv)
 {
-    static const struct argp_option options[] = {
-        {"scope", KEY_SCOPE, "SCOPE", 0,
-         "Pool a name's zones over the capture (the default), or per thread, parent or frame", 0},
-        {"table", KEY_TABLE, "NAME", 0,
-         "Only zones, threads or variables. By default text has all three, and csv and jsonl have zones", 0},
-        {"sort", KEY_SORT, "KEY", 0, "total (the default), self, calls, max, mean or name", 0},
-        {"top", KEY_TOP, "N", 0, "Only the first N names of each scope", 0},
-        {"wide", KEY_WIDE, NULL, 0, "Show every figure of the zones in text too", 0},
-        {"by-site", KEY_BY_SITE, NULL, 0, "Give a name a row for each place in the source that uses it", 0},
-        FRAME_OPTIONS,
-        {0}};
-    static const struct argp own = {
-        .options = options,
-        .parser = parse_option,
-        .args_doc = "FILE...",
-        .doc =
-            "Sum up each zone name, thread and variable.\vA total counts every level of recursion. A share, "
-            "which is of the active time, counts only the outermost. Percentiles are exact up to 128 calls, "
-            "and within 1.6% beyond. For --scope=frame, --frame matches only zones, not spans or marks."};
+    static const char *const scopes[] = {"capture", "thread", "parent", "frame", NULL};
+    static const char *const tables[] = {"zones", "threads", "variables", NULL};
+    static const char *const orders[] = {"total", "self", "calls", "max", "mean", "name", NULL};
+    unsigned scope = SCOPE_CAPTURE;
     name_table names = {0};
     stats_run run = {
         .stats.names = &names, .chosen = TABLE_DEFAULT, .zones = {.stats = &run.stats, .top = UINT64_MAX}};
-    shared_options shared =
-        parse_command_line(&own, &run, TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, argc, argv);
+    const command_option options[] = {
+        {"scope", "SCOPE",
+         "Pool a name's zones over the capture (the default), or per thread, parent or frame",
+         .choice = &scope, .words = scopes},
+        {"table", "NAME",
+         "Only zones, threads or variables. By default text has all three, and csv and jsonl have zones",
+         .choice = &run.chosen, .words = tables},
+        {"sort", "KEY", "total (the default), self, calls, max, mean or name", .choice = &run.order,
+         .words = orders},
+        {"top", "N", "Only the first N names of each scope", .count = &run.zones.top, .least = 1,
+         .most = UINT32_MAX},
+        {"wide", NULL, "Show every figure of the zones in text too", .flag = &run.zones.is_wide},
+        {"by-site", NULL, "Give a name a row for each place in the source that uses it",
+         .flag = &run.stats.is_by_site},
+        {0}};
+    const command_line line = {
+        "FILE...",
+        "Sum up each zone name, thread and variable.\vA total counts every level of recursion. A share, "
+        "which is of the active time, counts only the outermost. Percentiles are exact up to 128 calls, "
+        "and within 1.6% beyond. For --scope=frame, --frame matches only zones, not spans or marks.",
+        .takes = TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, .frames = &run.rule, .options = options};
+    shared_options shared = parse_command_line(&line, argc, argv);
+    run.zones.is_per_frame = scope > SCOPE_PARENT;
+    run.stats.scope = run.zones.is_per_frame ? SCOPE_THREAD : (statistics_scope)scope;
     check_options(&run);
     capture whole = {.options = &shared.capture,
                      .view = VIEW_ANALYSIS,

@@ -1,6 +1,4 @@
-#include "stats_tables.h"
-
-#include "summary_cells.h"
+#include "results.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,15 +1,12 @@
-#include "analysis_options.h"
 #include "commands.h"
-#include "summary_cells.h"
+#include "results.h"
 
 #include "tools/analysis/stats/tree.h"
-#include "tools/base/units.h"
+#include "tools/base/value.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-
-enum { KEY_MERGE_THREADS = FIRST_OWN_KEY, KEY_THRESHOLD, KEY_DEPTH };
 
 typedef struct tree_run {
     path_tree tree;
@@ -25,20 +22,12 @@ typedef struct tree_run {
     size_t row_id_capacity;
 } tree_run;
 
-static error_t parse_option(int key, char *argument, struct argp_state *state)
+static void take_threshold(tree_run *run, const char *text)
 {
-    tree_run *run = state->input;
-    if (key == KEY_MERGE_THREADS)
-        run->tree.merges_threads = true;
-    else if (key == KEY_DEPTH)
-        run->depth = count_argument("--depth", argument, 1, MAX_DEPTH);
-    else if (key != KEY_THRESHOLD)
-        return ARGP_ERR_UNKNOWN;
-    else if (strchr(argument, '%') != NULL)
-        run->least_percent = percent_argument("--threshold", argument, 100);
-    else if (!parse_time(argument, &run->least_total))
-        die("--threshold: '%s' is neither a share, such as 1%%, nor a time, such as 2ms", argument);
-    return 0;
+    if (strchr(text, '%') != NULL)
+        run->least_percent = percent_argument("threshold", text, 100);
+    else if (!parse_time(text, &run->least_total))
+        die("--threshold: '%s' is neither a share, such as 1%%, nor a time, such as 2ms", text);
 }
 
 static void take(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
@@ -144,23 +133,25 @@ static void print_tree(tree_run *run, table_format format)
 
 int run_tree(int argc, char **argv)
 {
-    static const struct argp_option options[] = {
-        {"merge-threads", KEY_MERGE_THREADS, NULL, 0, "One tree for all threads", 0},
-        {"threshold", KEY_THRESHOLD, "LEAST", 0,
-         "Hide paths whose total is below a share, such as 1%, or a time, such as 2ms", 0},
-        {"depth", KEY_DEPTH, "N", 0, "Hide paths of more than N levels", 0},
-        {0}};
-    static const struct argp own = {
-        .options = options,
-        .parser = parse_option,
-        .args_doc = "FILE...",
-        .doc =
-            "Merge the zones that have the same path of names, and show them as a tree, the longest first. "
-            "Shares are of all threads' active time."};
     name_table names = {0};
+    word_list thresholds = {0};
     tree_run run = {.tree.names = &names, .depth = MAX_DEPTH};
-    shared_options shared =
-        parse_command_line(&own, &run, TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, argc, argv);
+    const command_option options[] = {
+        {"merge-threads", NULL, "One tree for all threads", .flag = &run.tree.merges_threads},
+        {"threshold", "LEAST", "Hide paths whose total is below a share, such as 1%, or a time, such as 2ms",
+         .list = &thresholds},
+        {"depth", "N", "Hide paths of more than N levels", .count = &run.depth, .least = 1,
+         .most = MAX_DEPTH},
+        {0}};
+    const command_line line = {
+        "FILE...",
+        "Merge the zones that have the same path of names, and show them as a tree, the longest first. "
+        "Shares are of all threads' active time.",
+        .takes = TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, .options = options};
+    shared_options shared = parse_command_line(&line, argc, argv);
+    for (size_t i = 0; i < thresholds.count; i++)
+        take_threshold(&run, thresholds.words[i]);
+    free(thresholds.words);
     capture whole = {.options = &shared.capture,
                      .view = VIEW_ANALYSIS,
                      .names = &names,

@@ -1,15 +1,12 @@
 #include "commands.h"
-#include "options.h"
 
-#include "tools/formats/common/formats.h"
-#include "tools/formats/v1/native_validate.h"
-#include "tools/formats/v2/stream.h"
+#include "tools/formats/formats.h"
+#include "tools/formats/v1/v1.h"
+#include "tools/formats/v2/v2.h"
 
 #include <tprof/validator.h>
 
 #include <inttypes.h>
-
-enum { KEY_STRICT = FIRST_OWN_KEY };
 
 static output *begin_line(const input *in)
 {
@@ -104,26 +101,16 @@ static int validate_foreign(input *in, const input_format *format, const capture
     return EXIT_AT_FAULT;
 }
 
-static error_t parse_option(int key, char *argument, struct argp_state *state)
-{
-    (void)argument;
-    if (key != KEY_STRICT)
-        return ARGP_ERR_UNKNOWN;
-    *(bool *)state->input = true;
-    return 0;
-}
-
 int run_validate(int argc, char **argv)
 {
-    static const struct argp_option own_options[] = {
-        {"strict", KEY_STRICT, NULL, 0, "Fail anything that is not canonical", 0}, {0}};
-    static const struct argp own = {
-        .options = own_options,
-        .parser = parse_option,
-        .args_doc = "FILE...",
-        .doc = "Say whether each file is canonical, tolerated or invalid, and which rules it breaks where."};
     bool is_strict = false;
-    capture_options options = parse_command_line(&own, &is_strict, TAKES_FILES_TO_JUDGE, argc, argv).capture;
+    const command_option own[] = {{"strict", NULL, "Fail anything that is not canonical", .flag = &is_strict},
+                                  {0}};
+    const command_line line = {
+        "FILE...",
+        "Say whether each file is canonical, tolerated or invalid, and which rules it breaks where.",
+        .takes = TAKES_FILES, .options = own};
+    capture_options options = parse_command_line(&line, argc, argv).capture;
     int worst = EXIT_FINE;
     for (size_t i = 0; i < options.file_count; i++) {
         input in;

@@ -1,8 +1,8 @@
 #include "commands.h"
-#include "record_list.h"
+#include "results.h"
 
 #include "tools/base/memory.h"
-#include "tools/formats/v1/narrow.h"
+#include "tools/formats/v1/v1.h"
 
 #include <inttypes.h>
 
@@ -58,9 +58,9 @@ static void print_variables(capture *whole, capture_thread *thread, const captur
 
 int run_vars(int argc, char **argv)
 {
-    static const struct argp own = {.args_doc = "FILE...", .doc = "List a capture's variables."};
-    shared_options shared =
-        parse_command_line(&own, NULL, TAKES_FILES | TAKES_RANGE | TAKES_LISTING, argc, argv);
+    const command_line line = {"FILE...", "List a capture's variables.",
+                               .takes = TAKES_FILES | TAKES_RANGE | TAKES_LISTING};
+    shared_options shared = parse_command_line(&line, argc, argv);
     record_list list = {.format = shared.format, .columns = columns, .column_count = COUNT_OF(columns)};
     capture whole = {
         .options = &shared.capture, .view = VIEW_STORED, .receive = print_variables, .context = &list};

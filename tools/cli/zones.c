@@ -1,7 +1,7 @@
 #include "commands.h"
-#include "record_list.h"
+#include "results.h"
 
-#include "tools/formats/v1/narrow.h"
+#include "tools/formats/v1/v1.h"
 
 #include <stdlib.h>
 
@@ -115,12 +115,12 @@ static void free_ids(zone_ids *ids)
 
 int run_zones(int argc, char **argv)
 {
-    static const struct argp own = {
-        .args_doc = "FILE...",
-        .doc = "List a capture's zones and spans in the order they end. With a time range, list "
-               "those that overlap it, with their whole times and their own IDs."};
-    shared_options shared =
-        parse_command_line(&own, NULL, TAKES_FILES | TAKES_RANGE | TAKES_LISTING, argc, argv);
+    const command_line line = {
+        "FILE...",
+        "List a capture's zones and spans in the order they end. With a time range, list "
+        "those that overlap it, with their whole times and their own IDs.",
+        .takes = TAKES_FILES | TAKES_RANGE | TAKES_LISTING};
+    shared_options shared = parse_command_line(&line, argc, argv);
     zone_list list = {{.format = shared.format, .columns = columns, .column_count = COUNT_OF(columns)},
                       shared.capture.start,
                       shared.capture.end};

@@ -1,8 +1,8 @@
-#include "export_capture.h"
+#include "formats.h"
 
-#include "tools/base/loss.h"
 #include "tools/base/memory.h"
-#include "tools/base/output_file.h"
+#include "tools/base/message.h"
+#include "tools/base/output.h"
 
 #include <stdlib.h>
 

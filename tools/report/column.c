@@ -1,8 +1,8 @@
 #include "column.h"
 
+#include "tools/base/input.h"
 #include "tools/base/memory.h"
-#include "tools/base/scratch.h"
-#include "tools/base/unpacker.h"
+#include "tools/base/output.h"
 
 #include <resolv.h>
 #include <stdlib.h>

@@ -1,7 +1,4 @@
-#include "detail.h"
-
-#include "frame_list.h"
-#include "windows.h"
+#include "parts.h"
 
 #include <math.h>
 #include <stdlib.h>

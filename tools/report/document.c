@@ -1,9 +1,7 @@
-#include "document.h"
+#include "parts.h"
 
-#include "shown_text.h"
-
-#include "tools/base/json_memory.h"
 #include "tools/base/memory.h"
+#include "tools/base/output.h"
 
 #include <tprof/listing.h>
 

@@ -1,12 +1,12 @@
 #include "events.h"
 
-#include "shown_text.h"
+#include "parts.h"
 
 #include "tools/base/memory.h"
 
 #include <stdlib.h>
 
-static void put_text(packed_events *packed, const capture_event *mark)
+static void put_mark_text(packed_events *packed, const capture_event *mark)
 {
     shown_text shown;
     show_text(&shown, (name_text){mark->text, mark->text_size});
@@ -32,7 +32,7 @@ static uint64_t put_details(packed_events *packed, const capture_event *event)
         column_put(details, bits < event->time ? bits : event->time);
         return PACKED_WAIT;
     case EVENT_MARK:
-        put_text(packed, event);
+        put_mark_text(packed, event);
         return PACKED_MARK;
     case EVENT_DROPPED:
         column_put(details, bits);

@@ -1,4 +1,4 @@
-#include "frame_list.h"
+#include "parts.h"
 
 #include <stdlib.h>
 

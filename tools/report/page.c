@@ -1,8 +1,7 @@
 /* Puts the page together from its parts in page/, the summary and the detail. */
-#include "page.h"
+#include "report.h"
 
-#include "detail.h"
-#include "summary.h"
+#include "parts.h"
 
 #define PART(file) ".incbin \"tools/report/page/" file "\"\n"
 #define LITERAL(text) ".ascii \"" text "\"\n"

@@ -4,17 +4,17 @@
  *     report_init(&page);
  *     ... report_take(&page, thread->index, events, count) for each batch of VIEW_ANALYSIS ...
  *     report_finish(&page);
- *     ... write_page, of page.h ...
+ *     ... write_page ...
  *     report_free(&page);
  */
 #ifndef TOOLS_REPORT_REPORT_H
 #define TOOLS_REPORT_REPORT_H
 
 #include "events.h"
-
 #include "tools/analysis/frames/frames.h"
 #include "tools/analysis/stats/statistics.h"
 #include "tools/analysis/stats/tree.h"
+#include "tools/capture/capture.h"
 
 #define NS_PER_SECOND UINT64_C(1000000000)
 
@@ -32,5 +32,11 @@ void report_init(report *page);
 void report_take(report *page, unsigned thread, const capture_event *events, size_t count);
 void report_finish(report *page);
 void report_free(report *page);
+
+/* Writes a finished report as its page. */
+
+enum { LARGEST_PAGE = 5000000 };
+
+void write_page(report *page, const capture *whole, bool is_damaged, output *out);
 
 #endif

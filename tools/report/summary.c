@@ -1,10 +1,8 @@
-#include "summary.h"
+#include "parts.h"
 
-#include "frame_list.h"
-
-#include "tools/analysis/frames/frame_words.h"
-#include "tools/base/loss.h"
-#include "tools/base/units.h"
+#include "tools/analysis/frames/frames.h"
+#include "tools/base/message.h"
+#include "tools/base/value.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "thinning.h"
+#include "parts.h"
 
 #include "tools/capture/zone_stack.h"
 

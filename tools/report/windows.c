@@ -1,6 +1,4 @@
-#include "windows.h"
-
-#include "frame_list.h"
+#include "parts.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* The families that cross the sizes at which buffers and counters give out. Each makes a stream, which
  * becomes requests in write mode. */
-#include "conformance/cases/family.h"
-#include "conformance/cases/oracle.h"
+#include "conformance/cases/cases.h"
+#include "conformance/cases/plan.h"
 
 #include "conformance/generator/v1/author.h"
 

@@ -1,5 +1,5 @@
 /* The families of small inputs, drawn from the shared generator. */
-#include "conformance/cases/family.h"
+#include "conformance/cases/plan.h"
 
 #include "conformance/generator/v1/author.h"
 #include "conformance/generator/v1/generator.h"

@@ -1,7 +1,7 @@
 /* Version 2's families that cross the sizes at which buffers and counters give out. Most make requests, which
  * the reference writer turns into a file in events2 mode. */
-#include "conformance/cases/family.h"
-#include "conformance/cases/oracle.h"
+#include "conformance/cases/cases.h"
+#include "conformance/cases/plan.h"
 
 #include "conformance/generator/v1/author.h"
 #include "conformance/generator/v2/generator.h"

@@ -1,8 +1,7 @@
 /* Version 2's families of small inputs. */
-#include "conformance/cases/family.h"
+#include "conformance/cases/plan.h"
 
 #include "conformance/generator/v2/generator.h"
-#include "conformance/generator/v2/requests.h"
 
 #include <tprof/decoder2.h>
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "author.h"
-#include "faults.h"
+#include "generator.h"
 
 #define GAP_PLACES (TPROF_MAX_GAP_GROUPS * (TPROF_MAX_GAP_GROUPS + 1) / 2)
 #define LONG_AFTERMATH 10000 /* bytes after a fault, so that it lies where a fast path runs */

@@ -9,8 +9,7 @@
 #ifndef CONFORMANCE_GENERATOR_V1_GENERATOR_H
 #define CONFORMANCE_GENERATOR_V1_GENERATOR_H
 
-#include "faults.h"
-#include "requests.h"
+#include "conformance/generator/choices.h"
 
 typedef enum generated_class {
     GENERATE_CANONICAL, /* always canonical */
@@ -24,5 +23,39 @@ size_t generate_framing(choices *source, generated_class wanted, uint8_t *out, s
 
 /* The input of the adapter's seek mode: a line of offsets, then a valid stream. */
 size_t generate_seek(choices *source, generated_class wanted, uint8_t *out, size_t capacity);
+
+/* Version 1 streams with one fault each. */
+
+/* Faults are numbered, so that a sweep can put each one at each place in an event. The stream is
+ * invalid if the capacity is at least FAULT_ROOM, and would be valid but for that one fault. */
+#define FAULT_ROOM 640
+size_t count_faults(void);
+size_t generate_fault(choices *source, size_t fault, uint8_t *out, size_t capacity);
+
+/* The same for each kind of fault at each place in a stream: first; straight after each kind of event, which
+ * includes where a name is due; and, given FAULT_BUFFER more capacity, where a reader refills its buffer. */
+#define FAULT_BUFFER (1 << 16)
+size_t count_placed_faults(void);
+size_t generate_placed_fault(choices *source, size_t number, uint8_t *out, size_t capacity);
+
+/* The inputs of the adapter's writing modes for version 1. */
+
+/* Any of these may be joined with |. */
+enum {
+    REQUESTS_FOR_RECORDERS = 1, /* no checkpoint jump, and only the annex's fixed variable names */
+    REQUESTS_WITH_BAD = 2,      /* one or more have no canonical encoding, given room */
+    REQUESTS_END_BADLY = 4      /* for generate_bad_request: no later refusal can hide a missing check */
+};
+
+/* The input of the adapter's write mode: an events listing. */
+size_t generate_requests(choices *source, unsigned flags, uint8_t *out, size_t capacity);
+
+/* The same with exactly one way of being bad. Those are numbered, as faults are. */
+size_t count_bad_requests(void);
+size_t generate_bad_request(choices *source, size_t variant, unsigned flags, uint8_t *out, size_t capacity);
+
+/* The requests of the write-bounded and write-threads modes, without the line that goes before them. */
+size_t generate_shallow_requests(choices *source, uint8_t *out, size_t capacity);
+size_t generate_thread_requests(choices *source, uint8_t *out, size_t capacity);
 
 #endif

@@ -3,7 +3,7 @@
 #include <tprof/listing.h>
 
 #include "author.h"
-#include "requests.h"
+#include "generator.h"
 
 #define LONGEST_BAD_NAME 600
 

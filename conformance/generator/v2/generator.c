@@ -2,7 +2,7 @@
 
 #include <tprof/encoder2.h>
 
-#include "scribe.h"
+#include "author.h"
 
 enum { LAST_CHUNK_ROOM = 64, MOST_SITES = 300 };
 

@@ -1,10 +1,11 @@
-/* The generator's part for version 2 of the format. It is used as generator.h describes.
+/* The generator's part for version 2 of the format. It is used as v1/generator.h describes.
  *
  * A file has right checksums, unless a wrong one is its fault, so that a reader gets to what lies behind
  * them. */
 #ifndef CONFORMANCE_GENERATOR_V2_GENERATOR_H
 #define CONFORMANCE_GENERATOR_V2_GENERATOR_H
 
+#include "conformance/generator/choices.h"
 #include "conformance/generator/v1/generator.h"
 
 /* With less capacity, these write nothing. */
@@ -24,5 +25,16 @@ size_t generate_tour2(uint8_t out[TOUR2_ROOM]);
 
 /* Gives each whole chunk its right checksum. */
 void mend_checksums2(uint8_t *file, size_t size);
+
+/* The input of the adapter's write2 mode: a version 2 listing. */
+
+/* With less capacity, these write nothing. */
+#define REQUESTS2_ROOM 1024
+
+size_t generate_requests2(choices *source, uint8_t *out, size_t capacity);
+
+/* The same with one bad request, given 16 times that room. The ways of being bad are numbered. */
+size_t count_bad_requests2(void);
+size_t generate_bad_request2(choices *source, size_t variant, uint8_t *out, size_t capacity);
 
 #endif

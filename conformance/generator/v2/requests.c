@@ -1,4 +1,4 @@
-#include "requests.h"
+#include "generator.h"
 
 #include <string.h>
 #include <tprof/listing2.h>

@@ -1,4 +1,4 @@
-#include "scribe.h"
+#include "author.h"
 
 #include <string.h>
 

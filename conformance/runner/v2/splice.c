@@ -1,4 +1,4 @@
-#include "splice.h"
+#include "conformance/runner/shrink.h"
 
 #include "conformance/generator/v1/author.h"
 #include "tools/formats/v2/file.h"

@@ -2,7 +2,6 @@
 
 #include "conformance/adapters/modes.h"
 #include "conformance/generator/v2/generator.h"
-#include "conformance/generator/v2/requests.h"
 #include "tools/formats/v2/file.h"
 
 enum { TRIALS = 200, CAPACITY = 16 * REQUESTS2_ROOM };

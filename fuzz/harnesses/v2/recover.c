@@ -4,9 +4,9 @@
  * Seeds: vectors/golden2 .tprof2
  * Dictionary: stream2
  */
-#include "tools/formats/v2/recover.h"
 #include "fuzz/support/import.h"
 #include "fuzz/support/v2/subject.h"
+#include "tools/formats/v2/v2.h"
 
 #include <stdlib.h>
 

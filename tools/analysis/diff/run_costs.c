@@ -1,4 +1,4 @@
-#include "run_costs.h"
+#include "comparison.h"
 
 #include <math.h>
 

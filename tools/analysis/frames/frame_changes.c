@@ -1,6 +1,6 @@
 /* The running median is cut wherever that best parts it into levels. Neighbouring levels that are alike are
  * then joined again, and the cuts that remain are the changes. */
-#include "frame_changes.h"
+#include "frames.h"
 
 #include "tools/analysis/histogram.h"
 

@@ -13,7 +13,7 @@ typedef enum frame_guessing { GUESS_ANYTHING, GUESS_PLAUSIBLE, GUESS_NAMED_LIKE_
 /* A zeroed one leaves the choice to us. */
 typedef struct frame_rule {
     const char *pattern; /* or NULL */
-    size_t level;        /* 1 is the top; 0 is any */
+    uint64_t level;      /* 1 is the top; 0 is any */
     frame_guessing guessing;
 } frame_rule;
 

@@ -1,4 +1,4 @@
-#include "frame_details.h"
+#include "frames.h"
 
 #include <math.h>
 

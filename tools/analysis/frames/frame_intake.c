@@ -1,4 +1,4 @@
-#include "frame_intake.h"
+#include "frames.h"
 
 #include "tools/capture/zone_stack.h"
 

@@ -1,6 +1,6 @@
-#include "frame_words.h"
+#include "frames.h"
 
-#include "tools/base/units.h"
+#include "tools/base/value.h"
 
 #include <inttypes.h>
 #include <math.h>

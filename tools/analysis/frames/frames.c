@@ -1,6 +1,5 @@
 #include "frames.h"
 
-#include "frame_changes.h"
 #include "tools/analysis/pairs.h"
 #include "tools/base/message.h"
 

@@ -11,9 +11,40 @@
 #ifndef TOOLS_ANALYSIS_FRAMES_FRAMES_H
 #define TOOLS_ANALYSIS_FRAMES_FRAMES_H
 
+#include "frame_choice.h"
 #include "frame_explainer.h"
-#include "frame_intake.h"
+#include "tools/analysis/common.h"
 #include "tools/analysis/histogram.h"
+#include "tools/base/output.h"
+#include "zone_log.h"
+
+/* The part of finding frames that sees every event: it logs them, and tallies what could be frames. */
+
+/* A zeroed one is empty. */
+typedef struct frame_intake {
+    zone_log log;
+    frame_evidence evidence;
+    name_table marks; /* a mark's `name` in the log is a number in this */
+
+    /* Private. */
+    struct zone_stack *stacks;
+    size_t stack_count, stack_capacity;
+} frame_intake;
+
+void intake_take(frame_intake *intake, unsigned thread, const capture_event *events, size_t count);
+
+/* Call before reading the evidence. `names` are the capture's. */
+void intake_settle(frame_intake *intake, const name_table *names);
+
+void intake_free(frame_intake *intake);
+
+/* Finds where a thread's frames became slower or faster and stayed so. */
+
+/* A change lasts for at least this part of a thread's frames, so there are fewer than this many. */
+enum { MOST_CHANGES = 20 };
+
+/* Fills `changes` in the order of their frames, and returns how many there are. */
+size_t find_changes(frame_explainer *explainer, const frame_track *track, lasting_change *changes);
 
 #define MAX_WORST_FRAMES 1000
 #define MOST_FRAMES 10000000
@@ -22,8 +53,8 @@
 typedef struct frame_analysis {
     name_table *names; /* the capture's */
     frame_rule rule;
-    size_t worst_limit; /* at most MAX_WORST_FRAMES */
-    bool keeps_choice;  /* may be set at any time: frames once chosen stay so */
+    uint64_t worst_limit; /* at most MAX_WORST_FRAMES */
+    bool keeps_choice;    /* may be set at any time: frames once chosen stay so */
 
     /* As of the last update, and until the next batch. */
     frame_intake intake;
@@ -79,5 +110,43 @@ static inline bool frames_can_explain(const frame_analysis *frames)
 void rank_frame(const frame **list, size_t *count, size_t limit, const frame *offered);
 
 void frames_free(frame_analysis *frames);
+
+/* What else happened in a frame. Each function but the last returns an array that the caller frees. */
+
+/* What each other thread's names cost meanwhile, the greatest self time first. See a cost_sheet's
+ * `rough_below`. */
+name_cost *frame_other_work(frame_analysis *frames, const frame *one, size_t *count, uint64_t *rough_below);
+
+/* A mark has only a count, and its name is among the analysis's `marks`. */
+typedef struct frame_item {
+    uint32_t name;
+    variable_summary values;
+} frame_item;
+
+/* The EVENT_VARIABLE or EVENT_MARK of its own thread, by name, in the order they first came. */
+frame_item *frame_items(const frame_analysis *frames, const frame *one, event_kind kind, size_t *count);
+
+/* The stretches outside all frames, in threads that have frames, that are unfinished or long and mostly in
+ * zones. Each has the `number` of the frame before it, and the `name` of the zone to blame. */
+frame *stalls_outside_frames(frame_analysis *frames, size_t *count);
+
+/* The mean of a variable's last finite value in the frames around this one, or NaN. */
+double variable_nearby(const frame_analysis *frames, const frame *one, uint32_t name);
+
+/* What the analysis found, in the words that both `tprof frames` and the report use. None ends in a full
+ * stop, and names are not escaped. */
+
+/* "the zones 'Step'" */
+void describe_choice(output *out, const frame_choice *choice);
+
+/* "ai, in update, +14.15 ms; 201 calls, where a typical frame has 1". There must be a culprit. */
+void describe_culprit(output *out, const frame_analysis *frames, const frame *slow,
+                      const frame_explanation *found);
+
+/* "33 spikes from autosave: 230.10 ms lost, most in frame 18600" */
+void describe_spike_group(output *out, const frame_analysis *frames, const spike_group *group);
+
+/* "Frames are 68% slower from near frame 12001, ..." */
+void describe_change(output *out, const frame_analysis *frames, const lasting_change *change);
 
 #endif

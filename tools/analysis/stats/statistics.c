@@ -5,22 +5,22 @@ enum { OUTERMOST = 256 };
 
 enum { MOST_OWN_STATES = 1 << 20 };
 
-/* What one thread last did with a label, which is a name or, where those are parted, a site. */
+/* What one thread last did with a label, which is a name or, for --by-site, a site. */
 typedef struct label_state {
     uint32_t site_plus_one; /* `pool` holds for this site */
     uint32_t pool;
     uint32_t outermost_level;
 } label_state;
 
-static inline uint32_t label_of(bool parts_sites, uint32_t name, uint32_t site)
+static inline uint32_t label_of(bool is_by_site, uint32_t name, uint32_t site)
 {
-    return !parts_sites ? name : site != NO_SITE ? 2 * site + 1 : 2 * name;
+    return !is_by_site ? name : site != NO_SITE ? 2 * site + 1 : 2 * name;
 }
 
 uint32_t statistics_pool(statistics *stats, uint32_t group, const capture_event *event)
 {
     bool is_span = event->kind == EVENT_SPAN;
-    uint32_t label = label_of(stats->parts_sites, event->name, event->site);
+    uint32_t label = label_of(stats->is_by_site, event->name, event->site);
     /* Most labels have one pool, which a list of its own finds at once. */
     uint32_t id = pair_id(&stats->pool_ids, label, group);
     if (id == stats->pool_count) {
@@ -128,12 +128,11 @@ static void add_other(statistics *stats, unsigned thread, const capture_event *e
 }
 
 /* A zone is inside another of its label if the last outermost one's level still holds that label. */
-TPROF_INLINE void push_zone(zone_stack *open, const capture_event *start, label_state *state,
-                            bool parts_sites)
+TPROF_INLINE void push_zone(zone_stack *open, const capture_event *start, label_state *state, bool is_by_site)
 {
     size_t outer = state->outermost_level;
     bool is_inner = outer - 1 < open->depth && open->zones[outer].name == start->name &&
-                    (!parts_sites || open->zones[outer].site == start->site);
+                    (!is_by_site || open->zones[outer].site == start->site);
     zone_stack_push_within(open, start, state->pool, is_inner ? 0 : OUTERMOST);
     state->outermost_level = (uint32_t)(is_inner ? outer : open->depth);
 }
@@ -162,14 +161,14 @@ static void start_zone(statistics *stats, unsigned thread, const capture_event *
 {
     thread_summary *summary = &stats->threads[thread];
     zone_stack *open = &summary->open;
-    label_state *state = state_of(stats, thread, label_of(stats->parts_sites, start->name, start->site));
+    label_state *state = state_of(stats, thread, label_of(stats->is_by_site, start->name, start->site));
     if (state->site_plus_one != start->site + 1 || stats->scope == SCOPE_PARENT) {
         uint32_t parent = open->depth > 0 ? open->zones[open->depth].name : NO_NAME;
         state->pool = statistics_pool(stats, group_of(stats, thread, parent), start);
         state->site_plus_one = start->site + 1;
     }
     zone_stack_make_room(open);
-    push_zone(open, start, state, stats->parts_sites);
+    push_zone(open, start, state, stats->is_by_site);
     summary->depth += open->depth > summary->depth;
 }
 
@@ -224,7 +223,7 @@ void statistics_take(statistics *stats, unsigned thread, const capture_event *ev
 {
     EXTEND(stats->threads, stats->thread_count, stats->thread_capacity, thread + (size_t)1);
     thread_summary *summary = &stats->threads[thread];
-    bool pools_by_name = !stats->parts_sites && stats->scope != SCOPE_PARENT;
+    bool pools_by_name = !stats->is_by_site && stats->scope != SCOPE_PARENT;
     for (const capture_event *event = events, *end = events + count; event < end; event++) {
         if (pools_by_name && (event = take_usual_events(stats->pools, summary, event, end)) == end)
             break;

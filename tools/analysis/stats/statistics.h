@@ -14,8 +14,7 @@
 #include "tools/analysis/common.h"
 #include "tools/analysis/histogram.h"
 #include "tools/analysis/pairs.h"
-#include "tools/analysis/ranking.h"
-#include "tools/analysis/variable.h"
+#include "tools/capture/source.h"
 #include "tools/capture/zone_stack.h"
 
 /* Which zones of one name are pooled. */
@@ -69,7 +68,7 @@ typedef struct thread_summary {
 typedef struct statistics {
     name_table *names; /* the capture's */
     statistics_scope scope;
-    bool parts_sites; /* equal names from different sites have pools of their own */
+    bool is_by_site; /* equal names from different sites have pools of their own */
 
     zone_pool *pools;
     size_t pool_count;
@@ -129,5 +128,10 @@ ranked *statistics_sorted_thread_pools(statistics *stats, unsigned thread, pool_
 void statistics_empty_thread_pools(statistics *stats, unsigned thread);
 
 void statistics_free(statistics *stats);
+
+/* Statistics of a large file on two processors, with the same result as on one. */
+
+/* For a capture's `read_faster`. `stats` has taken nothing yet. */
+bool statistics_read_halves(statistics *stats, capture *whole, const input *in, const input_format *format);
 
 #endif

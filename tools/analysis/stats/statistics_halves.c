@@ -1,6 +1,6 @@
-#include "statistics_halves.h"
+#include "statistics.h"
 
-#include "tools/capture/halves.h"
+#include "tools/capture/source.h"
 
 /* Beyond this, merging costs more time and memory than the halves save. */
 enum { MOST_POOLS = 64 * 1024 };
@@ -100,7 +100,7 @@ static bool merge(void *first_half, void *second_half)
 
 bool statistics_read_halves(statistics *stats, capture *whole, const input *in, const input_format *format)
 {
-    if (stats->scope != SCOPE_CAPTURE || stats->parts_sites)
+    if (stats->scope != SCOPE_CAPTURE || stats->is_by_site)
         return false;
     _Alignas(64) name_table first_names = {0};
     _Alignas(64) statistics first = {.names = &first_names}, second = *stats;

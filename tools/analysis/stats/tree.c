@@ -1,6 +1,6 @@
 #include "tree.h"
 
-#include "tools/analysis/ranking.h"
+#include "tools/analysis/common.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "arguments.h"
+#include "reader.h"
 
 #include "tools/base/memory.h"
 

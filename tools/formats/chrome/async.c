@@ -1,6 +1,6 @@
-#include "async.h"
+#include "reader.h"
 
-#include "timeline_pairs.h"
+#include "timeline.h"
 #include "tools/base/memory.h"
 
 #include <stdlib.h>

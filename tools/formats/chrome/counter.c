@@ -1,9 +1,9 @@
-#include "counter.h"
+#include "reader.h"
 
 #include "chrome.h"
 
-#include "tools/base/loss.h"
-#include "tools/capture/totals.h"
+#include "tools/base/message.h"
+#include "tools/capture/event.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -3,14 +3,13 @@
  * Zones are B and E events: a consumer adds an X event's "ts" and "dur" as doubles, and the error in that
  * sum makes neighbours overlap. DevTools wants the name on both, and pairs them on one stack for all
  * threads, so a thread whose events come while another has a zone open waits until the end. */
-#include "tools/formats/common/export.h"
 #include "chrome.h"
 #include "name_stack.h"
-#include "tools/formats/common/backlog.h"
+#include "tools/formats/common/common.h"
 
-#include "tools/base/loss.h"
-#include "tools/base/quote.h"
-#include "tools/capture/totals.h"
+#include "tools/base/message.h"
+#include "tools/base/output.h"
+#include "tools/capture/event.h"
 
 #include <tprof/listing.h>
 

@@ -1,7 +1,7 @@
-#include "hint.h"
+#include "reader.h"
 
-#include "tools/base/loss.h"
 #include "tools/base/memory.h"
+#include "tools/base/message.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
-#include "parser.h"
+#include "reader.h"
 
 #include "chrome.h"
 
-#include "tools/base/loss.h"
 #include "tools/base/memory.h"
+#include "tools/base/message.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 /* Chrome trace JSON as an input format: feeds the parser, and says what is wrong with a file. */
-#include "parser.h"
-#include "tools/formats/common/formats.h"
-#include "tools/formats/common/text_file.h"
+#include "tools/capture/source.h"
+#include "reader.h"
+#include "tools/formats/common/common.h"
 
-#include "tools/base/json_memory.h"
-#include "tools/base/loss.h"
 #include "tools/base/memory.h"
+#include "tools/base/message.h"
+#include "tools/base/output.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
-#include "threads.h"
+#include "reader.h"
 
-#include "timeline_send.h"
+#include "timeline.h"
 #include "tools/base/memory.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "time.h"
+#include "reader.h"
 
 #include "tools/capture/event.h"
 

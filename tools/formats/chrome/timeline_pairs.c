@@ -1,7 +1,7 @@
-#include "timeline_pairs.h"
+#include "timeline.h"
 
-#include "tools/base/loss.h"
 #include "tools/base/memory.h"
+#include "tools/base/message.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,7 @@
-#include "timeline_send.h"
+#include "timeline.h"
 
-#include "timeline_pairs.h"
-
-#include "tools/base/loss.h"
 #include "tools/base/memory.h"
+#include "tools/base/message.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,8 @@
-#include "trace.h"
+#include "reader.h"
 
 #include "chrome.h"
-#include "counter.h"
 
-#include "tools/base/loss.h"
+#include "tools/base/message.h"
 
 #include <stdlib.h>
 

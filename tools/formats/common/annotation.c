@@ -1,4 +1,4 @@
-#include "annotation.h"
+#include "common.h"
 
 #include <inttypes.h>
 

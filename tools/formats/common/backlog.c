@@ -1,7 +1,7 @@
-#include "backlog.h"
+#include "common.h"
 
 #include "tools/base/memory.h"
-#include "tools/base/scratch.h"
+#include "tools/base/output.h"
 
 #include <stdlib.h>
 

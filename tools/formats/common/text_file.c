@@ -1,4 +1,4 @@
-#include "text_file.h"
+#include "common.h"
 
 bool is_utf16(const uint8_t *bytes, size_t size)
 {

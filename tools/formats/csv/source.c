@@ -1,6 +1,6 @@
 /* The CSV that Tharsis.prof exports, as an input format: a row of id, time and payload for each event. */
-#include "tools/formats/common/formats.h"
-#include "tools/formats/common/text_file.h"
+#include "tools/capture/source.h"
+#include "tools/formats/common/common.h"
 
 #include "tools/base/memory.h"
 
@@ -252,5 +252,8 @@ static bool matches_csv(const uint8_t *bytes, size_t size)
     return find_separator(bytes, size) != '\0';
 }
 
-const input_format csv_format = {
-    .name = "csv", .description = "Tharsis.prof's CSV", .matches = matches_csv, .read = read_csv};
+const input_format csv_format = {.name = "csv",
+                                 .description = "Tharsis.prof's CSV",
+                                 .matches = matches_csv,
+                                 .read = read_csv,
+                                 .has_checkpoints = true};

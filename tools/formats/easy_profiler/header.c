@@ -1,6 +1,6 @@
-#include "header.h"
+#include "reader.h"
 
-#include "tools/formats/common/little_endian.h"
+#include "tools/formats/common/common.h"
 
 #define BIG_ENDIAN_SIGNATURE "Easy"
 

@@ -1,10 +1,9 @@
 /* easy_profiler's .prof files, as an input format. */
-#include "header.h"
-#include "timeline.h"
-#include "tools/base/loss.h"
+#include "reader.h"
 #include "tools/base/memory.h"
-#include "tools/formats/common/formats.h"
-#include "tools/formats/common/little_endian.h"
+#include "tools/base/message.h"
+#include "tools/capture/source.h"
+#include "tools/formats/common/common.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

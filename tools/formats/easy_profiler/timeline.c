@@ -1,7 +1,6 @@
-#include "timeline.h"
+#include "reader.h"
 
-#include "tools/base/loss.h"
-#include "values.h"
+#include "tools/base/message.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
-#include "values.h"
+#include "reader.h"
 
-#include "tools/base/loss.h"
 #include "tools/base/memory.h"
-#include "tools/formats/common/little_endian.h"
+#include "tools/base/message.h"
+#include "tools/formats/common/common.h"
 
 #include <stdlib.h>
 

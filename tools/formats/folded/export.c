@@ -1,8 +1,8 @@
 /* Writes folded stacks: a line for each path of zones, with its self time in nanoseconds. */
-#include "tools/formats/common/export.h"
+#include "tools/formats/common/common.h"
 
 #include "tools/analysis/stats/tree.h"
-#include "tools/base/loss.h"
+#include "tools/base/message.h"
 
 #include <stdlib.h>
 #include <utf8proc.h>

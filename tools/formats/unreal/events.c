@@ -1,7 +1,7 @@
-#include "events.h"
+#include "reader.h"
 
 #include "tools/base/memory.h"
-#include "tools/formats/common/little_endian.h"
+#include "tools/formats/common/common.h"
 
 #include <stdlib.h>
 
@@ -278,9 +278,7 @@ static void walk_file(walk *pass, unsigned stream_limit)
     while (!file->from->whole->is_stopped && utrace_next_packet(file)) {
         if (file->stream >= stream_limit)
             continue;
-        RESERVE(pass->streams, pass->stream_capacity, file->stream + 1);
-        while (pass->stream_count <= file->stream)
-            pass->streams[pass->stream_count++] = (stream){0};
+        EXTEND(pass->streams, pass->stream_count, pass->stream_capacity, (size_t)file->stream + 1);
         if (!current(pass)->is_broken)
             take_packet(pass, current(pass));
     }

@@ -1,9 +1,8 @@
 /* Writes zones as the CPU scopes of a .utrace file: protocol 7, EventBatchV3, a cycle to a nanosecond. */
-#include "tools/formats/common/export.h"
-#include "tools/base/loss.h"
 #include "tools/base/memory.h"
+#include "tools/base/message.h"
 #include "tools/base/names.h"
-#include "tools/formats/common/little_endian.h"
+#include "tools/formats/common/common.h"
 #include "wire.h"
 
 #include <lz4.h>

@@ -1,6 +1,6 @@
-#include "packets.h"
+#include "reader.h"
 
-#include "tools/formats/common/little_endian.h"
+#include "tools/formats/common/common.h"
 
 #include <lz4.h>
 

@@ -1,7 +1,7 @@
-#include "scopes.h"
+#include "reader.h"
 
-#include "tools/base/loss.h"
 #include "tools/base/memory.h"
+#include "tools/base/message.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -62,8 +62,8 @@ static void enter_named(utrace_thread *thread, uint32_t name, uint32_t site)
     if (!thread->has_begun)
         utrace_begin_thread(thread, thread->time);
     thread->depth++;
-    source_emit(thread->file->from, thread->thread,
-                &(capture_event){.time = thread->time, .name = name, .site = site, .kind = EVENT_ZONE_START});
+    *source_queue(thread->file->from, thread->thread) =
+        (capture_event){.time = thread->time, .name = name, .site = site, .kind = EVENT_ZONE_START};
 }
 
 static void enter(utrace_thread *thread, const char *name, size_t size)
@@ -78,8 +78,8 @@ static void leave(utrace_thread *thread, uint64_t count)
         count = thread->depth;
     }
     for (thread->depth -= count; count > 0; count--)
-        source_emit(thread->file->from, thread->thread,
-                    &(capture_event){.time = thread->time, .kind = EVENT_ZONE_END});
+        *source_queue(thread->file->from, thread->thread) =
+            (capture_event){.time = thread->time, .kind = EVENT_ZONE_END};
 }
 
 /* Sends the timed edges that go before a batch's record. In a tie, only a leave goes before a leave. */

@@ -1,8 +1,8 @@
-#include "survey.h"
+#include "reader.h"
 
-#include "tools/base/loss.h"
 #include "tools/base/memory.h"
-#include "tools/formats/common/little_endian.h"
+#include "tools/base/message.h"
+#include "tools/formats/common/common.h"
 
 #include <stdlib.h>
 #include <utf8proc.h>
@@ -16,7 +16,7 @@ static void add_pair(id_map *map, uint64_t id, uint64_t mapped)
 static int compare_ids(const void *left_pair, const void *right_pair)
 {
     const struct id_pair *left = left_pair, *right = right_pair;
-    return (left->id > right->id) - (left->id < right->id);
+    return COMPARE(left->id, right->id);
 }
 
 static void sort_map(id_map *map)
@@ -99,9 +99,7 @@ static void take_spec(utrace_survey *survey, id_map *map, const utrace_event *ev
 
 static surveyed_stream *note_thread(utrace_survey *survey, size_t stream)
 {
-    RESERVE(survey->streams, survey->stream_capacity, stream + 1);
-    while (survey->stream_count <= stream)
-        survey->streams[survey->stream_count++] = (surveyed_stream){0};
+    EXTEND(survey->streams, survey->stream_count, survey->stream_capacity, stream + 1);
     survey->streams[stream].is_thread = true;
     return &survey->streams[stream];
 }

@@ -1,7 +1,7 @@
-#include "types.h"
+#include "reader.h"
 
 #include "tools/base/memory.h"
-#include "tools/formats/common/little_endian.h"
+#include "tools/formats/common/common.h"
 #include "wire.h"
 
 #include <stdlib.h>
@@ -121,9 +121,7 @@ const char *utrace_declare(utrace_types *types, unsigned protocol, const uint8_t
     const char *fault = parse_declaration(types, &type, protocol, bytes, size);
     if (fault != NULL)
         return fault;
-    RESERVE(types->by_uid, types->capacity, uid + 1);
-    while (types->count <= uid)
-        types->by_uid[types->count++].is_declared = false;
+    EXTEND(types->by_uid, types->count, types->capacity, uid + 1);
     types->by_uid[uid] = type;
     return NULL;
 }

@@ -1,9 +1,8 @@
-#include "explain.h"
+#include "v1.h"
 
 #include "tools/base/memory.h"
-#include "tools/base/units.h"
 #include "tools/base/value.h"
-#include "tools/formats/common/annotation.h"
+#include "tools/formats/common/common.h"
 
 #include <tprof/framing.h>
 #include <tprof/reference.h>

@@ -1,6 +1,6 @@
 /* Writes the multi-thread framing. */
-#include "stream_writer.h"
-#include "tools/formats/common/export.h"
+#include "tools/formats/common/common.h"
+#include "v1.h"
 
 #include <tprof/framing.h>
 

@@ -1,4 +1,4 @@
-#include "leaps.h"
+#include "v1.h"
 
 #include "tools/base/memory.h"
 

@@ -1,4 +1,4 @@
-#include "narrow.h"
+#include "v1.h"
 
 #include <tprof/narrow.h>
 

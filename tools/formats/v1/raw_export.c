@@ -1,12 +1,11 @@
 /* Writes raw streams: OUT for one thread, and a file beside it for each of several. Which of the two it
  * is may show only at the end, and until then the bytes wait. */
-#include "stream_writer.h"
-#include "thread_files.h"
-#include "tools/formats/common/export.h"
-#include "tools/formats/common/formats.h"
+#include "tools/capture/source.h"
+#include "tools/formats/common/common.h"
+#include "v1.h"
 
 #include "tools/base/memory.h"
-#include "tools/base/output_file.h"
+#include "tools/base/output.h"
 
 #include <stdlib.h>
 
@@ -26,11 +25,6 @@ static void write_what_waits(const raw_state *state, const raw_thread *own, outp
         return;
     backlog_write(&own->waiting, &state->scratch, out);
     output_bytes(out, own->writer->piece.buffer, own->writer->piece.used);
-}
-
-static bool has_own_checkpoints(const input_format *format)
-{
-    return format == &raw_format || format == &framing_format || format == &csv_format;
 }
 
 static bool refuses_to_split(capture *whole)
@@ -60,7 +54,7 @@ static void receive(capture *whole, capture_thread *thread, const capture_event 
         if (++state->thread_count == 2 && refuses_to_split(whole))
             return;
         own = thread->state = allocate(1, sizeof *own);
-        own->writer = stream_writer_new(whole->names, !has_own_checkpoints(whole->format));
+        own->writer = stream_writer_new(whole->names, !whole->format->has_checkpoints);
     }
     for (size_t done = 0; done < count;) {
         done += stream_writer_add(own->writer, events + done, count - done);

@@ -1,4 +1,4 @@
-#include "native_reader.h"
+#include "v1.h"
 
 #include "tools/base/memory.h"
 #include "tools/base/message.h"

@@ -1,8 +1,6 @@
 /* The first pass only looks for damaged times. The second follows the same rules, and writes. */
-#include "recover.h"
+#include "v1.h"
 
-#include "leaps.h"
-#include "scan.h"
 #include "tools/base/memory.h"
 
 #include <tprof/encoder.h>

@@ -1,4 +1,4 @@
-#include "scan.h"
+#include "v1.h"
 
 #include <tprof/reference.h>
 #include <tprof/seek.h>

@@ -1,6 +1,6 @@
 /* Raw streams and the framing, as input formats. */
-#include "native_reader.h"
-#include "tools/formats/common/formats.h"
+#include "tools/capture/source.h"
+#include "v1.h"
 
 static capture_event *take_usual_events(source *from, tprof_decoder *decoder, capture_event *next,
                                         const capture_event *end)
@@ -99,8 +99,10 @@ static bool matches_framing(const uint8_t *bytes, size_t size)
     return status == TPROF_OK || status == TPROF_TRUNCATED;
 }
 
-const input_format raw_format = {.name = "tprof", .description = "raw stream", .read = read_raw};
+const input_format raw_format = {
+    .name = "tprof", .description = "raw stream", .read = read_raw, .has_checkpoints = true};
 const input_format framing_format = {.name = "despiker",
                                      .description = "multi-thread framing",
                                      .matches = matches_framing,
-                                     .read = read_framing};
+                                     .read = read_framing,
+                                     .has_checkpoints = true};

@@ -1,8 +1,7 @@
-#include "stream_writer.h"
+#include "v1.h"
 
-#include "narrow.h"
 #include "tools/base/memory.h"
-#include "tools/formats/common/export.h"
+#include "tools/formats/common/common.h"
 
 #include <stdlib.h>
 #include <tprof/narrow.h>

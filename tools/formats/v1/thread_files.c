@@ -1,4 +1,4 @@
-#include "thread_files.h"
+#include "v1.h"
 
 #include "tools/base/memory.h"
 #include "tools/base/output.h"

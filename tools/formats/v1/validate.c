@@ -1,4 +1,4 @@
-#include "native_validate.h"
+#include "v1.h"
 
 #include "tools/base/memory.h"
 

@@ -1,7 +1,6 @@
-#include "chunk_events.h"
-
 #include "events.h"
-#include "tools/base/loss.h"
+
+#include "tools/base/message.h"
 
 #include <stdlib.h>
 #include <tprof/reader2.h>

@@ -1,9 +1,13 @@
-/* Version 2's events as those of a capture, and the reverse. */
+/* Private to this folder: between version 2's events and a capture's. */
 #ifndef TOOLS_FORMATS_V2_EVENTS_H
 #define TOOLS_FORMATS_V2_EVENTS_H
 
-#include "tools/formats/common/export.h"
+#include "tools/base/message.h"
+#include "tools/capture/capture.h"
+#include "tools/capture/source.h"
+#include "tools/formats/common/common.h"
 
+#include <tprof/decoder2.h>
 #include <tprof/format2.h>
 
 static inline value value_of_event(const tprof2_event *event)
@@ -49,5 +53,52 @@ static inline tprof2_event event_to_version2(const capture_event *event)
         made.number = made.type == TPROF2_FLOAT ? event->value.float_bits : event->value.as_uint;
     return made;
 }
+
+/* Turns the checked chunks of one version 2 file into a capture's events. */
+
+/* Zero it, and set `from`. */
+typedef struct chunk_reader {
+    source *from;
+
+    /* Private. */
+    const char *process_name;
+    bool has_uneven_gaps;  /* lately */
+    name_and_site *labels; /* by the file's site, from 0 */
+    size_t site_count, label_capacity;
+} chunk_reader;
+
+void take_header(chunk_reader *reader, const tprof2_header *header);
+void take_sites(chunk_reader *reader, tprof2_chunk *chunk);
+
+/* Sends the events of the decoder's chunk, or only its spans, as the file's thread of that index. */
+void send_chunk(chunk_reader *reader, tprof2_decoder *decoder, uint32_t index, uint32_t number,
+                bool only_spans);
+
+void chunk_reader_free(chunk_reader *reader);
+
+/* What version 2's file and listing take from a capture. */
+
+/* An event's name or text, with its file and line if it has them. */
+tprof2_site site_of_event(const capture *whole, const capture_event *event);
+
+/* `first` is the first thread to have events, or NULL. */
+tprof2_header header_of_capture(const capture *whole, const capture_thread *first);
+
+/* Zones that were unfinished stay so. A span cannot, and is stored as far as it goes. */
+static inline bool is_stored_event(const capture_event *event)
+{
+    if (event->kind == EVENT_SPAN)
+        count_if_unfinished(event);
+    return event->kind == EVENT_SPAN || !(event->flags & EVENT_UNFINISHED);
+}
+
+/* A capture that is damaged or unfinished gets no end. */
+static inline bool is_whole_capture(const capture *whole, int status)
+{
+    return status == EXIT_FINE && !whole->is_unfinished;
+}
+
+/* Call once for each thread. `taken` is empty at first. */
+uint32_t number_of_thread(name_table *taken, const capture *whole, const capture_thread *thread);
 
 #endif

@@ -1,9 +1,8 @@
-#include "explain.h"
+#include "v2.h"
 
 #include "events.h"
-#include "stream.h"
-#include "tools/base/units.h"
-#include "tools/formats/common/annotation.h"
+#include "tools/base/value.h"
+#include "tools/formats/common/common.h"
 
 #include <inttypes.h>
 

@@ -1,10 +1,10 @@
 /* Version 2 as an output format. */
-#include "tools/formats/common/export.h"
+#include "tools/formats/common/common.h"
 
-#include "from_capture.h"
-#include "stream.h"
-#include "tools/base/loss.h"
+#include "events.h"
 #include "tools/base/memory.h"
+#include "tools/base/message.h"
+#include "v2.h"
 
 #include <stdlib.h>
 

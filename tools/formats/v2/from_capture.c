@@ -1,8 +1,8 @@
-#include "from_capture.h"
+#include "events.h"
 
-#include "thread_numbers.h"
-#include "tools/base/loss.h"
-#include "tools/formats/common/formats.h"
+#include "tools/base/message.h"
+#include "tools/capture/source.h"
+#include "v2.h"
 
 #include <tprof/narrow.h>
 

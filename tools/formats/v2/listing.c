@@ -1,8 +1,7 @@
-#include "listing.h"
+#include "v2.h"
 
-#include "from_capture.h"
-#include "stream.h"
-#include "tools/formats/common/formats.h"
+#include "events.h"
+#include "tools/capture/source.h"
 
 #include <tprof/listing2.h>
 

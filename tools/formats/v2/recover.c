@@ -1,6 +1,5 @@
-#include "recover.h"
+#include "v2.h"
 
-#include "stream.h"
 #include "tools/base/memory.h"
 
 #include <inttypes.h>

@@ -2,10 +2,9 @@
  *
  * With a time range it reads only the chunks that bear on the range (section 7 of the spec). It passes over
  * the same ones in a pipe as in a file, so the result is the same, whatever they hold. */
-#include "chunk_events.h"
-#include "stream.h"
-#include "thread_numbers.h"
-#include "tools/formats/common/formats.h"
+#include "tools/capture/source.h"
+#include "events.h"
+#include "v2.h"
 
 #include <stdlib.h>
 #include <tprof/reader2.h>
@@ -199,5 +198,9 @@ static bool has_signature(const uint8_t *bytes, size_t size)
     return size >= 4 && memcmp(bytes, TPROF2_SIGNATURE, 4) == 0;
 }
 
-const input_format version2_format = {"tprof2",      "version 2 file", has_signature,
-                                      read_version2, read_origin,      true};
+const input_format version2_format = {.name = "tprof2",
+                                      .description = "version 2 file",
+                                      .matches = has_signature,
+                                      .read = read_version2,
+                                      .read_origin = read_origin,
+                                      .has_halves = true};

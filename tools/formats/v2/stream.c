@@ -1,4 +1,4 @@
-#include "stream.h"
+#include "v2.h"
 
 tprof_status read_next_chunk(input *in, tprof2_file *file, tprof2_chunk *chunk)
 {

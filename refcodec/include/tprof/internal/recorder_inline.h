@@ -76,27 +76,27 @@ TPROF_EXTERN_INLINE void tprof_inline_record(tprof_recorder *recorder, const cha
 }
 
 TPROF_EXTERN_INLINE void tprof_inline_int(tprof_recorder *recorder, const char *name, tprof_call_site *site,
-                                          int64_t value)
+                                          int64_t number)
 {
-    tprof_inline_record(recorder, name, site, tprof_ask_value(TPROF2_INT), TPROF_CAST(uint64_t, value));
+    tprof_inline_record(recorder, name, site, tprof_ask_value(TPROF2_INT), TPROF_CAST(uint64_t, number));
 }
 
 TPROF_EXTERN_INLINE void tprof_inline_uint(tprof_recorder *recorder, const char *name, tprof_call_site *site,
-                                           uint64_t value)
+                                           uint64_t number)
 {
-    tprof_inline_record(recorder, name, site, tprof_ask_value(TPROF2_UINT), value);
+    tprof_inline_record(recorder, name, site, tprof_ask_value(TPROF2_UINT), number);
 }
 
 TPROF_EXTERN_INLINE void tprof_inline_float(tprof_recorder *recorder, const char *name, tprof_call_site *site,
-                                            float value)
+                                            float number)
 {
-    tprof_inline_record(recorder, name, site, tprof_ask_value(TPROF2_FLOAT), tprof_bits_of_float(value));
+    tprof_inline_record(recorder, name, site, tprof_ask_value(TPROF2_FLOAT), tprof_bits_of_float(number));
 }
 
 TPROF_EXTERN_INLINE void tprof_inline_double(tprof_recorder *recorder, const char *name,
-                                             tprof_call_site *site, double value)
+                                             tprof_call_site *site, double number)
 {
-    tprof_inline_record(recorder, name, site, tprof_ask_value(TPROF2_DOUBLE), tprof_bits_of_double(value));
+    tprof_inline_record(recorder, name, site, tprof_ask_value(TPROF2_DOUBLE), tprof_bits_of_double(number));
 }
 
 TPROF_EXTERN_INLINE void tprof_inline_span_end(tprof_recorder *recorder, const char *name,
@@ -180,17 +180,17 @@ class tprof_scoped_span
 
 extern "C++" {
 TPROF_EXTERN_INLINE void tprof_inline_real(tprof_recorder *recorder, const char *name, tprof_call_site *site,
-                                           double value)
+                                           double number)
 {
-    tprof_inline_double(recorder, name, site, value);
+    tprof_inline_double(recorder, name, site, number);
 }
 
 /* A template loses a tie, so all that is not a float goes to the other. */
 template <typename = void>
 TPROF_EXTERN_INLINE void tprof_inline_real(tprof_recorder *recorder, const char *name, tprof_call_site *site,
-                                           float value)
+                                           float number)
 {
-    tprof_inline_float(recorder, name, site, value);
+    tprof_inline_float(recorder, name, site, number);
 }
 }
 

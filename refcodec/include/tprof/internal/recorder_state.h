@@ -102,21 +102,21 @@ TPROF_EXTERN_INLINE tprof2_event tprof_event_asked(unsigned ask, uint64_t number
     return event;
 }
 
-TPROF_EXTERN_INLINE uint32_t tprof_bits_of_float(float value)
+TPROF_EXTERN_INLINE uint32_t tprof_bits_of_float(float number)
 {
     union {
-        float value;
+        float number;
         uint32_t bits;
-    } pun = {value};
+    } pun = {number};
     return pun.bits;
 }
 
-TPROF_EXTERN_INLINE uint64_t tprof_bits_of_double(double value)
+TPROF_EXTERN_INLINE uint64_t tprof_bits_of_double(double number)
 {
     union {
-        double value;
+        double number;
         uint64_t bits;
-    } pun = {value};
+    } pun = {number};
     return pun.bits;
 }
 
