@@ -1,9 +1,8 @@
 /* None of these is ever inlined into a program, so each finds its thread afresh, wherever a coroutine has
  * gone. */
-#include "calls.h"
+#include "process.h"
 
 #include "../../refcodec/record/name_copy.h"
-#include "process.h"
 
 /* A call site's tag is 0 at first, and then this, or a session's key and the tag of its literal. */
 #define SITE_OF_COPIED_NAMES 1

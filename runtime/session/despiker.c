@@ -1,4 +1,4 @@
-#include "despiker.h"
+#include "store.h"
 
 #include "../../refcodec/record/name_copy.h"
 

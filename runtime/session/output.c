@@ -1,7 +1,4 @@
-#include "output.h"
-
-#include "run.h"
-#include "warn.h"
+#include "store.h"
 
 #include <errno.h>
 #include <stdio.h>

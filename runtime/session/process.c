@@ -1,8 +1,6 @@
 #include "process.h"
 
-#include "run.h"
-#include "settings.h"
-#include "warn.h"
+#include "store.h"
 
 #include <errno.h>
 #include <stdio.h>

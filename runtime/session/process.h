@@ -3,7 +3,12 @@
 #ifndef TPROF_PROCESS_H
 #define TPROF_PROCESS_H
 
+#include "../platform/platform.h"
 #include "writer.h"
+
+#include <tprof/internal/compiler.h>
+#include <tprof/recorder.h>
+#include <tprof/session.h>
 
 TPROF_BEGIN_HIDDEN
 
@@ -60,6 +65,24 @@ typedef struct tprof_thread_tally {
 
 /* The calling thread's. It drains, and so is slow. */
 tprof_thread_tally tprof_tally_of_thread(void);
+
+/* The session's handle. A call through it stores a word in the calling thread's ring. */
+
+extern tprof_recorder tprof_session_handle;
+
+/* A session's options, as the program or its environment gives them. */
+
+/* Options, with room for their texts. */
+typedef struct tprof_settings {
+    tprof_session_options options;
+    char path[TPROF_MAX_PATH + 1], frame_name[TPROF_MAX_NAME + 2];
+} tprof_settings;
+
+/* Returns whether the environment asks, validly, for a session. */
+bool tprof_read_environment(tprof_settings *settings);
+
+/* Fills in the defaults, but for the clock. Returns false if the options are not valid. */
+bool tprof_complete_options(tprof_session_options *options);
 
 TPROF_END_HIDDEN
 

@@ -1,11 +1,91 @@
-/* One thread's words, on their way to the writer. Neither side ever locks it. */
+/* What a thread stores in its ring: one word an event, with the counter's low bits above a tag. A tag is a
+ * form, and 16 bits of detail:
+ *
+ *   Form                   Detail                            Words that follow
+ *   TPROF2_ZONE_START      a literal's number; or            none; or
+ *   TPROF_ASK_SCOPE        TPROF_COPIED plus a name's size   the name
+ *   TPROF_ASK_NEXT         (the same for all three)
+ *   TPROF2_ZONE_END        0
+ *   TPROF_ASK_SCOPE_END    the token of the scope's start
+ *   TPROF_LONG_FORM        what was asked                    its number; its literal and size; its name
+ *   TPROF_COUNTER_FORM     0                                 the whole counter, for a clock that may leap
+ *   TPROF_WRAP_FORM        0                                 none: the next word is the ring's first
+ *
+ * A name is filled up to whole words with zeros. */
 #ifndef TPROF_RING_H
 #define TPROF_RING_H
 
 #include "../platform/platform.h"
-#include "ring_words.h"
+
+#include <tprof/recorder.h>
 
 TPROF_BEGIN_HIDDEN
+
+enum { TPROF_LONG_FORM = TPROF2_ZONE_START + 1, TPROF_COUNTER_FORM, TPROF_WRAP_FORM };
+
+#define TPROF_FORM_BITS 3
+#define TPROF_TAG_BITS (TPROF_FORM_BITS + 16)
+#define TPROF_TAG_LIMIT (UINT64_C(1) << TPROF_TAG_BITS)
+#define TPROF_COPIED 0xff00U
+
+/* The two sides of a ring take its lines from each other's cache, and so ask for them this early. */
+#define TPROF_WORDS_AHEAD 64
+
+/* The token of a scope whose start was dropped. */
+#define TPROF_NO_TOKEN 0
+
+TPROF_INLINE uint64_t tprof_make_tag(unsigned form, uint64_t detail)
+{
+    return detail << TPROF_FORM_BITS | form;
+}
+
+TPROF_INLINE uint64_t tprof_make_word(uint64_t counter, uint64_t tag)
+{
+    return counter << TPROF_TAG_BITS | tag;
+}
+
+TPROF_INLINE unsigned tprof_form_of(uint64_t word)
+{
+    return word & ((1U << TPROF_FORM_BITS) - 1);
+}
+
+TPROF_INLINE unsigned tprof_detail_of(uint64_t word)
+{
+    return (uint16_t)(word >> TPROF_FORM_BITS);
+}
+
+/* Of the name that follows a start; 0 if that has a literal. */
+TPROF_INLINE size_t tprof_copied_size(unsigned detail)
+{
+    return detail >= TPROF_COPIED ? detail - TPROF_COPIED : 0;
+}
+
+#define TPROF_LONG_FORM_WORDS 3 /* before its name */
+
+TPROF_INLINE unsigned tprof_literal_of_long_form(const uint64_t *words)
+{
+    return (unsigned)(words[2] >> 32);
+}
+
+/* Tells a scope from the others that are open, nearly always, by where its word lies. Only misuse needs that.
+ */
+TPROF_INLINE unsigned tprof_token_of(const uint64_t *word, unsigned salt)
+{
+    return (uint16_t)((uintptr_t)word / 4 + salt) | 1U;
+}
+
+/* How far the word's counter is after `counter`, if that is less than its bits can tell. */
+TPROF_INLINE uint64_t tprof_counts_after(uint64_t word, uint64_t counter)
+{
+    return (word - (counter << TPROF_TAG_BITS)) >> TPROF_TAG_BITS;
+}
+
+TPROF_INLINE size_t tprof_words_for(size_t size)
+{
+    return (size + 7) / 8;
+}
+
+/* One thread's words, on their way to the writer. Neither side ever locks it. */
 
 /* While `at` is below `limit`, this many words fit: a start with the longest name. */
 #define TPROF_FAST_WORDS (1 + (TPROF_MAX_NAME + 7) / 8)

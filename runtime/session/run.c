@@ -1,4 +1,4 @@
-#include "run.h"
+#include "store.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,5 @@
 /* The session's public functions. They are in one file, so that a program which exports any of them to its
  * plugins exports all. */
-#include "calls.h"
 #include "process.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
-#include "settings.h"
+#include "process.h"
 
-#include "warn.h"
+#include "store.h"
 
 #include <string.h>
 

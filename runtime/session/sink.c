@@ -1,4 +1,4 @@
-#include "sink.h"
+#include "store.h"
 
 #include <tprof/encoder2.h>
 

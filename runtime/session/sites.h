@@ -5,7 +5,7 @@
 
 #include "../../refcodec/record/name_copy.h"
 #include "../platform/platform.h"
-#include "ring_words.h"
+#include "ring.h"
 
 TPROF_BEGIN_HIDDEN
 
@@ -30,16 +30,18 @@ typedef struct tprof_seen_name {
     uint32_t site; /* 0 if it was seen only once */
 } tprof_seen_name;
 
-/* A site's number, and the same as a start has it. */
+/* A site's number, and the same as the short form of a start has it. */
 typedef struct tprof_coded_site {
-    uint32_t code; /* three groups, and above them how many it needs */
+    uint8_t groups[TPROF2_MAX_SITE_GROUPS], group_count;
     uint32_t number;
 } tprof_coded_site;
 
 TPROF_INLINE tprof_coded_site tprof_code_site(uint32_t number)
 {
-    uint32_t groups = (number & 0x7f) | (number << 1 & 0x7f00) | (number << 2 & 0x7f0000) | 0x808080;
-    return (tprof_coded_site){groups | (1U + (number >= 1 << 7) + (number >= 1 << 14)) << 24, number};
+    return (tprof_coded_site){
+        {(uint8_t)(number | 0x80), (uint8_t)(number >> 7 | 0x80), (uint8_t)(number >> 14 | 0x80)},
+        (uint8_t)(1 + (number >= 1 << 7) + (number >= 1 << 14)),
+        number};
 }
 
 typedef struct tprof_sites {

@@ -1,7 +1,5 @@
 #include "store.h"
 
-#include "warn.h"
-
 #include <errno.h>
 
 static int claim_store_output(tprof_store *store)

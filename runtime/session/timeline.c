@@ -1,6 +1,6 @@
-#include "timeline.h"
+#include "track.h"
 
-#include "ring_words.h"
+#include "ring.h"
 
 /* A step back of under a millisecond is a difference between CPUs, and time stands until the clock catches
  * up. */

@@ -1,7 +1,5 @@
 #include "track.h"
 
-#include "usual_words.h"
-
 /* A scope's end looks among this many, so that stray ones cannot take quadratic time. */
 #define SCOPES_SEARCHED 4096
 
@@ -131,7 +129,7 @@ static tprof2_name name_in_words(tprof_track *track, unsigned literal, const uin
 static const uint64_t *read_start(tprof_track *track, const uint64_t *word, uint64_t time)
 {
     unsigned detail = tprof_detail_of(*word);
-    size_t size = detail >= TPROF_COPIED ? detail - TPROF_COPIED : 0;
+    size_t size = tprof_copied_size(detail);
     if (tprof_form_of(*word) == TPROF_ASK_NEXT)
         end_innermost_zone(track, time);
     add_to_track(track,
@@ -157,8 +155,8 @@ static const uint64_t *read_long_form(tprof_track *track, const uint64_t *word, 
     size_t size = (uint32_t)word[2];
     event.time = time;
     if (tprof2_has_name(event.kind))
-        event.name = name_in_words(track, (unsigned)(word[2] >> 32), word + 3, size,
-                                   event.kind == TPROF2_VALUE || event.kind == TPROF2_SPAN);
+        event.name = name_in_words(track, tprof_literal_of_long_form(word), word + TPROF_LONG_FORM_WORDS,
+                                   size, event.kind == TPROF2_VALUE || event.kind == TPROF2_SPAN);
     if (event.kind == TPROF2_SPAN)
         event.number = time - tprof_time_before(&encoding->timeline, &track->position, word[1]);
     if (event.kind == TPROF2_FRAME) {
@@ -168,7 +166,7 @@ static const uint64_t *read_long_form(tprof_track *track, const uint64_t *word, 
         track->frame_boundary = time;
     }
     add_to_track(track, event);
-    return word + 3 + tprof_words_for(size);
+    return word + TPROF_LONG_FORM_WORDS + tprof_words_for(size);
 }
 
 static const uint64_t *read_any_word(tprof_track *track, const uint64_t *word)

@@ -1,4 +1,4 @@
-#include "warn.h"
+#include "store.h"
 
 #include <stdarg.h>
 #include <stdio.h>

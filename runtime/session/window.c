@@ -1,4 +1,4 @@
-#include "window.h"
+#include "store.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "writer.h"
 
-#include "warn.h"
+#include "store.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* What no scenario can do to the CPU's counter, of which a word holds only the low bits. */
-#include "runtime/session/ring_words.h"
-#include "runtime/session/timeline.h"
+#include "runtime/session/ring.h"
+#include "runtime/session/track.h"
 
 #include <criterion/criterion.h>
 
