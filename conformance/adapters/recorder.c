@@ -5,7 +5,6 @@
 #include <tprof/tprof.h>
 
 #include "lines.h"
-#include "modes.h"
 
 static uint64_t read_set_time(void *time)
 {

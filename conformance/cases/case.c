@@ -1,7 +1,5 @@
 #include "cases.h"
 
-#include "tools/base/memory.h"
-
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>

@@ -1,9 +1,5 @@
 #include "plan.h"
 
-#include "cases.h"
-
-#include "tools/base/memory.h"
-
 #include <dirent.h>
 #include <xxhash.h>
 

@@ -1,7 +1,5 @@
 #include "cases.h"
 
-#include "tools/base/memory.h"
-
 #include <tprof/format2.h>
 #include <tprof/listing.h>
 #include <tprof/reference.h>

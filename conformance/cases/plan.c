@@ -1,9 +1,5 @@
 #include "plan.h"
 
-#include "cases.h"
-
-#include "tools/base/memory.h"
-
 planned_case *plan_case(plan *whole)
 {
     RESERVE(whole->cases, whole->capacity, whole->count + 1);

@@ -1,6 +1,5 @@
 #include "cases.h"
 
-#include "tools/base/memory.h"
 #include "tools/formats/v2/file.h"
 
 #include <tprof/framing.h>
@@ -16,10 +15,8 @@ static void note_finding(survey *self, unsigned kind, problem found)
     if (self->findings == 0)
         self->first = found;
     self->findings |= 1U << kind;
-    if (self->all != NULL) {
-        RESERVE(self->all->problems, self->all->capacity, self->all->count + 1);
-        self->all->problems[self->all->count++] = found;
-    }
+    if (self->all != NULL)
+        APPEND(self->all->problems, self->all->count, self->all->capacity, found);
 }
 
 static void note_findings(survey *self, const tprof_finding *found, size_t count)

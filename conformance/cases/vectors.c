@@ -1,7 +1,5 @@
 #include "cases.h"
 
-#include "tools/base/memory.h"
-
 #include <stdlib.h>
 
 /* Laid out by embed.sh, sorted by path. The remark in it keeps ccache from reusing an object with old
@@ -28,8 +26,8 @@ static void index_files(void)
         const char *size_field = path + strlen(path) + 1;
         uint32_t size;
         memcpy(&size, size_field, sizeof size);
-        RESERVE(files, capacity, file_count + 1);
-        files[file_count++] = (embedded_file){path, {(const uint8_t *)size_field + sizeof size, size}};
+        APPEND(files, file_count, capacity,
+               (embedded_file){path, {(const uint8_t *)size_field + sizeof size, size}});
         path = size_field + sizeof size + size;
     }
 }
@@ -113,9 +111,9 @@ static json_t *load_manifest(const char *path)
     const json_t *requirements = json_object_get(manifest, "requirements");
     for (size_t i = 0; i < json_array_size(requirements); i++) {
         const json_t *entry = json_array_get(requirements, i);
-        RESERVE(vectors.requirements, requirement_capacity, vectors.requirement_count + 1);
-        vectors.requirements[vectors.requirement_count++] = (requirement){
-            json_text(entry, "id"), json_text(entry, "text"), json_text(entry, "test") == NULL, manifest};
+        APPEND(vectors.requirements, vectors.requirement_count, requirement_capacity,
+               (requirement){json_text(entry, "id"), json_text(entry, "text"),
+                             json_text(entry, "test") == NULL, manifest});
     }
     const json_t *cases = json_object_get(manifest, "cases");
     for (size_t i = 0; i < json_array_size(cases); i++)

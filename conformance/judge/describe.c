@@ -1,8 +1,5 @@
 #include "judge.h"
 
-#include "conformance/cases/cases.h"
-
-#include "tools/base/message.h"
 #include "tools/formats/v1/v1.h"
 #include "tools/formats/v2/file.h"
 #include "tools/formats/v2/v2.h"

@@ -1,9 +1,5 @@
 #include "judge.h"
 
-#include "conformance/cases/cases.h"
-
-#include "tools/base/memory.h"
-
 #include <inttypes.h>
 
 static verdict judge_encoding(adapter_mode mode, view written)

@@ -1,10 +1,6 @@
 /* The matrix of implementations by requirement. Each column is drawn from a JSON report. */
 #include "report.h"
 
-#include "conformance/cases/cases.h"
-
-#include "tools/base/memory.h"
-
 /* In a narrow window each row becomes a heading with labelled cells under it. */
 static const char page_start[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"

@@ -1,9 +1,6 @@
 /* The JSON report, which the HTML matrix is drawn from too. */
 #include "report.h"
 
-#include "conformance/cases/cases.h"
-#include "conformance/runner/runner.h"
-
 #include <inttypes.h>
 #include <tprof/tprof.h>
 

@@ -1,8 +1,6 @@
 /* The reports that a CI displays: JUnit XML and TAP. */
 #include "report.h"
 
-#include "tools/base/output.h"
-
 #include <tprof/tprof.h>
 
 void output_markup(output *out, const char *text)

@@ -1,8 +1,6 @@
 /* A known-failures file that covers the cases that failed and no others, in few lines. */
 #include "report.h"
 
-#include "tools/base/memory.h"
-
 #include <ctype.h>
 
 enum { LINE_WIDTH = 100 };
@@ -53,8 +51,7 @@ static void add_pattern(pattern_list *list, const pattern *added)
             return;
         }
     }
-    RESERVE(list->patterns, list->capacity, list->count + 1);
-    list->patterns[list->count++] = *added;
+    APPEND(list->patterns, list->count, list->capacity, *added);
 }
 
 /* 0 for those that can share a line. */
@@ -145,8 +142,7 @@ void report_known_failures(output *out, const suite_run *run)
         list_modes(out, answered_modes(run));
         output_text(out, "\n");
     }
-    if (list.count > 0)
-        qsort(list.patterns, list.count, sizeof *list.patterns, compare_patterns);
+    SORT(list.patterns, list.count, compare_patterns);
     for (const pattern *first = list.patterns, *end = first; first < list.patterns + list.count;) {
         while (end < list.patterns + list.count && compare_lines(first, end) == 0)
             end++;

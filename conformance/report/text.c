@@ -1,7 +1,5 @@
 #include "report.h"
 
-#include "conformance/runner/runner.h"
-
 enum { MOST_CAUSES = 12 };
 
 static void show_examples(output *out, const suite_run *run, const level *failed)

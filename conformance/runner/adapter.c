@@ -1,7 +1,5 @@
 #include "process.h"
 
-#include "tools/base/memory.h"
-
 #include <ctype.h>
 #include <stdlib.h>
 

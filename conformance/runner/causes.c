@@ -1,9 +1,5 @@
 #include "runner.h"
 
-#include "conformance/judge/judge.h"
-
-#include "tools/base/memory.h"
-
 bool have_one_cause(const case_result *one, const case_result *other)
 {
     return one->outcome == other->outcome && messages_are_alike(one->message, other->message) &&
@@ -33,17 +29,14 @@ cause_list causes_in(const suite_run *run, const level *failed)
         size_t index = 0;
         while (index < list.count && !have_one_cause(&run->results[list.causes[index].example], result))
             index++;
-        if (index == list.count) {
-            RESERVE(list.causes, list.capacity, list.count + 1);
-            list.causes[list.count++] = (cause){.example = i};
-        }
+        if (index == list.count)
+            APPEND(list.causes, list.count, list.capacity, (cause){.example = i});
         cause *found = &list.causes[index];
         found->spoils_valid_input |= run->plan.cases[i].test.class != CLASS_INVALID;
         found->known += is_known_failure(result);
         if (is_new_failure(result) && found->failed++ == 0)
             found->example = i;
     }
-    if (list.count > 0)
-        qsort(list.causes, list.count, sizeof *list.causes, compare_causes);
+    SORT(list.causes, list.count, compare_causes);
     return list;
 }

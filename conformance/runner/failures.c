@@ -1,8 +1,3 @@
-#include "runner.h"
-
-#include "conformance/cases/cases.h"
-#include "conformance/judge/judge.h"
-#include "process.h"
 #include "shrink.h"
 
 #include <ctype.h>

@@ -1,8 +1,5 @@
 #include "process.h"
 
-#include "tools/base/memory.h"
-#include "tools/base/message.h"
-
 #include <glob.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -47,10 +44,9 @@ static id_list list_children(void)
         glob("/proc/[0-9]*/stat", GLOB_NOSORT, NULL, &found) != 0)
         return children;
     for (size_t i = 0; i < found.gl_pathc; i++) {
-        if (parent_in(found.gl_pathv[i]) == getpid()) {
-            RESERVE(children.ids, children.capacity, children.count + 1);
-            children.ids[children.count++] = (pid_t)strtol(found.gl_pathv[i] + strlen("/proc/"), NULL, 10);
-        }
+        if (parent_in(found.gl_pathv[i]) == getpid())
+            APPEND(children.ids, children.count, children.capacity,
+                   (pid_t)strtol(found.gl_pathv[i] + strlen("/proc/"), NULL, 10));
     }
     globfree(&found);
     return children;

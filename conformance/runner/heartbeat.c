@@ -1,9 +1,5 @@
 #include "runner.h"
 
-#include "process.h"
-
-#include "tools/base/message.h"
-
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>

@@ -1,9 +1,5 @@
 #include "runner.h"
 
-#include "conformance/cases/cases.h"
-
-#include "tools/base/memory.h"
-
 #include <ctype.h>
 #include <errno.h>
 #include <fnmatch.h>
@@ -38,8 +34,8 @@ static void add_entry(known_failures *known, const char *pattern, size_t line)
     if (known->count == MOST_ENTRIES)
         die("%s: line %zu: the list has over %d entries, far more than there are cases", known->path, line,
             MOST_ENTRIES);
-    RESERVE(known->entries, known->capacity, known->count + 1);
-    known->entries[known->count++] = (known_entry){allocated(strdup(pattern)), line, NULL};
+    APPEND(known->entries, known->count, known->capacity,
+           (known_entry){allocated(strdup(pattern)), line, NULL});
 }
 
 static bool parse_range(view word, uint64_t *first, uint64_t *last)

@@ -1,7 +1,5 @@
 #include "process.h"
 
-#include "tools/base/memory.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>

@@ -2,7 +2,6 @@
 #ifndef CONFORMANCE_RUNNER_PROCESS_H
 #define CONFORMANCE_RUNNER_PROCESS_H
 
-#include "conformance/cases/cases.h"
 #include "conformance/judge/judge.h"
 
 #include <stdbool.h>

@@ -1,10 +1,5 @@
 #include "runner.h"
 
-#include "conformance/cases/cases.h"
-#include "process.h"
-
-#include "tools/base/memory.h"
-
 static void plan_replay(suite_run *run)
 {
     const run_options *options = run->options;

@@ -3,9 +3,7 @@
 #ifndef CONFORMANCE_RUNNER_RUNNER_H
 #define CONFORMANCE_RUNNER_RUNNER_H
 
-#include "conformance/cases/cases.h"
 #include "conformance/cases/plan.h"
-#include "conformance/judge/judge.h"
 #include "process.h"
 
 #include <inttypes.h>

@@ -2,10 +2,6 @@
  * be sound: the oracle sees each candidate first, and one that changes the kind of case is dropped. */
 #include "shrink.h"
 
-#include "conformance/cases/cases.h"
-#include "conformance/judge/judge.h"
-#include "process.h"
-
 #include <tprof/listing2.h>
 
 typedef struct shrinker {

@@ -3,11 +3,7 @@
 #ifndef CONFORMANCE_RUNNER_SHRINK_H
 #define CONFORMANCE_RUNNER_SHRINK_H
 
-#include "conformance/cases/cases.h"
-#include "conformance/cases/view.h"
-#include "conformance/judge/judge.h"
 #include "runner.h"
-#include "tools/base/memory.h"
 
 /* Ranges of an input, and edits to them. */
 
@@ -35,8 +31,7 @@ typedef struct splice {
 
 static inline void add_part(part_list *list, size_t start, size_t end)
 {
-    RESERVE(list->parts, list->capacity, list->count + 1);
-    list->parts[list->count++] = (part){start, end};
+    APPEND(list->parts, list->count, list->capacity, (part){start, end});
 }
 
 /* One for each byte, or for each run of them if there are many. */

@@ -1,10 +1,5 @@
 #include "runner.h"
 
-#include "conformance/judge/judge.h"
-#include "process.h"
-
-#include "tools/base/memory.h"
-
 #include <errno.h>
 #include <stdlib.h>
 

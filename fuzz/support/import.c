@@ -1,9 +1,5 @@
 #include "import.h"
 
-#include "tools/base/input.h"
-#include "tools/base/memory.h"
-#include "tools/formats/formats.h"
-
 #include <sanitizer/asan_interface.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,8 +2,6 @@
  * gone. */
 #include "process.h"
 
-#include "../../refcodec/record/name_copy.h"
-
 /* A call site's tag is 0 at first, and then this, or a session's key and the tag of its literal. */
 #define SITE_OF_COPIED_NAMES 1
 

@@ -1,7 +1,5 @@
 #include "store.h"
 
-#include "../../refcodec/record/name_copy.h"
-
 #include <stdio.h>
 
 #define FRAMED_CHUNK_SIZE ((size_t)256 << 10)

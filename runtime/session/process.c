@@ -1,7 +1,5 @@
 #include "process.h"
 
-#include "store.h"
-
 #include <errno.h>
 #include <stdio.h>
 

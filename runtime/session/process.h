@@ -3,7 +3,6 @@
 #ifndef TPROF_PROCESS_H
 #define TPROF_PROCESS_H
 
-#include "../platform/platform.h"
 #include "writer.h"
 
 #include <tprof/internal/compiler.h>

@@ -1,7 +1,5 @@
 #include "process.h"
 
-#include "store.h"
-
 #include <string.h>
 
 #define DEFAULT_THREAD_BUFFER_SIZE ((size_t)1 << 20)

@@ -4,7 +4,6 @@
 #define TPROF_SITES_H
 
 #include "../../refcodec/record/name_copy.h"
-#include "../platform/platform.h"
 #include "ring.h"
 
 TPROF_BEGIN_HIDDEN

@@ -3,8 +3,6 @@
 #ifndef TPROF_STORE_H
 #define TPROF_STORE_H
 
-#include "../platform/platform.h"
-#include "sites.h"
 #include "track.h"
 
 #include <tprof/decoder2.h>

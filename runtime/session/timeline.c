@@ -1,7 +1,5 @@
 #include "track.h"
 
-#include "ring.h"
-
 /* A step back of under a millisecond is a difference between CPUs, and time stands until the clock catches
  * up. */
 static bool has_restarted(const tprof_timeline *timeline, uint64_t earlier, uint64_t later)

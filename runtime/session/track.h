@@ -4,7 +4,6 @@
 #define TPROF_TRACK_H
 
 #include "../../refcodec/record/time_scale.h"
-#include "../platform/platform.h"
 #include "sites.h"
 
 #include <tprof/encoder2.h>

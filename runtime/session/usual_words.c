@@ -1,7 +1,5 @@
 #include "track.h"
 
-#include "../../refcodec/record/encode_steps.h"
-
 /* The most bytes that a usual event makes of each of its words. */
 #define USUAL_BYTES_PER_WORD 9
 

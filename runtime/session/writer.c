@@ -1,7 +1,5 @@
 #include "writer.h"
 
-#include "store.h"
-
 #include <errno.h>
 #include <stdio.h>
 

@@ -3,9 +3,7 @@
 #ifndef TPROF_WRITER_H
 #define TPROF_WRITER_H
 
-#include "ring.h"
 #include "store.h"
-#include "track.h"
 
 TPROF_BEGIN_HIDDEN
 

@@ -13,8 +13,7 @@ static int by_rank(const void *left, const void *right)
 
 void sort_ranked(ranked *items, size_t count)
 {
-    if (count > 1)
-        qsort(items, count, sizeof *items, by_rank);
+    SORT(items, count, by_rank);
 }
 
 uint64_t overflowed_sum(void)

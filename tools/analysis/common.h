@@ -4,7 +4,6 @@
 #define TOOLS_ANALYSIS_COMMON_H
 
 #include "tools/base/memory.h"
-#include "tools/base/names.h"
 #include "tools/capture/event.h"
 
 #include <stdint.h>
@@ -35,17 +34,6 @@ typedef struct ranked {
 } ranked;
 
 void sort_ranked(ranked *items, size_t count);
-
-/* A walk through many results in this order would wait for memory at each step. */
-enum { RANKED_LOOKAHEAD = 8 };
-
-static inline void prefetch_ranked(const ranked *item, const void *array, size_t element_size)
-{
-    const char *element = (const char *)array + item->index * element_size;
-    __builtin_prefetch(element);
-    __builtin_prefetch(element + element_size - 1);
-    __builtin_prefetch(item->name.bytes);
-}
 
 /* What the values of one variable came to. */
 

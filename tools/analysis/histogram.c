@@ -25,12 +25,6 @@ static void keep_value(histogram *values, uint64_t sample)
     values->is_sorted = false;
 }
 
-/* With the low byte, a bucket counts to 2^40: several terabytes of one zone. */
-static uint32_t *high_parts(const histogram *values)
-{
-    return (uint32_t *)(void *)(values->low_bytes + values->width);
-}
-
 /* By whole powers of two, so that it happens at most 64 times. */
 static void widen(histogram *values, unsigned bucket)
 {
@@ -43,26 +37,18 @@ static void widen(histogram *values, unsigned bucket)
         first = old.first;
     values->first = (uint16_t)first;
     values->width = (uint16_t)(end - first);
-    values->low_bytes = allocate(values->width, sizeof(uint8_t) + sizeof(uint32_t));
+    values->counts = allocate(values->width, sizeof *values->counts);
     if (old.width > 0) {
-        memcpy(values->low_bytes + (old.first - first), old.low_bytes, old.width);
-        memcpy(high_parts(values) + (old.first - first), high_parts(&old), old.width * sizeof(uint32_t));
-        free(old.low_bytes);
+        memcpy(values->counts + (old.first - first), old.counts, old.width * sizeof *old.counts);
+        free(old.counts);
     }
 }
 
-static void count_value(histogram *values, uint64_t sample)
+static void count_in_bucket(histogram *values, unsigned bucket, uint64_t count)
 {
-    unsigned bucket = histogram_bucket(sample, values->bits);
     if (bucket - values->first >= values->width)
         widen(values, bucket);
-    if (++values->low_bytes[bucket - values->first] == 0)
-        high_parts(values)[bucket - values->first]++;
-}
-
-static uint64_t count_in(const histogram *values, unsigned cell)
-{
-    return (uint64_t)high_parts(values)[cell] << 8 | values->low_bytes[cell];
+    values->counts[bucket - values->first] += count;
 }
 
 void histogram_add_slowly(histogram *values, uint64_t sample, unsigned bits)
@@ -75,10 +61,10 @@ void histogram_add_slowly(histogram *values, uint64_t sample, unsigned bits)
     if (values->width == 0) {
         uint64_t *kept = values->kept;
         for (size_t i = 0; i < values->count; i++)
-            count_value(values, kept[i]);
+            count_in_bucket(values, histogram_bucket(kept[i], bits), 1);
         free(kept);
     }
-    count_value(values, sample);
+    count_in_bucket(values, histogram_bucket(sample, bits), 1);
 }
 
 void histogram_merge(histogram *values, histogram *other)
@@ -91,13 +77,8 @@ void histogram_merge(histogram *values, histogram *other)
     for (size_t i = 0; other->width == 0 && i < other->count; i++)
         histogram_add(values, other->count == 1 ? other->only : other->kept[i], other->bits);
     for (unsigned cell = 0; cell < other->width; cell++) {
-        unsigned bucket = other->first + cell;
-        if (bucket - values->first >= values->width)
-            widen(values, bucket);
-        uint64_t sum = count_in(values, bucket - values->first) + count_in(other, cell);
-        values->low_bytes[bucket - values->first] = (uint8_t)sum;
-        high_parts(values)[bucket - values->first] = (uint32_t)(sum >> 8);
-        values->count += count_in(other, cell);
+        count_in_bucket(values, other->first + cell, other->counts[cell]);
+        values->count += other->counts[cell];
     }
     histogram_free(other);
 }
@@ -117,8 +98,7 @@ static uint64_t middle_of(unsigned bucket, unsigned bits)
 
 static int by_value(const void *left, const void *right)
 {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
+    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
 /* Rank 1 is the least value and `count` the greatest. */
@@ -133,8 +113,8 @@ static uint64_t histogram_at_rank(histogram *values, uint64_t rank)
         return values->kept[rank - 1];
     }
     unsigned cell = 0;
-    for (; count_in(values, cell) < rank; cell++)
-        rank -= count_in(values, cell);
+    for (; values->counts[cell] < rank; cell++)
+        rank -= values->counts[cell];
     return middle_of(values->first + cell, values->bits);
 }
 

@@ -17,7 +17,7 @@ typedef struct histogram {
     union {
         uint64_t only; /* while the count is 1 */
         uint64_t *kept;
-        uint8_t *low_bytes; /* of each bucket's count, close together for the cache; the rest follow */
+        uint64_t *counts; /* by bucket, from the first */
     };
     uint16_t first, width; /* of the buckets; no width while values are kept */
     uint8_t bits;
@@ -36,9 +36,9 @@ static inline unsigned histogram_bucket(uint64_t sample, unsigned bits)
 static inline bool histogram_try_add(histogram *values, uint64_t sample, unsigned bits)
 {
     unsigned cell = histogram_bucket(sample, bits) - values->first;
-    if (__builtin_expect(cell >= values->width || values->low_bytes[cell] == UINT8_MAX, 0))
+    if (__builtin_expect(cell >= values->width, 0))
         return false;
-    values->low_bytes[cell]++;
+    values->counts[cell]++;
     values->count++;
     return true;
 }

@@ -1,5 +1,4 @@
-/* Gives each distinct pair of numbers, such as a thread and a name, a number of its own, counting from 0.
- * Groups index an array, so they are numbers that count from 0 themselves, or UINT32_MAX. */
+/* Gives each distinct pair of numbers, such as a thread and a name, a number of its own, counting from 0. */
 #ifndef TOOLS_ANALYSIS_PAIRS_H
 #define TOOLS_ANALYSIS_PAIRS_H
 
@@ -18,17 +17,8 @@ typedef struct pair_line {
 
 /* A zeroed one is empty. */
 typedef struct pair_table {
-    size_t count;
-    pair *pairs; /* by number */
-
-    /* Private. */
-    uint32_t *newest_plus_one; /* of each group's list */
-    uint32_t *older_plus_one;  /* by number: the next in its list */
-    size_t capacity, older_capacity, list_count, list_capacity;
-    name_table hashed;    /* the bytes of the pairs that are in no list */
-    uint32_t *hashed_ids; /* by their number there */
-    size_t hashed_capacity;
-    pair_line *cache; /* of recent pairs; those that collide only cost a look in the index */
+    name_table all;   /* each is the bytes of a pair */
+    pair_line *cache; /* of recent pairs; those that collide only cost a look in `all` */
 } pair_table;
 
 uint32_t pair_id_after_miss(pair_table *ids, pair key);

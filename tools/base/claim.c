@@ -1,7 +1,6 @@
 #include "output.h"
 
 #include "memory.h"
-#include "message.h"
 
 typedef struct claims {
     struct claim {
@@ -21,6 +20,5 @@ void claim_file(const struct stat *file, file_role role, const char *name)
         if (others->files[i].device == file->st_dev && others->files[i].inode == file->st_ino)
             die("%s: the same file is both input and output; choose another output", name);
     claims *own = &by_role[role];
-    RESERVE(own->files, own->capacity, own->count + 1);
-    own->files[own->count++] = (struct claim){file->st_dev, file->st_ino};
+    APPEND(own->files, own->count, own->capacity, (struct claim){file->st_dev, file->st_ino});
 }

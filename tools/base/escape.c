@@ -30,31 +30,13 @@ static bool is_printable_ascii(uint8_t byte)
     return byte >= ' ' && byte <= '~';
 }
 
-static bool is_special(uint8_t byte)
-{
-    return !is_printable_ascii(byte) | (byte == '\\') | (byte == '"');
-}
-
-/* Compilers vectorize the test of eight bytes. */
-static inline uint64_t specials_in_block(const uint8_t *bytes)
-{
-    uint8_t marks[8];
-    for (size_t i = 0; i < sizeof marks; i++)
-        marks[i] = is_special(bytes[i]);
-    uint64_t word;
-    memcpy(&word, marks, sizeof word);
-    return word;
-}
-
 bool is_plain_text(const void *bytes, size_t size)
 {
     const uint8_t *text = bytes;
-    uint64_t specials = size >= 8 ? specials_in_block(text + size - 8) : 0;
-    for (size_t done = 0; done + 8 < size; done += 8)
-        specials |= specials_in_block(text + done);
-    for (size_t i = 0; size < 8 && i < size; i++)
-        specials |= is_special(text[i]);
-    return specials == 0;
+    for (size_t i = 0; i < size; i++)
+        if (!is_printable_ascii(text[i]) || text[i] == '\\' || text[i] == '"')
+            return false;
+    return true;
 }
 
 char *escape(char *at, const void *bytes, size_t size, escape_rule rule)

@@ -1,7 +1,6 @@
 #include "input.h"
 
 #include "memory.h"
-#include "message.h"
 #include "output.h"
 
 #include <errno.h>

@@ -1,5 +1,3 @@
-#include "message.h"
-
 #include "memory.h"
 #include "output.h"
 
@@ -22,8 +20,7 @@ void count_loss(const char *what, uint64_t count)
     }
     if (count == 0)
         return;
-    RESERVE(losses, loss_capacity, loss_count + 1);
-    losses[loss_count++] = (struct loss){what, count};
+    APPEND(losses, loss_count, loss_capacity, (struct loss){what, count});
 }
 
 char *describe_losses(void)

@@ -30,6 +30,9 @@ __attribute__((returns_nonnull)) void *grow_array(void *array, size_t *capacity,
 #define APPEND(array, count, capacity, ...)                                                                  \
     (RESERVE(array, capacity, (count) + 1), (array)[(count)++] = (__VA_ARGS__))
 
+/* qsort may not be given NULL, which an empty array is. */
+#define SORT(array, count, compare) ((count) > 1 ? qsort(array, count, sizeof *(array), compare) : (void)0)
+
 /* Lengthens an array to at least `needed` elements, with zeroed ones. */
 #define EXTEND(array, count, capacity, needed)                                                               \
     do {                                                                                                     \

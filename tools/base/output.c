@@ -1,7 +1,6 @@
 #include "output.h"
 
 #include "memory.h"
-#include "message.h"
 
 #include <tprof/listing.h>
 

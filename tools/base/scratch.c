@@ -1,7 +1,5 @@
 #include "output.h"
 
-#include "message.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,8 +1,5 @@
 #include "table.h"
 
-#include "output.h"
-#include "value.h"
-
 #include <tprof/listing.h>
 
 #include <assert.h>

@@ -1,6 +1,5 @@
 #include "source.h"
 
-#include "tools/base/message.h"
 #include "tools/base/options.h"
 
 #include <malloc.h>

@@ -1,7 +1,5 @@
 #include "stages.h"
 
-#include "tools/base/memory.h"
-
 #include <stdlib.h>
 #include <string.h>
 

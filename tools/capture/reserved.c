@@ -1,8 +1,6 @@
 /* Version 1 has no events for metadata, and carries it in zones with reserved names. */
 #include "stages.h"
 
-#include "event.h"
-
 enum { NS_PER_SECOND = 1000000000 };
 
 static bool drop_prefix(capture_event *event, const char *prefix)

@@ -1,8 +1,6 @@
 #include "source.h"
 
 #include "stages.h"
-#include "tools/base/memory.h"
-#include "tools/base/message.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

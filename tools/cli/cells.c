@@ -1,6 +1,4 @@
 #include "results.h"
-#include "tools/analysis/common.h"
-#include "tools/base/value.h"
 
 #include <tprof/listing.h>
 

@@ -1,7 +1,5 @@
 #include "commands.h"
 
-#include "tools/formats/formats.h"
-
 #define FORMAT_NAMES "tprof2, tprof, despiker, chrome, folded or utrace"
 
 int run_convert(int argc, char **argv)

@@ -1,9 +1,6 @@
-#include "commands.h"
 #include "results.h"
 
 #include "tools/analysis/diff/comparison.h"
-#include "tools/analysis/frames/frames.h"
-#include "tools/base/value.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -172,15 +169,8 @@ static void print_changes(const diff_run *run, const comparison *found, table_fo
     };
     table rows;
     table_begin(&rows, standard_output(), format, columns, COUNT_OF(columns));
-    for (size_t i = 0; i < found->count; i++) {
-        if (i + RANKED_LOOKAHEAD < found->count) { /* in the order of gain, these lie all over memory */
-            const name_change *ahead = &found->changes[i + RANKED_LOOKAHEAD];
-            __builtin_prefetch(ahead->base.run);
-            __builtin_prefetch(ahead->next.run);
-            __builtin_prefetch(name_of(&run->names, ahead->name).bytes);
-        }
+    for (size_t i = 0; i < found->count; i++)
         print_change(&rows, run, &found->changes[i], found->is_per_frame);
-    }
 }
 
 static int compare(const diff_run *run, table_format format)

@@ -1,10 +1,4 @@
-#include "commands.h"
 #include "results.h"
-
-#include "tools/base/memory.h"
-#include "tools/formats/formats.h"
-#include "tools/formats/v1/v1.h"
-#include "tools/formats/v2/v2.h"
 
 #include <tprof/decoder.h>
 

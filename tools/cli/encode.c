@@ -1,9 +1,5 @@
 #include "commands.h"
 
-#include "tools/base/input.h"
-#include "tools/base/output.h"
-#include "tools/formats/common/common.h"
-
 #include <tprof/listing.h>
 
 #include <inttypes.h>

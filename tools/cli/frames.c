@@ -1,4 +1,3 @@
-#include "commands.h"
 #include "frames_output.h"
 
 #include <stdlib.h>

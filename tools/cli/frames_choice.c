@@ -1,8 +1,6 @@
 /* Tells the user what the frames were taken to be, or that there are none. */
 #include "commands.h"
 
-#include "tools/analysis/frames/frames.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>

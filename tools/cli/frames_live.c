@@ -1,7 +1,5 @@
 #include "frames_output.h"
 
-#include "tools/base/input.h"
-
 #include <signal.h>
 #include <stdlib.h>
 #include <time.h>

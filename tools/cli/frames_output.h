@@ -4,8 +4,6 @@
 
 #include "commands.h"
 
-#include "tools/analysis/frames/frames.h"
-
 typedef enum frames_table {
     SUMMARY_TABLE,
     CHANGES_TABLE,

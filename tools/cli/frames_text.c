@@ -1,9 +1,6 @@
 #include "frames_output.h"
 #include "results.h"
 
-#include "tools/analysis/frames/frames.h"
-#include "tools/base/value.h"
-
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>

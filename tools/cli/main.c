@@ -1,9 +1,6 @@
 #include "commands.h"
 
 #include "conformance/command.h"
-#include "tools/base/memory.h"
-#include "tools/base/message.h"
-#include "tools/base/output.h"
 
 #include <tprof/tprof.h>
 

@@ -1,11 +1,5 @@
 #include "commands.h"
 
-#include "tools/base/output.h"
-#include "tools/base/value.h"
-#include "tools/formats/formats.h"
-#include "tools/formats/v1/v1.h"
-#include "tools/formats/v2/v2.h"
-
 #include <tprof/decoder.h>
 
 #include <inttypes.h>

@@ -1,6 +1,5 @@
 #include "commands.h"
 
-#include "tools/base/output.h"
 #include "tools/report/report.h"
 
 static void take(capture *whole, capture_thread *thread, const capture_event *events, size_t count)

@@ -3,10 +3,7 @@
 #define TOOLS_CLI_RESULTS_H
 
 #include "commands.h"
-#include "tools/analysis/common.h"
 #include "tools/analysis/stats/statistics.h"
-#include "tools/base/table.h"
-#include "tools/capture/capture.h"
 
 #include <tprof/listing.h>
 

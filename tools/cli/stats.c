@@ -1,7 +1,4 @@
-#include "commands.h"
 #include "results.h"
-
-#include "tools/analysis/stats/statistics.h"
 
 #include <stdlib.h>
 

@@ -131,8 +131,6 @@ void print_zone_rows(zone_table *zones, const ranked *pools, size_t count, uint6
 {
     uint64_t rank = 0;
     for (size_t i = 0; i < count; i++) {
-        if (i + RANKED_LOOKAHEAD < count)
-            prefetch_ranked(&pools[i + RANKED_LOOKAHEAD], zones->stats->pools, sizeof(zone_pool));
         zone_pool *pool = &zones->stats->pools[pools[i].index];
         rank = i > 0 && pools[i].group == pools[i - 1].group ? rank + 1 : 1;
         if (rank > zones->top)

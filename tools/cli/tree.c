@@ -1,8 +1,6 @@
-#include "commands.h"
 #include "results.h"
 
 #include "tools/analysis/stats/tree.h"
-#include "tools/base/value.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,9 +1,5 @@
 #include "commands.h"
 
-#include "tools/formats/formats.h"
-#include "tools/formats/v1/v1.h"
-#include "tools/formats/v2/v2.h"
-
 #include <tprof/validator.h>
 
 #include <inttypes.h>

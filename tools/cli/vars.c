@@ -1,8 +1,4 @@
-#include "commands.h"
 #include "results.h"
-
-#include "tools/base/memory.h"
-#include "tools/formats/v1/v1.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,4 @@
-#include "commands.h"
 #include "results.h"
-
-#include "tools/formats/v1/v1.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,5 @@
 #include "formats.h"
 
-#include "tools/formats/v1/v1.h"
-
 #include <tprof/decoder.h>
 
 const input_format *const input_formats[] = {

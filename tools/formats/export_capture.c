@@ -1,9 +1,5 @@
 #include "formats.h"
 
-#include "tools/base/memory.h"
-#include "tools/base/message.h"
-#include "tools/base/output.h"
-
 #include <stdlib.h>
 
 const export_format *const export_formats[] = {

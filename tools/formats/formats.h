@@ -2,7 +2,6 @@
 #ifndef TOOLS_FORMATS_FORMATS_H
 #define TOOLS_FORMATS_FORMATS_H
 
-#include "tools/formats/common/common.h"
 #include "tools/formats/v1/v1.h"
 #include "tools/formats/v2/v2.h"
 

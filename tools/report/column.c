@@ -2,7 +2,6 @@
 
 #include "tools/base/input.h"
 #include "tools/base/memory.h"
-#include "tools/base/output.h"
 
 #include <resolv.h>
 #include <stdlib.h>

@@ -1,8 +1,5 @@
 #include "parts.h"
 
-#include "tools/base/memory.h"
-#include "tools/base/output.h"
-
 #include <tprof/listing.h>
 
 #include <stdarg.h>

@@ -2,8 +2,6 @@
 
 #include "parts.h"
 
-#include "tools/base/memory.h"
-
 #include <stdlib.h>
 
 static void put_mark_text(packed_events *packed, const capture_event *mark)

@@ -1,5 +1,4 @@
 /* Puts the page together from its parts in page/, the summary and the detail. */
-#include "report.h"
 
 #include "parts.h"
 

@@ -3,12 +3,7 @@
 #ifndef TOOLS_REPORT_PARTS_H
 #define TOOLS_REPORT_PARTS_H
 
-#include "column.h"
-#include "events.h"
 #include "report.h"
-#include "tools/base/names.h"
-#include "tools/base/output.h"
-#include "tools/capture/capture.h"
 
 #include <yajl/yajl_gen.h>
 

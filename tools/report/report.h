@@ -14,7 +14,6 @@
 #include "tools/analysis/frames/frames.h"
 #include "tools/analysis/stats/statistics.h"
 #include "tools/analysis/stats/tree.h"
-#include "tools/capture/capture.h"
 
 #define NS_PER_SECOND UINT64_C(1000000000)
 

@@ -1,9 +1,5 @@
 #include "parts.h"
 
-#include "tools/analysis/frames/frames.h"
-#include "tools/base/message.h"
-#include "tools/base/value.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 

@@ -1,7 +1,5 @@
 #include "parts.h"
 
-#include "tools/capture/zone_stack.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <zlib.h>

@@ -2,7 +2,6 @@
 #ifndef CONFORMANCE_GENERATOR_V2_AUTHOR_H
 #define CONFORMANCE_GENERATOR_V2_AUTHOR_H
 
-#include "conformance/generator/choices.h"
 #include "conformance/generator/v1/author.h"
 
 #include <tprof/format2.h>

@@ -5,7 +5,6 @@
 #ifndef CONFORMANCE_GENERATOR_V2_GENERATOR_H
 #define CONFORMANCE_GENERATOR_V2_GENERATOR_H
 
-#include "conformance/generator/choices.h"
 #include "conformance/generator/v1/generator.h"
 
 /* With less capacity, these write nothing. */

@@ -4,7 +4,6 @@
 #include <tprof/listing2.h>
 
 #include "author.h"
-#include "conformance/generator/v1/author.h"
 
 enum { LINE_ROOM = TPROF2_LINE_ROOM + 4 * TPROF_MAX_NAME, END_SIZE = sizeof TPROF2_END_LINE - 1 };
 

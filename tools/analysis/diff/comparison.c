@@ -31,8 +31,7 @@ static double median_of(double *values, size_t count)
     for (size_t i = 0; i < count; i++)
         if (!isnan(values[i]))
             values[known++] = values[i];
-    if (known > 1)
-        qsort(values, known, sizeof *values, by_value);
+    SORT(values, known, by_value);
     return known > 0 ? (values[(known - 1) / 2] + values[known / 2]) / 2 : NAN;
 }
 

@@ -3,7 +3,6 @@
 #define TOOLS_ANALYSIS_FRAMES_COSTS_H
 
 #include "tools/analysis/common.h"
-#include "tools/base/names.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,6 @@
  * then joined again, and the cuts that remain are the changes. */
 #include "frames.h"
 
-#include "tools/analysis/histogram.h"
-
 #include <math.h>
 
 enum { MOST_POINTS = 512, LEAST_LASTING_FRAMES = 10 };

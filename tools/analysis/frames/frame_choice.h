@@ -3,7 +3,6 @@
 #define TOOLS_ANALYSIS_FRAMES_FRAME_CHOICE_H
 
 #include "tools/analysis/common.h"
-#include "tools/base/names.h"
 
 #define DEFAULT_FRAME_NAME "frame"
 

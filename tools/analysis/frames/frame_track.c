@@ -23,8 +23,7 @@ static void close_frame(frame_track *track, unsigned flags)
     open->flags |= (uint8_t)(flags & EVENT_CUT);
     open->has_wait |= track->has_waits;
     open->wait = open->wait < open->duration ? open->wait : open->duration;
-    RESERVE(track->frames, track->capacity, track->count + 1);
-    track->frames[track->count++] = *open;
+    APPEND(track->frames, track->count, track->capacity, *open);
     open->number = track->open_depth = 0;
 }
 

@@ -1,7 +1,5 @@
 #include "frames.h"
 
-#include "tools/base/value.h"
-
 #include <inttypes.h>
 #include <math.h>
 

@@ -1,7 +1,6 @@
 #include "frames.h"
 
 #include "tools/analysis/pairs.h"
-#include "tools/base/message.h"
 
 /* A cause found before a fold may lack threads that were read later, but is better than an estimate. */
 static void find_causes(frame_analysis *frames, bool is_final)
@@ -177,8 +176,7 @@ static void group_spikes(frame_analysis *frames)
             add_to(&group->lost, one->duration - one->typical);
         }
     pair_table_free(&ids);
-    if (frames->cause_count > 1)
-        qsort(frames->causes, frames->cause_count, sizeof *frames->causes, by_time_lost);
+    SORT(frames->causes, frames->cause_count, by_time_lost);
 }
 
 void frames_finish(frame_analysis *frames)

@@ -11,12 +11,9 @@
 #ifndef TOOLS_ANALYSIS_FRAMES_FRAMES_H
 #define TOOLS_ANALYSIS_FRAMES_FRAMES_H
 
-#include "frame_choice.h"
 #include "frame_explainer.h"
-#include "tools/analysis/common.h"
 #include "tools/analysis/histogram.h"
 #include "tools/base/output.h"
-#include "zone_log.h"
 
 /* The part of finding frames that sees every event: it logs them, and tallies what could be frames. */
 

@@ -12,8 +12,7 @@ typedef struct running_call {
 
 static void add_spare_page(zone_log *log, log_record *records)
 {
-    RESERVE(log->spare_pages, log->spare_capacity, log->spare_count + 1);
-    log->spare_pages[log->spare_count++] = records;
+    APPEND(log->spare_pages, log->spare_count, log->spare_capacity, records);
 }
 
 static log_record *take_spare_page(zone_log *log)
@@ -22,8 +21,7 @@ static log_record *take_spare_page(zone_log *log)
         log_record *slab = allocated(aligned_alloc(SLAB_BYTES, SLAB_BYTES));
         /* Faulting in small pages would take longer than all the analysis. */
         madvise(slab, SLAB_BYTES, MADV_HUGEPAGE);
-        RESERVE(log->slabs, log->slab_capacity, log->slab_count + 1);
-        log->slabs[log->slab_count++] = slab;
+        APPEND(log->slabs, log->slab_count, log->slab_capacity, slab);
         for (size_t i = SLAB_BYTES / PAGE_BYTES; i-- > 0;)
             add_spare_page(log, slab + i * PAGE_RECORDS);
     }
@@ -56,8 +54,7 @@ log_page *zone_log_page(zone_log *log, unsigned thread, uint64_t time, size_t de
 
 void zone_log_note(zone_log *log, log_page *page, size_t offset, const capture_event *event)
 {
-    RESERVE(page->notes, page->note_capacity, page->note_count + 1);
-    page->notes[page->note_count++] = (log_note){page->position + offset, *event};
+    APPEND(page->notes, page->note_count, page->note_capacity, (log_note){page->position + offset, *event});
     log->bytes += sizeof *page->notes;
 }
 

@@ -4,7 +4,6 @@
 #define TOOLS_ANALYSIS_FRAMES_ZONE_LOG_H
 
 #include "costs.h"
-#include "tools/capture/event.h"
 
 enum { PAGE_RECORDS = 2048, ZONE_LOG_BYTES = 64 << 20 };
 

@@ -21,13 +21,14 @@ uint32_t statistics_pool(statistics *stats, uint32_t group, const capture_event 
 {
     bool is_span = event->kind == EVENT_SPAN;
     uint32_t label = label_of(stats->is_by_site, event->name, event->site);
-    /* Most labels have one pool, which a list of its own finds at once. */
-    uint32_t id = pair_id(&stats->pool_ids, label, group);
-    if (id == stats->pool_count) {
-        RESERVE(stats->pools, stats->pool_capacity, stats->pool_count + 1);
-        stats->pools[stats->pool_count++] = (zone_pool){
-            .min = UINT64_MAX, .name = event->name, .site = event->site, .group = group, .is_span = true};
-    }
+    uint32_t id = pair_id(&stats->pool_ids, group, label);
+    if (id == stats->pool_count)
+        APPEND(stats->pools, stats->pool_count, stats->pool_capacity,
+               (zone_pool){.min = UINT64_MAX,
+                           .name = event->name,
+                           .site = event->site,
+                           .group = group,
+                           .is_span = true});
     zone_pool *pool = &stats->pools[id];
     pool->has_many_sites |= pool->site != event->site;
     pool->has_spans |= is_span;
@@ -60,8 +61,7 @@ static void add_call(statistics *stats, unsigned thread, const closed_zone *call
     }
     if (pool->calls++ == 0 && stats->scope == SCOPE_THREAD) {
         thread_summary *summary = &stats->threads[thread];
-        RESERVE(summary->pools, summary->pool_capacity, summary->pool_count + 1);
-        summary->pools[summary->pool_count++] = call->key;
+        APPEND(summary->pools, summary->pool_count, summary->pool_capacity, call->key);
     }
     add_to(&pool->total, call->duration);
     add_to(&pool->self, call->self);
@@ -86,7 +86,7 @@ TPROF_INLINE bool add_usual_call(zone_pool *pool, closed_zone call)
 uint32_t statistics_variable(statistics *stats, unsigned thread, uint32_t name)
 {
     uint32_t group = stats->scope == SCOPE_THREAD ? thread : 0,
-             id = pair_id(&stats->variable_ids, name, group);
+             id = pair_id(&stats->variable_ids, group, name);
     if (id == stats->variable_count) {
         RESERVE(stats->variables, stats->variable_capacity, id + (size_t)1);
         stats->variables[stats->variable_count++] = (variable_pool){.name = name, .group = group};
@@ -131,7 +131,7 @@ static void add_other(statistics *stats, unsigned thread, const capture_event *e
 TPROF_INLINE void push_zone(zone_stack *open, const capture_event *start, label_state *state, bool is_by_site)
 {
     size_t outer = state->outermost_level;
-    bool is_inner = outer - 1 < open->depth && open->zones[outer].name == start->name &&
+    bool is_inner = outer != 0 && outer <= open->depth && open->zones[outer].name == start->name &&
                     (!is_by_site || open->zones[outer].site == start->site);
     zone_stack_push_within(open, start, state->pool, is_inner ? 0 : OUTERMOST);
     state->outermost_level = (uint32_t)(is_inner ? outer : open->depth);

@@ -15,7 +15,6 @@
 #include "tools/analysis/histogram.h"
 #include "tools/analysis/pairs.h"
 #include "tools/capture/source.h"
-#include "tools/capture/zone_stack.h"
 
 /* Which zones of one name are pooled. */
 typedef enum statistics_scope {

@@ -1,7 +1,5 @@
 #include "statistics.h"
 
-#include "tools/capture/source.h"
-
 /* Beyond this, merging costs more time and memory than the halves save. */
 enum { MOST_POOLS = 64 * 1024 };
 

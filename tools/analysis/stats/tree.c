@@ -1,7 +1,5 @@
 #include "tree.h"
 
-#include "tools/analysis/common.h"
-
 #include <stdlib.h>
 
 static uint32_t node_for(path_tree *tree, uint32_t parent, uint32_t name)
@@ -9,8 +7,8 @@ static uint32_t node_for(path_tree *tree, uint32_t parent, uint32_t name)
     uint32_t id = pair_id(&tree->paths, parent, name);
     if (id == tree->node_count) {
         uint32_t level = parent == NO_NODE ? 0 : tree->nodes[parent].level + 1;
-        RESERVE(tree->nodes, tree->node_capacity, tree->node_count + 1);
-        tree->nodes[tree->node_count++] = (tree_node){.name = name, .level = level, .parent = parent};
+        APPEND(tree->nodes, tree->node_count, tree->node_capacity,
+               (tree_node){.name = name, .level = level, .parent = parent});
     }
     return id;
 }

@@ -1,7 +1,5 @@
 #include "reader.h"
 
-#include "tools/base/memory.h"
-
 #include <stdlib.h>
 
 /* An outer key is repeated for each member, and an object can be a dump of a whole heap. */

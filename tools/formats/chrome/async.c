@@ -1,8 +1,5 @@
 #include "reader.h"
 
-#include "timeline.h"
-#include "tools/base/memory.h"
-
 #include <stdlib.h>
 
 typedef struct async_half {
@@ -48,8 +45,7 @@ void async_add(chrome_async *self, chrome_threads *threads, chrome_event *event,
     if (ends_latest(self, &threads->context, &added)) {
         add_span(threads, &self->halves[--self->count], half.time, EVENT_SPAN);
     } else {
-        RESERVE(self->halves, self->capacity, self->count + 1);
-        self->halves[self->count++] = added;
+        APPEND(self->halves, self->count, self->capacity, added);
     }
 }
 
@@ -62,8 +58,7 @@ static int by_key_and_time(const void *left_half, const void *right_half)
 
 void async_finish(chrome_async *self, chrome_threads *threads, int64_t last_time)
 {
-    if (self->count > 1)
-        qsort(self->halves, self->count, sizeof *self->halves, by_key_and_time);
+    SORT(self->halves, self->count, by_key_and_time);
     timeline line = {0};
     for (size_t done = 0; done < self->count; done += line.count) {
         const async_half *halves = self->halves + done;

@@ -2,9 +2,6 @@
 
 #include "chrome.h"
 
-#include "tools/base/message.h"
-#include "tools/capture/event.h"
-
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>

@@ -1,8 +1,5 @@
 #include "reader.h"
 
-#include "tools/base/memory.h"
-#include "tools/base/message.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -57,8 +54,7 @@ void hint_finish(argument_hint *hint)
 {
     /* It outlasts the file, and the losses of several files add up under it. */
     static char what[KEYS_NAMED * 2 * NAME_PADDING];
-    if (hint->use_count > 1)
-        qsort(hint->uses, hint->use_count, sizeof *hint->uses, likeliest_first);
+    SORT(hint->uses, hint->use_count, likeliest_first);
     output text = {0};
     size_t named = 0;
     for (; named < KEYS_NAMED && named < hint->use_count && promise_of(&hint->uses[named]) > 0; named++) {

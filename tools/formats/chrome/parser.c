@@ -2,9 +2,6 @@
 
 #include "chrome.h"
 
-#include "tools/base/memory.h"
-#include "tools/base/message.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 

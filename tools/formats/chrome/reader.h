@@ -8,8 +8,6 @@
 #define TOOLS_FORMATS_CHROME_READER_H
 
 #include "timeline.h"
-#include "tools/base/names.h"
-#include "tools/base/output.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,11 +1,6 @@
 /* Chrome trace JSON as an input format: feeds the parser, and says what is wrong with a file. */
-#include "tools/capture/source.h"
 #include "reader.h"
 #include "tools/formats/common/common.h"
-
-#include "tools/base/memory.h"
-#include "tools/base/message.h"
-#include "tools/base/output.h"
 
 #include <ctype.h>
 #include <inttypes.h>

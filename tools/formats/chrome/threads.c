@@ -1,8 +1,5 @@
 #include "reader.h"
 
-#include "timeline.h"
-#include "tools/base/memory.h"
-
 #include <stdlib.h>
 
 /* What is repeated for each thread or counter must not let a small file fill the memory. */

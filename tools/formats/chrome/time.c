@@ -1,7 +1,5 @@
 #include "reader.h"
 
-#include "tools/capture/event.h"
-
 enum { BILLION = 1000000000, FRACTION_DIGITS = 9, MICROSECOND_DIGITS = 3 };
 
 static const int64_t limit = (int64_t)MAX_TIME_NS;

@@ -1,7 +1,5 @@
 #include "timeline.h"
 
-#include "tools/base/memory.h"
-
 #include <stdlib.h>
 
 enum { FIRST_LISTED_LABEL = 1 << 26 };

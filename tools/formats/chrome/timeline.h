@@ -2,7 +2,6 @@
 #ifndef TOOLS_FORMATS_CHROME_TIMELINE_H
 #define TOOLS_FORMATS_CHROME_TIMELINE_H
 
-#include "tools/base/names.h"
 #include "tools/capture/source.h"
 
 /* The kinds are those of event_kind, where a start and an end are each half of a zone, and these. */

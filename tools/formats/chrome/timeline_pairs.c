@@ -1,8 +1,5 @@
 #include "timeline.h"
 
-#include "tools/base/memory.h"
-#include "tools/base/message.h"
-
 #include <stdlib.h>
 
 /* Each is an item's index plus one, or 0. */
@@ -42,8 +39,7 @@ static void open_half(pairing *self, size_t index)
     self->items[index].link = places->open;
     places->open = index + 1;
     places->coming = places->coming == index + 1 ? 0 : places->coming;
-    RESERVE(self->stack, self->capacity, self->depth + 1);
-    self->stack[self->depth++] = index;
+    APPEND(self->stack, self->depth, self->capacity, index);
 }
 
 static void close_half(pairing *self, timeline_item *start, int64_t time)

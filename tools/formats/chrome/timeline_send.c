@@ -1,8 +1,5 @@
 #include "timeline.h"
 
-#include "tools/base/memory.h"
-#include "tools/base/message.h"
-
 #include <stdlib.h>
 
 static int64_t end_of(const timeline_item *item)
@@ -40,8 +37,7 @@ static bool halves_match(const timeline *line, const timeline_context *context)
     bool do_match = true;
     for (const timeline_item *item = line->items; do_match && item < line->items + line->count; item++) {
         if (item->kind == EVENT_ZONE_START) {
-            RESERVE(open, capacity, depth + 1);
-            open[depth++] = timeline_stem(context, item->label);
+            APPEND(open, depth, capacity, timeline_stem(context, item->label));
         } else if (item->kind == EVENT_ZONE_END) {
             do_match = depth > 0 && (open[--depth] == item->label || item->label == ANY_LABEL);
         }
@@ -110,10 +106,8 @@ static bool separate_crossing_zones(timeline *line)
                 has_spans = true;
             }
         }
-        if (item->kind == ITEM_ZONE) {
-            RESERVE(open, capacity, depth + 1);
-            open[depth++] = item;
-        }
+        if (item->kind == ITEM_ZONE)
+            APPEND(open, depth, capacity, item);
     }
     free(open);
     return has_spans;
@@ -197,10 +191,8 @@ void timeline_send(timeline *line, uint32_t thread_name, timeline_context *conte
                                           .kind = EVENT_THREAD_NAME});
     for (const timeline_item *item = line->items; item < line->items + line->count; item++) {
         end_zones_until(&self, item->time);
-        if (item->kind == ITEM_ZONE) {
-            RESERVE(self.ends, self.capacity, self.depth + 1);
-            self.ends[self.depth++] = item->end;
-        }
+        if (item->kind == ITEM_ZONE)
+            APPEND(self.ends, self.depth, self.capacity, item->end);
         if (item->kind != ITEM_SPENT)
             send_item(&self, item);
     }

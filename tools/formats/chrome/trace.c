@@ -2,8 +2,6 @@
 
 #include "chrome.h"
 
-#include "tools/base/message.h"
-
 #include <stdlib.h>
 
 #define TIME_LIMIT "a time is past the limit of 228 years; \"ts\" and \"dur\" are microseconds"

@@ -1,8 +1,5 @@
 #include "common.h"
 
-#include "tools/base/memory.h"
-#include "tools/base/output.h"
-
 #include <stdlib.h>
 
 typedef struct backlog_piece {
@@ -16,8 +13,8 @@ void backlog_add(backlog *waiting, scratch_file *scratch, output *piece)
         scratch->file = allocated(fdopen(create_scratch_file(), "w+b"));
         setvbuf(scratch->file, NULL, _IONBF, 0);
     }
-    RESERVE(waiting->pieces, waiting->capacity, waiting->count + 1);
-    waiting->pieces[waiting->count++] = (backlog_piece){ftello(scratch->file), piece->used};
+    APPEND(waiting->pieces, waiting->count, waiting->capacity,
+           (backlog_piece){ftello(scratch->file), piece->used});
     if (fwrite(piece->buffer, piece->used, 1, scratch->file) != 1)
         die_with_cause("cannot write to a scratch file; TMPDIR chooses its folder");
     piece->used = 0;

@@ -3,9 +3,6 @@
 #ifndef TOOLS_FORMATS_COMMON_COMMON_H
 #define TOOLS_FORMATS_COMMON_COMMON_H
 
-#include "tools/base/message.h"
-#include "tools/base/output.h"
-#include "tools/capture/capture.h"
 #include "tools/capture/source.h"
 
 #include <endian.h>
@@ -48,6 +45,26 @@ static inline void count_if_unfinished(const capture_event *event)
 {
     if (TPROF_UNLIKELY(event->flags & EVENT_UNFINISHED))
         count_loss("unfinished zones and spans written as finished", 1);
+}
+
+/* All but its name. Version 1 is written from these too, by tprof_encode_narrowed. */
+static inline tprof2_event event_to_version2(const capture_event *event)
+{
+    static const uint8_t kinds[EVENT_KIND_COUNT] = {
+        [EVENT_ZONE_END] = TPROF2_ZONE_END, [EVENT_ZONE_START] = TPROF2_ZONE_START,
+        [EVENT_SPAN] = TPROF2_SPAN,         [EVENT_VARIABLE] = TPROF2_VALUE,
+        [EVENT_MARK] = TPROF2_MARK,         [EVENT_FRAME] = TPROF2_FRAME,
+        [EVENT_WAIT] = TPROF2_WAIT,         [EVENT_THREAD_NAME] = TPROF2_THREAD_NAME,
+        [EVENT_DROPPED] = TPROF2_DROPPED,   [EVENT_CHECKPOINT] = TPROF2_HEARTBEAT,
+        [EVENT_INFO] = TPROF2_HEARTBEAT};
+    tprof2_event made = {.time = event->time, .kind = (tprof2_kind)kinds[event->kind], .type = TPROF2_UINT};
+    if (event->kind == EVENT_VARIABLE)
+        made.type = (tprof2_type)event->type;
+    if (event->kind == EVENT_DROPPED)
+        made.reason = event->type;
+    if (tprof2_has_number(made.kind) && (event->kind != EVENT_FRAME || (event->flags & EVENT_HAS_CPU_TIME)))
+        made.number = made.type == TPROF2_FLOAT ? event->value.float_bits : event->value.as_uint;
+    return made;
 }
 
 /* For a writer that has said why the format cannot hold this capture: no file is left. */

@@ -1,8 +1,5 @@
 /* easy_profiler's .prof files, as an input format. */
 #include "reader.h"
-#include "tools/base/memory.h"
-#include "tools/base/message.h"
-#include "tools/capture/source.h"
 #include "tools/formats/common/common.h"
 
 #include <inttypes.h>
@@ -105,8 +102,7 @@ static const char *take_descriptor(reader *prof, const uint8_t *record, size_t s
         site.file = intern(prof, record + file_at, size - file_at);
         taken = (descriptor){prof_add_site(&prof->line, prof->from, site), record[DESCRIPTOR_KIND]};
     }
-    RESERVE(prof->descriptors, prof->descriptor_capacity, prof->descriptor_count + 1);
-    prof->descriptors[prof->descriptor_count++] = taken;
+    APPEND(prof->descriptors, prof->descriptor_count, prof->descriptor_capacity, taken);
     return NULL;
 }
 

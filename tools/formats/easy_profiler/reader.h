@@ -3,8 +3,6 @@
 #ifndef TOOLS_FORMATS_EASY_PROFILER_READER_H
 #define TOOLS_FORMATS_EASY_PROFILER_READER_H
 
-#include "tools/base/memory.h"
-#include "tools/base/names.h"
 #include "tools/capture/source.h"
 
 /* The header of an easy_profiler file, which has had five layouts. */
@@ -79,8 +77,8 @@ typedef struct prof_timeline {
 
 static inline void prof_add_node(prof_timeline *line, prof_kind kind, uint32_t site, prof_span span)
 {
-    RESERVE(line->nodes, line->node_capacity, line->node_count + 1);
-    line->nodes[line->node_count++] = (prof_node){span, site & PROF_MAX_COUNT, kind & 3U};
+    APPEND(line->nodes, line->node_count, line->node_capacity,
+           (prof_node){span, site & PROF_MAX_COUNT, kind & 3U});
 }
 
 /* source_site, for a site that the timeline's records are to have. */

@@ -1,7 +1,5 @@
 #include "reader.h"
 
-#include "tools/base/message.h"
-
 #include <stdlib.h>
 
 uint32_t prof_add_site(prof_timeline *line, source *from, capture_site site)
@@ -63,8 +61,7 @@ static edge *order_edges(const prof_node *nodes, size_t count)
         while (depth > 0 && !is_child_of(&nodes[i], &nodes[parents[depth - 1].node]))
             *--first = parents[--depth];
         *--first = (edge){i & PROF_MAX_COUNT, false};
-        RESERVE(parents, capacity, depth + 1);
-        parents[depth++] = (edge){i & PROF_MAX_COUNT, true};
+        APPEND(parents, depth, capacity, (edge){i & PROF_MAX_COUNT, true});
     }
     while (depth > 0)
         *--first = parents[--depth];
@@ -145,8 +142,7 @@ static void send_thread_name(const sender *to, name_text name, const edge *edges
 void prof_send_timeline(prof_timeline *line, source *from, capture_thread *thread, uint32_t thread_name,
                         uint64_t start)
 {
-    if (line->loose_count > 1)
-        qsort(line->loose, line->loose_count, sizeof *line->loose, compare_instants);
+    SORT(line->loose, line->loose_count, compare_instants);
     edge *edges = order_edges(line->nodes, line->node_count);
     sender to = {.line = line, .from = from, .thread = thread};
     send_thread_name(&to, name_of(from->whole->names, thread_name), edges, start);

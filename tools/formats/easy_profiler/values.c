@@ -1,7 +1,5 @@
 #include "reader.h"
 
-#include "tools/base/memory.h"
-#include "tools/base/message.h"
 #include "tools/formats/common/common.h"
 
 #include <stdlib.h>

@@ -1,6 +1,5 @@
 #include "reader.h"
 
-#include "tools/base/memory.h"
 #include "tools/formats/common/common.h"
 
 #include <stdlib.h>

@@ -1,9 +1,6 @@
 /* Unreal Insights' .utrace files, as an input format. A declaration, a spec or a thread's name may stand
  * anywhere, so the file is read three times: for its types, for a survey, and for its scopes. */
 #include "reader.h"
-#include "tools/base/memory.h"
-#include "tools/base/message.h"
-#include "tools/capture/source.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,6 @@
 #ifndef TOOLS_FORMATS_UNREAL_READER_H
 #define TOOLS_FORMATS_UNREAL_READER_H
 
-#include "tools/base/names.h"
 #include "tools/capture/source.h"
 #include "wire.h"
 

@@ -1,8 +1,5 @@
 #include "reader.h"
 
-#include "tools/base/memory.h"
-#include "tools/base/message.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -114,8 +111,7 @@ static void queue_edge(utrace_thread *thread, uint64_t cycle, uint32_t name)
         thread->queue_start = 0;
         thread->queue_end = waiting;
     }
-    RESERVE(thread->queue, thread->queue_capacity, thread->queue_end + 1);
-    thread->queue[thread->queue_end++] = (struct timed_edge){cycle, name};
+    APPEND(thread->queue, thread->queue_end, thread->queue_capacity, (struct timed_edge){cycle, name});
     if (++thread->file->queued > MOST_QUEUED)
         empty_queue(thread);
     else if (!thread->stream->has_batches)

@@ -1,7 +1,5 @@
 #include "reader.h"
 
-#include "tools/base/memory.h"
-#include "tools/base/message.h"
 #include "tools/formats/common/common.h"
 
 #include <stdlib.h>
@@ -9,8 +7,7 @@
 
 static void add_pair(id_map *map, uint64_t id, uint64_t mapped)
 {
-    RESERVE(map->pairs, map->capacity, map->count + 1);
-    map->pairs[map->count++] = (struct id_pair){(uint32_t)id, (uint32_t)mapped};
+    APPEND(map->pairs, map->count, map->capacity, (struct id_pair){(uint32_t)id, (uint32_t)mapped});
 }
 
 static int compare_ids(const void *left_pair, const void *right_pair)
@@ -21,8 +18,7 @@ static int compare_ids(const void *left_pair, const void *right_pair)
 
 static void sort_map(id_map *map)
 {
-    if (map->count > 1)
-        qsort(map->pairs, map->count, sizeof *map->pairs, compare_ids);
+    SORT(map->pairs, map->count, compare_ids);
 }
 
 /* IDs are usually consecutive, and then need no search. */
@@ -92,9 +88,8 @@ static void take_spec(utrace_survey *survey, id_map *map, const utrace_event *ev
     capture_site site = {.name = take_name(survey, event->data), .line = (uint32_t)event->numbers[1]};
     site.file = take_name(survey, event->file);
     add_pair(map, event->numbers[0], survey->spec_count);
-    RESERVE(survey->specs, survey->spec_capacity, survey->spec_count + 1);
-    survey->specs[survey->spec_count++] =
-        (utrace_spec){site.name, site.file != EMPTY_NAME ? source_site(survey->from, site) : NO_SITE};
+    APPEND(survey->specs, survey->spec_count, survey->spec_capacity,
+           (utrace_spec){site.name, site.file != EMPTY_NAME ? source_site(survey->from, site) : NO_SITE});
 }
 
 static surveyed_stream *note_thread(utrace_survey *survey, size_t stream)

@@ -1,8 +1,6 @@
 #include "reader.h"
 
-#include "tools/base/memory.h"
 #include "tools/formats/common/common.h"
-#include "wire.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,5 @@
 #include "v1.h"
 
-#include "tools/base/memory.h"
-#include "tools/base/value.h"
-#include "tools/formats/common/common.h"
-
 #include <tprof/framing.h>
 #include <tprof/reference.h>
 

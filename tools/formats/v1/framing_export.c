@@ -1,5 +1,4 @@
 /* Writes the multi-thread framing. */
-#include "tools/formats/common/common.h"
 #include "v1.h"
 
 #include <tprof/framing.h>

@@ -1,7 +1,5 @@
 #include "v1.h"
 
-#include "tools/base/memory.h"
-
 #include <string.h>
 
 /* For each thread. It bounds the memory; beyond it, a damaged time costs what it leaps over. */
@@ -36,8 +34,7 @@ static bool finds_leap(const leap_finder *leaps, uint64_t now, uint64_t next_tim
 
 static void add_bound(leap_finder *leaps, tprof_checkpoint bound)
 {
-    RESERVE(leaps->bounds, leaps->bound_capacity, leaps->bound_count + 1);
-    leaps->bounds[leaps->bound_count++] = bound;
+    APPEND(leaps->bounds, leaps->bound_count, leaps->bound_capacity, bound);
 }
 
 /* A second recording, added to the file, also goes back. Its later checkpoints must not get a say. */

@@ -1,11 +1,6 @@
 /* Writes raw streams: OUT for one thread, and a file beside it for each of several. Which of the two it
  * is may show only at the end, and until then the bytes wait. */
-#include "tools/capture/source.h"
-#include "tools/formats/common/common.h"
 #include "v1.h"
-
-#include "tools/base/memory.h"
-#include "tools/base/output.h"
 
 #include <stdlib.h>
 

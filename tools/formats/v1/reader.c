@@ -1,8 +1,5 @@
 #include "v1.h"
 
-#include "tools/base/memory.h"
-#include "tools/base/message.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 

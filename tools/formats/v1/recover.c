@@ -1,8 +1,6 @@
 /* The first pass only looks for damaged times. The second follows the same rules, and writes. */
 #include "v1.h"
 
-#include "tools/base/memory.h"
-
 #include <tprof/encoder.h>
 #include <tprof/framing.h>
 

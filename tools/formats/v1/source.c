@@ -1,5 +1,4 @@
 /* Raw streams and the framing, as input formats. */
-#include "tools/capture/source.h"
 #include "v1.h"
 
 static capture_event *take_usual_events(source *from, tprof_decoder *decoder, capture_event *next,

@@ -1,8 +1,5 @@
 #include "v1.h"
 
-#include "tools/base/memory.h"
-#include "tools/formats/common/common.h"
-
 #include <stdlib.h>
 #include <tprof/narrow.h>
 
@@ -25,38 +22,12 @@ void stream_writer_free(stream_writer *writer)
     free(writer);
 }
 
-static tprof2_event as_request(const capture_event *event, name_text text)
-{
-    static const tprof2_kind kinds[EVENT_KIND_COUNT] = {[EVENT_CHECKPOINT] = TPROF2_HEARTBEAT,
-                                                        [EVENT_ZONE_START] = TPROF2_ZONE_START,
-                                                        [EVENT_ZONE_END] = TPROF2_ZONE_END,
-                                                        [EVENT_INFO] = TPROF2_HEARTBEAT,
-                                                        [EVENT_VARIABLE] = TPROF2_VALUE,
-                                                        [EVENT_THREAD_NAME] = TPROF2_THREAD_NAME,
-                                                        [EVENT_MARK] = TPROF2_MARK,
-                                                        [EVENT_WAIT] = TPROF2_WAIT,
-                                                        [EVENT_DROPPED] = TPROF2_DROPPED,
-                                                        [EVENT_SPAN] = TPROF2_SPAN,
-                                                        [EVENT_FRAME] = TPROF2_FRAME};
-    static const tprof2_type types[] = {[VALUE_INT] = TPROF2_INT,
-                                        [VALUE_UINT] = TPROF2_UINT,
-                                        [VALUE_FLOAT] = TPROF2_FLOAT,
-                                        [VALUE_DOUBLE] = TPROF2_DOUBLE};
-    tprof2_event request = {.kind = kinds[event->kind],
-                            .name.text = {text.bytes, text.size},
-                            .number = event->value.as_uint,
-                            .reason = event->type};
-    if (event->kind == EVENT_VARIABLE)
-        request.type = types[event->type];
-    if (request.type == TPROF2_FLOAT)
-        request.number = event->value.float_bits;
-    return request;
-}
-
 static void write_event(stream_writer *writer, uint64_t time, const capture_event *event)
 {
     tprof_encoder *encoder = &writer->encoder;
-    tprof2_event request = as_request(event, event_label(writer->names, event));
+    name_text name = event_label(writer->names, event);
+    tprof2_event request = event_to_version2(event);
+    request.name.text = (tprof2_text){name.bytes, name.size};
     /* A zone that was open stays open. Its reader ends it at the last event, which must be this late. */
     if (event->kind == EVENT_ZONE_END && (event->flags & EVENT_UNFINISHED)) {
         if (time == encoder->time)

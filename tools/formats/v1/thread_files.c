@@ -1,8 +1,5 @@
 #include "v1.h"
 
-#include "tools/base/memory.h"
-#include "tools/base/output.h"
-
 #include <dirent.h>
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -4,11 +4,6 @@
 #ifndef TOOLS_FORMATS_V1_V1_H
 #define TOOLS_FORMATS_V1_V1_H
 
-#include "tools/base/input.h"
-#include "tools/base/message.h"
-#include "tools/base/output.h"
-#include "tools/capture/capture.h"
-#include "tools/capture/event.h"
 #include "tools/formats/common/common.h"
 
 #include <tprof/decoder.h>

@@ -1,7 +1,5 @@
 #include "v1.h"
 
-#include "tools/base/memory.h"
-
 #include <stdlib.h>
 #include <tprof/validator.h>
 

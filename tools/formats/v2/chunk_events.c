@@ -1,7 +1,5 @@
 #include "events.h"
 
-#include "tools/base/message.h"
-
 #include <stdlib.h>
 #include <tprof/reader2.h>
 

@@ -1,8 +1,6 @@
 #include "v2.h"
 
 #include "events.h"
-#include "tools/base/value.h"
-#include "tools/formats/common/common.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,6 @@
 /* Version 2 as an output format. */
-#include "tools/formats/common/common.h"
 
 #include "events.h"
-#include "tools/base/memory.h"
-#include "tools/base/message.h"
 #include "v2.h"
 
 #include <stdlib.h>

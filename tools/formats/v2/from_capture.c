@@ -1,7 +1,5 @@
 #include "events.h"
 
-#include "tools/base/message.h"
-#include "tools/capture/source.h"
 #include "v2.h"
 
 #include <tprof/narrow.h>

@@ -1,7 +1,6 @@
 #include "v2.h"
 
 #include "events.h"
-#include "tools/capture/source.h"
 
 #include <tprof/listing2.h>
 

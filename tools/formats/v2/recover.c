@@ -1,7 +1,5 @@
 #include "v2.h"
 
-#include "tools/base/memory.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -107,8 +105,7 @@ static tprof_status save_sites(salvage *self, tprof2_chunk *chunk)
     site_range range = {chunk->first_site, 0, self->writer.site_count + 1};
     for (tprof2_site site; tprof2_next_site(chunk, &site); range.count++)
         writer_site(&self->writer, &site);
-    RESERVE(self->sites, self->site_range_capacity, self->site_range_count + 1);
-    self->sites[self->site_range_count++] = range;
+    APPEND(self->sites, self->site_range_count, self->site_range_capacity, range);
     self->last_site = range.first + range.count - 1;
     return TPROF_OK;
 }

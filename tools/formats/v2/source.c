@@ -2,7 +2,6 @@
  *
  * With a time range it reads only the chunks that bear on the range (section 7 of the spec). It passes over
  * the same ones in a pipe as in a file, so the result is the same, whatever they hold. */
-#include "tools/capture/source.h"
 #include "events.h"
 #include "v2.h"
 

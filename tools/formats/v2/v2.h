@@ -4,10 +4,6 @@
 #define TOOLS_FORMATS_V2_V2_H
 
 #include "file.h"
-#include "tools/base/input.h"
-#include "tools/base/names.h"
-#include "tools/base/output.h"
-#include "tools/capture/capture.h"
 #include "tools/formats/common/common.h"
 
 #include <tprof/decoder2.h>

@@ -39,10 +39,8 @@ bool walk_bytes(file_walk *walk, const uint8_t *bytes, size_t size, tprof2_chunk
 
 static void keep_sites(file_walk *walk, tprof2_chunk chunk)
 {
-    for (tprof2_site site; tprof2_next_site(&chunk, &site);) {
-        RESERVE(walk->sites, walk->site_capacity, walk->site_count + 1);
-        walk->sites[walk->site_count++] = copy_site(&site);
-    }
+    for (tprof2_site site; tprof2_next_site(&chunk, &site);)
+        APPEND(walk->sites, walk->site_count, walk->site_capacity, copy_site(&site));
 }
 
 void walk_enter(file_walk *walk, const tprof2_chunk *chunk)

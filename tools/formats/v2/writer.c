@@ -49,8 +49,7 @@ uint64_t writer_site(file_writer *writer, const tprof2_site *site)
         return 0;
     if (FIELDS_ROOM + writer->new_sites_size > TPROF2_CHUNK_EVENTS_SIZE)
         write_new_sites(writer);
-    RESERVE(writer->new_sites, writer->new_site_capacity, writer->new_site_count + 1);
-    writer->new_sites[writer->new_site_count++] = copy_site(site);
+    APPEND(writer->new_sites, writer->new_site_count, writer->new_site_capacity, copy_site(site));
     writer->new_sites_size += SITE_ROOM + site->name.size + site->file.size;
     writer->site_count++;
     if (writer->makes_many_chunks)
