@@ -11,53 +11,50 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).parents[2]
 HEADERS = "refcodec/include/tprof"
-CAPTURE = ["tools/capture", "tools/base"]
-RUNNER = ["conformance/runner", "conformance/adapters", "conformance/generator"]
-
-# A layer is a folder with all below it. Those outside refcodec/ may also use the library's public headers.
-MAY_USE = {
-    HEADERS: [],
-    "refcodec/codec": [],
-    "refcodec/read": ["refcodec/codec"],
-    "refcodec/parallel": ["refcodec/platform", "refcodec/read", "refcodec/codec"],
-    "refcodec/record": ["refcodec/codec"],
-    "refcodec/platform": [],
-    "refcodec/session": ["refcodec/platform", "refcodec/record", "refcodec/read", "refcodec/codec"],
-    "tools/base": [],
-    "tools/capture": ["tools/base"],
-    "tools/analysis": CAPTURE,
-    "tools/formats": ["tools/analysis", *CAPTURE],
-    "tools/report": ["tools/analysis", *CAPTURE],
-    "conformance/generator": [],
-    "conformance/adapters": [],
-    "conformance/runner": [*RUNNER, "tools/formats", "tools/base"],
-    "tools/cli": ["tools/report", "tools/formats", "tools/analysis", *CAPTURE, *RUNNER],
-    "examples": [],
-}
-FREESTANDING = [HEADERS, "refcodec/codec", "refcodec/read", "refcodec/record"]
 FREESTANDING_HEADERS = {"stdatomic.h", "stdbool.h", "stddef.h", "stdint.h"}
+ON_TOP = ["bench", "examples", "fuzz", "conformance/selftest", "refcodec/assurance"]
 
-# The part of the validator that needs threads has a folder of its own, but is not another layer.
-PART_OF = {"refcodec/parallel": "refcodec/read"}
-
+SOURCE_FILES = [
+    str(path.relative_to(ROOT))
+    for folder in ["bench", "conformance", "examples", "fuzz", "refcodec", "runtime", "tools", "vectors"]
+    for path in (ROOT / folder).rglob("*")
+    if path.suffix in (".c", ".h", ".cpp", ".py", ".js", ".mjs", ".rs")
+]
 SOURCES = {
-    str(path.relative_to(ROOT)): path.read_text()
-    for folder in [*MAY_USE, "tools", "bench", "fuzz"]
-    for path in (ROOT / folder).rglob("*.[ch]")
-    if "tests" not in path.relative_to(ROOT).parts
+    path: (ROOT / path).read_text()
+    for path in SOURCE_FILES
+    if path.endswith((".c", ".h")) and "/tests/" not in path
 }
+
+
+def read_layers():
+    """Each folder of the manual's table, with all that it may use. A row can name only rows below it."""
+    tree = (ROOT / "docs/architecture.md").read_text().split("\n## ")[1]
+    layers = {HEADERS: set()}
+    for folders, used in reversed(re.findall(r"^\| `(\S+)` \|.*\|(.*)\|$", tree, re.M)):
+        below = {layer for name in re.findall(r"`(\S+)`", used) for layer in expand(name)}
+        for folder in expand(folders):
+            if folder == folders or folder not in layers:  # a folder's own row beats a pattern
+                layers[folder] = below.union([HEADERS], *(layers[layer] for layer in below))
+    return layers
+
+
+def expand(pattern):
+    return [str(path.relative_to(ROOT)) for path in ROOT.glob(pattern) if path.is_dir()]
+
+
+MAY_USE = read_layers()
 
 
 def layer_of(path):
-    return next((layer for layer in MAY_USE if path.startswith(layer + "/")), path.partition("/")[0])
+    """The innermost folder that the table names."""
+    return next(str(folder) for folder in Path(path).parents if str(folder) in [*MAY_USE, *ON_TOP])
 
 
 def is_library(path):
-    return path.startswith("refcodec/")
+    return path.startswith(("refcodec/", "runtime/")) and layer_of(path) in MAY_USE
 
 
 def includes(path):
@@ -85,13 +82,13 @@ def expect_none(uses):
 
 def may_use(path, used):
     layer = layer_of(path)
-    if layer == "fuzz" or layer == layer_of(used):  # a harness may look inside what it tests
+    if layer in (layer_of(used), "fuzz"):  # a harness may look inside what it tests
         return True
     if is_library(used) and not is_library(path):
         return used.endswith(".c") or str(Path(used).parent) == HEADERS
-    if layer == "bench":
-        return layer_of(used) != "fuzz"
-    return layer_of(used) in [HEADERS, *MAY_USE[layer]]
+    if layer in ON_TOP:
+        return layer_of(used) in MAY_USE
+    return layer_of(used) in MAY_USE[layer] or (path, layer_of(used)) == ("tools/cli/main.c", "conformance")
 
 
 def test_code_depends_downward_and_on_no_private_header(build):
@@ -100,8 +97,7 @@ def test_code_depends_downward_and_on_no_private_header(build):
 
 
 def test_no_files_form_a_circle(build):
-    """A .c file and its .h count as one."""
-    edges = {(path[:-2], used[:-2]) for path, used in dependencies(build) if path[:-2] != used[:-2]}
+    edges = dependencies(build)
     reach = collections.defaultdict(set)
     for user, used in edges:
         reach[user].add(used)
@@ -112,10 +108,24 @@ def test_no_files_form_a_circle(build):
     expect_none({(user, used) for user, used in edges if user in reach[used]})
 
 
-@pytest.mark.parametrize("layer", FREESTANDING)
-def test_the_freestanding_layers_include_no_hosted_header(layer):
-    used = {name for path in SOURCES if layer_of(path) == layer for name in includes(path)}
-    assert used - set(SOURCES) <= FREESTANDING_HEADERS
+def test_the_conformance_suite_uses_no_analysis_report_or_foreign_format():
+    used = {layer.removeprefix("tools/") for layer in MAY_USE["conformance"] if layer.startswith("tools/")}
+    assert used == {"base", "capture", "formats/common", "formats/v1", "formats/v2"}
+
+
+def test_the_reference_codec_includes_no_hosted_header():
+    paths = [path for path in SOURCES if path.startswith("refcodec/") and is_library(path)]
+    assert {name for path in paths for name in includes(path)} - set(paths) <= FREESTANDING_HEADERS
+
+
+def test_no_folder_holds_over_30_source_files():
+    folder, count = collections.Counter(map(os.path.dirname, SOURCE_FILES)).most_common(1)[0]
+    assert count <= 30, folder
+
+
+def test_a_version_is_a_folder_except_in_the_names_that_users_write():
+    numbered = {path for path in SOURCES if re.search(r"(?<!/v)2\.[ch]$", path) and layer_of(path) != HEADERS}
+    assert numbered == {"fuzz/candidate2.h", "fuzz/example_decoder2.c"}
 
 
 # A comment says "private" of the fields after it, or of the whole struct that follows it.
@@ -135,6 +145,10 @@ def mark_private_fields(header, names):
         return fields[0].replace(fields[1], marked)
 
     return PRIVATE_FIELDS.sub(mark, SOURCES[header])
+
+
+# The part of the validator that needs threads shares the other part's fields.
+PART_OF = {"runtime/validation": "refcodec/read"}
 
 
 def owns(path, header):

@@ -3,7 +3,7 @@
 'use strict';
 const path = require('path');
 const KaitaiStream = require('kaitai-struct/KaitaiStream');
-const { listFile } = require('./listing2.js');
+const { listFile } = require('./v2/listing.js');
 
 const [folder, mode] = process.argv.slice(2);
 const { TharsisProf } = require(path.resolve(folder, 'TharsisProf.js'));
