@@ -1,4 +1,4 @@
-/* What a harness is written with. Each file in harnesses/ is one, and is found automatically.
+/* What a harness is written with. Each file in harnesses/ is one, and harnesses/v2/NAME.c is NAME2.
  *
  * It defines LLVMFuzzerTestOneInput, states its property with REQUIRE, frees what it allocates and
  * returns 0. It may call libtprof, generator.h and all of tools/ but cli/. These lines of its opening

@@ -8,7 +8,7 @@
 
 #include <jansson.h>
 
-/* What the runner knows of each mode, and the conformance levels of annex C. */
+/* levels.c: what the runner knows of each mode, and the conformance levels of annex C. */
 
 /* In a writing mode, an invalid input is one with a bad request. */
 typedef enum input_class { CLASS_CANONICAL, CLASS_TOLERATED, CLASS_INVALID, CLASS_COUNT } input_class;
@@ -69,7 +69,7 @@ static inline unsigned level_bit(const level *one)
 
 unsigned modes_of_levels(unsigned level_bits);
 
-/* One input in one mode, with all that is needed to judge an adapter's reply to it. */
+/* case.c: one input in one mode, with all that is needed to judge an adapter's reply to it. */
 
 enum { MAX_CASE_NAME = 96, MAX_CITED = 16 };
 
@@ -127,7 +127,7 @@ static inline const char *level_requirement(const test_case *test)
 
 bool cites(const test_case *test, const char *id);
 
-/* The golden vectors and the spec's requirements, which the build puts inside the program. */
+/* vectors.c: the golden vectors and the spec's requirements, which the build puts inside the program. */
 
 enum { VERSION_COUNT = 2 };
 
@@ -163,7 +163,7 @@ json_t *parse_json(view text, size_t flags);
 /* NULL if the member is missing or no string. */
 const char *json_text(const json_t *object, const char *key);
 
-/* What the reference implementation makes of any input. */
+/* oracle.c: what the reference implementation makes of any input. */
 
 /* Replaces what `into` holds with the reference adapter's output. */
 mode_result reference_output(adapter_mode mode, view input, output *into);
@@ -172,7 +172,7 @@ mode_result reference_output(adapter_mode mode, view input, output *into);
  * lets no runner send that input. */
 bool derive_expectation(test_case *test, case_store *store);
 
-/* The faults and findings of any bytes, by the reference codec alone. */
+/* survey.c: the faults and findings of any bytes, by the reference codec alone. */
 
 /* A fault or a finding. */
 typedef struct problem {
@@ -196,7 +196,7 @@ typedef struct survey {
 /* Surveys what that mode reads or writes: a stream, a framing or a version 2 file. */
 survey survey_bytes(adapter_mode mode, view bytes, problem_list *all);
 
-/* Whole files, in and out of memory. */
+/* files.c: whole files, in and out of memory. */
 
 /* "-" is standard input. Dies if it cannot be read. The caller frees the buffer. */
 output read_file(const char *path);

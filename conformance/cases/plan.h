@@ -46,7 +46,7 @@ const family *large_families(void);
 const family *seeded_families2(void);
 const family *large_families2(void);
 
-/* The cases of a run, in order. A generated case has only its name until it is built. */
+/* plan.c: the cases of a run, in order. A generated case has only its name until it is built. */
 
 enum { DEFAULT_SEED = 1 };
 
@@ -72,7 +72,7 @@ void plan_modes(plan *whole, unsigned modes);
 /* Completes `planned->test`. Its bytes last until `store` is next used. */
 void build_case(planned_case *planned, uint64_t seed, case_store *store);
 
-/* Which cases the user asked for. */
+/* selection.c: which cases the user asked for. */
 
 /* A case is selected if it meets each of these that is set. */
 typedef struct selection {
@@ -90,7 +90,7 @@ bool is_selected_by_content(const selection *wanted, const test_case *test);
 /* Prints the name and the reason of each. */
 void list_cases(output *out, const selection *wanted);
 
-/* Saves generated cases in the form of the golden vectors, for those who cannot run the runner. */
+/* export.c: saves generated cases in the form of the golden vectors, for those who cannot run the runner. */
 
 /* Returns how many it saved. Dies unless the folder is new or empty, and can be written. */
 size_t export_cases(const char *folder, const selection *wanted);

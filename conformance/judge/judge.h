@@ -5,7 +5,7 @@
 
 #include "conformance/cases/cases.h"
 
-/* Compares two listings as annex A asks. */
+/* difference.c: compares two listings as annex A asks. */
 
 typedef struct difference {
     size_t line;           /* from 1; 0 if there is none */
@@ -17,6 +17,8 @@ difference compare_listings(view expected, view actual, unsigned ignored);
 
 /* Whether the line could be in no listing of that mode, whatever its values. */
 bool is_malformed(adapter_mode mode, view line);
+
+/* judge.c and verdict.c: a reply, and what it amounts to. */
 
 typedef enum ending {
     ENDED_EXITED,
@@ -86,12 +88,12 @@ void quote_line(char *into, size_t room, view line, size_t column);
 
 verdict judge(const test_case *test, const reply *answer, bool ignores_times);
 
-/* Judges what a writer made of a case's requests. */
+/* judge_writer.c: judges what a writer made of a case's requests. */
 
 /* The adapter has exited 0 or 65. */
 verdict judge_writer(const test_case *test, const reply *answer, bool ignores_times);
 
-/* Tells an implementer what to fix. */
+/* describe.c: tells an implementer what to fix. */
 
 /* Prints the requirements, the explained bytes, the first line that differs and the adapter's own
  * messages. The text is safe for a terminal. */

@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <sys/types.h>
 
-/* A child process on three pipes, in a process group of its own. */
+/* process.c: a child process on three pipes, in a process group of its own. */
 
 typedef struct process {
     pid_t id; /* 0 when none is running */
@@ -54,7 +54,7 @@ static inline bool is_overdue(time_limit *limit, double now, size_t bytes_printe
     return limit->used > limit->seconds + limit->seconds_per_byte * (double)bytes_printed;
 }
 
-/* Sees to it that nothing an adapter starts outlives the run, however the run ends. */
+/* guard.c: sees to it that nothing an adapter starts outlives the run, however the run ends. */
 
 /* From here on orphans become our children, and a signal to stop only sets was_interrupted. */
 void begin_guard(void);
@@ -68,7 +68,7 @@ bool kill_strays(void);
 /* Kills the strays, then lets the signal, if one came, end the command. */
 void end_guard(void);
 
-/* Puts cases to the adapter under test: a process for each, or one that serves them all. */
+/* adapter.c: puts cases to the adapter under test: a process for each, or one that serves them all. */
 
 typedef struct adapter {
     char *const *command;
@@ -97,8 +97,8 @@ void ask_in_mode(connection *line, const char *mode, const test_case *test);
 
 void close_connection(connection *line);
 
-/* Finds out whether an adapter has an optional mode. It may meet one that it lacks with a usage error or
- * worse. */
+/* probe.c: finds out whether an adapter has an optional mode. It may meet one that it lacks with a usage
+ * error or worse. */
 
 typedef enum presence { MODE_PRESENT, MODE_DECLINED, MODE_DOUBTFUL } presence;
 

@@ -11,7 +11,7 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
-/* Reads a known-failures file, whose form the manual gives. */
+/* known.c: reads a known-failures file, whose form the manual gives. */
 
 /* A line gives one for each combination of the words in its braces. */
 typedef struct known_entry {
@@ -34,7 +34,7 @@ void free_known_failures(known_failures *known);
 
 bool entry_covers(const known_entry *entry, const test_case *test);
 
-/* What a run of the suite against one adapter is asked for, and what it finds. */
+/* run.c: what a run is asked for, and what it finds. */
 
 typedef struct run_options {
     adapter program;
@@ -106,13 +106,11 @@ static inline bool is_new_failure(const case_result *result)
     return is_failure(result->outcome) && !result->is_expected_to_fail;
 }
 
-/* One run of the suite against one adapter. */
-
 /* Dies if the adapter cannot be started, or the options select no case. */
 void run_suite(suite_run *run, const run_options *options);
 void free_run(suite_run *run);
 
-/* What a run adds up to: by level, by requirement and as a whole. */
+/* tally.c: what a run adds up to: by level, by requirement and as a whole. */
 
 typedef struct tally {
     size_t passed, failed, known, skipped; /* `failed` leaves out the known failures */
@@ -148,7 +146,7 @@ typedef struct shortfall {
 shortfall shortfall_of(const suite_run *run);
 bool has_passed(const suite_run *run);
 
-/* One mistake fails many cases. Failures that look alike are counted as one cause. */
+/* causes.c: one mistake fails many cases. Failures that look alike are counted as one cause. */
 
 typedef struct cause {
     size_t example; /* the index of its first case, and of a new failure if it has one */
@@ -166,7 +164,7 @@ cause_list causes_in(const suite_run *run, const level *failed);
 
 bool have_one_cause(const case_result *one, const case_result *other);
 
-/* Holds a run to its known failures: those cases must fail, and no others. */
+/* expected_failures.c: holds a run to its known failures: those cases must fail, and no others. */
 
 /* For each mode, the lowest class of input on which a known failure's mistake could show. */
 typedef struct mistake_reach {
@@ -182,7 +180,7 @@ bool build_judgeable_case(suite_run *run, size_t index, const mistake_reach *rea
 
 void find_stale_entries(suite_run *run);
 
-/* Runs planned cases on several threads, each with its own line to the adapter. */
+/* workers.c: runs planned cases on several threads, each with its own line to the adapter. */
 
 typedef struct worker {
     struct worker_pool *pool;
@@ -213,7 +211,7 @@ void run_cases_until(worker_pool *pool, size_t end);
 
 void stop_workers(worker_pool *pool);
 
-/* Progress on standard error: one line redrawn on a terminal, and a plain one now and then in a log. */
+/* heartbeat.c: progress, as one line redrawn on a terminal, or a plain one now and then in a log. */
 
 /* The plain lines come from a thread of their own, so that one slow case is no silence. 0 asks for none. */
 void start_heartbeat(double interval_seconds);
@@ -222,7 +220,7 @@ void stop_heartbeat(void);
 /* Any thread may call this. The strings must stay in place. */
 void note_progress(const char *activity, size_t done, size_t total, const char *unit);
 
-/* Chooses the failures worth showing in full, shrinks them, and saves them with a replay command. */
+/* failures.c: chooses the failures worth showing in full, and shrinks and saves them for replay. */
 
 void follow_up_failures(suite_run *run, connection *line);
 

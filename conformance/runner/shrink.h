@@ -1,11 +1,8 @@
-/* Shrinking a failure. splice.c knows where an input can be cut, and shrink.c tries the cuts on the adapter.
- */
+/* Shrinks a failure: splice.c knows where an input can be cut, and shrink.c tries the cuts. */
 #ifndef CONFORMANCE_RUNNER_SHRINK_H
 #define CONFORMANCE_RUNNER_SHRINK_H
 
 #include "runner.h"
-
-/* Ranges of an input, and edits to them. */
 
 typedef enum part_kind {
     PART_OUTER,       /* a chunk, or an offset to seek */
@@ -42,7 +39,7 @@ static inline void add_byte_parts(part_list *list, size_t start, size_t end)
         add_part(list, start, end - start > step ? start + step : end);
 }
 
-/* Finds the parts of an adapter's input, and edits it so that the counts and offsets in it still hold. */
+/* splice.c: finds an input's parts, and edits it so that the counts and offsets in it still hold. */
 
 /* Replaces the list's content. The parts are in order, and need not cover the input. */
 void list_parts(adapter_mode mode, view input, part_kind kind, part_list *list);
@@ -56,7 +53,7 @@ uint64_t time_before(view requests, size_t offset);
 /* Leaves out the lines in `removed`, and makes those after it earlier by `ticks`. */
 void shift_requests(view requests, part removed, uint64_t ticks, output *into);
 
-/* The part of splice.h's job that knows version 2's files. */
+/* v2/splice.c: the same for version 2's files. */
 
 void list_file2_parts(view file, part_kind kind, part_list *list);
 
@@ -66,7 +63,7 @@ part first_body_of_file2(view file);
  * or as wrong, as they were before. */
 void mend_file2(view file, const splice *edit, uint8_t *edited);
 
-/* Makes a failing case's input as small as it can while the failure stays the same. */
+/* shrink.c: makes a failing case's input as small as it can while the failure stays the same. */
 
 typedef struct shrink_request {
     connection *line;

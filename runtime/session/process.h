@@ -66,10 +66,9 @@ typedef struct tprof_thread_tally {
 tprof_thread_tally tprof_tally_of_thread(void);
 
 /* The session's handle. A call through it stores a word in the calling thread's ring. */
-
 extern tprof_recorder tprof_session_handle;
 
-/* A session's options, as the program or its environment gives them. */
+/* settings.c: a session's options, as the program or its environment gives them. */
 
 /* Options, with room for their texts. */
 typedef struct tprof_settings {

@@ -19,8 +19,8 @@ __attribute__((format(printf, 1, 2)))
 #endif
 void tprof_warn(const char *format, ...);
 
-/* A run is a program and all that it starts, for as long as TPROF_OUTPUT stays the same. Its recorders know
- * one another by TPROF_RUN, which the first of them adds to the environment. */
+/* run.c: a run is a program and all that it starts, for as long as TPROF_OUTPUT stays the same. Its recorders
+ * know one another by TPROF_RUN, which the first of them adds to the environment. */
 
 typedef struct tprof_run_mark {
     uint64_t start_ns; /* on the wall clock, which also names the run */
@@ -43,7 +43,7 @@ void tprof_take_run_stream(void);
 
 uint64_t tprof_hash_text(uint64_t hash, const char *text);
 
-/* Owns a recorder's files, by one rule: a new run replaces the named file, and within a run nothing
+/* output.c: owns a recorder's files, by one rule: a new run replaces the named file, and within a run nothing
  * overwrites anything. A later recorder of the run gets a name of its own, PATH.PID, and says so.
  *
  * A lock shows that a file is in use, and a label outside its contents shows which run wrote it. Call these
@@ -98,7 +98,8 @@ int tprof_close_output(tprof_output *output);
 /* Closes one that is not ours to label, as in the child of a fork. */
 void tprof_abandon_output(const tprof_output *output);
 
-/* Turns a session's chunks into version 1's multi-thread framing. Zeroed memory is one that has written none.
+/* despiker.c: turns a session's chunks into version 1's multi-thread framing. Zeroed memory is one that has
+ * written none.
  */
 
 /* One of the framing's thread indices. */
@@ -119,7 +120,8 @@ typedef struct tprof_despiker {
 bool tprof_to_despiker(tprof_despiker *despiker, const tprof_sites *sites, const uint8_t *bytes, size_t size,
                        tprof_buffer *out);
 
-/* One capture, of either version, on its way to an output. Those that return an int give 0 or an errno value.
+/* sink.c: one capture, of either version, on its way to an output. Those that return an int give 0 or an
+ * errno value.
  */
 
 typedef struct tprof_sink {
@@ -143,7 +145,8 @@ int tprof_end_sink(tprof_sink *sink);
 
 void tprof_free_sink(tprof_sink *sink);
 
-/* The flight recorder's window: the newest chunks that fit. Each restates what is open, so it only discards.
+/* window.c: the flight recorder's window: the newest chunks that fit. Each restates what is open, so it only
+ * discards.
  */
 
 /* Zero all but its memory, which holds any one chunk. */
@@ -155,8 +158,8 @@ typedef struct tprof_window {
 
 void tprof_keep_in_window(tprof_window *window, tprof2_text chunks);
 
-/* Where a session's chunks go: to its output, or to the flight recorder's window and from there to dumps. It
- * tells of each failure on standard error. Those that return an int give 0 or an errno value. */
+/* store.c: where a session's chunks go: to its output, or to the flight recorder's window and from there to
+ * dumps. It tells of each failure on standard error. Those that return an int give 0 or an errno value. */
 
 /* Zeroed memory, with the first four set, is one that can be opened. */
 typedef struct tprof_store {

@@ -43,7 +43,8 @@ static inline void tprof_free_buffer(tprof_buffer *buffer)
     *buffer = (tprof_buffer){NULL, 0, 0};
 }
 
-/* Turns readings of a session's clock into nanoseconds that never fall, and that go on if the clock restarts.
+/* timeline.c: turns readings of a session's clock into nanoseconds that never fall, and that go on if the
+ * clock restarts.
  */
 
 /* The clock's life between two restarts. */
@@ -138,7 +139,8 @@ TPROF_INLINE uint64_t tprof_scope_entry(uint64_t level, unsigned token)
     return level << 16 | token;
 }
 
-/* Turns one thread's words into chunks of version 2, and mends what the program got wrong in its nesting. */
+/* track.c: turns one thread's words into chunks of version 2, and mends what the program got wrong in its
+ * nesting. */
 
 /* Encodes from `word` up to `end`, or to a TPROF_WRAP_FORM before it. Returns where it stopped, which is
  * after `end` if an event lies across that. */
@@ -154,9 +156,9 @@ tprof_counts tprof_track_counts(const tprof_track *track);
 /* Completes the chunk under way. Do it before turning to another track. */
 void tprof_track_pause(tprof_track *track);
 
-/* The writer's fast loop. In the chunk that is open, it writes starts and values whose names have a site, and
- * ends that are in order, each soon after the last. It stops at anything else, which the reference encoder
- * gets. */
+/* usual_words.c: the writer's fast loop. In the chunk that is open, it writes starts and values whose names
+ * have a site, and ends that are in order, each soon after the last. It stops at anything else, which the
+ * reference encoder gets. */
 
 /* Returns where it stopped. */
 const uint64_t *tprof_read_usual_words(tprof_track *track, const uint64_t *word, const uint64_t *end);

@@ -23,8 +23,8 @@ static inline double percent_of(uint64_t part, uint64_t whole)
     return whole > 0 ? 100 * ((double)part / (double)whole) : 0;
 }
 
-/* The order of most results: by group, then greatest figure first, then by name. Sorting these small records,
- * and not pointers to what they stand for, saves most of the cache misses. */
+/* common.c: the order of most results: by group, then greatest figure first, then by name. Sorting these
+ * small records, and not pointers to what they stand for, saves most of the cache misses. */
 
 typedef struct ranked {
     uint32_t group;
@@ -35,7 +35,7 @@ typedef struct ranked {
 
 void sort_ranked(ranked *items, size_t count);
 
-/* What the values of one variable came to. */
+/* variable.c: what the values of one variable came to. */
 
 typedef struct typed_value {
     value number;

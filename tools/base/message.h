@@ -35,7 +35,7 @@ static inline const char *plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
-/* Counts what a format could not hold. main reports the totals in one line. */
+/* loss.c: counts what a format could not hold. main reports the totals in one line. */
 
 /* `what` is a literal, such as "names cut to 255 bytes". */
 void count_loss(const char *what, uint64_t count);
@@ -45,7 +45,8 @@ char *describe_losses(void);
 
 void report_losses(void);
 
-/* A progress line on standard error. It shows only on a terminal, and only once the work has proved long. */
+/* progress.c: a progress line on standard error. It shows only on a terminal, and only once the work has
+ * proved long. */
 
 /* Cheap enough to call for each buffer or case. A `total` of 0 is unknown. */
 void progress_show(const char *activity, uint64_t done, uint64_t total, const char *unit);

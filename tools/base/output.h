@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <yajl/yajl_common.h>
 
-/* Turns any bytes into valid UTF-8 that is only text. A byte that must not pass becomes \xNN. */
+/* escape.c: turns any bytes into valid UTF-8 that is only text. A byte that must not pass becomes \xNN. */
 
 #define ESCAPED_SIZE(size) (4 * (size))
 
@@ -33,7 +33,7 @@ char *escape(char *at, const void *bytes, size_t size, escape_rule rule);
 /* The terminal columns that escaped text fills. */
 size_t text_width(const char *text, size_t size);
 
-/* Buffered output to a file, a pipe or memory. Any I/O error ends the command with a message. */
+/* output.c: buffered output to a file, a pipe or memory. Any I/O error ends the command with a message. */
 
 /* A zeroed one collects text in memory, from `buffer` to `buffer + used`; free `buffer` afterwards. */
 typedef struct output {
@@ -79,7 +79,7 @@ void output_decimal(output *out, uint64_t number);
 void output_spaces(output *out, size_t count);
 void output_escaped(output *out, const void *bytes, size_t size, escape_rule rule);
 
-/* Any bytes as one string of JSON or CSV, with its quotes. Bytes that are not UTF-8 show as \xNN. */
+/* quote.c: any bytes as one string of JSON or CSV, with its quotes. Bytes that are not UTF-8 show as \xNN. */
 
 void output_json_string(output *out, const void *bytes, size_t size);
 
@@ -90,7 +90,8 @@ void output_csv_string(output *out, const void *bytes, size_t size);
 
 extern yajl_alloc_funcs json_memory;
 
-/* An output file that takes its name only once it is complete, so that a failed run harms nothing. */
+/* output_file.c: an output file that takes its name only once it is complete, so that a failed run harms
+ * nothing. */
 
 /* NULL or "-" is standard output. A link is followed. A device, a pipe or a file that is open already, as
  * /dev/stdout is, is written directly. */
@@ -115,12 +116,12 @@ void output_discard(output *out);
 /* The two joined, with a number after them if a file has that name. The caller frees it. */
 char *unused_path(const char *path, const char *suffix);
 
-/* Files that have no name, and so go with the command however it ends. */
+/* scratch.c: files that have no name, and so go with the command however it ends. */
 
 /* In TMPDIR, which tmpfile would ignore. Returns a descriptor for reading and writing. */
 int create_scratch_file(void);
 
-/* Keeps a command from writing to a file that it reads, under whatever name. */
+/* claim.c: keeps a command from writing to a file that it reads, under whatever name. */
 
 typedef enum file_role { CLAIM_INPUT, CLAIM_OUTPUT } file_role;
 

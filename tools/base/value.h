@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <string.h>
 
-/* A variable's value. Foreign formats have wider ones than a stream can hold. */
+/* value.c: a variable's value. Foreign formats have wider ones than a stream can hold. */
 
 /* The first three are numbered as tprof_type is. */
 typedef enum value_type { VALUE_INT = TPROF_INT, VALUE_UINT, VALUE_FLOAT, VALUE_DOUBLE } value_type;
@@ -52,7 +52,7 @@ value_text format_value(value_type type, value number);
 
 const char *value_type_word(value_type type);
 
-/* Times as people write them. All are nanoseconds inside. */
+/* units.c: times as people write them. All are nanoseconds inside. */
 
 typedef struct time_text {
     char text[40];

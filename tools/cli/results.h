@@ -7,7 +7,7 @@
 
 #include <tprof/listing.h>
 
-/* How the analysing commands print a share, a variable, a name or a thread. */
+/* cells.c: how the analysing commands print a share, a variable, a name or a thread. */
 
 void table_percent(table *rows, double percent);
 void table_variable(table *rows, const variable_summary *values); /* count, min, max and last */
@@ -40,7 +40,8 @@ uint64_t recording_time(const capture *whole, uint64_t zones);
 void explain_cut_calls(void);
 void explain_recording_time(const capture *whole, uint64_t zones, uint64_t active, bool has_short);
 
-/* What dump, zones and vars share: one record a line, after its thread if there may be several. */
+/* record_list.c: what dump, zones and vars share: one record a line, after its thread if there may be
+ * several. */
 
 #define THREAD_COLUMN                                                                                        \
     {                                                                                                        \
@@ -74,7 +75,7 @@ void list_hex_name(output *out, name_text name);
 /* Reads the capture, whose receiver prints the records. Returns the exit status. */
 int list_records(record_list *list, capture *whole);
 
-/* The three tables of `tprof stats`. */
+/* stats_tables.c: the three tables of `tprof stats`. */
 
 /* Zero it, and set the first group. */
 typedef struct zone_table {

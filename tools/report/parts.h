@@ -28,8 +28,8 @@ static inline void show_text(shown_text *shown, name_text text)
     shown->size = (size_t)(stpcpy(end, shown->is_cut ? "..." : "") - shown->bytes);
 }
 
-/* A JSON document in a column. Every list in it has a budget of bytes, which bounds the page's size whatever
- * the capture holds, and what a list leaves out is noted for the page to show. */
+/* document.c: a JSON document in a column. Every list in it has a budget of bytes, which bounds the page's
+ * size whatever the capture holds, and what a list leaves out is noted for the page to show. */
 
 /* In bytes before packing. A list passes its budget by at most one entry, so together they always fit. */
 enum {
@@ -87,12 +87,12 @@ static inline bool within(const document *data, size_t budget)
     return data->spent < budget;
 }
 
-/* The document that sums up the whole capture, however much of its detail the page has room for. */
+/* summary.c: the document that sums up the whole capture, however little detail fits in the page. */
 
 /* Opens and closes it. */
 void write_summary(document *data, report *page, const capture *whole, bool is_damaged);
 
-/* Two ways to make packed events smaller: round their times, or keep only some. */
+/* thinning.c: two ways to make packed events smaller: round their times, or keep only some. */
 
 /* Packs them again with their times in units of so many nanoseconds. Returns whether any time changed. */
 bool round_events(packed_events *rounded, const packed_events *all, uint64_t unit);
@@ -119,14 +119,14 @@ typedef struct thinning {
  * Whatever is kept keeps the zones around it. */
 void thin_events(packed_events *kept, const packed_events *all, thinning *plan);
 
-/* Which stretches of a capture keep their detail, when not all can. */
+/* windows.c: which stretches of a capture keep their detail, when not all can. */
 
 /* Gives the plan windows, which the caller frees, to suit its allowance: the slowest frames, examples of each
  * cause and each change, and runs of ordinary frames from all along the capture. Without frames, they are
  * evenly spaced. The runs hold at most `most_frames`. */
 void choose_windows(thinning *plan, const report *page, uint64_t most_frames);
 
-/* The frames, each with its explanation, packed for page/frames.js. */
+/* frame_list.c: the frames, each with its explanation, packed for page/frames.js. */
 
 enum { FRAME_TIMES, FRAME_NOTES, FRAME_GROWTH, FRAME_COLUMN_COUNT };
 
@@ -147,7 +147,7 @@ static inline uint64_t frame_total(const frame_analysis *frames)
     return frames->durations.count + frames->cut_count;
 }
 
-/* The events and the frames: all of them if there is room, or else as much as fits. */
+/* detail.c: the events and the frames: all of them if there is room, or else as much as fits. */
 
 /* Prints columns whose packed sizes come to at most `room`. */
 void print_detail(report *page, const capture *whole, const document *summary, uint64_t room, output *out);

@@ -24,7 +24,7 @@ size_t generate_framing(choices *source, generated_class wanted, uint8_t *out, s
 /* The input of the adapter's seek mode: a line of offsets, then a valid stream. */
 size_t generate_seek(choices *source, generated_class wanted, uint8_t *out, size_t capacity);
 
-/* Version 1 streams with one fault each. */
+/* faults.c: version 1 streams with one fault each. */
 
 /* Faults are numbered, so that a sweep can put each one at each place in an event. The stream is
  * invalid if the capacity is at least FAULT_ROOM, and would be valid but for that one fault. */
@@ -38,7 +38,7 @@ size_t generate_fault(choices *source, size_t fault, uint8_t *out, size_t capaci
 size_t count_placed_faults(void);
 size_t generate_placed_fault(choices *source, size_t number, uint8_t *out, size_t capacity);
 
-/* The inputs of the adapter's writing modes for version 1. */
+/* requests.c: the inputs of the adapter's writing modes for version 1. */
 
 /* Any of these may be joined with |. */
 enum {

@@ -10,9 +10,8 @@
 /* The input's first byte says what it stands for:
  *
  *     the signature's     itself, with every chunk's checksum repaired
- *     0x1f and so on      what make_subject says, by version 2's generator, whose damage takes in wrong
- * checksums any other           a file with three sites and one chunk, whose time it chooses; the rest are
- * its events */
+ *     0x1f and so on      as in make_subject, but by version 2's generator, which also damages checksums
+ *     any other           the time of the one chunk of a file with three sites; the rest are its events */
 subject make_file2(const uint8_t *data, size_t size);
 
 typedef struct record2 {

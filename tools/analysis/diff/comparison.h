@@ -5,7 +5,7 @@
 #include "tools/analysis/frames/frames.h"
 #include "tools/analysis/stats/statistics.h"
 
-/* What each name cost in one run, as `tprof diff` compares it. */
+/* run_costs.c: what each name cost in one run, as `tprof diff` compares it. */
 
 /* A run's frames are cut into so many parts, which show how much a cost varies within it. */
 enum { RUN_PARTS = 8 };
@@ -38,7 +38,7 @@ typedef struct run_costs {
  * their pattern, which is added to the table. */
 run_costs run_costs_of(statistics *stats, frame_analysis *frames);
 
-/* A name's cost against the noise. */
+/* comparison.c: a name's cost against the noise. */
 
 /* With so many runs a side, the noise is only what the runs show between them. */
 enum { ENOUGH_RUNS = 3 };

@@ -15,7 +15,7 @@
 #include "tools/analysis/histogram.h"
 #include "tools/base/output.h"
 
-/* The part of finding frames that sees every event: it logs them, and tallies what could be frames. */
+/* frame_intake.c: logs every event, and tallies what could be frames. */
 
 /* A zeroed one is empty. */
 typedef struct frame_intake {
@@ -35,13 +35,15 @@ void intake_settle(frame_intake *intake, const name_table *names);
 
 void intake_free(frame_intake *intake);
 
-/* Finds where a thread's frames became slower or faster and stayed so. */
+/* frame_changes.c: finds where a thread's frames became slower or faster and stayed so. */
 
 /* A change lasts for at least this part of a thread's frames, so there are fewer than this many. */
 enum { MOST_CHANGES = 20 };
 
 /* Fills `changes` in the order of their frames, and returns how many there are. */
 size_t find_changes(frame_explainer *explainer, const frame_track *track, lasting_change *changes);
+
+/* frames.c: the analysis as a whole. */
 
 #define MAX_WORST_FRAMES 1000
 #define MOST_FRAMES 10000000
@@ -108,7 +110,8 @@ void rank_frame(const frame **list, size_t *count, size_t limit, const frame *of
 
 void frames_free(frame_analysis *frames);
 
-/* What else happened in a frame. Each function but the last returns an array that the caller frees. */
+/* frame_details.c: what else happened in a frame. Each function but the last returns an array that the caller
+ * frees. */
 
 /* What each other thread's names cost meanwhile, the greatest self time first. See a cost_sheet's
  * `rough_below`. */
@@ -130,8 +133,8 @@ frame *stalls_outside_frames(frame_analysis *frames, size_t *count);
 /* The mean of a variable's last finite value in the frames around this one, or NaN. */
 double variable_nearby(const frame_analysis *frames, const frame *one, uint32_t name);
 
-/* What the analysis found, in the words that both `tprof frames` and the report use. None ends in a full
- * stop, and names are not escaped. */
+/* frame_words.c: what the analysis found, in the words that both `tprof frames` and the report use. None ends
+ * in a full stop, and names are not escaped. */
 
 /* "the zones 'Step'" */
 void describe_choice(output *out, const frame_choice *choice);

@@ -14,8 +14,8 @@
 #include <stdint.h>
 #include <yajl/yajl_parse.h>
 
-/* The "args" of one event, as a flat list of keys and texts. The members of an object in it have keys such
- * as "data.url". Anything deeper, and any array, is one text. A zeroed one is empty. */
+/* arguments.c: the "args" of one event, as a flat list of keys and texts. The members of an object in it have
+ * keys such as "data.url". Anything deeper, and any array, is one text. A zeroed one is empty. */
 
 typedef enum argument_kind { ARGUMENT_NULL, ARGUMENT_NUMBER, ARGUMENT_OTHER, ARGUMENT_STRING } argument_kind;
 
@@ -52,7 +52,7 @@ const char *argument_called(const chrome_arguments *self, const char *key);
 
 void arguments_free(chrome_arguments *self);
 
-/* Chrome's microseconds, read from their digits: a double has too few for a time since 1970. */
+/* time.c: Chrome's microseconds, read from their digits: a double has too few for a time since 1970. */
 
 typedef struct chrome_time {
     enum { TIME_MISSING, TIME_GIVEN, TIME_TOO_LARGE } state;
@@ -114,7 +114,7 @@ static inline void add_to_key(output *key, const chrome_event *event, chrome_tex
     output_bytes(key, "", 1);
 }
 
-/* The processes and threads of a Chrome trace, each thread with its timeline. */
+/* threads.c: the processes and threads of a Chrome trace, each thread with its timeline. */
 
 /* Names are numbers in the capture's table, and EMPTY_NAME where the trace gives none. */
 typedef struct trace_process {
@@ -152,7 +152,8 @@ trace_process *process_of(chrome_threads *threads, chrome_event *event);
 /* Sends the timelines, and frees everything. */
 void send_threads(chrome_threads *threads, source *from);
 
-/* Pairs the starts and ends of async events, which share an ID and may lie in different threads, into spans.
+/* async.c: pairs the starts and ends of async events, which share an ID and may lie in different threads,
+ * into spans.
  */
 
 /* A zeroed one is empty. */
@@ -170,12 +171,13 @@ void async_add(chrome_async *self, chrome_threads *threads, chrome_event *event,
  */
 void async_finish(chrome_async *self, chrome_threads *threads, int64_t last_time);
 
-/* Turns a counter event into a variable for each of its series. */
+/* counter.c: turns a counter event into a variable for each of its series. */
 
 /* Returns how many it added. */
 size_t add_counter(timeline *line, name_table *names, chrome_event *event, int64_t time);
 
-/* Counts the arguments that are left out, and names the keys that --arg is likeliest to be wanted for. */
+/* hint.c: counts the arguments that are left out, and names the keys that --arg is likeliest to be wanted
+ * for. */
 
 /* A zeroed one is empty. */
 typedef struct argument_hint {
@@ -190,7 +192,7 @@ void hint_take(argument_hint *hint, chrome_argument left_out);
 /* Counts the loss, and frees the hint. */
 void hint_finish(argument_hint *hint);
 
-/* Gives Chrome's trace events their meaning, and collects them by thread. */
+/* trace.c: gives Chrome's trace events their meaning, and collects them by thread. */
 
 typedef struct chrome_trace {
     chrome_threads threads;
@@ -219,7 +221,7 @@ const char *chrome_trace_add(chrome_trace *trace, chrome_event *event);
 /* Sends all that was added, and frees the trace. */
 void chrome_trace_finish(chrome_trace *trace);
 
-/* Picks the trace events out of JSON, as YAJL's callbacks. */
+/* parser.c: picks the trace events out of JSON, as YAJL's callbacks. */
 
 typedef enum chrome_stop { NOT_STOPPED, STOPPED_AT_EVENT, STOPPED_FOR_GOOD } chrome_stop;
 

@@ -77,12 +77,13 @@ int timeline_by_time(const void *left_item, const void *right_item);
 
 void timeline_context_free(timeline_context *context);
 
-/* Finds each start's end. An end closes the latest open zone of its name, or else the innermost one. */
+/* timeline_pairs.c: finds each start's end. An end closes the latest open zone of its name, or else the
+ * innermost one. */
 
 /* Turns the starts of a timeline that is sorted by time into whole zones, and spends its ends. */
 void timeline_pair(timeline *line, timeline_context *context, bool was_in_order);
 
-/* Puts a timeline in order, nests its zones and sends it. */
+/* timeline_send.c: puts a timeline in order, nests its zones and sends it. */
 
 /* Sends the events, after the thread's name unless that is empty. That uses the items up. */
 void timeline_send(timeline *line, uint32_t thread_name, timeline_context *context, source *from,

@@ -76,7 +76,8 @@ static inline void export_refuse(capture *whole, int status)
     capture_stop(whole, status);
 }
 
-/* Output that must wait its turn. Most of it waits in a scratch file, so that memory stays bounded. */
+/* backlog.c: output that must wait its turn. Most of it waits in a scratch file, so that memory stays
+ * bounded. */
 
 /* One serves any number of backlogs, which keeps them within the limit on open files. Zeroed at first. */
 typedef struct scratch_file {
@@ -116,7 +117,8 @@ static inline void output_number(output *out, uint64_t number, size_t size)
     output_bytes(out, &number, size);
 }
 
-/* What the readers of text formats share. They take UTF-8, and name the cause where a file is not that. */
+/* text_file.c: what the readers of text formats share. They take UTF-8, and name the cause where a file is
+ * not that. */
 
 /* The first bytes as a string, to be recognised by their ASCII: without a byte-order mark, or the zero
  * bytes of UTF-16. */
@@ -130,7 +132,7 @@ size_t utf8_mark_size(const uint8_t *bytes, size_t size); /* 0 if there is no by
 /* Skips a byte-order mark. Returns false, having failed the source, for UTF-16. */
 bool open_text_file(source *from);
 
-/* The layout of an explanation: offsets and bytes on the left, and their meaning on the right. */
+/* annotation.c: lays out an explanation: offsets and bytes on the left, their meaning on the right. */
 
 typedef struct annotation {
     output *out;

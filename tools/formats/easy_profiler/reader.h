@@ -5,7 +5,7 @@
 
 #include "tools/capture/source.h"
 
-/* The header of an easy_profiler file, which has had five layouts. */
+/* header.c: the header of an easy_profiler file, which has had five layouts. */
 
 #define PROF_SIGNATURE "ysaE"
 #define PROF_SIGNATURE_SIZE 4
@@ -24,7 +24,7 @@ bool prof_matches(const uint8_t *bytes, size_t size);
 /* Reads past the header. False after a fault. */
 bool prof_read_header(source *from, prof_header *header);
 
-/* The values of an easy_profiler file: single numbers, arrays and text. */
+/* values.c: the values of an easy_profiler file: single numbers, arrays and text. */
 
 /* Adds the value in this record to `kept`. Returns what is wrong with the record, or NULL. */
 const char *prof_keep_value(output *kept, const uint8_t *record, size_t size);
@@ -33,8 +33,8 @@ const char *prof_keep_value(output *kept, const uint8_t *record, size_t size);
  */
 size_t prof_send_value(source *from, capture_thread *thread, capture_event variable, const uint8_t *kept);
 
-/* Turns one thread of an easy_profiler file, whose records stand in the order they ended, into events in
- * the order of time. A zeroed timeline is empty. */
+/* timeline.c: turns one thread of an easy_profiler file, whose records stand in the order they ended, into
+ * events in the order of time. A zeroed timeline is empty. */
 
 /* Of a thread's records, and of a file's sites. */
 #define PROF_MAX_COUNT ((1U << 30) - 1)

@@ -6,7 +6,7 @@
 #include "tools/capture/source.h"
 #include "wire.h"
 
-/* The types of event that a .utrace file declares, and which of them we have a use for. */
+/* types.c: the types of event that a .utrace file declares, and which of them we have a use for. */
 
 /* With the numbers and the data that an event of each role has. */
 typedef enum utrace_role {
@@ -65,7 +65,8 @@ static inline const utrace_type *utrace_type_of(const utrace_types *types, size_
 
 void utrace_free_types(utrace_types *types);
 
-/* The outer layer of a .utrace file: its header, and packets that carry pieces of numbered streams. */
+/* packets.c: the outer layer of a .utrace file: its header, and packets that carry pieces of numbered
+ * streams. */
 
 typedef struct utrace_file {
     source *from;
@@ -98,7 +99,7 @@ bool utrace_next_packet(utrace_file *file);
 /* The latest packet's piece of its stream, which lasts until the next packet. NULL after a fault. */
 const uint8_t *utrace_payload(utrace_file *file, size_t *size);
 
-/* Joins the packets of each stream of a .utrace file, and splits the streams into events. */
+/* events.c: joins the packets of each stream of a .utrace file, and splits the streams into events. */
 
 typedef struct utrace_array {
     const uint8_t *bytes;
@@ -121,8 +122,8 @@ void utrace_read_types(utrace_file *file, utrace_types *types);
 /* Goes through the whole file. A fault in a stream ends that stream alone. */
 void utrace_read_events(utrace_file *file, utrace_types *types, utrace_receiver *receive, void *context);
 
-/* What must be known of a .utrace file before its scopes can be named and timed, wherever in it that
- * stands: the clock, the specs and the threads. */
+/* survey.c: what must be known of a .utrace file before its scopes can be named and timed, wherever in it
+ * that stands: the clock, the specs and the threads. */
 
 typedef struct id_map {
     struct id_pair {
@@ -166,7 +167,7 @@ const utrace_spec *utrace_metadata_spec(const utrace_survey *survey, uint64_t id
 
 void utrace_free_survey(utrace_survey *survey);
 
-/* Turns the CPU scopes of one Unreal thread, from batches and from timed events, into zones. */
+/* scopes.c: turns the CPU scopes of one Unreal thread, from batches and from timed events, into zones. */
 
 /* What the threads of a file share. */
 typedef struct utrace_scopes {

@@ -16,7 +16,7 @@
 extern const input_format raw_format, framing_format;
 extern const export_format raw_export, framing_export;
 
-/* Walks a raw stream or the framing piece by piece, feeding each piece to its thread's reader.
+/* reader.c: walks a raw stream or the framing piece by piece, feeding each piece to its thread's reader.
  *
  *     for (tprof_named_reader *events; (events = native_next(&native)) != NULL;)
  *         ... read `events`, or its decoder, until it returns other than TPROF_OK ...
@@ -51,14 +51,14 @@ void native_close(native_reader *native);
  * that reads past a zero tail. */
 int report_native_end(const char *file, tprof_status status, uint64_t offset);
 
-/* Bulk validation of a raw stream or the framing, from a file or a pipe, in bounded memory. */
+/* validate.c: bulk validation of a raw stream or the framing, from a file or a pipe, in bounded memory. */
 
 typedef void finding_receiver(void *context, const tprof_finding *finding);
 
 /* Reads to the end or the first fault, which `native` then holds. Returns the number of findings. */
 uint64_t validate_threads(native_reader *native, finding_receiver *receive, void *context);
 
-/* Bytes beside their meaning, field by field. */
+/* explain.c: bytes beside their meaning, field by field. */
 
 typedef struct explain_request {
     const uint8_t *bytes; /* the whole input */
@@ -73,7 +73,7 @@ typedef struct explain_request {
 /* A fault is always shown. Returns how the input ended, and where in `*offset`. */
 tprof_status explain(output *out, const explain_request *request, uint64_t *offset);
 
-/* Walks a file that may be damaged anywhere, and finds its footing again after each fault. It judges
+/* scan.c: walks a file that may be damaged anywhere, and finds its footing again after each fault. It judges
  * only the form of events: each is read as if at time 0. */
 
 typedef enum scan_kind {
@@ -110,8 +110,8 @@ bool scan_next(scanner *scan, scan_item *item);
 /* Whether a file that opens as neither format soon shows a chunk header with a checkpoint behind it. */
 bool scan_finds_framing(input *in);
 
-/* Finds damaged times. One that is too late leaves a valid event, and makes every later checkpoint look
- * as if it went back. So when two checkpoints in a row lie in the span that one recent step leapt over,
+/* leaps.c: finds damaged times. One that is too late leaves a valid event, and makes every later checkpoint
+ * look as if it went back. So when two checkpoints in a row lie in the span that one recent step leapt over,
  * the step is to blame and they are not. */
 
 #define RECENT_STRETCHES 4
@@ -141,7 +141,7 @@ bool note_early_checkpoint(leap_finder *leaps, uint64_t now, tprof_checkpoint ea
 /* The input has ended. */
 void note_end(leap_finder *leaps, uint64_t now);
 
-/* Saves what is intact in a damaged raw stream or framing, as a valid one.
+/* recover.c: saves what is intact in a damaged raw stream or framing, as a valid one.
  *
  * Events are copied as they are. After a fault, a thread resumes at its next good checkpoint, and the
  * zones that were open end at its last good event. All before the first fault is kept. */
@@ -171,7 +171,7 @@ typedef struct recovered {
 
 recovered recover(const recovery *request);
 
-/* Fits an event into what a stream or a listing can hold, and counts what that loses. */
+/* narrow.c: fits an event into what a stream or a listing can hold, and counts what that loses. */
 
 /* Rounds to the nearest tick, which keeps the order of times. */
 static inline uint64_t narrow_time(uint64_t ns)
@@ -187,7 +187,8 @@ size_t narrow_name_size(const uint8_t *name, size_t size, size_t room);
 
 void narrow_value(const capture_event *variable, tprof_type *type, uint32_t *bits);
 
-/* Turns one thread's events into a canonical stream, piece by piece, and counts what that loses. */
+/* stream_writer.c: turns one thread's events into a canonical stream, piece by piece, and counts what that
+ * loses. */
 
 typedef struct stream_writer {
     output piece; /* in memory: whole events, each with its name */
@@ -211,7 +212,7 @@ static inline bool stream_writer_is_full(const stream_writer *writer)
     return writer->piece.used >= PIECE_SIZE;
 }
 
-/* The names of the files that a capture is split into, one for each thread. */
+/* thread_files.c: the names of the files that a capture is split into, one for each thread. */
 
 /* "run.tprof" and "3" give "run.t3.tprof". The caller frees it. */
 char *thread_path(const char *path, const char *index);

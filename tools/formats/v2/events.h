@@ -32,7 +32,7 @@ static inline capture_event event_from_version2(const tprof2_event *event)
                            .value = value_of_event(event)};
 }
 
-/* Turns the checked chunks of one version 2 file into a capture's events. */
+/* chunk_events.c: turns the checked chunks of one version 2 file into a capture's events. */
 
 /* Zero it, and set `from`. */
 typedef struct chunk_reader {
@@ -54,7 +54,7 @@ void send_chunk(chunk_reader *reader, tprof2_decoder *decoder, uint32_t index, u
 
 void chunk_reader_free(chunk_reader *reader);
 
-/* What version 2's file and listing take from a capture. */
+/* from_capture.c: what version 2's file and listing take from a capture. */
 
 /* An event's name or text, with its file and line if it has them. */
 tprof2_site site_of_event(const capture *whole, const capture_event *event);

@@ -11,7 +11,7 @@
 extern const input_format version2_format;
 extern const export_format version2_export;
 
-/* file.h on the command's inputs and outputs. */
+/* stream.c: file.h on the command's inputs and outputs. */
 
 /* Reads the next chunk, and skips it in the input, where its bytes stay until the next read. */
 tprof_status read_next_chunk(input *in, tprof2_file *file, tprof2_chunk *chunk);
@@ -55,7 +55,7 @@ static inline bool take_number(name_table *numbers, uint32_t number)
     return name_id_unpadded(numbers, &number, sizeof number) == known;
 }
 
-/* A version 2 file's bytes beside their meaning, field by field. */
+/* explain.c: a version 2 file's bytes beside their meaning, field by field. */
 
 /* Chooses the events to show. The opening of a chunk comes as a NULL event. */
 typedef bool event_filter(const void *context, uint32_t thread, uint64_t offset, const tprof2_event *event);
@@ -64,12 +64,12 @@ typedef bool event_filter(const void *context, uint32_t thread, uint64_t offset,
 tprof2_file explain_version2(output *out, const uint8_t *bytes, size_t size, event_filter *shows,
                              const void *context);
 
-/* Version 2's listing, of any capture. */
+/* listing.c: version 2's listing, of any capture. */
 
 /* Prints it to standard output, and returns the exit status. */
 int print_listing2(const capture_options *options);
 
-/* Saves the chunks of a damaged version 2 file whose checksums hold, as a valid file.
+/* recover.c: saves the chunks of a damaged version 2 file whose checksums hold, as a valid file.
  *
  * Where a thread has lost a chunk, the next one's restating says which zones are still open. The others end
  * at the last good event, and those that began in what was lost get their true starts. */
@@ -82,8 +82,7 @@ typedef struct recovered2 {
 /* Saves one recording, and reports each range that is lost. */
 recovered2 recover_version2(input *in, output *out);
 
-/* Whether a chunk whose checksum holds starts in the first few megabytes. It leaves the input at its start.
- */
+/* Whether a chunk whose checksum holds starts in the first few megabytes. The input stays at its start. */
 bool holds_version2_chunk(input *in);
 
 #endif
