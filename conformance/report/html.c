@@ -43,8 +43,7 @@ static const char requirement_words[] =
     "<h2>Requirements</h2>\n<dl>\n"
     "<dt>pass<dd>Cases that test the requirement, and passed.\n"
     "<dt>fail<dd>Failures that count against it: the reply shows this rule to be broken, or it is the "
-    "level's "
-    "general rule.\n"
+    "level's general rule.\n"
     "<dt>unclear<dd>Cases that test it and failed, with no evidence that this rule is why.\n"
     "<dt>skipped<dd>Cases that test it, which the adapter skipped.\n"
     "<dt>not run<dd>The suite has cases for it, and the run left them all out.\n"
@@ -57,8 +56,8 @@ typedef struct columns {
 
 static json_t *parse_report(const char *name, output text)
 {
-    json_t *report =
-        parse_json(without_byte_order_mark(view_of(&text)), JSON_DECODE_INT_AS_REAL) /* a seed has 64 bits */;
+    /* A seed may be too large for Jansson's integers. */
+    json_t *report = parse_json(without_byte_order_mark(view_of(&text)), JSON_DECODE_INT_AS_REAL);
     if (json_text(report, "implementation") == NULL || !json_is_object(json_object_get(report, "levels")))
         die("%s: this is not a report from 'tprof conform --format=json', in UTF-8", name);
     free(text.buffer);

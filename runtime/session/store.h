@@ -99,8 +99,7 @@ int tprof_close_output(tprof_output *output);
 void tprof_abandon_output(const tprof_output *output);
 
 /* despiker.c: turns a session's chunks into version 1's multi-thread framing. Zeroed memory is one that has
- * written none.
- */
+ * written none. */
 
 /* One of the framing's thread indices. */
 typedef struct tprof_lane {
@@ -121,8 +120,7 @@ bool tprof_to_despiker(tprof_despiker *despiker, const tprof_sites *sites, const
                        tprof_buffer *out);
 
 /* sink.c: one capture, of either version, on its way to an output. Those that return an int give 0 or an
- * errno value.
- */
+ * errno value. */
 
 typedef struct tprof_sink {
     tprof_output *output;
@@ -146,8 +144,7 @@ int tprof_end_sink(tprof_sink *sink);
 void tprof_free_sink(tprof_sink *sink);
 
 /* window.c: the flight recorder's window: the newest chunks that fit. Each restates what is open, so it only
- * discards.
- */
+ * discards. */
 
 /* Zero all but its memory, which holds any one chunk. */
 typedef struct tprof_window {

@@ -44,8 +44,7 @@ static inline void tprof_free_buffer(tprof_buffer *buffer)
 }
 
 /* timeline.c: turns readings of a session's clock into nanoseconds that never fall, and that go on if the
- * clock restarts.
- */
+ * clock restarts. */
 
 /* The clock's life between two restarts. */
 typedef struct tprof_epoch {

@@ -77,10 +77,7 @@ static const struct archive {
     input_format format;
 } archives[] = {
     {0, "PK\x03\x04", ARCHIVE("zip")},
-    {0,
-     "\xfd"
-     "7zXZ",
-     ARCHIVE("xz")},
+    {0, "\3757zXZ", ARCHIVE("xz")},
     {0, "BZh", ARCHIVE("bzip2")},
     {0, "\x04\x22\x4d\x18", ARCHIVE("LZ4")},
     {0, "7z\xbc\xaf\x27\x1c", ARCHIVE("7z")},

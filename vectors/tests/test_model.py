@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from vectors.generator.case import Disagreement
 from vectors.generator.v1 import case, model
 from vectors.generator.v1.cases.pieces import checkpoint, chunk, end, leaf, var, zone
 
@@ -46,5 +47,5 @@ def test_encoder_refuses_with_the_first_bad_line():
     "parts", [[end()], ["stray-end", leaf()], ["truncated", b"\x05"], ["reserved-id", leaf(), b"\x05"]]
 )
 def test_a_wrong_claim_stops_generation(parts):
-    with pytest.raises(case.Disagreement):
+    with pytest.raises(Disagreement):
         case.stream("wrong/claim", "", "The model should object.", parts)

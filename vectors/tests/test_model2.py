@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from vectors.generator.case import Disagreement
 from vectors.generator.v1 import case, model
 from vectors.generator.v2 import case as case2, model as model2
 from vectors.generator.v2.cases.pieces import SITES, chunk, each_event, end, evts, whole
@@ -35,5 +36,5 @@ def test_a_text_past_the_limit_is_a_bad_request():
 
 @pytest.mark.parametrize("parts", [[end()], ["overrun", end()], [end(), "no-open-zone"]])
 def test_a_wrong_claim_stops_generation(parts):
-    with pytest.raises(case.Disagreement):
+    with pytest.raises(Disagreement):
         case2.file("wrong/claim", "", "The model should object.", whole(evts(parts)))

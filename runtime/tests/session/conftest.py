@@ -1,6 +1,6 @@
 import pytest
 
-from refcodec.tests.session.scenarios import Scenarios
+from runtime.tests.session.scenarios import Scenarios
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from refcodec.tests.session.scenarios import WINE, holds, numbered, posix_only, unsanitized, wait_until
+from runtime.tests.session.scenarios import WINE, holds, numbered, posix_only, unsanitized, wait_until
 
 MS = 10**6
 

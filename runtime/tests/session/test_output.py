@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from refcodec.tests.session.scenarios import (WINE, holds, numbered, numbers_in, posix_only, unsanitized,
+from runtime.tests.session.scenarios import (WINE, holds, numbered, numbers_in, posix_only, unsanitized,
                                               wait_until)
 
 FEW = numbered(3)

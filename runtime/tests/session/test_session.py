@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from refcodec.tests.session.scenarios import (LEFT_OPEN, LOST, STRAY_ENDS, WINE, holds, numbered, numbers_in,
+from runtime.tests.session.scenarios import (LEFT_OPEN, LOST, STRAY_ENDS, WINE, holds, numbered, numbers_in,
                                               posix_only, unsanitized, wait_until)
 
 MS = 10**6
