@@ -5,9 +5,9 @@
  */
 #include "fuzz/candidate.h"
 #include "fuzz/support/subject.h"
-#include "tools/formats/v1/v1.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <tprof/decoder.h>
 
@@ -18,33 +18,56 @@ typedef struct comparison {
     tprof_decoder reference;
 } comparison;
 
-static bool leads_up_to(const void *place, unsigned thread, uint64_t offset, const tprof_event *event)
+static void start_reference(tprof_decoder *reference, subject input)
 {
-    (void)thread, (void)event;
-    return offset <= *(const uint64_t *)place && offset + BYTES_SHOWN_BEFORE >= *(const uint64_t *)place;
+    tprof_decoder_init(reference);
+    reference->reference_only = true;
+    tprof_decoder_feed(reference, input.bytes, input.size, TPROF_LAST_PIECE);
+}
+
+static void print_event(const candidate_event *event)
+{
+    fprintf(stderr, "ID %" PRIu32 " at time %" PRIu64, event->id, event->time);
+    if (event->id == TPROF_INFO)
+        fprintf(stderr, ", length %zu", event->text_size);
+    if (event->id == TPROF_VARIABLE)
+        fprintf(stderr, ", type %" PRIu32 ", bits %08" PRIx32, event->type, event->bits);
+    fputc('\n', stderr);
+}
+
+static void print_ours(subject input, uint64_t until)
+{
+    tprof_decoder reference;
+    start_reference(&reference, input);
+    for (tprof_event event; reference.offset <= until && tprof_decode(&reference, &event) == TPROF_OK;) {
+        if (event.offset + BYTES_SHOWN_BEFORE < until)
+            continue;
+        fprintf(stderr, "  byte %" PRIu64 ": ", event.offset);
+        print_event(&(candidate_event){event.time, event.id, event.type, event.bits, NULL, event.text_size});
+    }
+    if (reference.status != TPROF_OK && reference.status != TPROF_DONE) {
+        const tprof_description *fault = tprof_describe_status(reference.status);
+        fprintf(stderr, "  byte %" PRIu64 ": %s (%s): %s\n", reference.offset, fault->name,
+                fault->requirement, fault->advice);
+    }
 }
 
 /* The saved input may be only a recipe for the stream, so the stream itself is shown. */
 static void report_difference(const comparison *run, uint64_t offset, const char *what,
                               const candidate_event *theirs)
 {
-    output out = {.name = "standard error", .descriptor = 2};
-    output_format(&out, "difference at byte %" PRIu64 " of %zu: your decoder %s\n", offset, run->input.size,
-                  what);
-    if (theirs != NULL)
-        output_format(&out, "yours: ID %" PRIu32 " at time %" PRIu64 "\n", theirs->id, theirs->time);
-    if (theirs != NULL && theirs->id == TPROF_INFO)
-        output_format(&out, "  length %zu\n", theirs->text_size);
-    if (theirs != NULL && theirs->id == TPROF_VARIABLE)
-        output_format(&out, "  type %" PRIu32 ", bits %08" PRIx32 "\n", theirs->type, theirs->bits);
-    output_text(&out, "ours, up to there:\n");
-    uint64_t end;
-    explain(&out, &(explain_request){run->input.bytes, run->input.size, false, leads_up_to, &offset}, &end);
-    output_text(&out, "the stream, for xxd -r -p: ");
+    fprintf(stderr, "difference at byte %" PRIu64 " of %zu: your decoder %s\n", offset, run->input.size,
+            what);
+    if (theirs != NULL) {
+        fputs("yours: ", stderr);
+        print_event(theirs);
+    }
+    fputs("ours, up to there:\n", stderr);
+    print_ours(run->input, offset);
+    fputs("the stream, for xxd -r -p | tprof dump --explain -: ", stderr);
     for (size_t i = 0; i < run->input.size; i++)
-        output_format(&out, "%02x", run->input.bytes[i]);
-    output_text(&out, "\n");
-    output_flush(&out);
+        fprintf(stderr, "%02x", run->input.bytes[i]);
+    fputc('\n', stderr);
     property_failed(__FILE__, __LINE__, "the decoders agree");
 }
 
@@ -70,9 +93,7 @@ static void compare_event(void *context, const candidate_event *theirs)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     comparison run = {.input = make_subject(generate_stream, data, size)};
-    tprof_decoder_init(&run.reference);
-    run.reference.reference_only = true;
-    tprof_decoder_feed(&run.reference, run.input.bytes, run.input.size, TPROF_LAST_PIECE);
+    start_reference(&run.reference, run.input);
     bool accepts = candidate_decode(run.input.bytes, run.input.size, compare_event, &run);
 
     /* A decoder that rejects may have held events back. */

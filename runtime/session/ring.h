@@ -90,6 +90,7 @@ TPROF_INLINE size_t tprof_words_for(size_t size)
 /* While `at` is below `limit`, this many words fit: a start with the longest name. */
 #define TPROF_FAST_WORDS (1 + (TPROF_MAX_NAME + 7) / 8)
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps the two sides on their own lines */
 typedef struct tprof_ring {
     /* The thread's. */
     uint64_t *_Atomic at;

@@ -1,5 +1,4 @@
 /* What no scenario can do to the CPU's counter, of which a word holds only the low bits. */
-#include "runtime/session/ring.h"
 #include "runtime/session/track.h"
 
 #include <criterion/criterion.h>

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from runtime.tests.session.scenarios import (WINE, holds, numbered, numbers_in, posix_only, unsanitized,
-                                              wait_until)
+                                             wait_until)
 
 FEW = numbered(3)
 FLIGHT = {"TPROF_FLIGHT_MIB": "1"}

@@ -10,7 +10,7 @@ import time
 import pytest
 
 from runtime.tests.session.scenarios import (LEFT_OPEN, LOST, STRAY_ENDS, WINE, holds, numbered, numbers_in,
-                                              posix_only, unsanitized, wait_until)
+                                             posix_only, unsanitized, wait_until)
 
 MS = 10**6
 

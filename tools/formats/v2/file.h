@@ -19,7 +19,7 @@ typedef struct thread_table {
 } thread_table;
 
 /* The state is `size` bytes that open with the thread's number, and are otherwise zero at first. */
-void *thread_state(thread_table *table, uint32_t number, size_t size);
+void *state_of_thread(thread_table *table, uint32_t number, size_t size);
 void thread_table_free(thread_table *table);
 
 /* Makes room for one more zone to start. The caller frees `zones`. */

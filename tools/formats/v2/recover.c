@@ -180,7 +180,7 @@ static void take_up_restating(salvage *self, tprof2_decoder *decoder, tprof2_enc
 
 static void save_events(salvage *self, const tprof2_chunk *chunk)
 {
-    saved_thread *thread = thread_state(&self->threads, chunk->thread, sizeof *thread);
+    saved_thread *thread = state_of_thread(&self->threads, chunk->thread, sizeof *thread);
     bool is_first = thread->encoder == NULL;
     if (is_first)
         thread->encoder = writer_thread(&self->writer, chunk->thread);

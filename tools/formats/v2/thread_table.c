@@ -10,7 +10,7 @@ static int compare_numbers(const void *one, const void *other)
     return COMPARE(*(const uint32_t *)one * scrambler, *(const uint32_t *)other * scrambler);
 }
 
-void *thread_state(thread_table *table, uint32_t number, size_t size)
+void *state_of_thread(thread_table *table, uint32_t number, size_t size)
 {
     void **found = tfind(&number, &table->tree, compare_numbers);
     if (found != NULL)

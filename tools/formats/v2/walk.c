@@ -51,7 +51,7 @@ void walk_enter(file_walk *walk, const tprof2_chunk *chunk)
         keep_sites(walk, *chunk);
     if (chunk->kind != TPROF2_EVTS)
         return;
-    walked_thread *thread = walk->thread = thread_state(&walk->threads, chunk->thread, sizeof *thread);
+    walked_thread *thread = walk->thread = state_of_thread(&walk->threads, chunk->thread, sizeof *thread);
     walk->restates_wrongly = tprof2_enter_chunk(&thread->decoder, chunk) == TPROF_OK && thread->has_chunk &&
                              !tprof2_restates(chunk, &thread->restating);
     walk->finding_count += walk->restates_wrongly;

@@ -62,7 +62,7 @@ _Static_assert(offsetof(tprof2_encoder, thread) == 0, "a thread's state opens wi
 tprof2_encoder *writer_thread(file_writer *writer, uint32_t number)
 {
     size_t known = writer->threads.count;
-    tprof2_encoder *thread = thread_state(&writer->threads, number, sizeof *thread);
+    tprof2_encoder *thread = state_of_thread(&writer->threads, number, sizeof *thread);
     if (writer->threads.count > known)
         tprof2_encoder_init(thread, number, NULL, 0, NULL, 0);
     return thread;
