@@ -12,7 +12,7 @@
 /* The start of the zone below them all, which is so late that no end is usual there. */
 #define NO_ZONE_START (TPROF2_MAX_TIME + 1)
 
-#define NO_SITE_OF_END ((tprof_coded_site){.number = 0})
+#define NO_SITE_OF_END (&(const tprof_coded_site){.number = 0})
 
 /* A run has so few words that neither stack, nor the chunk, can overflow. */
 typedef struct usual_run {
@@ -58,14 +58,17 @@ TPROF_INLINE void write_usual_number(usual_run *run, uint64_t number)
 
 /* A start, or with NO_SITE_OF_END an end. An event's ID is the number of its site's groups, so one path
  * serves both, and needs no branch. What it stores above the stack, or after the groups, does not count. */
-TPROF_INLINE void write_zone_event(usual_run *run, tprof_coded_site site, uint64_t time)
+TPROF_INLINE void write_zone_event(usual_run *run, const tprof_coded_site *site, uint64_t time)
 {
-    write_usual_head(run, site.group_count, time);
-    memcpy(run->at, &site, sizeof site);
-    run->at += site.group_count;
+    uint64_t groups;
+    memcpy(&groups, site, sizeof groups);
+    unsigned group_count = site->group_count, number = site->number;
+    write_usual_head(run, group_count, time);
+    memcpy(run->at, &groups, sizeof groups);
+    run->at += group_count;
     run->above->start = time;
-    run->above->name.site = site.number;
-    run->above = site.number != 0 ? run->above + 1 : run->above - 1;
+    run->above->name.site = number;
+    run->above = number != 0 ? run->above + 1 : run->above - 1;
 }
 
 TPROF_INLINE bool may_end_usually(const usual_run *run, uint64_t time)
@@ -118,13 +121,13 @@ TPROF_NO_INLINE static bool read_literal_zones(usual_run *shared, const tprof_tr
         uint64_t word = *run.word, time = time_of_word(&run, word);
         if (TPROF_UNLIKELY(time - run.time >= USUAL_GAP_LIMIT))
             break;
-        const tprof_coded_site *site = &sites[tprof_detail_of(word)];
         if (TPROF_LIKELY(is_start_or_end(word))) {
+            const tprof_coded_site *site = &sites[tprof_detail_of(word)];
             if (TPROF_UNLIKELY(!is_usual_start_or_end(&run, word, site->number, time)))
                 break;
-            write_zone_event(&run, *site, time);
-        } else if (tprof_form_of(word) == TPROF_ASK_SCOPE && site->number != 0) {
-            write_zone_event(&run, *site, time);
+            write_zone_event(&run, site, time);
+        } else if (tprof_form_of(word) == TPROF_ASK_SCOPE && sites[tprof_detail_of(word)].number != 0) {
+            write_zone_event(&run, &sites[tprof_detail_of(word)], time);
             open_scope(&run, track);
         } else if (tprof_form_of(word) == TPROF_ASK_SCOPE_END && ends_innermost_scope(&run, track, word) &&
                    may_end_usually(&run, time)) {
@@ -175,7 +178,7 @@ static bool read_usual_start(usual_run *run, const tprof_track *track, uint64_t 
         write_zone_event(run, NO_SITE_OF_END, time);
         run->event_count++;
     }
-    write_zone_event(run, site, time);
+    write_zone_event(run, &site, time);
     if (form == TPROF_ASK_SCOPE)
         open_scope(run, track);
     return take_words(run, 1 + tprof_words_for(size));
