@@ -45,12 +45,12 @@ def check_originals(mutants: list[Mutant], entries: list[Entry], options: argpar
 
 
 def print_score(verdicts: dict[Mutant, str]) -> None:
-    rows = {path.name: Counter(verdict for mutant, verdict in verdicts.items() if mutant.path == path)
+    rows = {str(path): Counter(verdict for mutant, verdict in verdicts.items() if mutant.path == path)
             for path in dict.fromkeys(mutant.path for mutant in verdicts)}
     rows["all"] = Counter(verdicts.values())
-    print(" " * 16 + "".join(f"{column:>16}" for column in COLUMNS))
+    print(" " * 48 + "".join(f"{column:>16}" for column in COLUMNS))
     for name, counts in rows.items():
-        print(f"{name:16}" + "".join(f"{counts[column]:16}" for column in COLUMNS))
+        print(f"{name:48}" + "".join(f"{counts[column]:16}" for column in COLUMNS))
 
 
 def parse_options() -> argparse.Namespace:
@@ -66,7 +66,7 @@ def main() -> int:
     options = parse_options()
     entries = read_entries()
     mutants = [mutant for path in options.files for mutant in mutants_of(path)
-               if re.search(options.only, f"{path.name} {mutant.key}")]
+               if re.search(options.only, f"{path} {mutant.key}")]
     tried = [entry for entry in entries if not options.only or any(map(entry.covers, mutants))]
     check_originals(mutants, tried, options)
     print(f"trying {len(mutants)} mutants", flush=True)
