@@ -7,6 +7,7 @@ import pytest
 from vectors.generator import requirements
 from vectors.generator.v1 import model
 from vectors.generator.v2 import model as model2
+from vectors.generator.v2.model.threads import Thread
 
 SPECS = requirements.SPEC.read_text("utf-8") + requirements.SPEC2.read_text("utf-8")
 EXAMPLES = re.findall(r"^```example\n(.*?)^class: (.*?)\n(.*?)^```", SPECS, re.MULTILINE | re.DOTALL)
@@ -41,3 +42,14 @@ def test_example(source, verdict, result):
         assert rows == [line.split() for line in listing(mode, decoded, rows).splitlines()]
     if verdict == "canonical" and mode not in ("threads", "events2"):
         assert model.encode(decoded.events) == data
+
+
+def test_the_example_of_the_floor():
+    pattern = r"^\| (the opening|Zone\w+) \| ([\d,]+) \| ([\d,]+) \| (.+?) \|"
+    opening, *rows = re.findall(pattern, SPECS.replace("1,0", "10"), re.MULTILINE)
+    kinds = {"ZoneStart": "zone_start", "ZoneEnd": "zone_end", "Heartbeat": "heartbeat"}
+    thread = Thread(depth=int(opening[1]), floor=int(opening[2]))
+    assert {row[3] for row in rows} == set(kinds)
+    for event, depth, floor, delivered in rows:
+        assert thread.advance(kinds[event], 0, b"") == kinds[delivered]
+        assert (thread.depth, thread.floor) == (int(depth), int(floor))
