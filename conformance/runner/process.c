@@ -60,6 +60,9 @@ static _Noreturn void die_unstarted(const char *program, int error)
 {
     static pthread_mutex_t first = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&first);
+    if (error == ENOENT && strchr(program, '/') == NULL && access(program, F_OK) == 0)
+        die("%s: cannot start the adapter: it is not on the PATH; for the file in this folder, write ./%s",
+            program, program);
     bool is_command_line = error == ENOENT && strchr(program, ' ') != NULL;
     die("%s: cannot start the adapter: %s%s", program, strerror(error),
         is_command_line

@@ -79,3 +79,12 @@ def test_an_incomplete_level_is_explained(conform, reference):
 def test_a_quoted_command_gets_one_error_and_a_hint(tprof):
     errors = tprof("conform", "-j8", "--", "python3 adapter.py", status=2).stderr.decode()
     assert errors.count("cannot start") == 1 and "separate words" in errors
+
+
+def test_an_adapter_in_this_folder_gets_a_hint(tprof, tmp_path):
+    def errors():
+        return tprof("conform", "--", "my-adapter", cwd=tmp_path, status=2).stderr.decode()
+
+    assert "./my-adapter" not in errors()
+    (tmp_path / "my-adapter").touch(0o755)
+    assert "write ./my-adapter" in errors()
