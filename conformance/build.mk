@@ -19,7 +19,7 @@ $(REFERENCE_ADAPTER): $(call objects,conformance/adapters/reference.c $(ADAPTER_
 	$(link)
 
 FIND_EMBEDDED := find vectors/manifest.json vectors/manifest2.json vectors/golden vectors/golden2 \
-	vectors/captures -type f ! -name '*.md'
+	vectors/captures -type f ! -name '*.md' ! -name .gitattributes
 
 $(BUILD)/generated/embedded_vectors.s: conformance/cases/embed.sh conformance/build.mk $(shell $(FIND_EMBEDDED))
 	$(call quietly,GEN) $(FIND_EMBEDDED) | sh $< > $@

@@ -160,11 +160,14 @@ static void require_empty_folder(const char *path)
 /* It is the golden one with other cases. */
 static void save_manifest(exporter *self, size_t version)
 {
+    static const char *const attributes[VERSION_COUNT] = {"golden/.gitattributes", "golden2/.gitattributes"};
     json_t *manifest = json_copy(golden_vectors()->manifests[version]);
     json_object_set_new(manifest, "cases", self->cases[version]);
     char *text = allocated(json_dumps(manifest, JSON_INDENT(1)));
-    if (json_array_size(self->cases[version]) > 0)
+    if (json_array_size(self->cases[version]) > 0) {
         save(self, manifest_names[version], view_of_text(text));
+        save(self, attributes[version], view_of_text("* -text\n")); /* so that Git converts no line endings */
+    }
     free(text);
     json_decref(manifest);
 }

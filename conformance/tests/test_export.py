@@ -32,6 +32,7 @@ def test_exported_cases_are_vectors(tprof, root, tmp_path):
     tprof("conform", "--export=out", *filters, cwd=tmp_path)
     manifest = json.loads((tmp_path / "out/manifest.json").read_text())
     jsonschema.validate(manifest, json.loads((root / "vectors/manifest.schema.json").read_text()))
+    assert (tmp_path / "out/golden/.gitattributes").read_text() == "* -text\n"
     cases = manifest["cases"]
     assert len({case["name"] for case in cases}) == len(cases)
     assert len({case["kind"] for case in cases}) == 6

@@ -60,6 +60,15 @@ def test_the_archive_of_the_spec_and_vectors(root, build, tmp_path):
         run("diff", "-r", "-x", "tests", "-x", "build.mk", "-x", "generator", root / part, folder / part)
 
 
+@pytest.mark.parametrize("folder", ["golden", "golden2", "captures"])
+def test_copied_vectors_survive_a_repository_that_converts_line_endings(prefix, tmp_path, folder):
+    source = prefix / "share/tprof/vectors" / folder
+    shutil.copytree(source, tmp_path / folder)
+    for command in ("init", "add .", "checkout-index --all --prefix=out/"):
+        run("git", "-c", "core.autocrlf=true", *command.split(), cwd=tmp_path)
+    run("diff", "-r", source, tmp_path / "out" / folder)
+
+
 def test_shared_library(prefix):
     library = prefix / "lib/libtprof.so"
     dynamic = run("readelf", "-d", library)

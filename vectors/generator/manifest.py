@@ -71,7 +71,9 @@ def generate() -> dict[str, bytes]:
     """Every generated file, by its path under vectors/."""
     names = json.dumps([name.decode() for name in model.VARIABLE_NAMES])
     first = _generate(1, cases.all_cases(), requirements.SPEC, f' "variable_names": {names},\n')
-    return first | _generate(2, cases2.all_cases(), requirements.SPEC2)
+    # Inside each folder, so that Git converts no line endings in a copy of it either.
+    attributes = {f"{folder}/.gitattributes": b"* -text\n" for folder in ("golden", "golden2")}
+    return first | _generate(2, cases2.all_cases(), requirements.SPEC2) | attributes
 
 
 def write(folder: Path) -> None:

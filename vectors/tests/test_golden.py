@@ -74,7 +74,8 @@ def test_names_are_unique():
 def test_every_file_is_there_and_used():
     used = {path for case in CASES.values() for path in (case["input"], *case["expected"].values())}
     assert [path for path in used if not (VECTORS / path).is_file()] == []
-    assert set(generated_files(VECTORS)) - used == {"manifest.json", "manifest2.json"}
+    others = {"manifest.json", "manifest2.json", "golden/.gitattributes", "golden2/.gitattributes"}
+    assert set(generated_files(VECTORS)) - used == others
 
 
 @each_version
