@@ -33,17 +33,17 @@ static void start_script(char *program)
     script = fdopen(ends[0], "r");
 }
 
+static void next_word(char word[LONGEST_WORD])
+{
+    bench_require(fscanf(script, WORD, word) == 1,
+                  "the script failed; it needs python3, and the repository's root");
+}
+
 static double next_number(void)
 {
     char word[LONGEST_WORD];
-    bench_require(fscanf(script, WORD, word) == 1,
-                  "the script failed; it needs python3, and the repository's root");
+    next_word(word);
     return strtod(word, NULL);
-}
-
-static void next_word(char word[LONGEST_WORD])
-{
-    bench_require(fscanf(script, WORD, word) == 1, "the script failed");
 }
 
 static void run_trial(bench_trial *trial, void *context)

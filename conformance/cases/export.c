@@ -67,7 +67,7 @@ static json_t *findings_of(const test_case *test)
 {
     problem_list all = {0};
     survey_bytes(test->mode, test->input, &all);
-    qsort(all.problems, all.count, sizeof *all.problems, compare_findings);
+    SORT(all.problems, all.count, compare_findings);
     json_t *array = json_array();
     for (size_t i = 0; i < all.count; i++)
         json_array_append_new(array, located(all.problems[i]));

@@ -2,9 +2,8 @@
 
 planned_case *plan_case(plan *whole)
 {
-    RESERVE(whole->cases, whole->capacity, whole->count + 1);
-    whole->cases[whole->count] = (planned_case){0};
-    return &whole->cases[whole->count++];
+    APPEND(whole->cases, whole->count, whole->capacity, (planned_case){0});
+    return &whole->cases[whole->count - 1];
 }
 
 static void plan_family(plan *whole, const char *group, const family *origin, unsigned modes)

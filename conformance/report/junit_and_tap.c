@@ -54,6 +54,7 @@ void report_junit(output *out, const suite_run *run)
     output_text(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"");
     output_markup(out, run->options->name);
     output_format(out, "\" time=\"%.3f\">\n", run->seconds);
+    uint64_t suite_digest = tally_run(run).digest;
     for (const level *each = levels; each < levels + LEVEL_COUNT; each++) {
         tally counts = tally_level(run, each);
         output_format(
@@ -62,7 +63,7 @@ void report_junit(output *out, const suite_run *run)
             "    <properties><property name=\"digest\" value=\"" DIGEST_FORMAT
             "\"/><property name=\"suite\" value=\"" DIGEST_FORMAT "\"/></properties>\n",
             each->name, cases_in(counts), counts.failed, counts.skipped + counts.known, counts.digest,
-            tally_run(run).digest);
+            suite_digest);
         for (size_t i = 0; i < run->plan.count; i++)
             if (run->results[i].outcome != OUTCOME_NOT_RUN && level_of(&run->plan.cases[i].test) == each)
                 junit_case(out, &run->plan.cases[i].test, &run->results[i]);
@@ -90,8 +91,9 @@ static void tap_comments(output *out, const char *text)
 void report_tap(output *out, const suite_run *run)
 {
     char *failure = failure_of_the_whole(run);
-    output_format(out, "TAP version 13\n1..%zu\n", cases_in(tally_run(run)) + (failure != NULL));
-    output_format(out, "# suite " DIGEST_FORMAT ", seed %" PRIu64 "\n", tally_run(run).digest,
+    tally counts = tally_run(run);
+    output_format(out, "TAP version 13\n1..%zu\n", cases_in(counts) + (failure != NULL));
+    output_format(out, "# suite " DIGEST_FORMAT ", seed %" PRIu64 "\n", counts.digest,
                   run->options->cases.seed);
     size_t number = 0;
     for (size_t i = 0; i < run->plan.count; i++) {

@@ -121,8 +121,7 @@ static candidate *find_candidates(const frame_evidence *evidence, frame_guessing
     free(pattern.buffer);
     for (size_t i = 0; i < *count; i++)
         found[i].score = score_of(&found[i], evidence, guessing);
-    if (*count > 1)
-        qsort(found, *count, sizeof *found, by_score);
+    SORT(found, *count, by_score);
     return found;
 }
 

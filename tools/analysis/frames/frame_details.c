@@ -26,8 +26,7 @@ name_cost *frame_other_work(frame_analysis *frames, const frame *one, size_t *co
             *count += sheet.costs[i].self > 0;
         }
     }
-    if (*count > 1)
-        qsort(work, *count, sizeof *work, by_self);
+    SORT(work, *count, by_self);
     *rough_below = sheet.rough_below;
     sheet_free(&sheet);
     return work;
@@ -112,14 +111,11 @@ frame *stalls_outside_frames(frame_analysis *frames, size_t *count)
                        frames->choice.source != FRAMES_SPANS) {
                 gap.name = zone_filling(frames, &gap); /* what runs between spans may be in another */
             }
-            if (gap.name != NO_NAME) {
-                RESERVE(stalls, capacity, *count + 1);
-                stalls[(*count)++] = gap;
-            }
+            if (gap.name != NO_NAME)
+                APPEND(stalls, *count, capacity, gap);
         }
     }
-    if (*count > 1)
-        qsort(stalls, *count, sizeof *stalls, by_duration);
+    SORT(stalls, *count, by_duration);
     return stalls;
 }
 

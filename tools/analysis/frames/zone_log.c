@@ -196,10 +196,8 @@ capture_event *zone_log_notes(const zone_log *log, unsigned thread, const log_wi
         for (size_t i = 0; i < page->note_count; i++) {
             const log_note *note = &page->notes[i];
             if (window->last != 0 ? note->position >= window->first && note->position < window->last
-                                  : note->event.time >= window->start && note->event.time <= window->end) {
-                RESERVE(events, capacity, *count + 1);
-                events[(*count)++] = note->event;
-            }
+                                  : note->event.time >= window->start && note->event.time <= window->end)
+                APPEND(events, *count, capacity, note->event);
         }
     return events;
 }

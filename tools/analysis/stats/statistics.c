@@ -87,10 +87,9 @@ uint32_t statistics_variable(statistics *stats, unsigned thread, uint32_t name)
 {
     uint32_t group = stats->scope == SCOPE_THREAD ? thread : 0,
              id = pair_id(&stats->variable_ids, group, name);
-    if (id == stats->variable_count) {
-        RESERVE(stats->variables, stats->variable_capacity, id + (size_t)1);
-        stats->variables[stats->variable_count++] = (variable_pool){.name = name, .group = group};
-    }
+    if (id == stats->variable_count)
+        APPEND(stats->variables, stats->variable_count, stats->variable_capacity,
+               (variable_pool){.name = name, .group = group});
     return id;
 }
 

@@ -12,9 +12,8 @@ uint32_t prof_add_site(prof_timeline *line, source *from, capture_site site)
 
 void prof_add_loose(prof_timeline *line, prof_instant instant)
 {
-    RESERVE(line->loose, line->loose_capacity, line->loose_count + 1);
     instant.rank = line->loose_count;
-    line->loose[line->loose_count++] = instant;
+    APPEND(line->loose, line->loose_count, line->loose_capacity, instant);
 }
 
 const char *prof_add_instant(prof_timeline *line, prof_instant instant, const uint8_t *record, size_t size)

@@ -35,11 +35,9 @@ typedef struct version2_source {
 static file_thread *thread_numbered(version2_source *self, uint32_t number)
 {
     size_t place = name_id_unpadded(&self->numbers, &number, sizeof number);
-    if (place == self->thread_count) {
-        uint32_t index = take_index(&self->indexes, number);
-        RESERVE(self->threads, self->thread_capacity, place + 1);
-        self->threads[self->thread_count++] = (file_thread){.number = number, .index = index};
-    }
+    if (place == self->thread_count)
+        APPEND(self->threads, self->thread_count, self->thread_capacity,
+               (file_thread){.number = number, .index = take_index(&self->indexes, number)});
     return &self->threads[place];
 }
 

@@ -18,8 +18,8 @@ void *state_of_thread(thread_table *table, uint32_t number, size_t size)
     uint32_t *added = allocate(1, size);
     *added = number;
     allocated(tsearch(added, &table->tree, compare_numbers));
-    RESERVE(table->states, table->capacity, table->count + 1);
-    return table->states[table->count++] = added;
+    APPEND(table->states, table->count, table->capacity, added);
+    return added;
 }
 
 void thread_table_free(thread_table *table)
