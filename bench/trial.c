@@ -1,16 +1,28 @@
 #include "trial.h"
 
 #include <err.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <sys/resource.h>
 #include <time.h>
 
 bool bench_is_quick;
 static const char *running_case = "setup";
 
+void bench_fail(const char *format, ...)
+{
+    char complaint[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(complaint, sizeof complaint, format, arguments);
+    va_end(arguments);
+    errx(2, "%s: %s", running_case, complaint);
+}
+
 void bench_require(bool condition, const char *complaint)
 {
     if (!condition)
-        errx(2, "%s: %s", running_case, complaint);
+        bench_fail("%s", complaint);
 }
 
 size_t bench_scaled(size_t amount)

@@ -44,6 +44,9 @@ void bench_figure(bench_trial *trial, const char *name, double value);
 /* Ends the program with status 2 unless the condition holds. */
 void bench_require(bool condition, const char *complaint);
 
+/* The same without a condition, and with a complaint as for printf. */
+__attribute__((format(printf, 1, 2), noreturn)) void bench_fail(const char *format, ...);
+
 extern bool bench_is_quick; /* set by --quick */
 
 /* An amount of work, cut to a hundredth (but at least 1) by --quick. For use inside a trial. */

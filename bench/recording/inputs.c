@@ -11,7 +11,7 @@
 #define SCRIPT_NAMES 200
 #define ARENA_SIZE (2 * (BENCH_ROOM + 4096))
 
-static bench_inputs inputs;
+bench_inputs bench_current_inputs;
 static uint8_t *arena;
 static size_t arena_used;
 
@@ -51,13 +51,13 @@ void bench_make_inputs(void)
     static const size_t sizes[BENCH_ROUND] = {32, 5, 24, 12, 32, 9, 17, 28};
     static char names[BENCH_ROUND][33], long_names[BENCH_ROUND][256];
     for (size_t i = 0; i < BENCH_ROUND; i++) {
-        inputs.names[i] = random_name(names[i], sizes[i]);
-        inputs.long_names[i] = random_name(long_names[i], 66 + 27 * i);
+        bench_current_inputs.names[i] = random_name(names[i], sizes[i]);
+        bench_current_inputs.long_names[i] = random_name(long_names[i], 66 + 27 * i);
     }
-    inputs.script = make_script();
-    inputs.clock = tprof_system_clock();
+    bench_current_inputs.script = make_script();
+    bench_current_inputs.clock = tprof_system_clock();
 #ifdef TPROF_HAS_CPU_COUNTER
-    inputs.has_cpu_counter = inputs.clock.read == tprof_read_cpu_counter;
+    bench_current_inputs.has_cpu_counter = bench_current_inputs.clock.read == tprof_read_cpu_counter;
 #endif
     arena = aligned_alloc(4096, ARENA_SIZE);
     bench_require(arena != NULL, "out of memory");
@@ -65,7 +65,7 @@ void bench_make_inputs(void)
 
 const bench_inputs *bench_get_inputs(void)
 {
-    return &inputs;
+    return &bench_current_inputs;
 }
 
 uint8_t *bench_take_buffer(size_t size)

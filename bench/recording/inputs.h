@@ -10,6 +10,8 @@
 #define BENCH_ROUND_ROOM ((size_t)BENCH_ROUND * 256)
 #define BENCH_ROOM (BENCH_ROUNDS * BENCH_ROUND_ROOM)
 
+extern bench_inputs bench_current_inputs;
+
 void bench_make_inputs(void);
 void bench_release_buffers(void);
 

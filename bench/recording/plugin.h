@@ -5,9 +5,10 @@
  *     #define BENCH_END(state)
  *     static void *bench_open(size_t room);     for each thread, untimed; `room` bytes hold any workload
  *     static void bench_flush(void *state);     timed: finish any work that was put off
- *     static bench_tally bench_close(void *state);    untimed: decode, count and release
+ *     static bench_tally bench_close(void *state);    untimed: decode, report and release
  *
- * Each of these, if defined, adds workloads:
+ * bench_close reports to bench_found_start and bench_found_end. If it only fills in the tally, its ends,
+ * nesting and times are not checked. Each of these, if defined, adds workloads:
  *
  *     BENCH_BEGIN_DYNAMIC(state, name)          `name` is any C string
  *     BENCH_NEXT(state, name)                   ends a zone and begins its sibling
@@ -31,8 +32,10 @@
 #define BENCH_KEEPS_NOTHING false
 #endif
 
+#define BENCH_PAUSE (latencies && inputs->between_events ? inputs->between_events() : (void)0)
 #define EVENT(call)                                                                                          \
     do {                                                                                                     \
+        BENCH_PAUSE;                                                                                         \
         uint64_t before = latencies ? bench_counter(inputs) : 0;                                             \
         call;                                                                                                \
         if (latencies)                                                                                       \
@@ -132,7 +135,7 @@ WORKLOAD(run_dynamic_irregular, NOTHING, FOLLOW_SCRIPT(DYNAMIC(step->name)), NOT
 WORKLOAD(run_next, BEGIN("first"), WITH(EACH, NEXT, LITERALS), END)
 #endif
 #ifdef BENCH_SCOPE
-#define SCOPE(name) { BENCH_SCOPE(state, name); } NOTHING
+#define SCOPE(name) { BENCH_PAUSE; BENCH_SCOPE(state, name); BENCH_PAUSE; } NOTHING
 WORKLOAD(run_scoped, NOTHING, WITH(EACH, SCOPE, LITERALS), NOTHING)
 #endif
 #ifdef BENCH_VARIABLE

@@ -14,6 +14,11 @@ typedef struct bench_tally {
     uint64_t variables, checkpoints;
 } bench_tally;
 
+/* bench_close reports each zone's start and end with these, in the order in which they happened. The first
+ * adds to the tally's zones and name_bytes. Times are in nanoseconds, from any origin. */
+void bench_found_start(bench_tally *tally, const char *name, size_t size, uint64_t ns);
+void bench_found_end(uint64_t ns);
+
 /* Workloads run in rounds of this many zones, variables or checkpoints. */
 #define BENCH_ROUND 8
 
@@ -51,6 +56,7 @@ typedef struct bench_inputs {
     const bench_step *script;
     tprof_clock clock;
     bool has_cpu_counter;
+    void (*between_events)(void); /* pauses, in the pass that checks their times */
 } bench_inputs;
 
 const bench_inputs *bench_get_inputs(void);
@@ -67,7 +73,7 @@ TPROF_INLINE uint64_t bench_counter(const bench_inputs *inputs)
 /* Zeroed memory that is already mapped, and lasts for the trial. */
 uint8_t *bench_take_buffer(size_t size);
 
-/* Decodes our own formats, and ends the program unless they are canonical with every zone ended. */
+/* Decodes and reports our own formats, and ends the program unless they are canonical and whole. */
 bench_tally bench_tally_stream(const uint8_t *bytes, size_t size);
 bench_tally bench_tally_framed_file(const char *path);
 bench_tally bench_tally_version_2_file(const char *path);

@@ -13,14 +13,14 @@
 typedef struct stream_check {
     tprof_decoder decoder;
     tprof_classifier classifier;
-    bool names_zone;
+    bool names_zone, is_in_reserved_zone;
 } stream_check;
 
 static void init_check(stream_check *check)
 {
     tprof_decoder_init(&check->decoder);
     tprof_classifier_init(&check->classifier);
-    check->names_zone = false;
+    check->names_zone = check->is_in_reserved_zone = false;
 }
 
 /* A session adds zones with reserved names, and variables inside them. */
@@ -32,12 +32,17 @@ static void tally_events(stream_check *check, bench_tally *tally)
                       "the stream is not canonical");
         tally->checkpoints += event.id == TPROF_CHECKPOINT;
         size_t prefix_size = strlen(TPROF_RESERVED_PREFIX);
-        if (event.id == TPROF_INFO &&
-            (event.text_size < prefix_size || memcmp(event.text, TPROF_RESERVED_PREFIX, prefix_size) != 0)) {
-            tally->zones += check->names_zone;
-            tally->name_bytes += check->names_zone ? event.text_size : 0;
-            tally->variables += !check->names_zone;
-        }
+        bool is_workload_name =
+            event.id == TPROF_INFO &&
+            (event.text_size < prefix_size || memcmp(event.text, TPROF_RESERVED_PREFIX, prefix_size) != 0);
+        uint64_t ns = event.time * TPROF_NS_PER_TICK;
+        if (is_workload_name && check->names_zone)
+            bench_found_start(tally, (const char *)event.text, event.text_size, ns);
+        else if (event.id == TPROF_ZONE_END && !check->is_in_reserved_zone)
+            bench_found_end(ns);
+        tally->variables += is_workload_name && !check->names_zone;
+        if (check->names_zone || event.id == TPROF_ZONE_END)
+            check->is_in_reserved_zone = check->names_zone && !is_workload_name;
         check->names_zone = event.id == TPROF_ZONE_START;
     }
 }
@@ -98,8 +103,10 @@ bench_tally bench_tally_version_2_file(const char *path)
     for (tprof2_event event; tprof2_next_event(&reader, &event) == TPROF_OK;) {
         bench_require(event.kind != TPROF2_DROPPED, "the session dropped or mended something");
         if (event.kind == TPROF2_ZONE_START) {
-            tally.zones++;
-            tally.name_bytes += tprof2_site_of(&reader, event.name).name.size;
+            tprof2_text name = tprof2_site_of(&reader, event.name).name;
+            bench_found_start(&tally, (const char *)name.bytes, name.size, event.time);
+        } else if (event.kind == TPROF2_ZONE_END) {
+            bench_found_end(event.time);
         }
         tally.variables += event.kind == TPROF2_VALUE;
     }

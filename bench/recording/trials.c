@@ -1,11 +1,11 @@
 #include "trials.h"
 
+#include "audit.h"
 #include "inputs.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -41,10 +41,9 @@ static void add_tally(bench_tally *sum, bench_tally part)
 
 static void check_count(const char *what, uint64_t found, uint64_t expected)
 {
-    char complaint[128];
-    snprintf(complaint, sizeof complaint, "the recording holds %" PRIu64 " %s, but %" PRIu64 " were recorded",
-             found, what, expected);
-    bench_require(found == expected, complaint);
+    if (found != expected)
+        bench_fail("the recording holds %" PRIu64 " %s, but %" PRIu64 " were recorded", found, what,
+                   expected);
 }
 
 static unsigned passes_of(const recording_case *of)
@@ -61,6 +60,7 @@ static void check_tally(const recording_case *of, size_t rounds, bench_tally fou
         add_tally(&expected, of->census->close(state));
     }
     check_count("zones", found.zones, expected.zones);
+    check_count("ends of zones", found.zones - (uint64_t)bench_open_zones, expected.zones);
     check_count("bytes of zone names", found.name_bytes, expected.name_bytes);
     check_count("variables", found.variables, expected.variables);
     check_count("checkpoints", found.checkpoints, expected.checkpoints);
@@ -140,7 +140,7 @@ static void warm_file_pages(size_t rounds)
 
 void time_recording(bench_trial *trial, void *context)
 {
-    const recording_case *of = context;
+    recording_case *of = context;
     size_t rounds = scaled_rounds(of->rounds);
     if (of->rounds != BENCH_ROUNDS && !of->recorder->keeps_nothing)
         warm_file_pages(rounds);
@@ -149,4 +149,12 @@ void time_recording(bench_trial *trial, void *context)
     bench_figure(trial, "bytes_each", (double)bytes / (double)(passes_of(of) * rounds * BENCH_ROUND));
     if (of->rounds == BENCH_ROUNDS)
         measure_latency(trial, of);
+    if (!of->is_audited && !of->recorder->keeps_nothing)
+        of->least_ns = audit_recorder(of, scaled_rounds(BENCH_ROUNDS / 2));
+    of->is_audited = true;
+    if (bench_ns_per_unit(trial) < of->least_ns)
+        bench_fail(
+            "%.1f ns is less than its readings of a clock would take. If its clock is a cheaper one, let "
+            "bench_close call bench_found_start and bench_found_end, so that its times can be checked",
+            bench_ns_per_unit(trial));
 }

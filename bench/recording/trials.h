@@ -12,6 +12,8 @@ typedef struct recording_case {
     unsigned threads;
     unsigned events_per_unit;
     bool leaves_out_writer; /* then the time is the recording thread's, waits included */
+    bool is_audited;
+    double least_ns; /* for a unit, by the audit */
 } recording_case;
 
 /* The context is a recording_case. */

@@ -51,16 +51,18 @@ static bench_tally bench_close(void *state)
     uint64_t bits = 0;
     memcpy(&bits, packet + 8, sizeof bits);
     bench_tally tally = {.bytes = le64toh(bits) / 8};
-    uint64_t ends = 0;
+    double ns_per_count = 1e9 / (double)bench_get_inputs()->clock.frequency;
     for (const uint8_t *at = packet + PACKET_CONTEXT_SIZE; at < packet + tally.bytes;) {
-        bool begins = at[0] == BEGIN_ID;
-        size_t name_size = begins ? strlen((const char *)at + RECORD_HEADER_SIZE) : 0;
-        tally.zones += begins;
-        ends += !begins;
-        tally.name_bytes += name_size;
-        at += RECORD_HEADER_SIZE + name_size + begins;
+        uint64_t counter = 0;
+        memcpy(&counter, at + 1, sizeof counter);
+        uint64_t ns = (uint64_t)(ns_per_count * (double)le64toh(counter));
+        const char *name = at[0] == BEGIN_ID ? (const char *)at + RECORD_HEADER_SIZE : NULL;
+        if (name)
+            bench_found_start(&tally, name, strlen(name), ns);
+        else
+            bench_found_end(ns);
+        at += RECORD_HEADER_SIZE + (name ? strlen(name) + 1 : 0);
     }
-    bench_require(ends == tally.zones, "a zone was left open");
     return tally;
 }
 
