@@ -95,6 +95,7 @@ struct capture {
     const struct input_format *format; /* of the file being read */
     struct {
         uint64_t wall_start_ns, monotonic_start_ns, process_id; /* 0 unless the first file says */
+        const char *process_name;                               /* or NULL */
     } recording;
     double
         zone_cost; /* the nanoseconds that recording one zone took; 0 unless all files say about the same */

@@ -26,6 +26,7 @@ void take_header(chunk_reader *reader, const tprof2_header *header)
         header->wall_start_ns > from->delay ? header->wall_start_ns - from->delay : 0;
     whole->recording.monotonic_start_ns = header->monotonic_start_ns - from->delay;
     whole->recording.process_id = header->process_id;
+    whole->recording.process_name = reader->process_name;
 }
 
 void take_sites(chunk_reader *reader, tprof2_chunk *chunk)

@@ -91,7 +91,7 @@ typedef struct file_writer {
     tprof2_checksum *checksum;
     void (*save)(void *context, const void *bytes, size_t size);
     void *context;
-    bool makes_many_chunks; /* to try a reader: one for each site, and small ones as a thread begins */
+    bool makes_many_chunks; /* to try a reader: one for each early site, and small ones as a thread begins */
 
     thread_table threads; /* of encoders */
     uint64_t chunk_count; /* 0 until writer_start */

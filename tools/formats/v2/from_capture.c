@@ -31,9 +31,10 @@ tprof2_header header_of_capture(const capture *whole, const capture_thread *firs
     bool is_one_process = whole->options->file_count == 1 && whole->recording.process_id != 0;
     if (is_one_process)
         header.process_id = whole->recording.process_id;
-    if (is_one_process && first != NULL && first->process_name != NULL)
-        header.process_name = text_within_limit(
-            (name_text){(const uint8_t *)first->process_name, (uint32_t)strlen(first->process_name)});
+    const char *name = is_one_process && first != NULL ? first->process_name : NULL;
+    name = name == NULL && whole->options->file_count == 1 ? whole->recording.process_name : name;
+    if (name != NULL)
+        header.process_name = text_within_limit((name_text){(const uint8_t *)name, (uint32_t)strlen(name)});
     return header;
 }
 

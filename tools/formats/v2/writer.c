@@ -5,6 +5,8 @@
 /* For a chunk's own fields, and for those of each site. */
 enum { FIELDS_ROOM = 128, SITE_ROOM = 3 * (1 + TPROF2_MAX_NUMBER_GROUPS) };
 
+enum { MOST_LONE_SITES = 1 << 17 };
+
 static void save_chunk(file_writer *writer, const void *bytes, size_t size)
 {
     writer->save(writer->context, bytes, size);
@@ -52,7 +54,7 @@ uint64_t writer_site(file_writer *writer, const tprof2_site *site)
     APPEND(writer->new_sites, writer->new_site_count, writer->new_site_capacity, copy_site(site));
     writer->new_sites_size += SITE_ROOM + site->name.size + site->file.size;
     writer->site_count++;
-    if (writer->makes_many_chunks)
+    if (writer->makes_many_chunks && writer->site_count <= MOST_LONE_SITES)
         write_new_sites(writer);
     return writer->site_count;
 }
