@@ -29,6 +29,15 @@ typedef struct conform_options {
     const char *new_list; /* of known failures */
 } conform_options;
 
+/* Otherwise than by their mode. */
+static bool chooses_cases(const conform_options *options)
+{
+    const selection *cases = &options->run.cases;
+    return cases->levels != 0 || cases->filters.count + cases->requirements.count > 0 ||
+           cases->only_vectors || options->lists || options->export_folder != NULL ||
+           options->run.replay != NULL;
+}
+
 static void check_options(const conform_options *options, char **argv)
 {
     const run_options *run = &options->run;
@@ -49,6 +58,14 @@ static void check_options(const conform_options *options, char **argv)
         refuse_usage(argv, "--replay needs one --mode");
     if (run->replay == NULL && run->replay_piece_size > 0)
         refuse_usage(argv, "--pieces needs --replay");
+    if (run->fuzz_seconds == 0)
+        refuse_usage(argv, "--fuzz must be above 0");
+    if (run->fuzz_seconds > 0 &&
+        (chooses_cases(options) || run->known_failures != NULL || run->lists_failures))
+        refuse_usage(argv, "--fuzz makes its own cases, so it takes no list of failures, and only --mode "
+                           "chooses among them");
+    if (run->fuzz_seconds > 0 && options->format != REPORT_TEXT)
+        refuse_usage(argv, "--fuzz reports only as text");
     if (run->program.seconds == 0)
         refuse_usage(argv, "--timeout must be above 0");
 }
@@ -85,8 +102,10 @@ static void read_options(conform_options *options, int argc, char **argv)
         {"requirement", "ID", "Only cases that cite a requirement, such as GRP-1",
          .list = &cases->requirements},
         {"vectors-only", NULL, "Leave out the generated cases", .flag = &cases->only_vectors},
-        {"seed", "N", "Generate the seeded cases from N (default 1)", .count = &cases->seed,
+        {"seed", "N", "Generate cases from N (default 1, or a new one for --fuzz)", .count = &cases->seed,
          .most = UINT64_MAX},
+        {"fuzz", "TIME", "Run new generated and mutated inputs for TIME, or until one fails",
+         .seconds = &run->fuzz_seconds},
         {"list", NULL, "List the cases, and run none", .flag = &options->lists},
         {"export", "FOLDER", "Save the generated cases as vectors, and run none",
          .text = &options->export_folder},
@@ -127,7 +146,11 @@ static void read_options(conform_options *options, int argc, char **argv)
         "standard output, and exits 0 (done), 65 (rejected) or 77 (skipped). With -o, the text "
         "report still goes to standard output.",
         {table}};
+    uint64_t new_seed = cases->seed = (uint64_t)(seconds_now() * 1e6);
     word_list command = parse_options(&syntax, argc, argv);
+    if (cases->seed == new_seed && run->fuzz_seconds < 0)
+        cases->seed = DEFAULT_SEED;
+    run->fails_fast |= run->fuzz_seconds > 0;
     run->program.command = command.words;
     run->program.command_size = command.count;
     run->lists_failures = options->new_list != NULL;
@@ -167,7 +190,7 @@ int run_conform(int argc, char **argv)
 {
     int processors = usable_processors();
     conform_options options = {.run = {.program = {.seconds = DEFAULT_SECONDS},
-                                       .cases = {.seed = DEFAULT_SEED},
+                                       .fuzz_seconds = -1,
                                        .jobs = processors < MOST_JOBS ? (uint64_t)processors : MOST_JOBS,
                                        .progress_seconds = DEFAULT_PROGRESS_SECONDS,
                                        .failures_folder = "tprof-failures",

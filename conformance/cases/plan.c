@@ -6,18 +6,25 @@ planned_case *plan_case(plan *whole)
     return &whole->cases[whole->count - 1];
 }
 
-static void plan_family(plan *whole, const char *group, const family *origin, unsigned modes)
+void number_case(planned_case *planned, size_t number)
+{
+    test_case *test = &planned->test;
+    snprintf(test->name, sizeof test->name, "%s:%s-%zu", mode_names[test->mode], planned->origin->name,
+             number);
+    test->reason = planned->origin->reason;
+    planned->number = number;
+    planned->is_seeded = strstr(test->name, "large/") == NULL;
+}
+
+static void plan_family(plan *whole, const family *origin, unsigned modes)
 {
     for (size_t number = 0; number < origin->count; number++) {
         for (adapter_mode mode = 0; mode < MODE_COUNT; mode++) {
             if (!is_in(mode, origin->modes & modes))
                 continue;
             planned_case *added = plan_case(whole);
-            name_case(&added->test, mode, "%s/%s-%zu", group, origin->name, number);
-            added->test.reason = origin->reason;
-            added->origin = origin;
-            added->number = number;
-            added->is_seeded = strstr(group, "seeded") != NULL;
+            *added = (planned_case){.test.mode = mode, .origin = origin};
+            number_case(added, number);
         }
     }
 }
@@ -28,16 +35,10 @@ void plan_modes(plan *whole, unsigned modes)
     for (size_t i = 0; i < vectors->case_count; i++)
         if (is_in(vectors->cases[i].mode, modes))
             *plan_case(whole) = (planned_case){.test = vectors->cases[i], .is_built = true};
-    const struct {
-        const char *name;
-        const family *families;
-    } groups[] = {{"seeded", seeded_families()},
-                  {"large", large_families()},
-                  {"v2-seeded", seeded_families2()},
-                  {"v2-large", large_families2()}};
+    const family *groups[] = {seeded_families(), large_families(), seeded_families2(), large_families2()};
     for (size_t i = 0; i < COUNT_OF(groups); i++)
-        for (const family *origin = groups[i].families; origin->name != NULL; origin++)
-            plan_family(whole, groups[i].name, origin, modes);
+        for (const family *origin = groups[i]; origin->name != NULL; origin++)
+            plan_family(whole, origin, modes);
 }
 
 /* From the seed and the name alone, so that a filter or another family changes no case. */

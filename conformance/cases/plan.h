@@ -32,7 +32,7 @@ static inline size_t piece_size_for(const order *wanted)
 }
 
 typedef struct family {
-    const char *name;
+    const char *name; /* GROUP/NAME */
     void (*make)(order *wanted);
     unsigned modes;
     size_t count;
@@ -65,6 +65,9 @@ typedef struct plan {
 } plan;
 
 planned_case *plan_case(plan *whole);
+
+/* Makes it that case of its family. */
+void number_case(planned_case *planned, size_t number);
 
 /* Adds the vectors and then the generated cases of the modes whose bits are set. */
 void plan_modes(plan *whole, unsigned modes);

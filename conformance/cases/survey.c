@@ -88,7 +88,7 @@ static void note_finding2(survey *self, tprof2_finding finding, uint64_t offset)
 
 static mode_result survey_file2(survey *self, view file)
 {
-    file_walk walk = walk_begin(tprof2_plain_checksum);
+    file_walk walk = walk_begin(tprof2_fast_checksum);
     for (tprof2_chunk chunk; walk_bytes(&walk, file.bytes, file.size, &chunk);) {
         if (walk.restates_wrongly)
             note_finding2(self, TPROF2_WRONG_RESTATING, chunk.offset);

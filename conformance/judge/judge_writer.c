@@ -96,7 +96,7 @@ static verdict judge_written_events(const test_case *test, view written, bool ig
     bool is_repair = test->class == CLASS_INVALID;
     bool may_go_on = is_repair || test->mode == MODE_WRITE_BOUNDED;
     bool has_threads = is_in(test->mode, IN_WRITE_THREADS | IN_WRITE2);
-    if (has_threads) {
+    if (has_threads && (is_repair || !views_are_equal(view_of(&expected), view_of(&actual)))) {
         sort_by_thread(&expected);
         sort_by_thread(&actual);
     }

@@ -121,13 +121,25 @@ static void show_totals(output *out, const suite_run *run)
                   run->options->cases.seed, run->seconds);
 }
 
+static void show_fuzzing_totals(output *out, const suite_run *run)
+{
+    bool is_fine = has_passed(run);
+    output_format(out, "%s: %zu inputs passed%s", is_fine ? "PASSED" : "FAILED", run->fuzzed_count,
+                  is_fine ? " in " : "");
+    unsigned modes = is_fine ? answered_modes(run) : 0;
+    for (adapter_mode mode = 0; mode < MODE_COUNT; mode++)
+        if (is_in(mode, modes))
+            output_format(out, "%s%s", mode_names[mode], modes >> mode > 1 ? ", " : "");
+    output_format(out, " (seed %" PRIu64 ", %.1f s)\n", run->options->cases.seed, run->seconds);
+}
+
 void report_text(output *out, const suite_run *run)
 {
     for (const level *each = levels; each < levels + LEVEL_COUNT; each++)
         show_examples(out, run, each);
-    if (run->options->replay == NULL)
+    if (run->options->replay == NULL && !is_fuzzing(run))
         show_levels(out, run);
     output_bytes(out, run->notes.buffer, run->notes.used);
     list_shortfall(out, run);
-    show_totals(out, run);
+    (is_fuzzing(run) ? show_fuzzing_totals : show_totals)(out, run);
 }

@@ -6,11 +6,16 @@
 /* The time limit is granted again for each so many bytes of the case, and of output received. */
 static const double CASE_BYTES_PER_LIMIT = 1 << 21, OUTPUT_BYTES_PER_LIMIT = 1 << 17;
 
-enum { SPARE_OUTPUT = 1 << 20 };
+enum { SPARE_OUTPUT = 1 << 20, RESTATING_GROWTH = 1000, LARGEST_FILE2 = 1 << 29 };
 
-/* Wide enough for CRLF, for a repair, and for what zones and vars may print before they reject. */
+/* Wide enough for CRLF, for a repair, and for what zones and vars may print before they reject. A version 2
+ * writer may restate 1,024 zones for each short request. */
 static size_t output_limit(const test_case *test)
 {
+    if (test->mode == MODE_WRITE2)
+        return test->input.size < LARGEST_FILE2 / RESTATING_GROWTH
+                   ? SPARE_OUTPUT + RESTATING_GROWTH * test->input.size
+                   : LARGEST_FILE2;
     return SPARE_OUTPUT + 2 * (test->expected.size + test->input.size);
 }
 

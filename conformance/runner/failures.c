@@ -113,7 +113,8 @@ static void follow_up(suite_run *run, connection *line, size_t index, double sec
     test_case shrunk = original.test;
     line->program.seconds =
         result->outcome == OUTCOME_TIME_OUT ? quick_time_limit(run) : options->program.seconds;
-    bool can_shrink = seconds > 0 && (original.origin != NULL || shrunk.input.size > SHORT_VECTOR) &&
+    bool can_shrink = seconds > 0 && result->outcome != OUTCOME_WRONG_SKIP &&
+                      (original.origin != NULL || shrunk.input.size > SHORT_VECTOR) &&
                       (result->outcome != OUTCOME_TIME_OUT ||
                        (line->program.seconds < seconds && shrunk.input.size <= LONGEST_HANG));
     shrink_request request = {line, options->ignores_times, result, seconds_now() + seconds};

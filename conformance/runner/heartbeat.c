@@ -27,6 +27,9 @@ static void *beat(void *unused)
             continue;
         if (latest.activity == NULL)
             fprintf(stderr, "waiting for the adapter after %.0f s\n", seconds_now() - start);
+        else if (latest.total == 0)
+            fprintf(stderr, "%s: %zu %s after %.0f s\n", latest.activity, latest.done, latest.unit,
+                    seconds_now() - start);
         else
             fprintf(stderr, "%s: %zu of %zu %s after %.0f s\n", latest.activity, latest.done, latest.total,
                     latest.unit, seconds_now() - start);

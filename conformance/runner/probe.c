@@ -5,7 +5,7 @@
         (const uint8_t *)(text), sizeof(text) - 1                                                            \
     }
 
-/* The simplest input of each mode, and the bytes with which a result can start. */
+/* The simplest input of each optional mode, and the bytes with which a result can start. */
 static const struct {
     view input, first_bytes;
 } probes[MODE_COUNT] = {
@@ -36,11 +36,14 @@ static bool knows_the_name(connection *line, const test_case *probe)
 
 presence probe_mode(connection *line, adapter_mode mode)
 {
-    const test_case probe = {.mode = mode, .input = probes[mode].input};
+    const test_case probe = {.mode = mode,
+                             .input = is_in(mode, IN_FIXED_MODES) ? view_of_text("") : probes[mode].input};
     const reply *answer = &line->answer;
     ask_adapter(line, &probe);
     if (has_exited_with(answer, ADAPTER_SKIPPED))
         return MODE_DECLINED;
+    if (is_in(mode, IN_FIXED_MODES))
+        return MODE_PRESENT;
     view plausible = probes[mode].first_bytes;
     for (size_t i = 0; i < plausible.size && has_exited_with(answer, ADAPTER_DONE); i++)
         if (view_starts_with(view_of(&answer->out), (view){plausible.bytes + i, 1}))

@@ -26,7 +26,7 @@ static void find_absent_modes(worker_pool *pool)
 {
     suite_run *run = pool->run;
     for (adapter_mode mode = 0; mode < MODE_COUNT && pool->stop_reason == NULL; mode++) {
-        if (is_in(mode, IN_FIXED_MODES | held_modes(run)) || !selects_any(run, mode))
+        if (is_in(mode, (is_fuzzing(run) ? 0 : IN_FIXED_MODES) | held_modes(run)) || !selects_any(run, mode))
             continue;
         presence found = probe_mode(&pool->workers->line, mode);
         pool->absent_modes |= found != MODE_PRESENT ? 1U << mode : 0;
@@ -51,29 +51,18 @@ static adapter settle_protocol(suite_run *run)
     return line.program;
 }
 
-/* An adapter may lack a mode. In a mode that it has, skipping what is hard must not pass for success. */
-static void find_wrong_skips(suite_run *run)
-{
-    unsigned answered = answered_modes(run);
-    for (size_t i = 0; i < run->plan.count; i++) {
-        const test_case *test = &run->plan.cases[i].test;
-        case_result *result = &run->results[i];
-        if (result->outcome != OUTCOME_SKIP || test->may_skip != NULL || !is_in(test->mode, answered))
-            continue;
-        result->outcome = OUTCOME_WRONG_SKIP;
-        result->summary = allocated(strdup("it exited 77, which annex B.2 does not allow for this case"));
-    }
-}
-
 static void run_plan(suite_run *run, size_t fixed_count)
 {
     worker_pool pool;
     start_workers(&pool, run, settle_protocol(run));
     if (pool.workers->line.program.serves)
         check_serving(&pool);
-    run_cases_until(&pool, fixed_count);
+    run_cases_until(&pool, is_fuzzing(run) ? 0 : fixed_count);
     find_absent_modes(&pool);
-    run_cases_until(&pool, run->plan.count);
+    if (is_fuzzing(run) && pool.stop_reason == NULL)
+        fuzz(&pool);
+    else
+        run_cases_until(&pool, run->plan.count);
     find_wrong_skips(run);
     follow_up_failures(run, &pool.workers->line);
     stop_workers(&pool);

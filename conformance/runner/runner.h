@@ -52,6 +52,7 @@ typedef struct run_options {
 
     const char *replay; /* a file to run in place of the suite */
     uint64_t replay_piece_size;
+    double fuzz_seconds; /* if above 0, the time for which to fuzz in place of the suite */
 } run_options;
 
 typedef struct case_result {
@@ -77,6 +78,7 @@ typedef struct suite_run {
     output notes; /* lines on whatever else the user should know */
     double seconds;
     case_store replayed;
+    size_t fuzzed_count; /* of inputs that passed */
 } suite_run;
 
 /* The adapter must have these, optional or not. */
@@ -109,6 +111,11 @@ static inline bool is_new_failure(const case_result *result)
 /* Dies if the adapter cannot be started, or the options select no case. */
 void run_suite(suite_run *run, const run_options *options);
 void free_run(suite_run *run);
+
+static inline bool is_fuzzing(const suite_run *run)
+{
+    return run->options->fuzz_seconds > 0;
+}
 
 /* tally.c: what a run adds up to: by level, by requirement and as a whole. */
 
@@ -199,6 +206,7 @@ typedef struct worker_pool {
     atomic_bool found_children;
     atomic_size_t next, started, passes, time_outs, breakdowns, reseeded;
     size_t end, selected;
+    double deadline; /* of fuzzing */
 } worker_pool;
 
 void start_workers(worker_pool *pool, suite_run *run, adapter program);
@@ -209,7 +217,14 @@ void check_serving(worker_pool *pool);
 /* Goes on from the last call, up to but not including case `end`. */
 void run_cases_until(worker_pool *pool, size_t end);
 
+/* An adapter may lack a mode. In a mode that it has, skipping what is hard must not pass for success. */
+void find_wrong_skips(suite_run *run);
+
 void stop_workers(worker_pool *pool);
+
+/* fuzz.c: runs new inputs in place of the plan, until one fails or the time is up. */
+
+void fuzz(worker_pool *pool);
 
 /* heartbeat.c: progress, as one line redrawn on a terminal, or a plain one now and then in a log. */
 

@@ -12,7 +12,8 @@ static void consider_stopping(worker_pool *pool, const case_result *result)
     const run_options *options = pool->run->options;
     bool is_new = is_new_failure(result);
     if (is_new && options->fails_fast)
-        pool->stop_reason = "at the first failure, as --fail-fast asks";
+        pool->stop_reason =
+            is_fuzzing(pool->run) ? "at the first difference" : "at the first failure, as --fail-fast asks";
     else if (is_new && result->outcome == OUTCOME_TIME_OUT && ++pool->time_outs >= MOST_TIME_OUTS)
         pool->stop_reason = "after three time-outs; --timeout gives a slow adapter longer";
     else if ((is_new || options->lists_failures) && result->outcome >= OUTCOME_CRASH && pool->passes == 0 &&
@@ -73,8 +74,11 @@ static void *work(void *argument)
          pool->stop_reason == NULL && !was_interrupted() && (index = pool->next++) < pool->end;) {
         if (!is_selected_by_name(&run->options->cases, &run->plan.cases[index]))
             continue;
-        note_progress("testing", pool->started++, pool->selected, "cases");
+        note_progress(is_fuzzing(run) ? "fuzzing" : "testing", pool->started++,
+                      is_fuzzing(run) ? 0 : pool->selected, "cases");
         run_case(self, index);
+        if (is_fuzzing(run) && seconds_now() > pool->deadline)
+            break;
     }
     return NULL;
 }
@@ -125,6 +129,21 @@ void run_cases_until(worker_pool *pool, size_t end)
             pthread_join(pool->workers[i].thread, NULL);
         if (!pool->workers->line.program.serves && kill_strays())
             pool->found_children = true;
+    }
+}
+
+void find_wrong_skips(suite_run *run)
+{
+    unsigned answered = answered_modes(run);
+    for (size_t i = 0; i < run->plan.count; i++) {
+        const test_case *test = &run->plan.cases[i].test;
+        case_result *result = &run->results[i];
+        if (result->outcome != OUTCOME_SKIP || test->may_skip != NULL || !is_in(test->mode, answered))
+            continue;
+        result->outcome = OUTCOME_WRONG_SKIP;
+        result->summary = allocated(strdup("it exited 77, which annex B.2 does not allow for this case"));
+        if (is_fuzzing(run)) /* no list of cases holds it, so it must be saved */
+            result->detail = allocated(strdup("  Outcome: it exited 77, in a mode that it has\n"));
     }
 }
 

@@ -23,7 +23,7 @@ def test_grammar_matches_all_but_the_faults_it_can_express():
         if not error:
             assert matched == len(data), case["name"]
         elif error["class"] in ("time-overflow", "time-backward"):
-            assert matched > error["offset"] or "/before-" in case["name"], case["name"]
+            assert matched > error["offset"] or case["name"].startswith("order/"), case["name"]
         else:
             assert matched == error["offset"], case["name"]
 

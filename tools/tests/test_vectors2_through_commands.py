@@ -10,13 +10,13 @@ VECTORS = Path(__file__).parents[2] / "vectors"
 CASES = [
     case for case in json.loads((VECTORS / "manifest2.json").read_text())["cases"] if case["kind"] == "file2"
 ]
-# Valid files with a time beyond 228 years, a reason for a loss above 255, or a NUL in the process's name.
-BEYOND_THE_COMMAND = {
-    "v2-span/from-zero",
-    "v2-time/greatest",
-    "v2-value/reasons",
-    "v2-head/each-field",
-}
+
+
+def is_beyond_the_command(header, events):
+    """A time beyond 228 years, a reason for a loss above 255, a NUL in the process's name, or a vast cost."""
+    has_late_time = any(event.time >= 100 * 2**56 for event in events)
+    has_far_reason = any(event.kind == "dropped" and event.numbers[0] > 255 for event in events)
+    return has_late_time or has_far_reason or 0 in header.process_name or header.zone_cost > 2**32
 
 
 def source(case):
@@ -53,7 +53,7 @@ def test_validate_gives_class_and_findings(tprof):
 
 def test_convert_keeps_every_event_and_whether_the_file_finished(tprof):
     for case in CASES:
-        if "error" in case or case["name"] in BEYOND_THE_COMMAND:
+        if "error" in case or is_beyond_the_command(*model2.parse_listing(expected(case))):
             continue
         header, events = model2.parse_listing(expected(case))
         written = model2.decode(tprof("convert", "--to=tprof2", "-o", "-", *source(case)).stdout)

@@ -2,6 +2,9 @@
 
 An input is written as *parts*: bytes, lists of parts, and strings. A string is a claim that the error class
 or finding of that name is at that offset. An input with no claim is claimed to be canonical.
+
+An invalid input has one flaw, so that a reader which lacks that one check accepts it, and fails the case even
+if it reports no error class. An input with more is in the group `order`: it tests which fault comes first.
 """
 
 from collections.abc import Callable, Sequence
@@ -9,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias, TypeVar
 
 from .v1 import model
+from .v1.model.parser import Checks
 from .v2 import model as model2
 
 Part: TypeAlias = "bytes | str | Sequence[Part]"
@@ -50,19 +54,26 @@ def assemble(part: Part, offset: int = 0) -> tuple[bytes, list[model.Problem]]:
     return bytes(data), claims
 
 
+def has_one_flaw(data: bytes, decode: Callable[[bytes, int | None], Decoded]) -> bool:
+    """Whether an invalid input is valid to a model that lets its first fault pass."""
+    return any(decode(data, way).fault is None for way in Checks.WAYS)
+
+
 def claimed(
     name: str,
     kind: str,
     requirements: str,
     reason: str,
     parts: Part,
-    decode: Callable[[bytes], Decoded],
+    decode: Callable[[bytes, int | None], Decoded],
     implied: dict[str, str],
 ) -> tuple[Case, Decoded]:
     """A case to read, with no listing yet."""
     data, claims = assemble(parts)
-    decoded = decode(data)
+    decoded = decode(data, None)
     agree(name, claims, [decoded.fault] if decoded.fault else decoded.findings)
+    if decoded.fault:
+        agree(f"{name} has one flaw", "order/" not in name, has_one_flaw(data, decode))
     shown = [claim.name for claim in claims] + [decoded.stream_class]
     cited = " ".join([requirements, *(implied[key] for key in shown)])
     case = Case(name, kind, decoded.stream_class, reason, list(dict.fromkeys(cited.split())), data, {})

@@ -8,7 +8,8 @@
 mode_result list_file2(const uint8_t *input, size_t size, FILE *out)
 {
     char *line = allocate(TPROF2_LINE_ROOM + 2 * size, 1);
-    file_walk walk = walk_begin(tprof2_plain_checksum);
+    /* On the large cases, the plain one would take most of a run's time. */
+    file_walk walk = walk_begin(size < 1 << 16 ? tprof2_plain_checksum : tprof2_fast_checksum);
     walk.keeps_sites = true;
     for (tprof2_chunk chunk; walk_bytes(&walk, input, size, &chunk);) {
         if (chunk.kind == TPROF2_HEAD)

@@ -2,7 +2,6 @@
 #include "conformance/adapters/lines.h"
 #include "tools/formats/v2/file.h"
 
-#include <search.h>
 #include <tprof/listing2.h>
 
 typedef struct numbered_site {
@@ -10,36 +9,17 @@ typedef struct numbered_site {
     uint64_t number;
 } numbered_site;
 
+/* A site that has lost its place among these is defined again. */
+enum { RECENT_SITES = 1 << 10 };
+
 typedef struct writing {
     file_writer writer;
-    void *sites; /* a tree of <search.h> */
+    numbered_site recent[RECENT_SITES];
 } writing;
 
-static int compare_texts(tprof2_text one, tprof2_text other)
+static bool is_same_text(tprof2_text one, tprof2_text other)
 {
-    if (one.size != other.size)
-        return one.size < other.size ? -1 : 1;
-    return one.size > 0 ? memcmp(one.bytes, other.bytes, one.size) : 0;
-}
-
-/* Sites come in order, and some systems' trees are not balanced. */
-static uint64_t scramble_site(const tprof2_site *site)
-{
-    uint64_t hash = site->line;
-    for (size_t i = 0; i < site->name.size && i < 16; i++)
-        hash = hash * 31 + site->name.bytes[site->name.size - 1 - i];
-    return hash * UINT64_C(0x9e3779b97f4a7c15);
-}
-
-static int compare_sites(const void *left, const void *right)
-{
-    const tprof2_site *one = left, *other = right;
-    if (scramble_site(one) != scramble_site(other))
-        return scramble_site(one) < scramble_site(other) ? -1 : 1;
-    if (one->line != other->line)
-        return one->line < other->line ? -1 : 1;
-    int by_name = compare_texts(one->name, other->name);
-    return by_name != 0 ? by_name : compare_texts(one->file, other->file);
+    return one.size == other.size && (one.size == 0 || memcmp(one.bytes, other.bytes, one.size) == 0);
 }
 
 /* A name stays inline if it can. False if a text is too long even for a site. */
@@ -49,13 +29,12 @@ static bool give_site(writing *self, tprof2_line *line)
     if (!tprof2_has_name(line->event.kind) ||
         (site->file.size == 0 && site->line == 0 && site->name.size <= tprof2_inline_limit(line->event.kind)))
         return true;
-    numbered_site **found = tfind(site, &self->sites, compare_sites);
-    if (found == NULL) {
-        numbered_site *added = allocate(1, sizeof *added);
-        *added = (numbered_site){*site, writer_site(&self->writer, site)};
-        found = allocated(tsearch(added, &self->sites, compare_sites));
-    }
-    line->event.name = (tprof2_name){.site = (*found)->number};
+    uint8_t last_byte = site->name.size > 0 ? site->name.bytes[site->name.size - 1] : 0;
+    numbered_site *known = &self->recent[(site->line + 4 * (uint64_t)last_byte) % RECENT_SITES];
+    if (known->number == 0 || known->site.line != site->line || !is_same_text(known->site.name, site->name) ||
+        !is_same_text(known->site.file, site->file))
+        *known = (numbered_site){*site, writer_site(&self->writer, site)};
+    line->event.name = (tprof2_name){.site = known->number};
     return line->event.name.site != 0;
 }
 
@@ -81,7 +60,7 @@ static void save_to_file(void *file, const void *bytes, size_t size)
 
 mode_result write_file2(const uint8_t *input, size_t size, FILE *out)
 {
-    writing self = {.writer = {.checksum = tprof2_plain_checksum,
+    writing self = {.writer = {.checksum = tprof2_fast_checksum,
                                .save = save_to_file,
                                .context = out,
                                .makes_many_chunks = true}};
@@ -97,11 +76,6 @@ mode_result write_file2(const uint8_t *input, size_t size, FILE *out)
             result = (mode_result){write_line(&self, &line), (uint64_t)(text.line - text.copy)};
     }
     writer_finish(&self.writer, result.status == TPROF_DONE);
-    while (self.sites != NULL) {
-        numbered_site *root = *(numbered_site **)self.sites;
-        tdelete(root, &self.sites, compare_sites);
-        free(root);
-    }
     free(text.copy);
     return result;
 }

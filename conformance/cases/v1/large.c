@@ -280,23 +280,24 @@ static void make_far_checkpoints(order *wanted)
 const family *large_families(void)
 {
     static const family families[] = {
-        {"sweep", make_sweep, IN_READERS | IN_WRITE, 2,
+        {"large/sweep", make_sweep, IN_READERS | IN_WRITE, 2,
          "Names of every length and edge byte; gaps and values at every power of two.", NULL},
-        {"edge", make_edge, IN_READERS, 24, "The input ends at a power of two, or one byte after it.", NULL},
-        {"many", make_many, IN_READERS | IN_WRITE, 1,
+        {"large/edge", make_edge, IN_READERS, 24, "The input ends at a power of two, or one byte after it.",
+         NULL},
+        {"large/many", make_many, IN_READERS | IN_WRITE, 1,
          "Over 65,536 zones, distinct names, variables and checkpoints.", NULL},
-        {"deep", make_deep, IN_READERS | IN_WRITE, 3, "Zones nest 640, over 1024 and over 65,536 deep.",
+        {"large/deep", make_deep, IN_READERS | IN_WRITE, 3, "Zones nest 640, over 1024 and over 65,536 deep.",
          NULL},
-        {"straddle", make_straddle, IN_READERS | IN_WRITE | IN_THREADS, 1,
+        {"large/straddle", make_straddle, IN_READERS | IN_WRITE | IN_THREADS, 1,
          "Each field of each event lies across a multiple of 4 KiB, and of 64 KiB.", NULL},
-        {"runs", make_runs, IN_READERS, 1, "Long runs of stray ends, stray Infos and events of 264 bytes.",
+        {"large/runs", make_runs, IN_READERS, 1,
+         "Long runs of stray ends, stray Infos and events of 264 bytes.", NULL},
+        {"large/zeros", make_zeros, IN_READERS, 2, "A mebibyte of zeros, as a tail and with events after it.",
          NULL},
-        {"zeros", make_zeros, IN_READERS, 2, "A mebibyte of zeros, as a tail and with events after it.",
-         NULL},
-        {"far", make_far_checkpoints, IN_SEEK, 1, "The nearest checkpoint is mebibytes away.", NULL},
-        {"million", make_million, IN_READERS | IN_WRITE, 1,
+        {"large/far", make_far_checkpoints, IN_SEEK, 1, "The nearest checkpoint is mebibytes away.", NULL},
+        {"large/million", make_million, IN_READERS | IN_WRITE, 1,
          "Over 2^20 events, zones or variables, and enough names for any 32-bit hash to collide.", NULL},
-        {"16-mib", make_sixteen_mebibytes, IN_READERS | IN_WRITE, 1, "A stream of over 16 MiB.", NULL},
+        {"large/16-mib", make_sixteen_mebibytes, IN_READERS | IN_WRITE, 1, "A stream of over 16 MiB.", NULL},
         {0}};
     return families;
 }

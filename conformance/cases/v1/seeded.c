@@ -84,6 +84,11 @@ static void make_placed_fault(order *wanted)
         generate_placed_fault(&wanted->source, wanted->number, room(wanted, capacity), capacity);
 }
 
+static void make_limit(order *wanted)
+{
+    wanted->input->used = generate_limit(&wanted->source, wanted->number, room(wanted, LIMIT_ROOM));
+}
+
 /* Every kind of event and field in CUT_STREAM_SIZE bytes, so that the cuts fall in all of them. */
 static void make_cut(order *wanted)
 {
@@ -120,7 +125,15 @@ static void make_pieces(order *wanted)
 {
     wanted->piece_size = piece_size_for(wanted);
     size_t capacity = 1000 + 40 * wanted->piece_size;
-    generate(wanted, (generated_class)(wanted->number / 2 % GENERATED_CLASSES), capacity);
+    generated_class class = (generated_class)(wanted->number / 2 % GENERATED_CLASSES);
+    if (class == GENERATE_DAMAGED && is_in(wanted->mode, IN_READERS)) {
+        size_t fault = (size_t)choose_below(&wanted->source, count_faults());
+        wanted->input->used = generate_fault(&wanted->source, fault, room(wanted, capacity), capacity);
+        return;
+    }
+    bool is_cut = class == GENERATE_DAMAGED && wanted->mode == MODE_THREADS;
+    generate(wanted, is_cut ? GENERATE_TOLERATED : class, capacity);
+    wanted->input->used -= is_cut;
 }
 
 /* Room runs out at each byte of a frame in turn, however much the writer keeps back. */
@@ -158,32 +171,34 @@ static void make_chunked(order *wanted)
 const family *seeded_families(void)
 {
     static family families[] = {
-        {"fault", make_fault, IN_EVENTS, 0, "One fault, at one place in an event, among random events.",
-         NULL},
-        {"sampled-fault", make_sampled_fault, IN_ZONES | IN_VARS, 0,
+        {"seeded/fault", make_fault, IN_EVENTS, 0,
+         "One fault, at one place in an event, among random events.", NULL},
+        {"seeded/sampled-fault", make_sampled_fault, IN_ZONES | IN_VARS, 0,
          "One fault among random events: zone and variable readers must reject it too.", NULL},
-        {"bad-request", make_bad_request, IN_WRITE, 0,
+        {"seeded/bad-request", make_bad_request, IN_WRITE, 0,
          "One request with no canonical encoding: refuse, or repair properly.", NULL},
-        {"placed-fault", make_placed_fault, IN_READERS, 0,
+        {"seeded/placed-fault", make_placed_fault, IN_READERS, 0,
          "One fault, first in the stream, straight after one kind of event, or across byte 65,536.", NULL},
-        {"pieces", make_pieces, IN_READERS | IN_WRITE | IN_THREADS | IN_SEEK, 9,
+        {"seeded/pieces", make_pieces, IN_READERS | IN_WRITE | IN_THREADS | IN_SEEK, 9,
          "The input arrives a few bytes at a time, as it may from a pipe.", NULL},
-        {"canonical", make_canonical, IN_READERS | IN_WRITE | IN_THREADS | IN_SEEK, 26,
+        {"seeded/canonical", make_canonical, IN_READERS | IN_WRITE | IN_THREADS | IN_SEEK, 26,
          "Random events with awkward times, names and values.", NULL},
-        {"tolerated", make_tolerated, IN_READERS | IN_THREADS | IN_SEEK, 39,
+        {"seeded/tolerated", make_tolerated, IN_READERS | IN_THREADS | IN_SEEK, 39,
          "Random events, with all that writers may not write and readers must accept.", NULL},
-        {"bad-requests", make_bad_requests, IN_WRITE, 40,
+        {"seeded/bad-requests", make_bad_requests, IN_WRITE, 40,
          "Requests with no canonical encoding, among good ones: refuse, or repair properly.", NULL},
-        {"damaged", make_damaged, IN_READERS | IN_THREADS, 42,
+        {"seeded-order/damaged", make_damaged, IN_READERS | IN_THREADS, 42,
          "Random events, with bytes changed, lost or cut.", NULL},
-        {"cut", make_cut, IN_READERS | IN_THREADS, CUT_STREAM_SIZE,
+        {"seeded/cut", make_cut, IN_READERS | IN_THREADS, CUT_STREAM_SIZE,
          "A stream with every kind of event, cut after each byte in turn.", NULL},
-        {"full", make_full, IN_WRITE_BOUNDED, FRAME_SIZE,
+        {"seeded/full", make_full, IN_WRITE_BOUNDED, FRAME_SIZE,
          "The writer runs out of room at each byte of a frame in turn.", NULL},
-        {"bounded", make_bounded, IN_WRITE_BOUNDED, 24, "Random requests, more than the capacity holds.",
-         NULL},
-        {"chunked", make_chunked, IN_WRITE_THREADS, CHUNKED_CASES,
+        {"seeded/bounded", make_bounded, IN_WRITE_BOUNDED, 24,
+         "Random requests, more than the capacity holds.", NULL},
+        {"seeded/chunked", make_chunked, IN_WRITE_THREADS, CHUNKED_CASES,
          "Random requests of four threads, for chunks of many sizes.", NULL},
+        {"seeded/limit", make_limit, IN_READERS, LIMIT_COUNT, "Random events, 640 zones deep and beyond.",
+         NULL},
         {0}};
     families[0].count = count_faults();
     families[1].count = count_faults() / FAULT_SAMPLE_STEP;

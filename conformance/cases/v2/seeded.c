@@ -32,13 +32,20 @@ static void make_damaged(order *wanted)
 static void make_pieces(order *wanted)
 {
     wanted->piece_size = piece_size_for(wanted);
-    generate(wanted, (generated_class)(wanted->number % GENERATED_CLASSES), 2000 + 40 * wanted->piece_size);
+    generate(wanted, (generated_class)(wanted->number % 2), 2000 + 40 * wanted->piece_size);
+    wanted->input->used -= wanted->number % 3 == 2 && wanted->mode == MODE_EVENTS2; /* some are cut short */
 }
 
 static void make_fault(order *wanted)
 {
-    wanted->input->used =
-        generate_fault2(&wanted->source, wanted->number, room(wanted, FAULT2_ROOM), FAULT2_ROOM);
+    wanted->input->used = generate_fault2(&wanted->source, wanted->number, room(wanted, FAULT2_ROOM));
+}
+
+static void make_limit(order *wanted)
+{
+    uint8_t *out = room(wanted, LIMIT2_ROOM);
+    wanted->input->used = (wanted->mode == MODE_WRITE2 ? generate_limit_requests2 : generate_limit2)(
+        &wanted->source, wanted->number, out);
 }
 
 static void make_bad_request(order *wanted)
@@ -73,7 +80,7 @@ static void make_unmarked(order *wanted)
     mend_checksums2(file, wanted->input->used);
 }
 
-/* The bodies' bytes are numbered. That one and the rest of its body go, and the size and checksum match. */
+/* The bodies' bytes are numbered. That one and all after it go, and the size and checksum match. */
 static void make_short_body(order *wanted)
 {
     uint8_t *file = make_tour(wanted);
@@ -82,32 +89,35 @@ static void make_short_body(order *wanted)
     for (; tprof2_glance(file + start, size - start, &chunk) == TPROF_OK && kept >= chunk.size - FRAME_SIZE;
          start += chunk.size)
         kept -= chunk.size - FRAME_SIZE;
-    size_t cut = start + TPROF2_CHUNK_HEADER_SIZE + kept, end = start + chunk.size - TPROF2_CHECKSUM_SIZE;
-    memmove(file + cut, file + end, size - end);
     file[start + 4] = (uint8_t)kept; /* the bodies are short */
-    mend_checksums2(file, wanted->input->used -= end - cut);
+    mend_checksums2(file, wanted->input->used = start + FRAME_SIZE + kept);
 }
 
 const family *seeded_families2(void)
 {
     static family families[] = {
-        {"cut", make_cut, IN_EVENTS2, 0,
+        {"v2-seeded/cut", make_cut, IN_EVENTS2, 0,
          "A file with every kind of chunk and event, cut before each byte in turn.", NULL},
-        {"flipped", make_flipped, IN_EVENTS2, 0, "A short file with one bit of each byte flipped in turn.",
-         NULL},
-        {"unmarked", make_unmarked, IN_EVENTS2, 0,
+        {"v2-seeded-order/flipped", make_flipped, IN_EVENTS2, 0,
+         "A short file with one bit of each byte flipped in turn.", NULL},
+        {"v2-seeded-order/unmarked", make_unmarked, IN_EVENTS2, 0,
          "A short file with bit 7 of each byte flipped in turn, and right checksums.", NULL},
-        {"short-body", make_short_body, IN_EVENTS2, 0,
+        {"v2-seeded/short-body", make_short_body, IN_EVENTS2, 0,
          "A short file with a body that ends before each byte in turn, and right checksums.", NULL},
-        {"fault", make_fault, IN_EVENTS2, 0, "One fault, among random chunks and events.", NULL},
-        {"bad-request", make_bad_request, IN_WRITE2, 0, "One bad request: refuse, or repair properly.", NULL},
-        {"pieces", make_pieces, IN_VERSION2, 9,
+        {"v2-seeded/fault", make_fault, IN_EVENTS2, 0, "One fault, among random chunks and events.", NULL},
+        {"v2-seeded/bad-request", make_bad_request, IN_WRITE2, 0,
+         "One bad request: refuse, or repair properly.", NULL},
+        {"v2-seeded/limit", make_limit, IN_EVENTS2, 0,
+         "A limit is reached or passed by one, or a large chunk has one fault.", NULL},
+        {"v2-seeded/limit", make_limit, IN_WRITE2, 0, "A request reaches a limit, or passes it by one.",
+         NULL},
+        {"v2-seeded/pieces", make_pieces, IN_VERSION2, 9,
          "The input arrives a few bytes at a time, as it may from a pipe.", NULL},
-        {"canonical", make_canonical, IN_VERSION2, 45,
+        {"v2-seeded/canonical", make_canonical, IN_VERSION2, 45,
          "Random events of several threads, with awkward times, names and values.", NULL},
-        {"tolerated", make_tolerated, IN_EVENTS2, 32,
+        {"v2-seeded/tolerated", make_tolerated, IN_EVENTS2, 32,
          "Random events, in a file that restates wrongly or is unfinished.", NULL},
-        {"damaged", make_damaged, IN_EVENTS2, 100,
+        {"v2-seeded-order/damaged", make_damaged, IN_EVENTS2, 100,
          "Random events with bytes changed, and mostly with right checksums.", NULL},
         {0}};
     uint8_t tour[TOUR2_ROOM];
@@ -115,5 +125,7 @@ const family *seeded_families2(void)
     families[3].count = families[0].count - TPROF2_SIGNATURE_SIZE - TOUR2_CHUNKS * FRAME_SIZE;
     families[4].count = count_faults2();
     families[5].count = count_bad_requests2();
+    families[6].count = count_limits2();
+    families[7].count = count_limit_requests2();
     return families;
 }

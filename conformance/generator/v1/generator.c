@@ -3,6 +3,7 @@
 #include <string.h>
 #include <tprof/framing.h>
 #include <tprof/listing.h>
+#include <tprof/zones.h>
 
 #include "author.h"
 
@@ -20,6 +21,23 @@ size_t generate_stream(choices *source, generated_class wanted, uint8_t *out, si
     write_steps(&writer, &stream);
     for (uint64_t blows = is_damaged ? 1 + choose_below(&damage, 3) : 0; blows > 0; blows--)
         damage_bytes(&damage, &stream);
+    return stream.size;
+}
+
+size_t generate_limit(choices *source, size_t number, uint8_t out[LIMIT_ROOM])
+{
+    static const size_t depths[LIMIT_COUNT] = {TPROF_REQUIRED_DEPTH, TPROF_REQUIRED_DEPTH + 1, 1025, 65537};
+    size_t depth = depths[number % LIMIT_COUNT];
+    page stream = {out, 0, LIMIT_ROOM, false};
+    author writer = new_author(source);
+    writer.is_sloppy = choose_one_in(source, 2);
+    for (size_t level = 0; level < depth; level++)
+        page_append(&stream, (uint8_t[]){TPROF_ZONE_START, TPROF_INFO, 1, (uint8_t)('a' + level % 26)}, 4);
+    writer.depth = depth;
+    stream.capacity = stream.size + 4000;
+    if (depth == TPROF_REQUIRED_DEPTH)
+        writer.weights[TPROF_ZONE_START] = 0; /* or a zone reader might refuse */
+    write_steps(&writer, &stream);
     return stream.size;
 }
 

@@ -21,6 +21,11 @@ typedef enum generated_class {
 size_t generate_stream(choices *source, generated_class wanted, uint8_t *out, size_t capacity);
 size_t generate_framing(choices *source, generated_class wanted, uint8_t *out, size_t capacity);
 
+/* Random events about as deep as a zone reader must follow, or much deeper. The depths are numbered. */
+#define LIMIT_ROOM (1 << 19)
+enum { LIMIT_COUNT = 4 };
+size_t generate_limit(choices *source, size_t number, uint8_t out[LIMIT_ROOM]);
+
 /* The input of the adapter's seek mode: a line of offsets, then a valid stream. */
 size_t generate_seek(choices *source, generated_class wanted, uint8_t *out, size_t capacity);
 

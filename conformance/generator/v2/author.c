@@ -13,7 +13,7 @@ author2 new_author2(choices *source)
     uint32_t first = (uint32_t)choose_number(source, 32);
     unsigned step = CHOOSE_FROM(source, step_bits); /* so that numbers may differ only in their high bits */
     for (uint32_t i = 0; i < THREADS2; i++)
-        writer.threads[i].number = first ^ i << step;
+        writer.threads[i] = (thread2){.number = first ^ i << step, .deepest = DEEPEST2};
     return writer;
 }
 
@@ -57,7 +57,7 @@ tprof2_kind choose_kind2(author2 *writer, const thread2 *thread)
         choose_one_in(source, 2) ? CHOOSE_FROM(source, every_kind2) : CHOOSE_FROM(source, usual);
     if (kind == TPROF2_ZONE_END && thread->depth == 0)
         return TPROF2_ZONE_START;
-    return kind == TPROF2_ZONE_START && thread->depth >= DEEPEST2 ? TPROF2_ZONE_END : kind;
+    return kind == TPROF2_ZONE_START && thread->depth >= thread->deepest ? TPROF2_ZONE_END : kind;
 }
 
 void maybe_leap(author2 *writer, thread2 *thread)

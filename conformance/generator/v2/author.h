@@ -1,10 +1,11 @@
-/* Private to the generator: makes up the header and the events of a version 2 recording. */
+/* Private to version 2's generator. An author makes up the header and the events of a recording, a scribe
+ * writes their bytes, and a file2 puts those in chunks. */
 #ifndef CONFORMANCE_GENERATOR_V2_AUTHOR_H
 #define CONFORMANCE_GENERATOR_V2_AUTHOR_H
 
 #include "conformance/generator/v1/author.h"
 
-#include <tprof/format2.h>
+#include <tprof/encoder2.h>
 
 enum { THREADS2 = 4, DEEPEST2 = 12, KINDS2 = 10 };
 
@@ -13,6 +14,7 @@ extern const tprof2_kind every_kind2[KINDS2];
 typedef struct thread2 {
     uint32_t number;
     uint64_t time, depth;
+    uint64_t deepest; /* that it will go */
 } thread2;
 
 typedef struct author2 {
@@ -42,7 +44,7 @@ void maybe_leap(author2 *writer, thread2 *thread);
 /* Makes up a good event with an inline name, and moves the thread past it. No Span starts before `reach`. */
 tprof2_event invent_event2(author2 *writer, thread2 *thread, tprof2_kind kind, uint64_t reach);
 
-/* Private to the generator: writes the fields and events of a version 2 file, with at most one fault. */
+/* scribe.c: writes the fields and events of a version 2 file, with at most one fault. */
 
 typedef enum fault2 {
     NO_FAULT,
@@ -51,7 +53,10 @@ typedef enum fault2 {
     UNMARKED_GROUP,
     TOO_MANY_GROUPS,
     TENTH_GROUP,
-    LONG_TEXT,
+    LONG_NAME,
+    LONG_MARK,
+    LONG_TEXT, /* a site's name, or the process's */
+    LONG_FILE,
     UNKNOWN_SITE,
     RESERVED_ID,
     UNKNOWN_TYPE,
@@ -68,10 +73,26 @@ typedef enum fault2 {
     NO_EVENTS,
     SITE_NUMBER,
     SECOND_HEAD,
+    LATE_HEAD,
     BAD_CHECKSUM,
+    CUT_CHUNK,
+    LONG_BODY,
+    LARGE_BODY, /* no fault, but it marks a chunk in the same way */
     CHUNK_COUNT,
     AFTER_END
 } fault2;
+
+/* The kinds of chunk, with a thread's first and later ones apart, as bits of a set. */
+enum {
+    IN_HEAD = 1,
+    IN_SITES = 2,
+    IN_FIRST_EVENTS = 4,
+    IN_LATER_EVENTS = 8,
+    IN_UNKNOWN = 16,
+    IN_DONE = 32,
+    IN_ANY_EVENTS = IN_FIRST_EVENTS | IN_LATER_EVENTS,
+    IN_ANY_CHUNK = 63
+};
 
 typedef struct scribe2 {
     author2 writer;
@@ -82,6 +103,9 @@ typedef struct scribe2 {
     fault2 fault;      /* until it is planted */
     unsigned variant;  /* picks its value */
     uint64_t patience; /* how many places where it could go are still to be passed over */
+    unsigned spared;   /* the kinds of chunk that it does not go in */
+    unsigned chunk;    /* the kind being written */
+    bool keeps_limit;  /* what is LONG is then as long as it may be, and so no fault */
 } scribe2;
 
 /* Ask at each place where the fault could go. It is true once. */
@@ -92,8 +116,43 @@ uint64_t miscounted(const scribe2 *self, uint64_t count);
 
 void scribe_fixed(scribe2 *self, uint64_t number, unsigned size);
 void scribe_number(scribe2 *self, uint64_t number);
-void scribe_text(scribe2 *self, tprof2_text text);
+void scribe_filler(scribe2 *self, size_t size);
+void scribe_text(scribe2 *self, tprof2_text text, fault2 too_long);
 void scribe_name(scribe2 *self, tprof2_name name, tprof2_kind kind);
 void scribe_event(scribe2 *self, const tprof2_event *event, uint64_t gap, uint64_t reach);
+
+/* chunks.c: whole chunks, each true to those before it but for the scribe's fault. */
+
+typedef struct file2 {
+    scribe2 scribe;
+    bool misremembers; /* it restates wrongly, now and then */
+    size_t bulk;       /* if not 0, the size to which the body that gets the fault is filled */
+    bool is_cut;
+    size_t chunk_start;
+    uint64_t chunk_count;
+    struct {
+        bool has_chunk;
+        tprof2_restating open;
+        tprof2_open_zone zones[DEEPEST2 + 1];
+    } threads[THREADS2];
+} file2;
+
+void start_file2(file2 *self, choices *source, uint8_t *out, size_t capacity);
+void write_first_head(file2 *self);
+void write_unknown(file2 *self);
+void write_any_chunk(file2 *self);
+
+/* The blank ones come first. */
+void write_sites(file2 *self, uint64_t blank_count, uint64_t count);
+
+/* Makes up a thread's next event and takes note of it. If it is not then written, it is as if its chunk had
+ * been discarded. */
+tprof2_event next_event2(file2 *self, size_t index, tprof2_kind kind, uint64_t reach);
+
+/* A chunk of the first thread, with these kinds of event in turn. Those with names use the latest sites. */
+void write_given_events(file2 *self, const tprof2_kind *kinds, size_t kind_count, size_t count);
+
+/* Returns the file's size. */
+size_t end_file2(file2 *self);
 
 #endif

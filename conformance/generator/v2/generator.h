@@ -12,15 +12,26 @@
 
 size_t generate_file2(choices *source, generated_class wanted, uint8_t *out, size_t capacity);
 
-/* Faults are numbered. Given FAULT2_ROOM, the file would be valid but for that one. */
+/* The next two are numbered, and need a seeded source. */
+
+/* The file would be valid but for that one fault. */
 #define FAULT2_ROOM (1 << 17)
 size_t count_faults2(void);
-size_t generate_fault2(choices *source, size_t fault, uint8_t *out, size_t capacity);
+size_t generate_fault2(choices *source, size_t fault, uint8_t out[FAULT2_ROOM]);
+
+/* A file that reaches one of the specification's limits, passes it by one, or has a fault in a large chunk.
+ */
+#define LIMIT2_ROOM (1 << 23)
+size_t count_limits2(void);
+size_t generate_limit2(choices *source, size_t number, uint8_t out[LIMIT2_ROOM]);
 
 /* One short canonical file with every kind of chunk, event and field, for a sweep to damage byte by byte. */
 #define TOUR2_ROOM 1024
 #define TOUR2_CHUNKS 6
 size_t generate_tour2(uint8_t out[TOUR2_ROOM]);
+
+/* Changes one byte of a file that is not empty. */
+void damage_file2(choices *source, uint8_t *file, size_t size);
 
 /* Gives each whole chunk its right checksum. */
 void mend_checksums2(uint8_t *file, size_t size);
@@ -35,5 +46,9 @@ size_t generate_requests2(choices *source, uint8_t *out, size_t capacity);
 /* The same with one bad request, given 16 times that room. The ways of being bad are numbered. */
 size_t count_bad_requests2(void);
 size_t generate_bad_request2(choices *source, size_t variant, uint8_t *out, size_t capacity);
+
+/* The same with zones about as deep as a chunk restates, or a text at one of the limits or a byte past it. */
+size_t count_limit_requests2(void);
+size_t generate_limit_requests2(choices *source, size_t number, uint8_t out[LIMIT2_ROOM]);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "author.h"
 
-enum { LINE_ROOM = TPROF2_LINE_ROOM + 4 * TPROF_MAX_NAME, END_SIZE = sizeof TPROF2_END_LINE - 1 };
+enum { END_SIZE = sizeof TPROF2_END_LINE - 1 };
 
 /* Few files and lines, so that sites repeat, and are often alike in all but one field. */
 static tprof2_site choose_site(author2 *writer, tprof2_text name)
@@ -23,11 +23,17 @@ static tprof2_site choose_site(author2 *writer, tprof2_text name)
     return choose_one_in(source, 3) ? (tprof2_site){.name = site.name} : site;
 }
 
+static void list_at_site(page *out, const thread2 *thread, const tprof2_event *event, tprof2_site site)
+{
+    out->is_full |= TPROF2_LINE_ROOM + 2 * (site.name.size + site.file.size) > out->capacity - out->size;
+    char *line = (char *)out->bytes + out->size;
+    if (!out->is_full)
+        out->size += (size_t)(tprof2_list_event(line, thread->number, event, &site) - line);
+}
+
 static void list_event(author2 *writer, page *out, const thread2 *thread, const tprof2_event *event)
 {
-    char line[LINE_ROOM];
-    tprof2_site site = choose_site(writer, event->name.text);
-    page_append(out, line, (size_t)(tprof2_list_event(line, thread->number, event, &site) - line));
+    list_at_site(out, thread, event, choose_site(writer, event->name.text));
 }
 
 static void list_good_request(author2 *writer, page *out, thread2 *thread, tprof2_kind kind)
@@ -46,13 +52,10 @@ static void list_good_requests(author2 *writer, page *out, uint64_t count)
     }
 }
 
-static page start_listing(author2 *writer, uint8_t *out, size_t capacity)
+static page start_listing(tprof2_header header, uint8_t *out, size_t capacity)
 {
-    char line[LINE_ROOM];
-    page listing = {out, 0, capacity - END_SIZE, false};
-    tprof2_header header = invent_header(writer);
-    page_append(&listing, line, (size_t)(tprof2_list_header(line, &header) - line));
-    return listing;
+    size_t size = (size_t)(tprof2_list_header((char *)out, &header) - (char *)out);
+    return (page){out, size, capacity - END_SIZE, false};
 }
 
 static size_t end_listing(const page *listing)
@@ -66,7 +69,7 @@ size_t generate_requests2(choices *source, uint8_t *out, size_t capacity)
     if (capacity < REQUESTS2_ROOM)
         return 0;
     author2 writer = new_author2(source);
-    page listing = start_listing(&writer, out, capacity);
+    page listing = start_listing(invent_header(&writer), out, capacity);
     list_good_requests(&writer, &listing, UINT64_MAX);
     return end_listing(&listing);
 }
@@ -89,7 +92,7 @@ size_t generate_bad_request2(choices *source, size_t variant, uint8_t *out, size
     uint64_t excess = is_last ? 0 : choose_number(source, 56);
     author2 writer = new_author2(source);
     thread2 *thread = writer.threads;
-    page listing = start_listing(&writer, out, capacity);
+    page listing = start_listing(invent_header(&writer), out, capacity);
     thread->time = 1;
     list_good_request(&writer, &listing, thread, TPROF2_ZONE_START);
     list_good_request(&writer, &listing, thread, TPROF2_ZONE_START);
@@ -109,5 +112,49 @@ size_t generate_bad_request2(choices *source, size_t variant, uint8_t *out, size
         bad.number = way == LONG_SPAN ? bad.time + 1 + excess : 0;
     list_event(&writer, &listing, thread, &bad);
     list_good_requests(&writer, &listing, is_last ? 0 : 8);
+    return end_listing(&listing);
+}
+
+static const size_t long_sizes[] = {TPROF2_MAX_TEXT, TPROF2_MAX_TEXT + 1, TPROF2_MAX_MARK,
+                                    TPROF2_MAX_MARK + 1};
+static const tprof2_kind named_kinds[] = {TPROF2_ZONE_START, TPROF2_SPAN, TPROF2_VALUE, TPROF2_MARK,
+                                          TPROF2_THREAD_NAME};
+
+/* The lower places are the names of those kinds. */
+enum { IN_FILE = COUNT_OF(named_kinds), IN_PROCESS, TEXT_PLACES, DEEP_CASES = 3 };
+
+size_t count_limit_requests2(void)
+{
+    return DEEP_CASES + TEXT_PLACES * COUNT_OF(long_sizes);
+}
+
+size_t generate_limit_requests2(choices *source, size_t number, uint8_t out[LIMIT2_ROOM])
+{
+    static uint8_t zeros[TPROF2_MAX_TEXT + 1]; /* not const, which would make the program that much larger */
+    number %= count_limit_requests2();
+    bool is_deep = number < DEEP_CASES;
+    size_t place = is_deep ? TEXT_PLACES : (number - DEEP_CASES) % TEXT_PLACES;
+    tprof2_text text = {zeros, is_deep ? 0 : long_sizes[(number - DEEP_CASES) / TEXT_PLACES]};
+    author2 writer = new_author2(source);
+    thread2 *thread = writer.threads;
+    tprof2_header header = invent_header(&writer);
+    header.process_name = place == IN_PROCESS ? text : header.process_name;
+    page listing = start_listing(header, out, LIMIT2_ROOM);
+    thread->deepest = UINT32_MAX;
+    while (is_deep && thread->depth < TPROF2_MAX_RESTATED - 1 + number)
+        list_good_request(&writer, &listing, thread, TPROF2_ZONE_START);
+    if (place <= IN_FILE) {
+        tprof2_event event = invent_event2(&writer, thread, named_kinds[place % IN_FILE], 0);
+        list_at_site(&listing, thread, &event,
+                     place == IN_FILE
+                         ? (tprof2_site){choose_one_in(source, 2) ? text : event.name.text, text, 0}
+                         : (tprof2_site){.name = text});
+    }
+    for (int chunk = 0; chunk < (is_deep ? 8 : 2); chunk++) {
+        thread->time +=
+            thread->time < TPROF2_MAX_TIME / 2 ? TPROF_MAX_GAP + 1 : 0; /* so the writer restates */
+        list_good_request(&writer, &listing, thread, choose_kind2(&writer, thread));
+        list_good_requests(&writer, &listing, choose_below(source, 8));
+    }
     return end_listing(&listing);
 }

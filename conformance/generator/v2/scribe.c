@@ -4,7 +4,7 @@
 
 bool plants(scribe2 *self, fault2 fault)
 {
-    if (self->fault != fault || self->patience-- > 0)
+    if (self->fault != fault || (self->chunk & self->spared) != 0 || self->patience-- > 0)
         return false;
     self->fault = NO_FAULT;
     return true;
@@ -55,8 +55,26 @@ void scribe_number(scribe2 *self, uint64_t number)
     scribe_fixed(self, 0x80 | 2U << self->variant % 6 | number >> 63, 1);
 }
 
-void scribe_text(scribe2 *self, tprof2_text text)
+void scribe_filler(scribe2 *self, size_t size)
 {
+    uint8_t letters[251]; /* a prime, so that no two blocks of a checksum's fast path are alike */
+    for (size_t i = 0; i < sizeof letters; i++)
+        letters[i] = (uint8_t)('a' + i % 26);
+    for (; size > sizeof letters; size -= sizeof letters)
+        page_append(&self->out, letters, sizeof letters);
+    page_append(&self->out, letters, size);
+}
+
+void scribe_text(scribe2 *self, tprof2_text text, fault2 too_long)
+{
+    size_t limit = too_long == LONG_NAME   ? TPROF_MAX_NAME
+                   : too_long == LONG_MARK ? TPROF2_MAX_MARK
+                                           : TPROF2_MAX_TEXT;
+    if (plants(self, too_long)) {
+        scribe_number(self, limit + !self->keeps_limit);
+        scribe_filler(self, limit + !self->keeps_limit);
+        return;
+    }
     scribe_number(self, text.size);
     page_append(&self->out, text.bytes, text.size);
 }
@@ -66,15 +84,8 @@ void scribe_name(scribe2 *self, tprof2_name name, tprof2_kind kind)
     if (name.site != 0 && plants(self, UNKNOWN_SITE))
         name.site = self->variant % 2 == 0 ? self->site_count + 1 : name.site + (UINT64_C(1) << 32);
     scribe_number(self, name.site);
-    if (name.site != 0)
-        return;
-    if (!plants(self, LONG_TEXT)) {
-        scribe_text(self, name.text);
-        return;
-    }
-    scribe_number(self, tprof2_inline_limit(kind) + 1);
-    for (size_t i = 0; i <= tprof2_inline_limit(kind); i++)
-        scribe_fixed(self, 'n', 1);
+    if (name.site == 0)
+        scribe_text(self, name.text, kind == TPROF2_MARK ? LONG_MARK : LONG_NAME);
 }
 
 static void put_payload(scribe2 *self, tprof2_event event, uint64_t reach)
@@ -103,7 +114,8 @@ void scribe_event(scribe2 *self, const tprof2_event *event, uint64_t gap, uint64
 {
     enum { FIRST_RESERVED = TPROF2_HEARTBEAT + 1, RESERVED_IDS = 32 - FIRST_RESERVED };
     uint64_t site = event->name.site;
-    bool is_short = event->kind == TPROF2_ZONE_START && site != 0 && !choose_one_in(self->writer.source, 4);
+    bool is_short = event->kind == TPROF2_ZONE_START && site != 0 &&
+                    groups_for(site) <= TPROF2_MAX_SITE_GROUPS && !choose_one_in(self->writer.source, 4);
     unsigned id = is_short ? choose_group_count(self, site, TPROF2_MAX_SITE_GROUPS) : event->kind;
     unsigned count = choose_group_count(self, gap, TPROF_MAX_GAP_GROUPS);
 

@@ -1,4 +1,7 @@
-"""Fails unless each mutant is caught by the golden vectors or is listed, and each listed one survives."""
+"""Fails unless each mutant is caught by the golden vectors or is listed, and each listed one survives.
+
+The adapter says the least that the annex allows: no events and no error line when it rejects.
+"""
 import argparse
 import os
 import re
@@ -12,8 +15,8 @@ from .mutations import Mutant, mutants_of
 from .survivors import Entry, read_entries
 from .trial import SANITIZERS, Trial
 
-NOT_C, CAUGHT, EQUIVALENT, BEYOND, UNEXPLAINED = COLUMNS = (
-    "not valid C", "caught", "equivalent", "beyond vectors", "unexplained")
+NOT_C, CAUGHT, OPTIONAL, EQUIVALENT, BEYOND, UNEXPLAINED = COLUMNS = (
+    "not valid C", "caught", "optional output", "equivalent", "beyond vectors", "unexplained")
 
 
 def judge(mutant: Mutant, entries: list[Entry], options: argparse.Namespace) -> str:
@@ -23,11 +26,13 @@ def judge(mutant: Mutant, entries: list[Entry], options: argparse.Namespace) -> 
         for flags in (list[str](), SANITIZERS):  # most are caught without the slower compilation
             if not trial.compile(flags):
                 return NOT_C
-            if not trial.passes_vectors():
+            if not trial.passes_vectors(is_terse=True):
                 return CAUGHT
         entry = next((entry for entry in entries if entry.covers(mutant)), None)
         if entry is None:
             return UNEXPLAINED
+        if entry.is_optional:
+            return UNEXPLAINED if trial.passes_vectors(is_terse=False) else OPTIONAL
         if entry.test is None:
             return EQUIVALENT
         return UNEXPLAINED if trial.passes_test(entry.test) else BEYOND

@@ -1,6 +1,7 @@
 /* The reference adapter hands the decoder its whole input, and the encoder names that lie inside lines.
  * The linker's --wrap sends it through here, so that each vector is also read as a pipe might give it,
- * and a read beyond a name shows. */
+ * and a read beyond a name shows. With TERSE in the environment it also says the least that the annex allows.
+ */
 #include "conformance/adapters/modes.h"
 #include "refcodec/tests/pieces.h"
 
@@ -26,7 +27,11 @@ mode_result run_in_pieces_too(adapter_mode mode, const uint8_t *input, size_t si
     for (size_t i = 0; i < plan_count; i++)
         if (!reads_alike_in_pieces(readers[mode], input, size, plans[i]))
             abort();
-    return run_whole(mode, input, size, out);
+    mode_result result = run_whole(mode, input, size, out);
+    if (result.status == TPROF_DONE || getenv("TERSE") == NULL)
+        return result;
+    rewind(out);                           /* of a reply, which is gathered in memory */
+    return (mode_result){TPROF_MISUSE, 0}; /* for which there is no error line */
 }
 
 tprof_status write_event(tprof_event_writer *writer,

@@ -1,4 +1,4 @@
-"""Reads the lists of mutants that no vector can catch; each list's own heading gives its syntax."""
+"""Reads the lists of mutants that no vector catches by its verdict; each list's own heading gives its syntax."""
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterator, Optional
@@ -12,6 +12,7 @@ FOLDER = Path(__file__).parent
 class Entry:
     key: str
     test: Optional[str]  # FILE::TEST, which must catch it; None if it is equivalent
+    is_optional: bool = False  # the vectors must catch it by what an adapter need not print
 
     def covers(self, mutant: Mutant) -> bool:
         return self.key == mutant.key or (self.test is not None and self.key == f"{mutant.function}: *")
@@ -31,4 +32,5 @@ def entries_of(name: str) -> Iterator[tuple[str, str]]:
 
 def read_entries() -> list[Entry]:
     return [*(Entry(key, None) for _, key in entries_of("equivalent.txt")),
+            *(Entry(key, None, is_optional=True) for _, key in entries_of("optional.txt")),
             *(Entry(key, test) for test, key in entries_of("beyond-vectors.txt"))]

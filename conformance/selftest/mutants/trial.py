@@ -57,11 +57,12 @@ class Trial:
         subprocess.run(list(map(str, command)), check=True)
         return program
 
-    def passes_vectors(self) -> bool:
+    def passes_vectors(self, is_terse: bool) -> bool:
         modes = [f"--mode={mode}" for version in versions_of(self.mutant.path) for mode in MODES[version]]
         return succeeds(self.tprof, "conform", *modes, "--vectors-only", "--serve", "--fail-fast", "--jobs=1",
                         "--shrink-time=0", "--timeout=2min", f"--failures={self.folder}/failures",
-                        "--", *LIMITED, self.link("-Wl,--wrap=run_mode,--wrap=tprof_write_event"))
+                        "--", "env", *["TERSE=1"] * is_terse, *LIMITED,
+                        self.link("-Wl,--wrap=run_mode,--wrap=tprof_write_event"))
 
     def passes_test(self, test: str) -> bool:
         """A test that does not exist passes."""

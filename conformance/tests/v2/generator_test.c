@@ -57,7 +57,7 @@ Test(generator2, each_fault_makes_a_file_invalid)
     for (size_t fault = 0; fault < count_faults2(); fault++) {
         size_t findings = 0;
         choices source = choices_from_seed(fault);
-        size_t size = generate_fault2(&source, fault, bytes, sizeof bytes);
+        size_t size = generate_fault2(&source, fault, bytes);
         cr_assert_neq(read_status(size, &findings), TPROF_DONE, "fault %zu", fault);
     }
 }

@@ -38,7 +38,8 @@ def invalid(name: str, reason: str, *parts: Part) -> Case:
 
 
 def framing(name: str, requirements: str, reason: str, *parts: Part) -> Case:
-    case, decoded = _read(f"framing/{name}", "framing", requirements, reason, parts)
+    name = name.replace("order/", "order/framing-") if "order/" in name else f"framing/{name}"
+    case, decoded = _read(name, "framing", requirements, reason, parts)
     case.expected["threads"] = model.threads_listing(decoded).encode()
     return case
 

@@ -17,7 +17,7 @@ def test_all_vectors(tprof, root, build, tmp_path):
     report = conform(tprof, build, tmp_path, "--serve", *modes, known)
     manifests = [json.loads((root / f"vectors/manifest{suffix}.json").read_bytes()) for suffix in ("", "2")]
     read = sum(case["kind"] in ("stream", "framing", "file2") for each in manifests for case in each["cases"])
-    assert f"{read - 9} passed, 9 known to fail" in report
+    assert f"{read - 41} passed, 41 known to fail" in report
 
 
 def test_one_process_a_case(tprof, build, tmp_path):

@@ -37,7 +37,10 @@ static inline uint64_t take_groups(fields *from, uint64_t count)
     uint64_t number = 0, group = 0x81;
     for (unsigned i = 0; i < count; i++) {
         group = take_fixed(from, 1);
-        reject_if(from, group < 0x80 && !HAS_AT(v2_unchecked_mark, i), "unmarked-group");
+        reject_if(from,
+                  group < 0x80 && !HAS_AT(v2_unchecked_mark, i) &&
+                      !(HAS(v2_tenth_group_as_bit) && i == 9 && group < 2),
+                  "unmarked-group");
         reject_if(from, i == 9 && group > 0x81 && !HAS(v2_unchecked_tenth_group), "number-overflow");
         number |= i < 10 ? (group & 0x7f) << 7 * i : 0;
     }
@@ -60,6 +63,8 @@ static inline text take_text(fields *from, size_t limit)
     reject_if(from, size > from->end - from->at, "overrun");
     text taken = {from->bytes + from->at, (size_t)size};
     from->at += taken.size;
+    if (HAS(v2_tidies_path) && taken.size >= 2 && memcmp(taken.bytes, "./", 2) == 0)
+        return (text){taken.bytes + 2, taken.size - 2};
     return HAS(v2_c_string) ? (text){taken.bytes, strnlen((char *)taken.bytes, taken.size)} : taken;
 }
 

@@ -1,6 +1,8 @@
 /* The events2 mode. */
 #include "fields.h"
 
+#include <ctype.h>
+
 typedef struct thread {
     bool has_chunk;
     uint64_t time, depth, floor;
@@ -99,7 +101,8 @@ static void read_event2(reader2 *self, thread *state, uint64_t reach)
     next.time = state->time += HAS_AT(v2_ignores_gap_of, next.id) ? 0 : gap;
     reject_if(from, next.time > MAX_TIME2 && !HAS_AT(v2_unchecked_overflow_in, next.id), "time-overflow");
     if (next.id == END2) {
-        reject_if(from, state->depth == 0 && !HAS(v2_allows_stray_end), "no-open-zone");
+        bool is_padding = HAS(v2_last_zero_is_padding) && id_byte == 0 && from->at == from->end;
+        reject_if(from, state->depth == 0 && !HAS(v2_allows_stray_end) && !is_padding, "no-open-zone");
         bool is_hidden =
             state->depth > MAX_RESTATED && (state->depth == state->floor || HAS(v2_hides_all_deep_ends));
         next.id = is_hidden && !HAS(v2_delivers_hidden_end) ? HEARTBEAT2 : END2;
@@ -123,7 +126,10 @@ static size_t take_restating(reader2 *self, uint64_t depth, uint64_t time, event
     for (uint64_t before = 0; count < depth && count < MAX_RESTATED; before = restated[count++].time) {
         uint64_t start = take_number(&self->from);
         reject_if(&self->from, start < before && !HAS(v2_unordered_restating), "time-backward");
-        reject_if(&self->from, start > time && !HAS(v2_late_restating), "time-backward");
+        reject_if(&self->from,
+                  (HAS(v2_restating_in_double) ? (double)start > (double)time : start > time) &&
+                      !HAS(v2_late_restating),
+                  "time-backward");
         restated[count] = (event2){.id = START2, .time = start, .named = take_name(self, START2)};
     }
     uint64_t number = take_number(&self->from);
@@ -142,7 +148,7 @@ static void read_events(reader2 *self)
     self->thread = (uint32_t)take_fixed(from, 4);
     thread *state = &threads[slot_of((uint32_t)NARROWED(v2_thread_bits, self->thread))];
     uint64_t depth = take_fixed(from, 4), time = take_fixed(from, 8);
-    reject_if(from, time > MAX_TIME2 && !HAS(v2_unchecked_chunk_time), "time-overflow");
+    reject_if(from, time > MAX_TIME2 && !HAS_AT(v2_unchecked_chunk_time, state->has_chunk), "time-overflow");
     uint64_t reach = take_fixed(from, 8);
     size_t count = take_restating(self, depth, time, restated);
     reject_if(from, state->has_chunk && time < state->time && !HAS(v2_chunk_goes_back), "time-backward");
@@ -190,7 +196,9 @@ static void read_body(reader2 *self, const char *kind)
     fields *from = &self->from;
     size_t letters = HAS(v2_compares_three_letters) ? 3 : 4;
     bool is_head = memcmp(kind, "HEAD", letters) == 0;
-    reject_if(from, is_head != (self->chunk_count == 0) && !HAS_AT(v2_allows_misplaced, is_head),
+    bool is_excused = HAS(v2_unknown_before_head) && ftell(self->out) == 0 && (is_head || islower(*kind));
+    reject_if(from,
+              is_head != (self->chunk_count == 0) && !HAS_AT(v2_allows_misplaced, is_head) && !is_excused,
               "misplaced-chunk");
     if (is_head) {
         read_head(self);

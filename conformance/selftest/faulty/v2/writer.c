@@ -120,7 +120,7 @@ static void write_event(writer2 *self, uint32_t number, thread *state, event2 ne
     put_counted(events, next.time - state->time, 5, next.id);
     state->time = next.time;
     bool is_inline =
-        HAS(v2_inlines_marks) && next.id == MARK2 && next.named.file.size == 0 && next.named.line == 0;
+        HAS_AT(v2_inlines_names_of, next.id) && next.named.file.size == 0 && next.named.line == 0;
     uint64_t site_number = has_name(next.id) && !is_inline ? new_site(self, next.named) : 0;
     if (has_name(next.id))
         put_number(events, site_number);
@@ -195,10 +195,16 @@ int write_file2(text input, FILE *out)
     char *listing = (char *)input.bytes;
     if (!write_head(&self, strsep(&listing, "\n")))
         return REJECTED;
+    event2 last_value = {0};
     for (char *line; strcmp(line = strsep(&listing, "\n"), "end") != 0;) {
         uint32_t number = (uint32_t)parse_number(&line, 10);
         thread *state = &threads[slot_of(number)];
         event2 next = parse_event2(line);
+        bool repeats = next.type != 0 && next.type == last_value.type && next.time == last_value.time &&
+                       next.number == last_value.number;
+        last_value = next;
+        if (repeats && HAS(v2_drops_repeated_value))
+            continue;
         if (!is_bad(state, &next))
             write_event(&self, number, state, next);
         else if (HAS(v2_repair_drops_chunk))

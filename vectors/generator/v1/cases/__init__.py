@@ -1,8 +1,4 @@
-"""The cases, one module a topic. Simple valid streams come first, so the first failure is the plainest.
-
-An invalid case is built to be valid for a reader that lacks the one check, so that the lack shows as a wrong
-acceptance even when the reader reports no error class.
-"""
+"""The cases, one module a topic. Simple valid streams come first, so the first failure is the plainest."""
 
 from ...case import Case
 from . import bad_chunks, bad_fields, bad_requests, bad_times, captures, cuts, marks, names, seeking

@@ -27,7 +27,7 @@ def _headers() -> Iterator[Case]:
         )
     for size, index in ((2, 1024), (3, 2**16), (4, 2**24)):
         yield framing(
-            f"index-in-{size}-bytes",
+            f"order/index-in-{size}-bytes",
             "",
             "The last byte of a cut header proves the index too large.",
             FIRST,
@@ -89,13 +89,10 @@ def _headers() -> Iterator[Case]:
 def _bodies() -> Iterator[Case]:
     events = {"gap": end(300), "checkpoint": checkpoint(9), "name": info(b"abc"), "value": value()}
     for label, event in events.items():
-        yield framing(
-            f"split-{label}",
-            "",
-            f"The last byte of a {label} is in the thread's next chunk.",
-            chunk(1, LEAD, "split-event", event[:-1]),
-            chunk(1, event[-1:]),
-        )
+        split = chunk(1, LEAD, "split-event", event[:-1])
+        yield framing(f"split-{label}", "", f"A {label} lacks its last byte.", split, chunk(0, leaf()))
+        reason = f"The last byte of a {label} is in the thread's next chunk."
+        yield framing(f"order/split-{label}", "", reason, split, chunk(1, event[-1:]))
         yield framing(
             f"cut-{label}",
             "MT-4 MT-9",
@@ -115,7 +112,7 @@ def _bodies() -> Iterator[Case]:
         "split-lone-zero", "", "A body's last 00 is a cut checkpoint.", chunk(1, LEAD, "split-event", b"\0")
     )
     yield framing(
-        "split-overrun",
+        "order/split-overrun",
         "",
         "The count is one short, and the byte after the body would finish the event.",
         header(1, len(LEAD) + 1),
@@ -165,14 +162,9 @@ def _event_faults() -> Iterator[Case]:
         "spare-bits": patch(var(), 6, 0x90),
     }
     for error, event in faults.items():
-        yield framing(
-            error,
-            "",
-            "A thread's fault has its offset in the file, and ends every thread.",
-            FIRST,
-            chunk(0, LEAD, error, event),
-            chunk(1, checkpoint(5), end()),
-        )
+        reason = "A thread's fault has its offset in the file, and ends every thread."
+        yield framing(error, "", reason, FIRST, chunk(0, LEAD, error, event), chunk(1, checkpoint(5), end()))
+        yield framing(f"{error}-later", "", "A later chunk opens with it.", FIRST, chunk(1, error, event))
     yield framing(
         "time-backward",
         "CKPT-2 MT-8",
@@ -189,9 +181,10 @@ def _event_faults() -> Iterator[Case]:
         chunk(0, leaf()),
         chunk(1, "time-overflow", end(1)),
     )
-    yield framing("zeros-in-body", "", "A body has no zero tail.", chunk(1, LEAD, "unmarked-group", bytes(2)))
+    zeros = chunk(1, LEAD, "unmarked-group", bytes(2))
+    yield framing("order/zeros-in-body", "", "A body has no zero tail.", zeros)
     yield framing(
-        "fault-before-cut",
+        "order/fault-before-cut",
         "",
         "A fault that is present wins over the cut.",
         header(1, 99),
@@ -200,7 +193,7 @@ def _event_faults() -> Iterator[Case]:
         b"\x05",
     )
     yield framing(
-        "fault-before-split",
+        "order/fault-before-split",
         "",
         "A fault that is present wins over the split.",
         chunk(1, LEAD, "unmarked-group", b"\x62\x01"),

@@ -46,16 +46,16 @@ def _reserved_ids() -> Iterator[Case]:
         "reserved/with-gap", "A count does not make it known.", LEAD, "reserved-id", head(17, 3, 1), PADDING
     )
     yield invalid(
-        "reserved/byte-ff",
+        "order/reserved-byte-ff",
         "The ID byte ff is not EOF, and shows before its gap is missed.",
         LEAD,
         "reserved-id",
         b"\xff",
     )
-    yield invalid("reserved/before-unmarked", "The ID byte shows first.", LEAD, "reserved-id", b"\x25\x01")
-    yield invalid("reserved/crlf-appended", "A line ending is not forgiven.", leaf(), "reserved-id", b"\r\n")
+    yield invalid("order/reserved-before-unmarked", "The ID shows first.", LEAD, "reserved-id", b"\x25\x01")
+    yield invalid("order/reserved-crlf-appended", "CRLF is not forgiven.", leaf(), "reserved-id", b"\r\n")
     yield invalid(
-        "reserved/byte-order-mark",
+        "order/reserved-byte-order-mark",
         "A byte order mark is not skipped.",
         "reserved-id",
         b"\xef\xbb\xbf",
@@ -95,7 +95,7 @@ def _checkpoint_counts() -> Iterator[Case]:
             PADDING * (1 - count % 2),
         )
     yield invalid(
-        "count/last-byte",
+        "order/count-last-byte",
         "The count shows before the cut; 20 is also a space.",
         LEAD,
         "checkpoint-count",
@@ -129,10 +129,10 @@ def _values() -> Iterator[Case]:
         patch(value(), 1, 4),
     )
     yield invalid(
-        "type/before-cut", "The type shows before the value is missed.", LEAD, "unknown-type", b"\x04\x04"
+        "order/type-before-cut", "The type shows before the cut.", LEAD, "unknown-type", b"\x04\x04"
     )
     yield invalid(
-        "type/before-unmarked", "The type shows before the value.", LEAD, "unknown-type", b"\x04\x04abcde"
+        "order/type-before-unmarked", "The type shows first.", LEAD, "unknown-type", b"\x04\x04abcde"
     )
     for kind in TYPE_BYTES:
         for bit in (4, 5, 6):
@@ -152,7 +152,7 @@ def _values() -> Iterator[Case]:
         patch(value(), 6, 0xFF),
     )
     yield invalid(
-        "spare/unmarked",
+        "order/spare-unmarked",
         "With no mark, spare bits do not count.",
         LEAD,
         "unmarked-group",

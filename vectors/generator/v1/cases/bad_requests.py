@@ -33,6 +33,7 @@ BAD_NAMES = {
     "257": ("", "has 257 bytes, so its length wraps to 1", text(257)),
     "5000": ("", "has 5000 bytes, more than a scratch buffer", text(5000)),
     "128-characters": ("", "has 128 characters but 256 bytes", "\u00e9".encode() * 128),
+    "no-boundary": ("INFO-1", "has no UTF-8 boundary to be shortened at", b"\x80" * 256),
     "nul-only": ("INFO-2 INFO-1", "is 00, so cutting it there leaves it empty", b"\0"),
     "nul-first": ("INFO-2", "starts with 00", b"\0ab"),
     "nul-inside": ("INFO-2", "has 00 inside", b"a\0b"),
@@ -79,6 +80,9 @@ def _times() -> Iterator[Case]:
             LEAD,
             request(4) + _checkpoint(4) * (kind == "end") + _zone(20),
         )
+        for label, (high, low) in {"double": (2**53 + 1, 2**53), "32": (2**32, 7)}.items():
+            reason = f"The time falls from {high} to {low}, which the wrong type would not show."
+            yield bad_write(f"bad-backward-{label}-{kind}", "", reason, zone() + climb(high), request(low))
         yield bad_write(
             f"bad-overflow-{kind}",
             "",
@@ -108,13 +112,6 @@ def _times() -> Iterator[Case]:
         "A checkpoint repeats a time that was held still.",
         LEAD,
         _variable(2) + _checkpoint(2) + _end(9),
-    )
-    yield bad_write(
-        "bad-backward-32",
-        "",
-        "Earlier, though later in its low 32 bits.",
-        zone(gap=2**32),
-        _variable(7) + _checkpoint(7),
     )
     yield bad_write(
         "bad-backward-after-jump",

@@ -43,14 +43,14 @@ def _overflows() -> Iterator[Case]:
     )
     yield invalid("overflow/far", "The sum is well past the limit.", top, "time-overflow", end(MAX_GAP))
     yield invalid(
-        "overflow/before-cut",
+        "order/overflow-before-cut",
         "The gap is complete before the length is missed.",
         top,
         "time-overflow",
         head(3, 1, 1),
     )
     yield invalid(
-        "overflow/before-type",
+        "order/overflow-before-type",
         "The gap shows before the unknown type.",
         top,
         "time-overflow",
@@ -58,7 +58,7 @@ def _overflows() -> Iterator[Case]:
     )
     yield invalid("overflow/gap-cut", "An unfinished gap has not overflowed.", top, "truncated", end(255)[:2])
     yield invalid(
-        "overflow/gap-unmarked",
+        "order/overflow-gap-unmarked",
         "The last group's mark is checked before the sum.",
         top,
         "unmarked-group",
@@ -97,7 +97,7 @@ def _backward() -> Iterator[Case]:
         "backward/cut", "An unfinished time is not yet early.", LEAD, "truncated", checkpoint(4)[:8]
     )
     yield invalid(
-        "backward/unmarked",
+        "order/backward-unmarked",
         "The eighth mark is checked before the time.",
         LEAD,
         "unmarked-group",

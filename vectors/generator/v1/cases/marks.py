@@ -36,7 +36,7 @@ def cases() -> Iterator[Case]:
         "value": b"\x04\x01\x80\x01",
     }.items():
         yield invalid(
-            f"mark/{label}-before-cut",
+            f"order/mark-{label}-before-cut",
             f"The missing mark shows before the rest of the {label} is missed.",
             LEAD,
             "unmarked-group",

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from ...case import Part, assemble
+from ...texts import text as text
 from ..model import MAX_GAP
 from ..model.encoder import fewest_groups, groups
 
@@ -54,11 +55,6 @@ def climb(ticks: int) -> bytes:
     """Lets time pass without a checkpoint jump, which some recorders cannot be asked for."""
     whole, rest = divmod(ticks, MAX_GAP)
     return var(gap=MAX_GAP) * whole + var(gap=rest)
-
-
-def text(size: int) -> bytes:
-    """Letters whose pattern does not repeat at any power of two."""
-    return bytes(ord("a") + (size + index) % 23 for index in range(size))
 
 
 def gap_of(count: int) -> int:

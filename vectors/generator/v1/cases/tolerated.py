@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...case import Case, Part
+from ...texts import ZEROS
 from ..case import stream
 from ..model import MAX_TIME
 from .pieces import PADDING, checkpoint, end, gap_of, info, leaf, start, text, value, var, zone
@@ -99,10 +100,7 @@ def _strings() -> Iterator[Case]:
             f"string/{subject}-nul",
             "INFO-5 INFO-4",
             "A name is not a C string, wherever its 00 is.",
-            [
-                [event, "nul-in-info", info(name)]
-                for name in (b"a\0b", b"a\0c", b"\0a", b"\0", text(254) + b"\0", b"a\0")
-            ],
+            [[event, "nul-in-info", info(name)] for name in ZEROS],
             leaf(),
         )
     yield stream(

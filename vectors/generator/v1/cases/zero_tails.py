@@ -37,7 +37,7 @@ def cases() -> Iterator[Case]:
         bytes(3),
     )
     yield invalid(
-        "tail/inside-gap",
+        "order/tail-inside-gap",
         "Zeros that start inside a gap are groups.",
         LEAD,
         "unmarked-group",
@@ -45,7 +45,7 @@ def cases() -> Iterator[Case]:
         bytes(20),
     )
     yield invalid(
-        "tail/inside-checkpoint",
+        "order/tail-inside-checkpoint",
         "Zeros that start inside a checkpoint are groups.",
         LEAD,
         "unmarked-group",
@@ -53,7 +53,7 @@ def cases() -> Iterator[Case]:
         bytes(20),
     )
     yield invalid(
-        "tail/at-type", "Zeros that start at a type byte.", LEAD, "unknown-type", b"\x04", bytes(20)
+        "order/tail-at-type", "Zeros that start at a type byte.", LEAD, "unknown-type", b"\x04", bytes(20)
     )
     yield invalid(
         "tail/then-event", "Zeros before an event are not padding.", LEAD, "unmarked-group", bytes(2), end()
@@ -67,7 +67,7 @@ def cases() -> Iterator[Case]:
         end(),
     )
     yield invalid(
-        "tail/byte-among-zeros",
+        "order/tail-byte-among-zeros",
         "One other byte among zeros: not a tail.",
         LEAD,
         "unmarked-group",

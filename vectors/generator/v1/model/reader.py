@@ -1,10 +1,13 @@
 """Whole streams: events, faults and findings (section 3)."""
 
+import re
+
 from .events import FINDINGS, TAKES_NAME, Decoded, Event, Problem, names
-from .parser import Fault, Parser
+from .parser import Checks, Fault, Parser
 
 FINDING_RANK = {name: rank for rank, name in enumerate(FINDINGS)}
 NOTHING = Event(0, "nothing")
+STRAY_ZEROS = re.compile(rb"\0+(?![\x80-\xff])")
 
 
 class Thread:
@@ -74,13 +77,15 @@ class Reader:
         return self.result
 
 
-def decode(data: bytes) -> Decoded:
-    """Reads and classifies any bytes as a raw stream."""
-    reader, parser = Reader(data), Parser(data, 0, len(data))
+def decode(data: bytes, way: int | None = None) -> Decoded:
+    """Reads and classifies any bytes as a raw stream. `Checks` explains `way`."""
+    reader, parser = Reader(data), Parser(data, 0, len(data), Checks(way))
     fault = None
     while parser.position < len(data) and not fault:
-        if parser.position >= reader.zeros_from:
+        if way and (padding := STRAY_ZEROS.match(data, parser.position)) and parser.checks.excuses():
+            parser.position = padding.end()
+        elif parser.position >= reader.zeros_from:
             fault = Problem("zero-tail", parser.position)
         else:
             fault = reader.read_event(parser, 0)
-    return reader.finish(fault)
+    return reader.finish(None if fault and fault.name == parser.CUT and parser.checks.excuses() else fault)

@@ -1,10 +1,12 @@
-"""Requests that no canonical file holds (section 6)."""
+"""Requests that no canonical file holds (section 6). Most are last, so that no later refusal hides them."""
 
-from ...case import Case
+from collections.abc import Iterator
+
+from ...case import Case, assemble
 from ..case import bad_write
-from ..model import Event, Name
+from ..model import Event, Name, decode
 from ..model.events import MAX_TIME
-from .pieces import MAX_NUMBER
+from .pieces import FORMS, MAX_NUMBER, PAIRS, SITES, each_event, evts, whole
 
 
 def _start(time: int, thread: int = 0) -> Event:
@@ -19,26 +21,22 @@ def _span(time: int, duration: int) -> Event:
     return Event(0, time, "span", Name(b"s"), (duration,))
 
 
-def cases() -> list[Case]:
+def cases() -> Iterator[Case]:
     opened, late = [_start(5)], MAX_TIME + 1
-    return [
-        bad_write("bad-end-first", "An end, with no zone open.", [], _end(1), _start(2)),
-        bad_write("bad-end-twice", "A zone ends twice.", [*opened, _end(6)], _end(7), _start(8)),
-        bad_write(
-            "bad-end-on-another-thread", "Only another thread has a zone open.", opened, _end(6, 1), _end(7)
-        ),
-        bad_write("bad-earlier-end", "A zone ends 1 before it starts.", opened, _end(4), _start(9)),
-        bad_write("bad-earlier-heartbeat", "A Heartbeat goes back by 1.", opened, Event(0, 4, "heartbeat")),
-        bad_write(
-            "bad-earlier-across-threads",
-            "A thread goes back, but not before another.",
-            [*opened, _start(1, 1)],
-            _start(4),
-        ),
-        bad_write("bad-earlier-by-far", "The time goes from 2^63 - 1 to 0.", [_start(MAX_TIME)], _end(0)),
-        bad_write("bad-late-first", "The first time is 2^63.", [], _start(late)),
-        bad_write("bad-late-by-one", "A gap of 1 reaches 2^63.", [_start(MAX_TIME)], _end(late)),
-        bad_write("bad-late-all-ones", "The time is 2^64 - 1.", opened, _end(MAX_NUMBER)),
-        bad_write("bad-span-before-zero", "A Span is 1 longer than its time.", opened, _span(6, 7), _end(9)),
-        bad_write("bad-span-wraps", "A Span of 2^64 - 1.", opened, _span(6, MAX_NUMBER)),
-    ]
+    for label, (low, high) in PAIRS.items():
+        yield bad_write(f"bad-earlier-{label}", f"From {high} to {low}.", [_start(high)], _start(low))
+        yield bad_write(f"bad-span-{label}", f"A Span of {high} ends at {low}.", [], _span(low, high))
+    for label, request in zip(FORMS, decode(assemble(whole(SITES, evts(each_event(0), time=9)))[0]).events):
+        yield bad_write(f"bad-earlier-than-{label}", "The time then falls.", [*opened, request], _start(8))
+    for label, time in {"by-one": late, "all-ones": MAX_NUMBER}.items():
+        yield bad_write(f"bad-late-{label}", f"The time goes on to {time}.", [_start(MAX_TIME)], _end(time))
+        yield bad_write(f"bad-late-first-{label}", f"A thread's first time is {time}.", [], _start(time))
+        yield bad_write(f"bad-span-wraps-{label}", f"A Span of {time}.", opened, _span(6, time))
+    yield bad_write("bad-end-first", "An end, with no zone open.", [], _end(1), _start(2))
+    yield bad_write("bad-end-twice", "A zone ends twice.", [*opened, _end(6)], _end(7))
+    yield bad_write("bad-end-on-another-thread", "Only another has a zone.", opened, _end(6, 1))
+    deep = [_start(5)] * 1025 + [_end(5)] * 1025
+    yield bad_write("bad-end-after-1025", "One end too many, after zones too deep to restate.", deep, _end(5))
+    yield bad_write("bad-earlier-end", "A zone ends 1 before it starts.", opened, _end(4), _start(9))
+    reason = "A thread goes back, but not before another."
+    yield bad_write("bad-earlier-across-threads", reason, [*opened, _start(1, 1)], _start(4))

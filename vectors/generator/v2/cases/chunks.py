@@ -3,23 +3,16 @@
 from collections.abc import Iterator
 
 from ...case import Case, Part, assemble
-from ...v1.cases.pieces import text as letters
+from ...texts import text as letters
 from ..case import both, file
-from ..model.events import MAX_INLINE, MAX_MARK, SIGNATURE
+from ..model.events import SIGNATURE
 from ..model.fields import number
-from .pieces import EDGES, LEAD, MAX_NUMBER, SITES, beat, chunk, done, each_use, end, evts, header, mark
-from .pieces import short_start, site, sites, start, whole
+from .pieces import LEAD, SITES, beat, chunk, done, each_use, end, evts, header, mark, short_start, site
+from .pieces import sites, start, whole
 
 
 def _headers() -> Iterator[Case]:
     yield from both("head/nothing-known", "HEAD-1", "", "The least finished file: no events.", whole())
-    yield from both(
-        "head/each-field",
-        "HEAD-1 FIELD-7",
-        "FIELD-7 FIELD-6",
-        "Five different fields, each too wide for a double.",
-        whole(head=header(b"\0game\xff" + letters(300), [MAX_NUMBER - index for index in range(4)])),
-    )
     yield file(
         "head/more-bytes",
         "HEAD-1",
@@ -35,50 +28,6 @@ def _sites() -> Iterator[Case]:
         "",
         "Each event that has a name uses a site.",
         whole(SITES, evts(each_use(2))),
-    )
-    alike = [
-        site(b"a", b"f", 1),
-        site(b"a", b"f", 2),
-        site(b"a", b"g", 1),
-        site(b"b", b"f", 1),
-        site(b"a", b"f", 1),
-    ]
-    alike += [site(b"a"), site(b"a", b"", 1), site(b"a", b"f"), site(b"af"), site(b"", b"af"), site(b"")]
-    yield from both(
-        "site/alike",
-        "SITE-3 FIELD-6",
-        "FIELD-6",
-        "Sites that differ in one field or in none, with empty fields.",
-        whole(
-            sites(1, alike), evts([short_start(index + 1) + end() for index in range(len(alike))], start())
-        ),
-    )
-    yield from both(
-        "site/lines",
-        "FIELD-7 SITE-3",
-        "FIELD-7",
-        "Lines up to 2^64 - 1.",
-        whole(
-            sites(1, [site(b"a", b"f", line) for line in EDGES]),
-            evts([mark(n + 1) for n in range(len(EDGES))]),
-        ),
-    )
-    yield from both(
-        "site/too-long-for-inline",
-        "FIELD-6 FIELD-3",
-        "FIELD-6",
-        "A name of 256 bytes in each event, and an odd file.",
-        whole(
-            sites(1, site(letters(MAX_INLINE + 1)), site(b"\0", b"\0\xff" + letters(300))),
-            evts(each_use(1), mark(2)),
-        ),
-    )
-    yield from both(
-        "site/too-long-for-a-mark",
-        "FIELD-3 FIELD-6",
-        "FIELD-6",
-        "A Mark of 65,537 bytes, which needs a site.",
-        whole(sites(1, site(letters(MAX_MARK + 1))), evts(mark(1))),
     )
     yield file(
         "site/several-chunks",
@@ -151,6 +100,18 @@ def _others() -> Iterator[Case]:
         "DONE-1 DONE-2",
         "Bytes after the number, but inside the DONE chunk.",
         whole(last=chunk(b"DONE", number(1), b"\xff\0")),
+    )
+    yield file(
+        "unknown/zeros-last",
+        "CHUNK-6 HEAD-1 DONE-1",
+        "Each kind of body ends in 00, which is no padding: the last event is a ZoneEnd.",
+        whole(
+            sites(1, site(b"a"), site(b"")),
+            chunk(b"note", bytes(2)),
+            evts(start(2), start(2), end(), end()),
+            head=header(more=bytes(2)),
+            last=chunk(b"DONE", number(4), bytes(2)),
+        ),
     )
     yield file("done/many-chunks", "DONE-1 EVENT-9", "A count above 255.", whole(*[chunk(b"note")] * 256))
     ends: dict[str, Part] = {

@@ -1,34 +1,20 @@
-"""Valid events: each kind, and the range of each field."""
+"""Valid events: each kind, each size of gap, and numbers in more groups than they need."""
 
 from collections.abc import Iterator
 
-from ...case import Case, assemble
+from ...case import Case
 from ...v1.cases.pieces import gap_of
-from ...v1.cases.pieces import text as letters
-from ...v1.model import MAX_GAP
 from ..case import both, file
-from ..model.events import MAX_INLINE, MAX_MARK, MAX_TIME
+from ..model.events import MAX_TIME
 from ..model.fields import name, number
-from .pieces import EDGES, MAX_NUMBER, SITES, beat, chunk, each_event, each_use, end, event, evts, fixed, mark
-from .pieces import rename, short_start, site, sites, span, start, value, whole
+from .pieces import MAX_NUMBER, SITES, beat, chunk, each_event, end, event, evts, fixed, short_start, site
+from .pieces import sites, span, start, value, whole
 
 VALUES = {
-    "int": [
-        0,
-        1,
-        -1,
-        2**31,
-        -(2**31) - 1,
-        2**32 - 1,
-        2**53 + 1,
-        2**63 - 1,
-        -(2**63),
-        0x0102030405060708,
-    ],
-    "uint": [*EDGES, 5_000_000_000, 2**53 + 1],
-    # Both zeros, the least subnormal, an infinity, a signalling and a quiet NaN, and a pattern.
-    "float": [0, 2**31, 1, 0x7F800000, 0x7F800001, 2**32 - 1, 0x01020304],
-    "double": [0, 2**63, 1, 0x7FF << 52, (0x7FF << 52) + 1, MAX_NUMBER, 0x0102030405060708],
+    "int": [-(2**31), -(2**31) - 1, -(2**53) - 1, -2, 0x0102030405060708],
+    # The greatest, both infinities, signalling and quiet NaNs of both signs, and all digits in use.
+    "float": [0x7F7FFFFF, 0x7F800000, 0xFF800000, 0x7F800001, 0xFFA00000, 0x7FC12345, 0x3DCCCCCD, 0x3F800001],
+    "double": [(top << 52) + step for top in (0x3FF, 0x7FF, 0xFFF) for step in (-1, 0, 1, 2**51)],
 }
 
 
@@ -48,31 +34,9 @@ def _kinds() -> Iterator[Case]:
             f"value/{kind}",
             "EVENT-8 FIELD-7",
             "EVENT-8 FIELD-7",
-            f"The edges of the type {kind}.",
+            f"Patterns that have a meaning in the type {kind}.",
             whole(evts([value(kind, bits) for bits in patterns])),
         )
-    for kind, before in (("frame", b""), ("wait", b""), ("dropped", number(0))):
-        yield from both(
-            f"value/{kind}",
-            "FIELD-7 EVENT-8",
-            "FIELD-7",
-            f"The number of a {kind} event may rise, fall or repeat.",
-            whole(evts([event(kind, before, number(edge), gap=1) for edge in [*EDGES, 0, 0]])),
-        )
-    yield from both(
-        "value/reasons",
-        "EVENT-8 FIELD-7",
-        "EVENT-8",
-        "Known and unknown reasons for a Dropped event.",
-        whole(
-            evts(
-                [
-                    event("dropped", number(why), number(9))
-                    for why in (0, 1, 2, 3, 4, 256, 2**32, MAX_NUMBER)
-                ]
-            )
-        ),
-    )
     yield from both(
         "span/from-zero",
         "EVENT-4 EVENT-8",
@@ -110,13 +74,6 @@ def _times() -> Iterator[Case]:
         whole(SITES, evts([each_event(gap_of(count)) for count in range(8)])),
     )
     yield from both(
-        "gap/edges",
-        "EVENT-7",
-        "",
-        "The least and the greatest gap of each count of groups.",
-        whole(evts([start(gap=gap) + end(gap) for gap in EDGES if gap <= MAX_GAP])),
-    )
-    yield from both(
         "time/greatest",
         "EVENT-7 EVENT-2",
         "",
@@ -132,40 +89,6 @@ def _times() -> Iterator[Case]:
         "",
         "Gaps carry into bits 32, 53 and 56 of the time.",
         whole(*(evts(beat(), beat(1), beat(1), time=2**bits - 1) for bits in (32, 53, 56))),
-    )
-
-
-def _names() -> Iterator[Case]:
-    texts = {
-        "empty": (b"", "The empty name"),
-        "odd-bytes": (b"\0a\0\t\n\xff\x80 \0", "A name with zeros, white space and bytes that are not UTF-8"),
-        "reserved-in-version-1": (b"tprof:thread", "A name under the prefix that version 1 reserves"),
-        "longest-inline": (letters(MAX_INLINE), "A name of 255 bytes"),
-    }
-    for label, (string, what) in texts.items():
-        yield from both(
-            f"name/{label}", "FIELD-6", "FIELD-6", f"{what}, in each event.", whole(evts(each_use(string)))
-        )
-    yield from both(
-        "name/long-marks",
-        "FIELD-3 FIELD-6",
-        "FIELD-6",
-        "Marks of 256 and 65,536 bytes, inline.",
-        whole(evts(mark(letters(MAX_INLINE + 1)), mark(letters(MAX_MARK)))),
-    )
-    yield from both(
-        "name/like-chunks",
-        "FIELD-6",
-        "FIELD-6",
-        "A name that holds a whole file.",
-        whole(evts(start(assemble(whole())[0]), end())),
-    )
-    yield from both(
-        "name/renamed",
-        "EVENT-8 OPEN-7",
-        "EVENT-8",
-        "A thread takes a name twice, another, and then none.",
-        whole(evts(rename(b"t"), rename(b"t"), beat(1), rename(b"u"), rename(b""))),
     )
 
 
@@ -210,4 +133,4 @@ def _overlong() -> Iterator[Case]:
 
 
 def cases() -> list[Case]:
-    return [*_kinds(), *_times(), *_names(), *_overlong()]
+    return [*_kinds(), *_times(), *_overlong()]

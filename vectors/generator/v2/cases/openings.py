@@ -3,27 +3,13 @@
 from collections.abc import Iterator
 
 from ...case import Case, Part
-from ...v1.cases.pieces import text as letters
+from ...texts import text as letters
 from ...v1.model import MAX_GAP
 from ..case import both, file
 from ..model.events import MAX_INLINE, MAX_RESTATED, SIGNATURE
 from ..model.fields import Reference, name, number
-from .pieces import (
-    SITES,
-    beat,
-    chunk,
-    end,
-    evts,
-    fixed,
-    header,
-    rename,
-    short_start,
-    site,
-    sites,
-    span,
-    start,
-)
-from .pieces import whole
+from .pieces import SITES, beat, chunk, end, evts, fixed, header, rename, short_start, site, sites, span
+from .pieces import start, whole
 
 # Sites 1 and 2 are alike, and stand for the same three things as the inline name "a".
 TWINS = sites(1, site(b"a"), site(b"a"), site(b""))

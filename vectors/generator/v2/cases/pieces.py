@@ -3,15 +3,24 @@
 from collections.abc import Sequence
 
 from ...case import Part, assemble
+from ...texts import text as letters
 from ...v1.cases.pieces import head as id_and_gap
-from ...v1.cases.pieces import text as letters
 from ...v1.model.encoder import groups
-from ..model.events import EVENT_IDS, SIGNATURE, TYPE_BYTES
+from ..model.events import EVENT_IDS, MAX_TIME, SIGNATURE, TYPE_BYTES
 from ..model.fields import Reference, name, number, sealed, text, u32, u64
 
 MAX_NUMBER = 2**64 - 1
-# The least and the greatest number of each count of groups.
-EDGES = [0, *(edge for bits in range(0, 64, 7) for edge in (2**bits, min(2 ** (bits + 7) - 1, MAX_NUMBER)))]
+# A lower and a higher time, which a narrow, signed or floating type would not put in that order.
+PAIRS = {
+    "by-one": (4, 5),
+    "from-zero": (0, 1),
+    "signed-32": (2**31 - 1, 2**31),
+    "low-bits-later": (5, 2**32 + 4),
+    "low-bits-equal": (5, 2**32 + 5),
+    "equal-as-doubles": (2**53, 2**53 + 1),
+    "greatest": (MAX_TIME - 1, MAX_TIME),
+    "far": (5, MAX_TIME),
+}
 
 
 def chunk(kind: bytes, *parts: Part) -> Part:
@@ -97,36 +106,31 @@ def rename(called: Reference) -> bytes:
     return event("thread_name", name(called))
 
 
-def each_use(called: Reference) -> bytes:
+def each_use(called: Reference) -> list[bytes]:
     """Every event that has a name."""
-    return (
-        start(called, 9)
-        + span(2, 1, called)
-        + value("uint", 3, called)
-        + mark(called)
-        + rename(called)
-        + end()
-    )
+    values = [value(kind, 3, called) for kind in TYPE_BYTES]
+    return [start(called, 9), span(2, 1, called), *values, rename(called), mark(called)]
 
 
-def each_event(gap: int, count: int | None = None) -> bytes:
-    """One event of each ID, with that gap. It uses site 1, and leaves three zones open."""
-    payloads = {
-        "zone_start": name(b"z"),
-        "zone_end": b"",
-        "span": name(b"s") + number(0),
-        "uint": name(b"v") + b"\2" + number(5),
-        "mark": name(b"m"),
-        "frame": number(6),
-        "thread_name": name(b"t"),
-        "wait": number(7),
-        "dropped": number(1) + number(8),
-        "heartbeat": b"",
-    }
-    starts = [short_start(1, width, gap, count) for width in (1, 2, 3)]
-    return b"".join(
-        starts + [event(kind, payload, gap=gap, count=count) for kind, payload in payloads.items()]
-    )
+# Each form of event, as its ID and its payload. Three use site 1.
+FORMS = {
+    **{f"start-{width}": (width, groups(1, width)) for width in (1, 2, 3)},
+    "start": (EVENT_IDS["zone_start"], name(b"z")),
+    "end": (EVENT_IDS["zone_end"], b""),
+    "span": (EVENT_IDS["span"], name(b"s") + number(0)),
+    **{kind: (EVENT_IDS[kind], name(b"v") + bytes([byte]) + number(5)) for kind, byte in TYPE_BYTES.items()},
+    "mark": (EVENT_IDS["mark"], name(b"m")),
+    "frame": (EVENT_IDS["frame"], number(6)),
+    "rename": (EVENT_IDS["thread_name"], name(b"t")),
+    "wait": (EVENT_IDS["wait"], number(7)),
+    "dropped": (EVENT_IDS["dropped"], number(1) + number(8)),
+    "heartbeat": (EVENT_IDS["heartbeat"], b""),
+}
+
+
+def each_event(gap: int, count: int | None = None) -> list[bytes]:
+    """One event of each form, with that gap. They leave three zones open."""
+    return [id_and_gap(event_id, gap, count) + payload for event_id, payload in FORMS.values()]
 
 
 SITES = sites(1, site(b"draw", b"a.c", 7), site(b"step", b"b.c", 300))
@@ -139,3 +143,8 @@ PADDING = mark(letters(40)) + beat(1) * 8
 def among_events(*parts: Part) -> Part:
     """A file with two sites, in whose one EVTS chunk `parts` follow LEAD."""
     return whole(SITES, evts(LEAD, parts))
+
+
+def in_later_chunk(*parts: Part) -> Part:
+    """The same, but `parts` are the events of the thread's second chunk."""
+    return whole(SITES, evts(LEAD), evts(parts, time=5, zones=[(5, 1)]))

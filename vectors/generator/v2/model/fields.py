@@ -1,7 +1,7 @@
 """Fields and chunks, to and from bytes (sections 1 and 2)."""
 
 from ...v1.model.encoder import fewest_groups, groups
-from ...v1.model.parser import Cursor, Fault
+from ...v1.model.parser import Checks, Cursor
 from .events import MAX_INLINE, MAX_TEXT
 
 # A name as the file holds it: a site's number, or inline bytes.
@@ -24,13 +24,18 @@ def checksum(data: bytes) -> int:
     return register ^ 0xFFFFFFFF
 
 
+def limited(size: int, limit: int, checks: Checks, error_class: str) -> int:
+    """A reader that lacks the check believes the size, or has lost its high bits."""
+    return size if checks.hold(size <= limit, error_class) or checks.way == 0 else size % 256
+
+
 class Body(Cursor):
     """Reads the fields of one chunk, in a file that has defined `site_count` sites before it."""
 
     CUT = "overrun"
 
-    def __init__(self, data: bytes, position: int, end: int, site_count: int) -> None:
-        super().__init__(data, position, end)
+    def __init__(self, data: bytes, position: int, end: int, checks: Checks, site_count: int) -> None:
+        super().__init__(data, position, end, checks)
         self.site_count = site_count
 
     def unsigned(self, size: int) -> int:
@@ -38,23 +43,16 @@ class Body(Cursor):
 
     def number(self) -> int:
         count = self.unsigned(1)
-        if count > 10:
-            raise Fault("number-overflow")
+        self.checks.hold(count <= 10, "number-overflow")
         value = self.groups(count)
-        if value >= 2**64:
-            raise Fault("number-overflow")
-        return value
+        self.checks.hold(value < 2**64, "number-overflow")
+        return value % 2**64
 
     def text(self, limit: int = MAX_TEXT) -> bytes:
-        size = self.number()
-        if size > limit:
-            raise Fault("text-length")
-        return self.take(size)
+        return self.take(limited(self.number(), limit, self.checks, "text-length"))
 
-    def defined(self, site: int) -> int:
-        if not 1 <= site <= self.site_count:
-            raise Fault("unknown-site")
-        return site
+    def defined(self, site: int) -> Reference:
+        return site if self.checks.hold(1 <= site <= self.site_count, "unknown-site") else b""
 
     def name(self, limit: int = MAX_INLINE) -> Reference:
         site = self.number()
