@@ -2,6 +2,7 @@
  * `make fuzz DECODER=FILES` supplies it; otherwise it is fuzz/example_decoder.c.
  *
  * Seeds: vectors/golden .tprof
+ * Seeds: fuzz/limits
  */
 #include "fuzz/candidate.h"
 #include "fuzz/support/subject.h"
@@ -52,7 +53,6 @@ static void print_ours(subject input, uint64_t until)
     }
 }
 
-/* The saved input may be only a recipe for the stream, so the stream itself is shown. */
 static void report_difference(const comparison *run, uint64_t offset, const char *what,
                               const candidate_event *theirs)
 {
@@ -64,10 +64,7 @@ static void report_difference(const comparison *run, uint64_t offset, const char
     }
     fputs("ours, up to there:\n", stderr);
     print_ours(run->input, offset);
-    fputs("the stream, for xxd -r -p | tprof dump --explain -: ", stderr);
-    for (size_t i = 0; i < run->input.size; i++)
-        fprintf(stderr, "%02x", run->input.bytes[i]);
-    fputc('\n', stderr);
+    show_subject(run->input);
     property_failed(__FILE__, __LINE__, "the decoders agree");
 }
 
@@ -92,7 +89,9 @@ static void compare_event(void *context, const candidate_event *theirs)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    comparison run = {.input = make_subject(generate_stream, data, size)};
+    comparison run = {.input = make_limit_subject(generate_limit, LIMIT_ROOM, data, size)};
+    if (run.input.bytes == NULL)
+        run.input = make_subject(generate_stream, data, size);
     start_reference(&run.reference, run.input);
     bool accepts = candidate_decode(run.input.bytes, run.input.size, compare_event, &run);
 

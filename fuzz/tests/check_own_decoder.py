@@ -31,4 +31,19 @@ def test_a_wrong_decoder_is_found_and_can_be_replayed(engine, root, tmp_path):
     for shown in (result.stdout, replay.stderr):
         theirs, ours = shown.split("ours, up to there")
         assert "your decoder delivers another event" in theirs
-        assert "length 18" in theirs and "length 19" in ours and "the stream, for xxd" in ours
+        assert "length 18" in theirs and "length 19" in ours and "the input, for xxd" in ours
+
+
+def test_a_mistake_at_a_limit_is_found_and_its_long_input_saved(root, tmp_path):
+    source, right = (root / "fuzz/example_decoder2.c").read_text(), ".file_size = site.file.size,"
+    assert right in source
+    decoder = tmp_path / "decoder.c"
+    decoder.write_text(source.replace(right, ".file_size = site.file.size % (1 << 20),"))
+    result = subprocess.run(
+        ["make", "fuzz", f"DECODER={decoder}", "HARNESS=differential2", "FUZZ_TIME=120",
+         "FUZZ_ARGS=--seed 1 --fresh"], cwd=root, capture_output=True, text=True)
+    assert result.returncode != 0 and "file of 1048576 bytes" in result.stdout, result.stdout + result.stderr
+    (root / result.stdout.partition("To see it again: ")[2].split()[1]).unlink()
+    saved = root / result.stdout.partition("for tprof dump --explain: ")[2].split()[0]
+    assert saved.stat().st_size > 1 << 20
+    saved.unlink()

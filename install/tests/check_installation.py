@@ -153,14 +153,15 @@ def test_the_workflow_passes_actionlint(root):
     subprocess.run([actionlint, "-"], input=workflow(root), text=True, check=True)
 
 
-@pytest.mark.parametrize("job", range(3))
+@pytest.mark.parametrize("job", range(4))
 def test_the_workflows_commands(root, prefix, project, job):
     command = re.findall(r"^ +command: (.*)", workflow(root), re.MULTILINE)[job]
     # Shorter, and with a threshold that no busy machine misses.
     command = command.replace("--time=60", "--time=1").replace("=1.5", "=1000 --quick")
-    result = in_project(command.replace("conform ", "conform --serve --vectors-only "), project, prefix)
+    command = command.replace("=60s", "=1s").replace("--known", "--serve --vectors-only --known")
+    result = in_project(command, project, prefix)
     assert result.returncode == 0, result.stdout + result.stderr
-    assert ["PASSED", "no difference", "mine/literal"][job] in result.stdout
+    assert ["PASSED", "inputs passed", "no difference", "mine/literal"][job] in result.stdout
 
 
 def test_a_wrong_decoder_fails_with_its_difference(prefix, project):

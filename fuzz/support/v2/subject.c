@@ -47,8 +47,10 @@ static bool next_chunk(reading2 *reading, tprof2_file *file, subject input, size
         if (file->status != TPROF_OK)
             return false;
         size_t size = *shown - (size_t)file->offset;
+        if (tprof2_glance(input.bytes + file->offset, size, chunk) == TPROF_OK && chunk->size < size)
+            size = chunk->size; /* or a large file would be copied again for each chunk */
         uint8_t *window = exact_copy(input.bytes + file->offset, size);
-        tprof_piece piece = *shown == input.size ? TPROF_LAST_PIECE : TPROF_MORE_FOLLOWS;
+        tprof_piece piece = file->offset + size == input.size ? TPROF_LAST_PIECE : TPROF_MORE_FOLLOWS;
         if (tprof2_next_chunk(file, window, size, piece, chunk) == TPROF_OK) {
             reading->windows[reading->window_count++] = window;
             return true;
@@ -59,11 +61,11 @@ static bool next_chunk(reading2 *reading, tprof2_file *file, subject input, size
 
 reading2 read_by_reference(const void *bytes, size_t size, size_t step)
 {
+    enum { LONGEST_PLAIN = 1 << 14 }; /* as the plain checksum is slow under the sanitizers */
+    size_t site_capacity = 0, record_capacity = 0;
     size_t most_chunks = size / (TPROF2_CHUNK_HEADER_SIZE + TPROF2_CHECKSUM_SIZE) + 1;
-    reading2 reading = {.sites = allocate(size / 3 + 1, sizeof(tprof2_site)),
-                        .records = allocate(size + 1, sizeof(record2)),
-                        .windows = allocate(most_chunks, sizeof(uint8_t *))};
-    file_walk walk = walk_begin(tprof2_plain_checksum);
+    reading2 reading = {.windows = allocate(most_chunks, sizeof(uint8_t *))};
+    file_walk walk = walk_begin(size <= LONGEST_PLAIN ? tprof2_plain_checksum : tprof2_fast_checksum);
     size_t shown = 0;
     for (tprof2_chunk chunk;
          next_chunk(&reading, &walk.file, (subject){(uint8_t *)bytes, size}, step, &shown, &chunk);) {
@@ -71,10 +73,10 @@ reading2 read_by_reference(const void *bytes, size_t size, size_t step)
         reading.has_wrong_restating |= walk.restates_wrongly;
         if (chunk.kind == TPROF2_HEAD)
             reading.header = chunk.header;
-        while (tprof2_next_site(&chunk, &reading.sites[reading.site_count]))
-            reading.site_count++;
+        for (tprof2_site site; tprof2_next_site(&chunk, &site);)
+            APPEND(reading.sites, reading.site_count, site_capacity, site);
         for (tprof2_event event; walk_event(&walk, &event);)
-            reading.records[reading.record_count++] = (record2){chunk.thread, event};
+            APPEND(reading.records, reading.record_count, record_capacity, (record2){chunk.thread, event});
     }
     walk_end(&walk);
     reading.file = walk.file;
