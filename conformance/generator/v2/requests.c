@@ -145,10 +145,9 @@ size_t generate_limit_requests2(choices *source, size_t number, uint8_t out[LIMI
         list_good_request(&writer, &listing, thread, TPROF2_ZONE_START);
     if (place <= IN_FILE) {
         tprof2_event event = invent_event2(&writer, thread, named_kinds[place % IN_FILE], 0);
+        tprof2_text name = text.size == TPROF2_MAX_TEXT ? text : event.name.text; /* one flaw at most */
         list_at_site(&listing, thread, &event,
-                     place == IN_FILE
-                         ? (tprof2_site){choose_one_in(source, 2) ? text : event.name.text, text, 0}
-                         : (tprof2_site){.name = text});
+                     place == IN_FILE ? (tprof2_site){name, text, 0} : (tprof2_site){.name = text});
     }
     for (int chunk = 0; chunk < (is_deep ? 8 : 2); chunk++) {
         thread->time +=
