@@ -8,6 +8,7 @@ from typing import Iterator
 ROOT = Path(__file__).resolve().parents[1]
 INCLUDE = ROOT / "refcodec/include"
 OWN_INCLUDE = re.compile(r'#\s*include (?:<(tprof/.+)>|"(.+)")')
+FUNCTION_DEFINITION = re.compile(r"^(?!TPROF_\w*INLINE (?!static))(?=\w.*\(.*(\n .*)*\)\n{$)", re.MULTILINE)
 RECORDING_SOURCE = re.compile(r"refcodec/record/(?!narrow)|runtime/session/")
 
 OPENING = """\
@@ -46,9 +47,9 @@ def inlined(path: Path, seen: set[Path]) -> Iterator[str]:
 
 def implementation(source: Path, seen: set[Path]) -> Iterator[str]:
     """TPROF_DISABLE turns the recording functions into macros, so their definitions must go too."""
-    lines = list(inlined(source, seen))
+    text = FUNCTION_DEFINITION.sub("TPROF_NO_HOOKS ", "\n".join(inlined(source, seen)))
     is_recording = RECORDING_SOURCE.match(source.relative_to(ROOT).as_posix())
-    yield from ["#ifndef TPROF_DISABLE", *lines, "#endif"] if is_recording else lines
+    yield from ["#ifndef TPROF_DISABLE", text, "#endif"] if is_recording else [text]
 
 
 def sources(kind: str) -> list[Path]:

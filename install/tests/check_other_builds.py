@@ -56,3 +56,9 @@ def test_the_static_command_runs_the_suite_in_an_empty_root(build, tmp_path):
     as_root = [] if os.geteuid() == 0 else ["unshare", "--map-root-user"]
     chroot = shutil.which("chroot", path="/usr/sbin:/usr/bin")
     assert "PASSED" in run(*as_root, chroot, tmp_path, "/tprof", "conform", "--", "/tprof-adapter")
+
+
+def test_the_library_calls_none_of_a_projects_hooks(root, tmp_path):
+    project = configure_around_tprof(root, tmp_path, 'CMAKE_C_FLAGS "-finstrument-functions -DKEPT"')
+    commands = [entry["command"] for entry in json.loads((project / "compile_commands.json").read_text())]
+    assert commands and all("-DKEPT" in command and "-finstrument" not in command for command in commands)

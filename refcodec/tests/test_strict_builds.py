@@ -41,7 +41,7 @@ ONE_FOR_EACH_COMPILER = [dialect for dialect in DIALECTS if re.search(r"c11|c\+\
 PRIVATE_MACROS = {
     f"TPROF_{name}"
     for name in """BEGIN_DECLS END_DECLS CAST ADDRESS NULL INLINE EXTERN_INLINE INLINES_ARE_EXTERN
-        RESTRICT LIKELY UNLIKELY""".split()
+        NO_HOOKS RESTRICT LIKELY UNLIKELY""".split()
 }
 
 

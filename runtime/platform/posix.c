@@ -6,46 +6,36 @@
 
 #ifndef _WIN32
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
+#include <sys/select.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
-#ifdef __GLIBC__
-#include <ucontext.h>
-#endif
-
-#if defined(__linux__)
-#include <sys/xattr.h>
-#elif defined(__APPLE__) /* the headers that cross-compilers carry lack these */
-ssize_t getxattr(const char *path, const char *name, void *value, size_t size, uint32_t position,
-                 int options);
-int setxattr(const char *path, const char *name, const void *value, size_t size, uint32_t position,
-             int options);
-#else                    /* the BSDs, where no file has a label */
-#define getxattr(path, name, bytes, size) ((void)(path), (void)(bytes), -1)
-#define setxattr(path, name, bytes, size, flags) ((void)(path), (void)(bytes), (void)(size), -1)
-#endif
-
 #ifdef __APPLE__
-#include <crt_externs.h>
-#define TPROF_ENVIRON (*_NSGetEnviron())
-#define TPROF_MODIFIED(status) (status).st_mtimespec
+#include <mach/mach.h>
 #else
-extern char **environ; /* NOLINT(readability-redundant-declaration): not every libc declares it */
-#define TPROF_ENVIRON environ
-#define TPROF_MODIFIED(status) (status).st_mtim
+#include <semaphore.h>
 #endif
+
+/* For the small files of /proc and /sys. The text is empty if there is none. */
+static void read_system_file(const char *path, char *text, size_t size)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t count = file < 0 ? 0 : read(file, text, size - 1);
+    text[count < 0 ? 0 : count] = '\0';
+    if (file >= 0)
+        close(file);
+}
 
 /* ---- Clocks ---- */
 
@@ -62,7 +52,9 @@ static struct timespec timespec_of_ns(uint64_t ns)
 static uint64_t read_posix_clock(clockid_t clock)
 {
     struct timespec now = {0, 0};
-    clock_gettime(clock, &now);
+    int saved_errno = errno;
+    if (clock_gettime(clock, &now) != 0)
+        errno = saved_errno;
     return ns_of_timespec(now);
 }
 
@@ -95,20 +87,16 @@ uint64_t tprof_os_thread_cpu_ns(void)
 /* Linux keeps time by the counter only while it finds it so. No other system says. */
 bool tprof_os_counter_is_steady(void)
 {
-    char name[32] = "";
-    int file = open("/sys/devices/system/clocksource/clocksource0/current_clocksource", O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return false;
-    bool has_name = read(file, name, sizeof name - 1) > 0;
-    close(file);
-    return has_name && (strcmp(name, "tsc\n") == 0 || strcmp(name, "arch_sys_counter\n") == 0);
+    char name[32];
+    read_system_file("/sys/devices/system/clocksource/clocksource0/current_clocksource", name, sizeof name);
+    return strcmp(name, "tsc\n") == 0 || strcmp(name, "arch_sys_counter\n") == 0;
 }
 
-void tprof_os_sleep_ms(unsigned ms)
+/* nanosleep is not among the functions that a signal handler may call. */
+void tprof_os_sleep_ns(uint64_t ns)
 {
-    struct timespec left = timespec_of_ns(ms * TPROF_NS_PER_MS);
-    while (nanosleep(&left, &left) != 0 && errno == EINTR)
-        continue;
+    struct timespec time = timespec_of_ns(ns);
+    pselect(0, NULL, NULL, NULL, &time, NULL);
 }
 
 /* ---- Memory ---- */
@@ -146,57 +134,88 @@ unsigned tprof_os_count_cpus(void)
     return count > 0 ? (unsigned)count : 1;
 }
 
-void tprof_os_take(tprof_os_lock *lock)
+uintptr_t tprof_os_calling_thread(void)
 {
-    pthread_mutex_lock(lock);
+    return (uintptr_t)pthread_self();
 }
 
-void tprof_os_release(tprof_os_lock *lock)
+bool tprof_os_is_alone(void)
 {
-    pthread_mutex_unlock(lock);
-}
-
-bool tprof_os_is_orphaned(tprof_os_lock *lock)
-{
-    (void)lock;
     return false;
 }
 
-void tprof_os_init_bell(tprof_os_bell *bell)
-{
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-#ifndef __APPLE__
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-#endif
-    pthread_cond_init(&bell->condition, &attributes);
-    pthread_condattr_destroy(&attributes);
-    pthread_mutex_init(&bell->lock, NULL);
-    bell->has_rung = false;
-}
-
-void tprof_os_ring(tprof_os_bell *bell)
-{
-    pthread_mutex_lock(&bell->lock);
-    bell->has_rung = true;
-    pthread_mutex_unlock(&bell->lock);
-    pthread_cond_signal(&bell->condition);
-}
-
-void tprof_os_await(tprof_os_bell *bell, uint64_t longest_ns)
-{
-    pthread_mutex_lock(&bell->lock);
-    if (!bell->has_rung) {
+/* A signal handler may post a semaphore, but not signal a condition. macOS has only Mach's unnamed ones. */
 #ifdef __APPLE__
-        struct timespec wait = timespec_of_ns(longest_ns);
-        pthread_cond_timedwait_relative_np(&bell->condition, &bell->lock, &wait);
+static semaphore_t wakeups;
+
+static int make_semaphore(void)
+{
+    return semaphore_create(mach_task_self(), &wakeups, SYNC_POLICY_FIFO, 0) == KERN_SUCCESS ? 0 : EAGAIN;
+}
+
+void tprof_os_wake_sleeper(void)
+{
+    semaphore_signal(wakeups);
+}
+
+static bool await_semaphore(uint64_t longest_ns)
+{
+    struct timespec time = timespec_of_ns(longest_ns);
+    kern_return_t result =
+        semaphore_timedwait(wakeups, (mach_timespec_t){(unsigned)time.tv_sec, (clock_res_t)time.tv_nsec});
+    return result == KERN_SUCCESS || result == KERN_OPERATION_TIMED_OUT;
+}
 #else
-        struct timespec deadline = timespec_of_ns(tprof_os_monotonic_ns() + longest_ns);
-        pthread_cond_timedwait(&bell->condition, &bell->lock, &deadline);
+static sem_t wakeups;
+
+static int make_semaphore(void)
+{
+    return sem_init(&wakeups, 0, 0) == 0 ? 0 : errno;
+}
+
+void tprof_os_wake_sleeper(void)
+{
+    sem_post(&wakeups);
+}
+
+static bool await_semaphore(uint64_t longest_ns)
+{
+#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 30
+    struct timespec deadline = timespec_of_ns(tprof_os_monotonic_ns() + longest_ns);
+    return sem_clockwait(&wakeups, CLOCK_MONOTONIC, &deadline) == 0 || errno == ETIMEDOUT;
+#else
+    struct timespec deadline = timespec_of_ns(tprof_os_wall_ns() + longest_ns);
+    return sem_timedwait(&wakeups, &deadline) == 0 || errno == ETIMEDOUT;
 #endif
-    }
-    bell->has_rung = false;
-    pthread_mutex_unlock(&bell->lock);
+}
+#endif
+
+void tprof_os_sleep_until_woken(uint64_t longest_ns)
+{
+    if (!await_semaphore(longest_ns))
+        tprof_os_sleep_ns(longest_ns);
+}
+
+/* The system kills a thread that faults with the signal blocked, though the program may have a handler. */
+void tprof_os_enter(tprof_os_caller *caller, bool holds_signals)
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
+    caller->saved_errno = errno;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &caller->cancel_state);
+    sigset_t held;
+    sigfillset(&held);
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+        sigdelset(&held, faults[i]);
+    caller->holds_signals = holds_signals && pthread_sigmask(SIG_BLOCK, &held, &caller->mask) == 0;
+}
+
+void tprof_os_leave(const tprof_os_caller *caller)
+{
+    if (caller->holds_signals)
+        pthread_sigmask(SIG_SETMASK, &caller->mask, NULL);
+    int disabled = 0;
+    pthread_setcancelstate(caller->cancel_state, &disabled);
+    errno = caller->saved_errno;
 }
 
 static void *run_posix_thread(void *thread)
@@ -219,11 +238,10 @@ bool tprof_os_start_thread(tprof_os_thread *thread)
     if (is_forked_child && __tsan_init)
         return false;
 #endif
-    sigset_t all, old_mask;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &old_mask);
+    tprof_os_caller caller;
+    tprof_os_enter(&caller, true);
     bool has_started = pthread_create(&thread->id, NULL, run_posix_thread, thread) == 0;
-    pthread_sigmask(SIG_SETMASK, &old_mask, NULL);
+    tprof_os_leave(&caller);
     return has_started;
 }
 
@@ -234,156 +252,174 @@ void tprof_os_join_thread(tprof_os_thread *thread)
         pthread_join(thread->id, NULL);
 }
 
+#if defined(__linux__) && !defined(__ANDROID__)
+#define TPROF_HAS_AFFINITY
+static cpu_set_t first_cpus;
+#endif
+
+/* The thread cannot do this for itself, as it may never run. */
+void tprof_os_unpin_thread(const tprof_os_thread *thread)
+{
+    int least = sched_get_priority_min(SCHED_OTHER), most = sched_get_priority_max(SCHED_OTHER);
+    pthread_setschedparam(thread->id, SCHED_OTHER,
+                          &(struct sched_param){.sched_priority = (least + most) / 2});
+#ifdef TPROF_HAS_AFFINITY
+    pthread_setaffinity_np(thread->id, sizeof first_cpus, &first_cpus);
+#endif
+}
+
 /* ---- Dying ---- */
 
-/* The requests to end come first, and then the faults. */
-static const int deadly_signals[] = {SIGINT,  SIGTERM, SIGHUP, SIGQUIT, SIGABRT,
-                                     SIGSEGV, SIGBUS,  SIGFPE, SIGILL,  SIGTRAP};
-enum { ENDING_REQUESTS = 4, DEADLY_SIGNALS = sizeof deadly_signals / sizeof *deadly_signals };
+typedef enum signal_kind {
+    SIGNAL_OF_FAULT,
+    SIGNAL_TO_END,
+    SIGNAL_OF_ROUTINE /* deadly only if the program has no handler for it */
+} signal_kind;
+
+/* clang-format off */
+#define DEADLY(signal, kind) {#signal, signal, kind}
+static const struct {
+    const char *name;
+    int number;
+    signal_kind kind;
+} deadly_signals[] = {
+    DEADLY(SIGSEGV, SIGNAL_OF_FAULT),     DEADLY(SIGBUS, SIGNAL_OF_FAULT),    DEADLY(SIGFPE, SIGNAL_OF_FAULT),
+    DEADLY(SIGILL, SIGNAL_OF_FAULT),      DEADLY(SIGTRAP, SIGNAL_OF_FAULT),   DEADLY(SIGABRT, SIGNAL_OF_FAULT),
+    DEADLY(SIGINT, SIGNAL_TO_END),        DEADLY(SIGTERM, SIGNAL_TO_END),     DEADLY(SIGHUP, SIGNAL_TO_END),
+    DEADLY(SIGQUIT, SIGNAL_TO_END),       DEADLY(SIGXCPU, SIGNAL_TO_END),     DEADLY(SIGSYS, SIGNAL_OF_ROUTINE),
+    DEADLY(SIGPIPE, SIGNAL_OF_ROUTINE),   DEADLY(SIGALRM, SIGNAL_OF_ROUTINE), DEADLY(SIGXFSZ, SIGNAL_OF_ROUTINE),
+    DEADLY(SIGUSR1, SIGNAL_OF_ROUTINE),   DEADLY(SIGUSR2, SIGNAL_OF_ROUTINE), DEADLY(SIGPROF, SIGNAL_OF_ROUTINE),
+    DEADLY(SIGVTALRM, SIGNAL_OF_ROUTINE),
+#ifdef __linux__
+    DEADLY(SIGIO, SIGNAL_OF_ROUTINE),     DEADLY(SIGPWR, SIGNAL_OF_ROUTINE),
+#endif
+};
+/* clang-format on */
+enum { DEADLY_SIGNALS = sizeof deadly_signals / sizeof *deadly_signals };
 
 #define SPARE_STACK_SIZE ((size_t)256 << 10)
 
-/* What one copy of the library passes signals on to. The other copies read and change it, so it is never
- * freed, and another layout needs another name for the setting. */
-#define CHAINS_SETTING "TPROF_SIGNAL_CHAINS"
+/* What one copy of the library passes signals on to. The copies' chains form a circle, so that one which is
+ * unloaded can take itself out of the others'. They are never freed, and another layout needs another mask.
+ */
 typedef struct signal_chain {
-    struct signal_chain *older;
+    struct signal_chain *next;
     struct sigaction earlier[DEADLY_SIGNALS];
     bool is_installed[DEADLY_SIGNALS]; /* perhaps behind a handler of the program's */
 } signal_chain;
 
 static signal_chain *own_chain;
-static void (*death_notice)(bool is_certain);
-static atomic_bool catches_death;
+static bool (*death_notice)(tprof_death death);
 
-void tprof_os_enter(tprof_os_caller *caller)
+/* Given this for a signal, a copy's handler only stores its chain through the last argument. */
+#define ASK_FOR_CHAIN 0
+
+/* A handler that stands in for the default, from any copy of the library, is known by its mask. */
+static bool is_in_own_mask(int number)
 {
-    caller->saved_errno = errno;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &caller->cancel_state);
-    caller->holds_signals = catches_death;
-    if (!caller->holds_signals)
-        return;
-    sigset_t requests;
-    sigemptyset(&requests);
-    for (size_t i = 0; i < ENDING_REQUESTS; i++)
-        sigaddset(&requests, deadly_signals[i]);
-    pthread_sigmask(SIG_BLOCK, &requests, &caller->mask);
+    return number == SIGURG || number == SIGTTIN;
 }
 
-void tprof_os_leave(const tprof_os_caller *caller)
+static bool stands_in_for_default(const struct sigaction *action)
 {
-    if (caller->holds_signals)
-        pthread_sigmask(SIG_SETMASK, &caller->mask, NULL);
-    int disabled = 0;
-    pthread_setcancelstate(caller->cancel_state, &disabled);
-    errno = caller->saved_errno;
+    for (int number = 1; number < 32; number++)
+        if ((sigismember(&action->sa_mask, number) == 1) != is_in_own_mask(number))
+            return false;
+    return action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
+}
+
+static struct sigaction current_action(int number)
+{
+    struct sigaction action = {.sa_handler = SIG_IGN};
+    sigaction(number, NULL, &action);
+    return action;
 }
 
 static void on_deadly_signal(int number, siginfo_t *information, void *context);
 
-/* A handler that the program sets later may pass the signal on to ours, and expect to live. One of ours that
- * stands in for the default, from any copy of the library, is known by its mask. But signal() puts a saved
- * handler back without its mask, and in strict ISO C also resets it on delivery. */
-static bool has_default_action(int number)
+static bool is_as_default(struct sigaction action)
 {
-    struct sigaction current;
-    return sigaction(number, NULL, &current) == 0 &&
-           (current.sa_sigaction == on_deadly_signal || current.sa_handler == SIG_DFL ||
-            (sigismember(&current.sa_mask, SIGURG) && !sigismember(&current.sa_mask, SIGWINCH)));
+    return action.sa_handler == SIG_DFL || stands_in_for_default(&action);
 }
 
-static void give_death_notice(int is_certain)
+/* A handler that the program sets later may pass a signal on to ours, and expect to live. signal() puts a
+ * saved handler back without its mask, and in strict ISO C also resets it on delivery. */
+static bool will_kill(size_t index)
 {
-    death_notice(is_certain);
+    struct sigaction current = current_action(deadly_signals[index].number);
+    return is_as_default(own_chain->earlier[index]) &&
+           (deadly_signals[index].kind == SIGNAL_OF_FAULT || current.sa_sigaction == on_deadly_signal ||
+            is_as_default(current));
 }
 
-/* A dump needs more than the program's signal stack, or a coroutine's, may have. No other signal is let in,
- * since the system would take the signal stack to be free. */
-static void give_notice_on_own_stack(bool is_certain)
+/* A crash reporter's last steps are to restore the default, and to return to the fault or raise it again. */
+static bool has_given_up(size_t index)
 {
-#ifdef __GLIBC__
-    struct {
-        char stack[SPARE_STACK_SIZE];
-        ucontext_t notice, handler;
-    } *room = tprof_os_allocate(sizeof *room);
-    if (room) {
-        getcontext(&room->notice);
-        room->notice.uc_stack = (stack_t){.ss_sp = room->stack, .ss_size = sizeof room->stack};
-        room->notice.uc_link = &room->handler;
-        sigfillset(&room->notice.uc_sigmask);
-        makecontext(&room->notice, (void (*)(void))give_death_notice, 1, (int)is_certain);
-        swapcontext(&room->handler, &room->notice);
-        tprof_os_free(room, sizeof *room);
-        return;
-    }
-#endif
-    give_death_notice(is_certain);
+    sigset_t pending;
+    return current_action(deadly_signals[index].number).sa_handler == SIG_DFL &&
+           (deadly_signals[index].kind == SIGNAL_OF_FAULT ||
+            (sigpending(&pending) == 0 && sigismember(&pending, deadly_signals[index].number) == 1));
 }
 
 static void on_deadly_signal(int number, siginfo_t *information, void *context)
 {
+    if (number == ASK_FOR_CHAIN) {
+        *(signal_chain **)context = own_chain;
+        return;
+    }
     size_t index = 0;
-    while (deadly_signals[index] != number)
+    while (deadly_signals[index].number != number)
         index++;
     const struct sigaction *earlier = &own_chain->earlier[index];
-    bool had_handler = earlier->sa_handler != SIG_DFL;
-    bool dies = !had_handler && (index >= ENDING_REQUESTS || has_default_action(number));
-    give_notice_on_own_stack(dies && getpid() != 1); /* the first process of a container lives on */
-    if (had_handler && (earlier->sa_flags & SA_SIGINFO)) {
+    bool kills = will_kill(index);
+    tprof_death death = {index, deadly_signals[index].name,
+                         kills && (getpid() != 1 || deadly_signals[index].kind == SIGNAL_OF_FAULT)};
+    bool is_heard =
+        (death.is_certain || deadly_signals[index].kind != SIGNAL_OF_ROUTINE) && death_notice(death);
+    if (earlier->sa_handler == SIG_DFL) {
+        if (kills && signal(number, SIG_DFL) != SIG_ERR)
+            raise(number); /* it arrives when this returns, so a core file shows the place of the crash */
+        return;
+    }
+    if (earlier->sa_flags & SA_SIGINFO)
         earlier->sa_sigaction(number, information, context);
-    } else if (had_handler) {
+    else
         earlier->sa_handler(number);
-    } else if (dies) {
-        signal(number, SIG_DFL);
-        raise(number); /* it arrives when this returns, so a core file shows the place of the crash */
+    if (!is_heard && has_given_up(index))
+        death_notice((tprof_death){index, death.name, true});
+}
+
+/* Programs hardly use these two signals, so one handler for both that has our mask is a copy's. */
+static void join_other_chains(void)
+{
+    struct sigaction one = current_action(SIGVTALRM), other = current_action(SIGXCPU);
+    signal_chain *found = own_chain;
+    if (stands_in_for_default(&one) && one.sa_sigaction == other.sa_sigaction)
+        one.sa_sigaction(ASK_FOR_CHAIN, NULL, &found);
+    for (signal_chain *chain = found->next; chain != own_chain; chain = chain->next) {
+        if (chain == found) {
+            signal_chain *after_found = found->next;
+            found->next = own_chain->next;
+            own_chain->next = after_found;
+            return;
+        }
     }
 }
 
-static char *find_setting(const char *name)
+bool tprof_os_catch_death(bool (*notify)(tprof_death death))
 {
-#if defined(__ANDROID__)
-    return getenv(name);
-#elif defined(__linux__)
-    return secure_getenv(name);
-#else
-    return issetugid() ? NULL : getenv(name);
-#endif
-}
-
-/* The setting begins with its own address, which is wrong in one that has come through an exec. */
-static signal_chain *newest_chain(void)
-{
-    char *text = find_setting(CHAINS_SETTING), *rest = NULL;
-    if (!text || strtoull(text, &rest, 16) != (uintptr_t)text)
-        return NULL;
-    return (signal_chain *)(uintptr_t)strtoull(rest, NULL, 16); /* NOLINT(performance-no-int-to-ptr) */
-}
-
-static bool make_own_chain(void)
-{
-    static const char blank[] = "0000000000000000 0000000000000000";
-    own_chain = tprof_os_allocate(sizeof *own_chain);
+    if (!own_chain && (own_chain = tprof_os_allocate(sizeof *own_chain)) != NULL)
+        own_chain->next = own_chain;
     if (!own_chain)
         return false;
-    own_chain->older = newest_chain();
-    tprof_os_put_setting(CHAINS_SETTING, blank);
-    char *text = find_setting(CHAINS_SETTING);
-    if (text && strcmp(text, blank) == 0)
-        snprintf(text, sizeof blank, "%016llx %016llx", (unsigned long long)(uintptr_t)text,
-                 (unsigned long long)(uintptr_t)own_chain);
-    return true;
-}
-
-void tprof_os_catch_death(void (*notify)(bool is_certain))
-{
-    if (!own_chain && !make_own_chain())
-        return;
+    join_other_chains();
     death_notice = notify;
-    catches_death = true;
+    bool has_all = true;
     for (size_t i = 0; i < DEADLY_SIGNALS; i++) {
-        struct sigaction action;
-        if (sigaction(deadly_signals[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN ||
-            action.sa_sigaction == on_deadly_signal)
+        struct sigaction action = {.sa_handler = SIG_IGN};
+        has_all &= sigaction(deadly_signals[i].number, NULL, &action) == 0;
+        if (action.sa_handler == SIG_IGN || action.sa_sigaction == on_deadly_signal ||
+            (deadly_signals[i].kind == SIGNAL_OF_ROUTINE && !is_as_default(action)))
             continue;
         if (own_chain->is_installed[i] && action.sa_handler != SIG_DFL &&
             action.sa_sigaction != own_chain->earlier[i].sa_sigaction)
@@ -392,21 +428,23 @@ void tprof_os_catch_death(void (*notify)(bool is_certain))
         if (action.sa_handler == SIG_DFL) {
             action.sa_flags = SA_RESTART | SA_ONSTACK;
             sigemptyset(&action.sa_mask);
-            sigaddset(&action.sa_mask, SIGURG);
+            for (int number = 1; number < 32; number++)
+                if (is_in_own_mask(number))
+                    sigaddset(&action.sa_mask, number);
         }
         action.sa_flags |= SA_SIGINFO;
         action.sa_sigaction = on_deadly_signal;
-        own_chain->is_installed[i] = sigaction(deadly_signals[i], &action, NULL) == 0;
+        has_all &= own_chain->is_installed[i] = sigaction(deadly_signals[i].number, &action, NULL) == 0;
     }
+    return has_all;
 }
 
 /* This code may be about to be unloaded, so a copy that calls it gets what lies behind it instead. */
 static bool leave_chain(size_t index)
 {
-    struct sigaction current;
-    if (sigaction(deadly_signals[index], NULL, &current) == 0 && current.sa_sigaction == on_deadly_signal)
-        return sigaction(deadly_signals[index], &own_chain->earlier[index], NULL) == 0;
-    for (signal_chain *other = newest_chain(); other; other = other->older) {
+    if (current_action(deadly_signals[index].number).sa_sigaction == on_deadly_signal)
+        return sigaction(deadly_signals[index].number, &own_chain->earlier[index], NULL) == 0;
+    for (signal_chain *other = own_chain->next; other != own_chain; other = other->next) {
         if (other->is_installed[index] && other->earlier[index].sa_sigaction == on_deadly_signal) {
             other->earlier[index] = own_chain->earlier[index];
             return true;
@@ -417,10 +455,8 @@ static bool leave_chain(size_t index)
 
 void tprof_os_ignore_death(void)
 {
-    if (!atomic_exchange(&catches_death, false))
-        return;
-    for (size_t i = 0; i < DEADLY_SIGNALS; i++)
-        if (leave_chain(i))
+    for (size_t i = 0; own_chain && i < DEADLY_SIGNALS; i++)
+        if (own_chain->is_installed[i] && leave_chain(i))
             own_chain->is_installed[i] = false;
 }
 
@@ -434,12 +470,14 @@ void *tprof_os_use_spare_stack(void)
     return stack;
 }
 
+/* One that a handler is running on cannot be taken away, and stays. */
 void tprof_os_drop_spare_stack(void *stack)
 {
     stack_t current;
-    if (stack && sigaltstack(NULL, &current) == 0 && current.ss_sp == stack)
-        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE, .ss_size = SPARE_STACK_SIZE}, NULL);
-    tprof_os_free(stack, SPARE_STACK_SIZE);
+    if (stack && sigaltstack(NULL, &current) == 0 &&
+        (current.ss_sp != stack ||
+         sigaltstack(&(stack_t){.ss_flags = SS_DISABLE, .ss_size = SPARE_STACK_SIZE}, NULL) == 0))
+        tprof_os_free(stack, SPARE_STACK_SIZE);
 }
 
 /* ---- The process ---- */
@@ -460,58 +498,61 @@ void tprof_os_process_name(char name[TPROF_MAX_PATH])
 
 bool tprof_os_get_setting(const char *name, char *value, size_t size)
 {
-    const char *found = find_setting(name);
+#if defined(__ANDROID__)
+    const char *found = getenv(name);
+#elif defined(__linux__)
+    const char *found = secure_getenv(name);
+#else
+    const char *found = issetugid() ? NULL : getenv(name);
+#endif
     return snprintf(value, size, "%s", found ? found : "") > 0;
 }
 
-/* setenv may free the list while another thread reads it. This makes a new list, which is never freed. */
-void tprof_os_put_setting(const char *name, const char *value)
+void tprof_os_print_error(const char *text, size_t size)
 {
-    char **old = TPROF_ENVIRON;
-    size_t count = 0, name_size = strlen(name), entry_size = name_size + strlen(value) + 2;
-    while (old && old[count])
-        count++;
-    char **list = tprof_os_allocate((count + 2) * sizeof *list + entry_size), **end = list;
-    if (!list)
-        return;
-    for (size_t i = 0; i < count; i++)
-        if (strncmp(old[i], name, name_size) != 0 || old[i][name_size] != '=')
-            *end++ = old[i];
-    *end = (char *)(list + count + 2);
-    snprintf(*end, entry_size, "%s=%s", name, value);
-    atomic_thread_fence(memory_order_release);
-    TPROF_ENVIRON = list;
-}
-
-void tprof_os_print_error(const char *text)
-{
-    tprof_os_write(&(tprof_os_file){STDERR_FILENO, {.kind = TPROF_DEVICE}}, text, strlen(text), NULL, NULL);
+    tprof_os_write(&(tprof_os_file){STDERR_FILENO, {.kind = TPROF_PIPE}}, text, size, NULL, NULL);
 }
 
 static const tprof_os_hooks *posix_hooks;
 static pthread_key_t thread_exit_key;
 static atomic_bool has_thread_exit_key;
 
-/* It asks to be called again, so that it comes after the program's own destructors, which may record. */
-static void on_thread_exit(void *round)
+/* The key's value is one more than what is watched, once its destructor has run. */
+static void *watched_of_value(void *value)
 {
-    if (round == &thread_exit_key)
-        pthread_setspecific(thread_exit_key, &posix_hooks);
-    else
-        posix_hooks->thread_exits();
+    return value ? (char *)value - (uintptr_t)value % 2 : NULL;
+}
+
+/* It asks to be called again, so that it comes after the program's own destructors, which may record. */
+static void on_thread_exit(void *value)
+{
+    if (value != watched_of_value(value) || !tprof_os_watch_thread((char *)value + 1))
+        posix_hooks->thread_exits(watched_of_value(value));
 }
 
 static void in_forked_child(void)
 {
     is_forked_child = true;
+    make_semaphore(); /* a child inherits none of Mach's */
     posix_hooks->in_child();
 }
 
-void tprof_os_hook(const tprof_os_hooks *hooks)
+int tprof_os_hook(const tprof_os_hooks *hooks)
 {
+    if (has_thread_exit_key)
+        return 0;
+#ifdef TPROF_HAS_AFFINITY
+    sched_getaffinity(getpid(), sizeof first_cpus, &first_cpus);
+#endif
+    int error = make_semaphore();
+    if (!error && !posix_hooks)
+        error = pthread_atfork(hooks->before_fork, NULL, in_forked_child);
+    if (error)
+        return error;
     posix_hooks = hooks;
-    has_thread_exit_key = pthread_key_create(&thread_exit_key, on_thread_exit) == 0;
-    pthread_atfork(hooks->before_fork, hooks->after_fork, in_forked_child);
+    error = pthread_key_create(&thread_exit_key, on_thread_exit);
+    has_thread_exit_key = error == 0;
+    return error;
 }
 
 void tprof_os_unhook(void)
@@ -520,27 +561,29 @@ void tprof_os_unhook(void)
         pthread_key_delete(thread_exit_key);
 }
 
-void tprof_os_watch_thread(void)
+bool tprof_os_watch_thread(void *watched)
 {
-    if (has_thread_exit_key)
-        pthread_setspecific(thread_exit_key, &thread_exit_key);
+    return has_thread_exit_key && pthread_setspecific(thread_exit_key, watched) == 0;
+}
+
+void *tprof_os_watched(void)
+{
+    return has_thread_exit_key ? watched_of_value(pthread_getspecific(thread_exit_key)) : NULL;
 }
 
 /* ---- Files ---- */
 
+/* stat comes first, as it refuses a link that the system does not let this user follow. */
 int tprof_os_make_absolute(char absolute[TPROF_MAX_PATH], const char *path)
 {
+    _Static_assert(TPROF_MAX_PATH >= PATH_MAX, "realpath may fill that many");
+    if (tprof_os_look_at(path).kind == TPROF_REGULAR_FILE && realpath(path, absolute))
+        return 0;
     char folder[TPROF_MAX_PATH] = "";
     if (path[0] != '/' && !getcwd(folder, sizeof folder))
         return errno;
     int size = snprintf(absolute, TPROF_MAX_PATH, "%s%s%s", folder, folder[0] ? "/" : "", path);
     return size < TPROF_MAX_PATH ? 0 : ENAMETOOLONG;
-}
-
-const char *tprof_os_last_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
 }
 
 static tprof_file_facts facts_of_status(int result, const struct stat *status)
@@ -553,8 +596,8 @@ static tprof_file_facts facts_of_status(int result, const struct stat *status)
                                                                : TPROF_DEVICE,
                               .identity = ((uint64_t)status->st_dev << 40 ^ (uint64_t)status->st_ino) |
                                           UINT64_C(1) << 63,
-                              .size = (uint64_t)status->st_size,
-                              .modified_ns = ns_of_timespec(TPROF_MODIFIED(*status))};
+                              .permissions = status->st_mode & 0666,
+                              .size = (uint64_t)status->st_size};
 }
 
 static tprof_file_facts facts_of_descriptor(int descriptor)
@@ -567,11 +610,6 @@ tprof_file_facts tprof_os_look_at(const char *path)
 {
     struct stat status;
     return facts_of_status(stat(path, &status), &status);
-}
-
-uint64_t tprof_os_identity_of(int descriptor)
-{
-    return facts_of_descriptor(descriptor).identity;
 }
 
 static int number_after(const char *prefix, const char *path)
@@ -593,63 +631,111 @@ int tprof_os_descriptor_named(const char *path)
     int number = number_after(path[0] && path[1] == 'd' ? "/dev/fd/" : "/proc/self/fd/", path);
     tprof_file_facts named = tprof_os_look_at(path);
     for (int standard = STDOUT_FILENO; number < 0 && standard <= STDERR_FILENO; standard++)
-        if (named.kind == TPROF_REGULAR_FILE && named.identity == tprof_os_identity_of(standard))
+        if (named.kind == TPROF_REGULAR_FILE && named.identity == facts_of_descriptor(standard).identity)
             return standard;
     return number;
 }
 
-/* A file that the program opens gets the lowest free number. So if it closes ours, which is high, the two are
- * not confused even while a write is under way. */
-static int hold_descriptor(tprof_os_file *file, int descriptor)
+/* Processes that inherit a descriptor share its other locks, so this one is the process's own. It is on a
+ * byte that no program locks for itself. */
+#define RESERVED_BYTE "2147483646"
+
+static bool lock_reserved_byte(int descriptor)
 {
-    struct rlimit limit = {0, 0};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    int held = fcntl(descriptor, F_DUPFD_CLOEXEC, limit.rlim_cur < 512 ? (int)limit.rlim_cur / 2 : 256);
-    if (held < 0)
-        return errno;
-    *file = (tprof_os_file){held, facts_of_descriptor(held)};
-    return 0;
+    struct flock byte = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = INT32_MAX - 1, .l_len = 1};
+    return fcntl(descriptor, F_SETLK, &byte) == 0 || (errno != EAGAIN && errno != EACCES);
 }
 
-/* flock belongs to the open file. Unlike fcntl's locks, it keeps out another copy of the library, and lasts
- * when the program opens and closes the same file. */
-int tprof_os_open(tprof_os_file *file, const char *path, tprof_open_mode mode)
+void tprof_os_reserve_descriptor(int descriptor)
+{
+    if (facts_of_descriptor(descriptor).kind != TPROF_DEVICE)
+        lock_reserved_byte(descriptor);
+}
+
+/* Only Linux lists the locks that a process holds through a descriptor. */
+bool tprof_os_is_reserved_above(int descriptor)
+{
+    char path[64], text[512];
+    for (long process = getppid(); process > 0;) {
+        snprintf(path, sizeof path, "/proc/%ld/fdinfo/%d", process, descriptor);
+        read_system_file(path, text, sizeof text);
+        if (strstr(text, " " RESERVED_BYTE " " RESERVED_BYTE "\n"))
+            return true;
+        snprintf(path, sizeof path, "/proc/%ld/status", process);
+        read_system_file(path, text, sizeof text);
+        const char *parent = strstr(text, "\nPPid:");
+        process = parent ? strtol(parent + strlen("\nPPid:"), NULL, 10) : 0;
+    }
+    return false;
+}
+
+/* A file that the program opens gets the lowest free number. So if it closes ours, which is high, the two are
+ * not confused even while a write is under way. */
+int tprof_os_share(tprof_os_file *file, int descriptor)
+{
+    int held = -1;
+    for (int lowest = 256; held < 0 && lowest > STDERR_FILENO; lowest /= 2)
+        held = fcntl(descriptor, F_DUPFD_CLOEXEC, lowest);
+    *file = (tprof_os_file){held, held < 0 ? (tprof_file_facts){0} : facts_of_descriptor(held)};
+    int error = file->facts.kind == TPROF_NO_FILE ? errno : 0;
+    if (error && held >= 0)
+        close(held);
+    return error;
+}
+
+/* The lock belongs to the open file. So it keeps out another copy of the library, and lasts when the program
+ * opens and closes the same file. */
+static bool lock_open_file(int descriptor)
+{
+#ifdef __linux__
+    struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_len = INT32_MAX - 1};
+    return fcntl(descriptor, F_OFD_SETLK, &whole) == 0 || errno != EAGAIN;
+#else
+    return flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+#endif
+}
+
+int tprof_os_open(tprof_os_file *file, const char *path, tprof_open_mode mode, unsigned permissions)
 {
     int creation = mode == TPROF_OPEN_OLD ? 0 : mode == TPROF_OPEN_NEW ? O_CREAT | O_EXCL : O_CREAT;
-    int opened = open(path, O_WRONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY | creation, 0666);
+    int opened = open(path, O_WRONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY | creation, permissions);
     if (opened < 0)
         return errno;
-    int error = hold_descriptor(file, opened);
+    int error = tprof_os_share(file, opened), held = (int)file->handle;
     close(opened);
     if (error || file->facts.kind == TPROF_DEVICE)
         return error;
-    bool is_taken = flock((int)file->handle, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    if (!is_taken &&
-        (file->facts = facts_of_descriptor((int)file->handle)).identity == tprof_os_look_at(path).identity)
+    uint64_t identity = file->facts.identity;
+    if (lock_open_file(held) && (file->facts = tprof_os_look_at(path)).identity == identity)
         return 0;
-    close((int)file->handle);
+    close(held);
     return EBUSY;
 }
 
-/* Processes that inherit a descriptor share its flock, so here the lock must be the process's. */
-int tprof_os_share(tprof_os_file *file, int descriptor)
+/* The mark is a setting that changes nothing for others, and lasts as long as the stream: the size of a pipe,
+ * or whom and how to tell of input, which nobody has asked to hear of. */
+bool tprof_os_take_stream(const tprof_os_file *file)
 {
-    struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-    if (facts_of_descriptor(descriptor).kind == TPROF_DEVICE)
-        return hold_descriptor(file, descriptor);
-#ifdef __linux__ /* this sees the lock of another copy of the library too */
-    struct flock holder = whole;
-    if (fcntl(descriptor, F_OFD_GETLK, &holder) == 0 && holder.l_type != F_UNLCK)
-        return EBUSY;
+    int descriptor = (int)file->handle;
+    if (file->facts.kind == TPROF_DEVICE)
+        return true;
+#ifdef __linux__
+    bool is_pipe = fcntl(descriptor, F_GETPIPE_SZ) > 0;
+    int get = is_pipe ? F_GETPIPE_SZ : F_GETSIG, set = is_pipe ? F_SETPIPE_SZ : F_SETSIG;
+    int mark = is_pipe ? 512 << 10 : SIGIO;
+    bool is_marked = !lock_reserved_byte(descriptor) || fcntl(descriptor, get) == mark;
+#else
+    int set = F_SETOWN, mark = getpid();
+    bool is_marked = !lock_reserved_byte(descriptor) || fcntl(descriptor, F_GETOWN) > 0;
 #endif
-    if (fcntl(descriptor, F_SETLK, &whole) != 0 && (errno == EAGAIN || errno == EACCES))
-        return EBUSY;
-    return hold_descriptor(file, descriptor);
+    if (!is_marked)
+        fcntl(descriptor, set, mark);
+    return !is_marked;
 }
 
 bool tprof_os_is_open(const tprof_os_file *file)
 {
-    return tprof_os_identity_of((int)file->handle) == file->facts.identity;
+    return facts_of_descriptor((int)file->handle).identity == file->facts.identity;
 }
 
 /* A pipe gets only what is sure not to block, as we may not change the mode of one that is shared. */
@@ -659,41 +745,54 @@ static int write_patiently(const tprof_os_file *file, const uint8_t *bytes, size
     struct pollfd output = {(int)file->handle, POLLOUT, 0};
     bool is_pipe = file->facts.kind == TPROF_PIPE, is_full = false;
     for (uint64_t since_ns = tprof_os_monotonic_ns(); size > 0;) {
-        if ((is_pipe || is_full) && poll(&output, 1, TPROF_PATIENCE_MS) <= 0) {
-            if (on_stall && tprof_os_monotonic_ns() - since_ns >= TPROF_PATIENCE_MS * TPROF_NS_PER_MS)
-                on_stall(context);
+        int ready = is_pipe || is_full ? poll(&output, 1, (int)(TPROF_PATIENCE_NS / TPROF_NS_PER_MS)) : 1;
+        if (ready == 0 || (ready < 0 && errno == EINTR)) {
+            if (tprof_os_monotonic_ns() - since_ns < TPROF_PATIENCE_NS)
+                continue;
+            if (!on_stall)
+                return EAGAIN;
+            on_stall(context);
             continue;
         }
         ssize_t written = write(output.fd, bytes, is_pipe && size > PIPE_BUF ? PIPE_BUF : size);
-        is_full = written < 0 && errno == EAGAIN;
-        if (written < 0 && !is_full && errno != EINTR)
-            return errno;
+        is_full = written < 0 && errno == EAGAIN && ready > 0;
+        if (written <= 0 && !is_full && (written == 0 || errno != EINTR))
+            return written == 0 ? EIO : errno;
         bytes += written < 0 ? 0 : written;
         size -= written < 0 ? 0 : (size_t)written;
     }
     return 0;
 }
 
-/* A closed pipe or a size limit raises a signal on the thread that writes. It is held off, and then taken. */
+/* To ignore a signal for a moment discards it. sigtimedwait is not for a handler, and macOS lacks it. */
+static void discard_signal(int number)
+{
+    struct sigaction earlier;
+    if (sigaction(number, &(struct sigaction){.sa_handler = SIG_IGN}, &earlier) == 0)
+        sigaction(number, &earlier, NULL);
+}
+
+/* A closed pipe or a size limit raises a signal on the thread that writes. */
 int tprof_os_write(const tprof_os_file *file, const void *bytes, size_t size, void (*on_stall)(void *context),
                    void *context)
 {
-#ifdef F_SETNOSIGPIPE /* macOS would send it to any thread */
+#ifdef F_SETNOSIGPIPE /* macOS would send it to any thread. The program may share this setting */
+    int was_quiet = fcntl((int)file->handle, F_GETNOSIGPIPE);
     fcntl((int)file->handle, F_SETNOSIGPIPE, 1);
 #endif
     sigset_t signals, old_mask;
     sigemptyset(&signals);
     sigaddset(&signals, SIGPIPE);
     sigaddset(&signals, SIGXFSZ);
-    pthread_sigmask(SIG_BLOCK, &signals, &old_mask);
+    bool is_blocked = pthread_sigmask(SIG_BLOCK, &signals, &old_mask) == 0;
     int error = write_patiently(file, bytes, size, on_stall, context);
-#ifndef __APPLE__
-    if (error == EPIPE || error == EFBIG) {
-        sigdelset(&signals, error == EPIPE ? SIGXFSZ : SIGPIPE);
-        sigtimedwait(&signals, NULL, &(struct timespec){0, 0});
-    }
+    if (error == EPIPE || error == EFBIG)
+        discard_signal(error == EPIPE ? SIGPIPE : SIGXFSZ);
+    if (is_blocked)
+        pthread_sigmask(SIG_SETMASK, &old_mask, NULL);
+#ifdef F_SETNOSIGPIPE
+    fcntl((int)file->handle, F_SETNOSIGPIPE, was_quiet > 0);
 #endif
-    pthread_sigmask(SIG_SETMASK, &old_mask, NULL);
     return error;
 }
 
@@ -709,56 +808,16 @@ int tprof_os_close(const tprof_os_file *file)
     return close((int)file->handle) == 0 || errno == EINTR ? 0 : errno;
 }
 
-static bool is_no_link(const char *path)
+void tprof_os_remove(const char *path)
 {
     struct stat status;
-    return lstat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-bool tprof_os_remove(const char *path)
-{
-    return is_no_link(path) && unlink(path) == 0;
+    if (lstat(path, &status) == 0 && S_ISREG(status.st_mode))
+        unlink(path);
 }
 
 bool tprof_os_rename(const char *path, const char *new_path)
 {
-    return is_no_link(path) && rename(path, new_path) == 0;
-}
-
-#define TPROF_LABEL "user.tprof"
-
-bool tprof_os_read_label(const char *path, void *bytes, size_t size)
-{
-#ifdef __APPLE__
-    return getxattr(path, TPROF_LABEL, bytes, size, 0, 0) == (ssize_t)size;
-#else
-    return getxattr(path, TPROF_LABEL, bytes, size) == (ssize_t)size;
-#endif
-}
-
-bool tprof_os_write_label(const char *path, const void *bytes, size_t size)
-{
-#ifdef __APPLE__
-    return setxattr(path, TPROF_LABEL, bytes, size, 0, 0) == 0;
-#else
-    return setxattr(path, TPROF_LABEL, bytes, size, 0) == 0;
-#endif
-}
-
-void tprof_os_visit_siblings(const char *path, void (*visit)(const char *sibling, const char *path))
-{
-    const char *name = tprof_os_last_name(path);
-    size_t name_size = strlen(name);
-    char sibling[TPROF_MAX_PATH];
-    snprintf(sibling, sizeof sibling, "%.*s", (int)(name - path), path);
-    DIR *folder = opendir(sibling);
-    if (!folder)
-        return;
-    for (const struct dirent *entry; (entry = readdir(folder)) != NULL;)
-        if (strncmp(entry->d_name, name, name_size) == 0 && entry->d_name[name_size] == '.' &&
-            snprintf(sibling, sizeof sibling, "%s%s", path, entry->d_name + name_size) < TPROF_MAX_PATH)
-            visit(sibling, path);
-    closedir(folder);
+    return rename(path, new_path) == 0;
 }
 
 #endif

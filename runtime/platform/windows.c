@@ -8,11 +8,14 @@
 #endif
 #include <windows.h>
 
+#include <tlhelp32.h>
+
 #include <errno.h>
 #include <intrin.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <wchar.h>
 
 #define TPROF_NS_PER_FILETIME 100
 #define TPROF_FILETIME_OF_1970 UINT64_C(116444736000000000)
@@ -71,11 +74,6 @@ static uint64_t number_of_filetime(FILETIME time)
     return (uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime;
 }
 
-static uint64_t wall_ns_of_filetime(FILETIME time)
-{
-    return (number_of_filetime(time) - TPROF_FILETIME_OF_1970) * TPROF_NS_PER_FILETIME;
-}
-
 static uint64_t performance_frequency(void)
 {
     LARGE_INTEGER frequency;
@@ -100,7 +98,7 @@ uint64_t tprof_os_wall_ns(void)
 {
     FILETIME now;
     GetSystemTimePreciseAsFileTime(&now);
-    return wall_ns_of_filetime(now);
+    return (number_of_filetime(now) - TPROF_FILETIME_OF_1970) * TPROF_NS_PER_FILETIME;
 }
 
 uint64_t tprof_os_thread_cpu_ns(void)
@@ -116,6 +114,9 @@ bool tprof_os_counter_is_steady(void)
 {
 #if defined(__x86_64__) || defined(_M_X64)
     int registers[4];
+    __cpuid(registers, (int)0x80000000U);
+    if ((unsigned)registers[0] < 0x80000007U)
+        return false;
     __cpuid(registers, (int)0x80000007U);
     return (registers[3] >> 8 & 1) != 0;
 #else
@@ -123,9 +124,9 @@ bool tprof_os_counter_is_steady(void)
 #endif
 }
 
-void tprof_os_sleep_ms(unsigned ms)
+void tprof_os_sleep_ns(uint64_t ns)
 {
-    Sleep(ms);
+    Sleep((DWORD)(ns / TPROF_NS_PER_MS));
 }
 
 /* ---- Memory ---- */
@@ -161,47 +162,30 @@ unsigned tprof_os_count_cpus(void)
     return GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
 }
 
-void tprof_os_take(tprof_os_lock *lock)
+uintptr_t tprof_os_calling_thread(void)
 {
-    AcquireSRWLockExclusive((SRWLOCK *)lock);
+    return GetCurrentThreadId();
 }
 
-void tprof_os_release(tprof_os_lock *lock)
+/* It is looked up at the start. A lookup needs the loader's lock, and whoever unloads this code holds that
+ * while it waits for the writer. */
+static BOOLEAN(NTAPI *is_shutting_down)(void);
+
+bool tprof_os_is_alone(void)
 {
-    ReleaseSRWLockExclusive((SRWLOCK *)lock);
+    return is_shutting_down && is_shutting_down();
 }
 
-/* A DLL hears of the process's end only after its other threads have been killed. */
-static bool are_other_threads_gone(void)
+static HANDLE wakeup;
+
+void tprof_os_wake_sleeper(void)
 {
-    typedef BOOLEAN NTAPI question(void);
-    FARPROC found = GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "RtlDllShutdownInProgress");
-    return found && ((question *)(void (*)(void))found)();
+    SetEvent(wakeup);
 }
 
-bool tprof_os_is_orphaned(tprof_os_lock *lock)
+void tprof_os_sleep_until_woken(uint64_t longest_ns)
 {
-    if (!are_other_threads_gone())
-        return false;
-    bool is_free = TryAcquireSRWLockExclusive((SRWLOCK *)lock);
-    if (is_free)
-        tprof_os_release(lock);
-    return !is_free;
-}
-
-void tprof_os_init_bell(tprof_os_bell *bell)
-{
-    bell->event = CreateEventW(NULL, FALSE, FALSE, NULL);
-}
-
-void tprof_os_ring(tprof_os_bell *bell)
-{
-    SetEvent(bell->event);
-}
-
-void tprof_os_await(tprof_os_bell *bell, uint64_t longest_ns)
-{
-    WaitForSingleObject(bell->event, (DWORD)(longest_ns / TPROF_NS_PER_MS) + 1);
+    WaitForSingleObject(wakeup, (DWORD)(longest_ns / TPROF_NS_PER_MS) + 1);
 }
 
 static void CALLBACK run_pool_work(PTP_CALLBACK_INSTANCE instance, void *thread, PTP_WORK work)
@@ -231,15 +215,22 @@ bool tprof_os_start_thread(tprof_os_thread *thread)
 
 void tprof_os_join_thread(tprof_os_thread *thread)
 {
-    if (are_other_threads_gone())
+    if (tprof_os_is_alone())
         return;
     WaitForThreadpoolWorkCallbacks(thread->id.work, TRUE);
     CloseThreadpoolWork(thread->id.work);
     CloseThreadpool(thread->id.pool);
 }
 
-void tprof_os_enter(tprof_os_caller *caller)
+/* A new thread takes nothing from its creator here. */
+void tprof_os_unpin_thread(const tprof_os_thread *thread)
 {
+    (void)thread;
+}
+
+void tprof_os_enter(tprof_os_caller *caller, bool holds_signals)
+{
+    (void)holds_signals;
     caller->last_error = GetLastError();
     caller->saved_errno = errno;
 }
@@ -252,46 +243,49 @@ void tprof_os_leave(const tprof_os_caller *caller)
 
 /* ---- Dying ---- */
 
-static void (*_Atomic death_notice)(bool is_certain);
+static bool (*_Atomic death_notice)(tprof_death death);
 static LPTOP_LEVEL_EXCEPTION_FILTER earlier_filter;
 static void (*earlier_abort_handler)(int number);
 
-static void tell_of_death(bool is_certain)
+static bool tell_of_death(tprof_death death)
 {
-    void (*notify)(bool) = death_notice;
-    if (notify)
-        notify(is_certain);
+    bool (*notify)(tprof_death) = death_notice;
+    return notify && notify(death);
 }
 
 static LONG WINAPI on_unhandled_exception(EXCEPTION_POINTERS *exception)
 {
-    tell_of_death(!earlier_filter);
-    return earlier_filter ? earlier_filter(exception) : EXCEPTION_CONTINUE_SEARCH;
+    tprof_death death = {0, "an unhandled exception", !earlier_filter};
+    bool is_heard = tell_of_death(death);
+    LONG verdict = earlier_filter ? earlier_filter(exception) : EXCEPTION_CONTINUE_SEARCH;
+    if (!is_heard && verdict != EXCEPTION_CONTINUE_EXECUTION)
+        tell_of_death((tprof_death){death.cause, death.name, true});
+    return verdict;
 }
 
 /* A handler that the program set before this one comes after it, and may let the program live. */
 static BOOL WINAPI on_console_event(DWORD event)
 {
-    (void)event;
-    tell_of_death(false);
+    bool is_key = event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
+    tell_of_death((tprof_death){1, is_key ? "Ctrl-C or Ctrl-Break" : "the end of the console", !is_key});
     return FALSE;
 }
 
 static void on_abort(int number)
 {
-    tell_of_death(true);
+    tell_of_death((tprof_death){2, "SIGABRT", true});
     if (earlier_abort_handler != SIG_DFL && earlier_abort_handler != SIG_IGN)
         earlier_abort_handler(number);
 }
 
-void tprof_os_catch_death(void (*notify)(bool is_certain))
+bool tprof_os_catch_death(bool (*notify)(tprof_death death))
 {
     death_notice = notify;
     LPTOP_LEVEL_EXCEPTION_FILTER filter = SetUnhandledExceptionFilter(on_unhandled_exception);
     earlier_filter = filter == on_unhandled_exception ? earlier_filter : filter;
     void (*handler)(int) = signal(SIGABRT, on_abort);
     earlier_abort_handler = handler == on_abort ? earlier_abort_handler : handler;
-    SetConsoleCtrlHandler(on_console_event, TRUE);
+    return SetConsoleCtrlHandler(on_console_event, TRUE);
 }
 
 /* What the program has set since then stays. */
@@ -305,14 +299,14 @@ void tprof_os_ignore_death(void)
     void (*handler)(int) = signal(SIGABRT, earlier_abort_handler);
     if (handler != on_abort)
         signal(SIGABRT, handler);
-    if (!are_other_threads_gone())
+    if (!tprof_os_is_alone())
         SetConsoleCtrlHandler(on_console_event, FALSE);
 }
 
 /* Windows keeps the end of the thread's own stack back. */
 void *tprof_os_use_spare_stack(void)
 {
-    ULONG size = 96 << 10;
+    ULONG size = 32 << 10;
     SetThreadStackGuarantee(&size);
     return NULL;
 }
@@ -334,7 +328,7 @@ void tprof_os_process_name(char name[TPROF_MAX_PATH])
     wchar_t wide[TPROF_WIDE_PATH] = L"";
     GetModuleFileNameW(NULL, wide, TPROF_MAX_PATH);
     narrow_text(name, TPROF_MAX_PATH, wide);
-    const char *last = tprof_os_last_name(name);
+    const char *slash = strrchr(name, '\\'), *last = slash ? slash + 1 : name;
     memmove(name, last, strlen(last) + 1);
 }
 
@@ -350,28 +344,21 @@ bool tprof_os_get_setting(const char *name, char *value, size_t size)
     return value[0] != '\0';
 }
 
-/* The C library has a copy of the environment, which some of its functions give to a child. */
-void tprof_os_put_setting(const char *name, const char *value)
-{
-    SetEnvironmentVariableA(name, value);
-    _putenv_s(name, value);
-}
-
-void tprof_os_print_error(const char *text)
+void tprof_os_print_error(const char *text, size_t size)
 {
     DWORD written = 0;
-    WriteFile(GetStdHandle(STD_ERROR_HANDLE), text, (DWORD)strlen(text), &written, NULL);
+    WriteFile(GetStdHandle(STD_ERROR_HANDLE), text, (DWORD)size, &written, NULL);
 }
 
 static const tprof_os_hooks *_Atomic windows_hooks;
-static TPROF_THREAD_LOCAL bool is_watched;
+static TPROF_THREAD_LOCAL void *watched_by_thread;
 
 static void NTAPI on_loader_event(void *module, DWORD reason, void *reserved)
 {
     (void)module, (void)reserved;
     const tprof_os_hooks *hooks = windows_hooks;
-    if (reason == DLL_THREAD_DETACH && hooks && TPROF_OF_THREAD(is_watched))
-        hooks->thread_exits();
+    if (reason == DLL_THREAD_DETACH && hooks && tprof_os_watched())
+        hooks->thread_exits(tprof_os_watched());
 }
 
 /* The loader calls this in a program as in a DLL. Unlike a fibre's local storage, it follows threads. */
@@ -385,19 +372,32 @@ __attribute__((section(".CRT$XLCZ"), used))
 #endif
     const PIMAGE_TLS_CALLBACK tprof_loader_callback = on_loader_event;
 
-void tprof_os_hook(const tprof_os_hooks *hooks)
+int tprof_os_hook(const tprof_os_hooks *hooks)
 {
-    windows_hooks = hooks;
+    if (windows_hooks)
+        return 0;
+    FARPROC found = GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "RtlDllShutdownInProgress");
+    is_shutting_down = (BOOLEAN(NTAPI *)(void))(void (*)(void))found;
+    wakeup = CreateEventW(NULL, FALSE, FALSE, NULL);
+    windows_hooks = wakeup ? hooks : NULL;
+    return wakeup ? 0 : ENOMEM;
 }
 
 void tprof_os_unhook(void)
 {
-    windows_hooks = NULL;
+    if (atomic_exchange(&windows_hooks, NULL))
+        CloseHandle(wakeup);
 }
 
-void tprof_os_watch_thread(void)
+bool tprof_os_watch_thread(void *watched)
 {
-    TPROF_OF_THREAD(is_watched) = true;
+    TPROF_OF_THREAD(watched_by_thread) = watched;
+    return true;
+}
+
+void *tprof_os_watched(void)
+{
+    return TPROF_OF_THREAD(watched_by_thread);
 }
 
 /* ---- Files ---- */
@@ -427,13 +427,6 @@ int tprof_os_make_absolute(char absolute[TPROF_MAX_PATH], const char *path)
     return size < TPROF_WIDE_PATH && narrow_text(absolute, TPROF_MAX_PATH, full) ? 0 : ENAMETOOLONG;
 }
 
-const char *tprof_os_last_name(const char *path)
-{
-    const char *slash = strrchr(path, '\\');
-    return slash ? slash + 1 : path;
-}
-
-/* A pipe has no identity, so all count as one. */
 static tprof_file_facts facts_of_handle(HANDLE handle)
 {
     BY_HANDLE_FILE_INFORMATION file;
@@ -444,11 +437,10 @@ static tprof_file_facts facts_of_handle(HANDLE handle)
         return (tprof_file_facts){.kind = type == FILE_TYPE_PIPE ? TPROF_PIPE : TPROF_DEVICE,
                                   .identity = type};
     uint64_t index = (uint64_t)file.nFileIndexHigh << 32 | file.nFileIndexLow;
+    uint64_t volume = (uint64_t)file.dwVolumeSerialNumber << 24;
     return (tprof_file_facts){.kind = TPROF_REGULAR_FILE,
-                              .identity = (index ^ (uint64_t)file.dwVolumeSerialNumber << 24) | UINT64_C(1)
-                                                                                                    << 63,
-                              .size = (uint64_t)file.nFileSizeHigh << 32 | file.nFileSizeLow,
-                              .modified_ns = wall_ns_of_filetime(file.ftLastWriteTime)};
+                              .identity = (index ^ volume) | UINT64_C(1) << 63,
+                              .size = (uint64_t)file.nFileSizeHigh << 32 | file.nFileSizeLow};
 }
 
 /* To open a named pipe would use up its one connection. */
@@ -474,13 +466,59 @@ int tprof_os_descriptor_named(const char *path)
     return strcmp(path, "-") == 0 ? 1 : -1;
 }
 
-uint64_t tprof_os_identity_of(int descriptor)
+/* A mark on a process is an event that is named after it, and lasts as long as it does. */
+#define TPROF_NAME_MARK(name, mark, process)                                                                 \
+    swprintf(name, sizeof(name) / sizeof *(name), L"Local\\tprof-%ls-%lu", mark, process)
+
+/* Returns false if it had the mark already. */
+static bool mark_process(const wchar_t *mark)
 {
-    return facts_of_handle(GetStdHandle(descriptor == 2 ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE)).identity;
+    wchar_t name[64];
+    TPROF_NAME_MARK(name, mark, GetCurrentProcessId());
+    return !CreateEventW(NULL, FALSE, FALSE, name) || GetLastError() != ERROR_ALREADY_EXISTS;
 }
 
-int tprof_os_open(tprof_os_file *file, const char *path, tprof_open_mode mode)
+static DWORD parent_of(HANDLE processes, DWORD process)
 {
+    PROCESSENTRY32W entry = {.dwSize = sizeof entry};
+    for (BOOL has = Process32FirstW(processes, &entry); has; has = Process32NextW(processes, &entry))
+        if (entry.th32ProcessID == process)
+            return entry.th32ParentProcessID;
+    return 0;
+}
+
+/* A dead parent's number may be used again, so the parents may go round in a circle. */
+static bool is_marked_above(const wchar_t *mark)
+{
+    HANDLE processes = CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0), found = NULL;
+    if (processes == INVALID_HANDLE_VALUE)
+        return false;
+    DWORD own = GetCurrentProcessId(), process = parent_of(processes, own);
+    for (int steps = 0; steps < 32 && process != 0 && process != own && !found; steps++) {
+        wchar_t name[64];
+        TPROF_NAME_MARK(name, mark, process);
+        found = OpenEventW(SYNCHRONIZE, FALSE, name);
+        process = parent_of(processes, process);
+    }
+    CloseHandle(processes);
+    return found && CloseHandle(found);
+}
+
+void tprof_os_reserve_descriptor(int descriptor)
+{
+    (void)descriptor;
+    mark_process(L"reserved");
+}
+
+bool tprof_os_is_reserved_above(int descriptor)
+{
+    (void)descriptor;
+    return is_marked_above(L"reserved");
+}
+
+int tprof_os_open(tprof_os_file *file, const char *path, tprof_open_mode mode, unsigned permissions)
+{
+    (void)permissions; /* a new file has its folder's */
     DWORD creation = mode == TPROF_OPEN_OLD   ? OPEN_EXISTING
                      : mode == TPROF_OPEN_NEW ? CREATE_NEW
                                               : OPEN_ALWAYS;
@@ -488,7 +526,8 @@ int tprof_os_open(tprof_os_file *file, const char *path, tprof_open_mode mode)
                                 FILE_SHARE_READ | FILE_SHARE_DELETE, creation);
     if (handle == INVALID_HANDLE_VALUE)
         return errno_of_last_error() == ENOENT && names_pipe(path) ? ENXIO : errno_of_last_error();
-    *file = (tprof_os_file){(intptr_t)handle, facts_of_handle(handle)};
+    *file = (tprof_os_file){(intptr_t)handle,
+                            names_pipe(path) ? tprof_os_look_at(path) : facts_of_handle(handle)};
     return 0;
 }
 
@@ -501,6 +540,13 @@ int tprof_os_share(tprof_os_file *file, int descriptor)
         return errno_of_last_error();
     *file = (tprof_os_file){(intptr_t)handle, facts_of_handle(handle)};
     return 0;
+}
+
+/* Only a named pipe has no identity, and it gives each connection a stream of its own. */
+bool tprof_os_take_stream(const tprof_os_file *file)
+{
+    return file->facts.kind == TPROF_DEVICE || file->facts.identity == 0 ||
+           (!is_marked_above(L"taken") && mark_process(L"taken"));
 }
 
 /* No program closes handles that it does not know. */
@@ -527,9 +573,9 @@ int tprof_os_write(const tprof_os_file *file, const void *bytes, size_t size, vo
                    void *context)
 {
     stall_watch watch = {on_stall, context};
-    bool may_stall = on_stall && file->facts.kind == TPROF_PIPE && !are_other_threads_gone();
+    bool may_stall = on_stall && file->facts.kind == TPROF_PIPE && !tprof_os_is_alone();
     PTP_TIMER timer = may_stall ? CreateThreadpoolTimer(on_stall_timer, &watch, NULL) : NULL;
-    uint64_t from_now = 0 - TPROF_PATIENCE_MS * TPROF_NS_PER_MS / TPROF_NS_PER_FILETIME;
+    uint64_t from_now = 0 - TPROF_PATIENCE_NS / TPROF_NS_PER_FILETIME;
     if (timer)
         SetThreadpoolTimer(timer, &(FILETIME){(DWORD)from_now, (DWORD)(from_now >> 32)}, 0, 0);
     int error = 0;
@@ -538,6 +584,8 @@ int tprof_os_write(const tprof_os_file *file, const void *bytes, size_t size, vo
         if (!WriteFile(handle_of_file(file), (const char *)bytes + done,
                        size - done < most ? (DWORD)(size - done) : most, &written, NULL))
             error = errno_of_last_error();
+        else if (written == 0) /* a pipe that does not wait is full */
+            Sleep(1);
         done += written;
     }
     if (timer) {
@@ -566,10 +614,11 @@ static bool widen_unless_link(wchar_t wide[TPROF_WIDE_PATH], const char *path)
     return widen_text(wide, path) && !(GetFileAttributesW(wide) & FILE_ATTRIBUTE_REPARSE_POINT);
 }
 
-bool tprof_os_remove(const char *path)
+void tprof_os_remove(const char *path)
 {
     wchar_t wide[TPROF_WIDE_PATH];
-    return widen_unless_link(wide, path) && DeleteFileW(wide);
+    if (widen_unless_link(wide, path))
+        DeleteFileW(wide);
 }
 
 bool tprof_os_rename(const char *path, const char *new_path)
@@ -577,57 +626,6 @@ bool tprof_os_rename(const char *path, const char *new_path)
     wchar_t wide[TPROF_WIDE_PATH], new_wide[TPROF_WIDE_PATH];
     return widen_unless_link(wide, path) && widen_text(new_wide, new_path) &&
            MoveFileExW(wide, new_wide, MOVEFILE_REPLACE_EXISTING);
-}
-
-/* A label is an alternate data stream. */
-static bool transfer_label(const char *path, void *to_read, const void *to_write, size_t size)
-{
-    char stream[TPROF_WIDE_PATH];
-    snprintf(stream, sizeof stream, "%s:tprof", path);
-    HANDLE handle = open_handle(stream, to_read ? GENERIC_READ : GENERIC_WRITE, TPROF_ANY_SHARING,
-                                to_read ? OPEN_EXISTING : OPEN_ALWAYS);
-    if (handle == INVALID_HANDLE_VALUE)
-        return false;
-    DWORD done = 0;
-    bool is_done = to_read ? ReadFile(handle, to_read, (DWORD)size, &done, NULL)
-                           : WriteFile(handle, to_write, (DWORD)size, &done, NULL);
-    CloseHandle(handle);
-    return is_done && done == size;
-}
-
-bool tprof_os_read_label(const char *path, void *bytes, size_t size)
-{
-    return transfer_label(path, bytes, NULL, size);
-}
-
-/* Where a volume has no streams, the name might make a file of its own. */
-bool tprof_os_write_label(const char *path, const void *bytes, size_t size)
-{
-    DWORD abilities = 0;
-    HANDLE handle = open_handle(path, FILE_READ_ATTRIBUTES, TPROF_ANY_SHARING, OPEN_EXISTING);
-    if (handle == INVALID_HANDLE_VALUE)
-        return false;
-    GetVolumeInformationByHandleW(handle, NULL, 0, NULL, NULL, &abilities, NULL, 0);
-    CloseHandle(handle);
-    return (abilities & FILE_NAMED_STREAMS) && transfer_label(path, NULL, bytes, size);
-}
-
-void tprof_os_visit_siblings(const char *path, void (*visit)(const char *sibling, const char *path))
-{
-    char sibling[TPROF_WIDE_PATH];
-    wchar_t pattern[TPROF_WIDE_PATH];
-    snprintf(sibling, sizeof sibling, "%s.?*", path);
-    widen_text(pattern, sibling);
-    size_t folder_size = (size_t)(tprof_os_last_name(path) - path);
-    WIN32_FIND_DATAW found;
-    HANDLE search = FindFirstFileW(pattern, &found);
-    if (search == INVALID_HANDLE_VALUE)
-        return;
-    do
-        if (narrow_text(sibling + folder_size, TPROF_MAX_PATH - folder_size, found.cFileName))
-            visit(sibling, path);
-    while (FindNextFileW(search, &found));
-    FindClose(search);
 }
 
 #endif

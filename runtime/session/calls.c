@@ -18,11 +18,6 @@ TPROF_INLINE void set_busy(bool is_busy)
     atomic_signal_fence(memory_order_seq_cst);
 }
 
-TPROF_INLINE uint64_t scope_of_word(const tprof_ring *ring, const uint64_t *word)
-{
-    return ring->key | tprof_make_tag(TPROF_ASK_SCOPE_END, tprof_token_of(word, ring->salt));
-}
-
 TPROF_INLINE uint64_t *copy_to_words(uint64_t *at, const void *name, size_t size)
 {
     at[tprof_words_for(size) - 1] = 0;
@@ -67,19 +62,18 @@ typedef struct ring_call {
     tprof2_text name; /* empty unless it is to be copied */
 } ring_call;
 
+static bool only_ends(unsigned ask)
+{
+    return ask == TPROF2_ZONE_END || ask == TPROF_ASK_SCOPE_END;
+}
+
 /* Returns NULL if the thread has no place in a session. */
-static tprof_member *find_member(void)
+static tprof_member *find_member(bool ends_something)
 {
     tprof_member *member = tprof_this_thread.member;
     if (TPROF_LIKELY(member && !atomic_load_explicit(&member->ring.is_closed, memory_order_relaxed)))
         return member;
-    tprof_start_if_pending(&tprof_session_handle);
-    if (!tprof_is_session_running())
-        return NULL;
-    member = tprof_this_thread.has_left ? NULL : tprof_join_session();
-    if (!member)
-        tprof_count_unplaced_event(!tprof_this_thread.has_left);
-    return member;
+    return tprof_join_session(&tprof_session_handle, ends_something);
 }
 
 static void name_call(ring_call *call, tprof_member *member, tprof2_text name, tprof_call_site *site)
@@ -92,17 +86,14 @@ static void name_call(ring_call *call, tprof_member *member, tprof2_text name, t
     }
     size_t quarter = tprof_ring_capacity(ring) * sizeof(uint64_t) / 4;
     if (!tprof_is_sound_name(name.bytes, name.size))
-        ring->repaired_names += tprof_repair_name(
-            &name, call->ask != TPROF2_MARK ? TPROF_MAX_NAME : tprof_at_most(TPROF2_MAX_MARK, quarter));
-    if (tag != SITE_OF_COPIED_NAMES) {
-        if (tprof_spells_literal(site->spelling))
-            call->literal = tprof_register_literal(member, name, site);
-        if (call->literal || !ring->is_closed)
-            atomic_store_explicit(tag_of_site(site),
-                                  call->literal ? ring->key | tprof_make_tag(0, call->literal)
-                                                : SITE_OF_COPIED_NAMES,
-                                  memory_order_release);
-    }
+        ring->repaired_names += tprof_repair_name(&name, tprof_at_most(TPROF2_MAX_MARK, quarter));
+    bool is_known = tag == SITE_OF_COPIED_NAMES;
+    if (!is_known &&
+        (!tprof_spells_literal(site->spelling) || tprof_register_literal(member, name, site, &call->literal)))
+        atomic_store_explicit(tag_of_site(site),
+                              call->literal ? ring->key | tprof_make_tag(0, call->literal)
+                                            : SITE_OF_COPIED_NAMES,
+                              memory_order_release);
     if (!call->literal)
         call->name = name;
 }
@@ -111,21 +102,21 @@ static void name_call(ring_call *call, tprof_member *member, tprof2_text name, t
 #define CALL_WORDS 5
 
 /* Returns the call's first word. */
-static const uint64_t *store_call(tprof_ring *ring, uint64_t *at, const ring_call *call)
+static uint64_t store_call(tprof_ring *ring, uint64_t *at, const ring_call *call)
 {
     uint64_t counter = read_clock_of_ring(ring);
     if (!ring->has_cpu_counter) {
         *at++ = TPROF_COUNTER_FORM;
         *at++ = counter;
     }
-    uint64_t tag = call->ask > TPROF2_ZONE_START      ? tprof_make_tag(TPROF_LONG_FORM, call->ask)
-                   : call->ask == TPROF_ASK_SCOPE_END ? call->number ^ ring->key
-                   : call->name.size > 0 ? tprof_make_tag(call->ask, TPROF_COPIED | call->name.size)
-                                         : tprof_make_tag(call->ask, call->literal);
-    const uint64_t *word = at;
-    *at++ = tprof_make_word(counter, tag);
-    if (call->ask > TPROF2_ZONE_START)
+    bool is_long = call->ask > TPROF2_ZONE_START || call->name.size > TPROF_MAX_NAME;
+    unsigned detail = call->name.size > 0 ? TPROF_COPIED | (unsigned)call->name.size : call->literal;
+    uint64_t word = *at++ = tprof_make_word(counter, is_long ? tprof_make_tag(TPROF_LONG_FORM, call->ask)
+                                                             : tprof_make_tag(call->ask, detail));
+    if (is_long)
         at = store_long_form(at, call->number, call->literal, call->name.size);
+    if (call->ask == TPROF_ASK_SCOPE_END)
+        *at++ = call->number;
     if (call->name.size > 0)
         at = copy_to_words(at, call->name.bytes, call->name.size);
     tprof_ring_publish(ring, at);
@@ -139,24 +130,25 @@ static size_t spare_words(const tprof_ring *ring)
 }
 
 /* Returns NULL if the call must be dropped, or the session has stopped. */
-static uint64_t *make_room(tprof_member *member, size_t count, bool only_ends)
+static uint64_t *make_room(tprof_member *member, size_t count, bool is_end)
 {
     tprof_ring *ring = &member->ring;
-    uint64_t *at = tprof_ring_reserve(ring, count, only_ends ? 0 : spare_words(ring));
-    if (TPROF_LIKELY(at) || (ring->drops_when_behind && !only_ends))
+    uint64_t *at = tprof_ring_reserve(ring, count, is_end ? 0 : spare_words(ring));
+    if (TPROF_LIKELY(at) || (ring->drops_when_behind && !is_end))
         return at;
     ring_call wait = {.ask = TPROF2_WAIT};
-    while (!ring->is_closed && (at = tprof_ring_reserve(ring, CALL_WORDS + count, 0)) == NULL)
-        wait.number += tprof_drain_for_room(member);
-    if (at && wait.number > 0)
+    while ((at = tprof_ring_reserve(ring, CALL_WORDS + count, 0)) == NULL)
+        if (!tprof_drain_for_room(member, &wait.number))
+            return NULL;
+    if (wait.number > 0)
         store_call(ring, at, &wait);
-    return at ? tprof_ring_reserve(ring, count, 0) : NULL;
+    return tprof_ring_reserve(ring, count, 0);
 }
 
 /* A dropped zone takes its contents and its end with it. Returns whether the call goes the same way. */
 static bool is_inside_dropped_zone(tprof_ring *ring, const ring_call *call)
 {
-    if (call->ask == TPROF_ASK_SCOPE_END && tprof_detail_of(call->number) != TPROF_NO_TOKEN)
+    if (call->ask == TPROF_ASK_SCOPE_END && call->number > TPROF_DROPPED_SCOPE)
         ring->dropped_depth = 0; /* it closes them all */
     return ring->dropped_depth > 0;
 }
@@ -164,7 +156,7 @@ static bool is_inside_dropped_zone(tprof_ring *ring, const ring_call *call)
 static void drop_call(tprof_ring *ring, unsigned ask)
 {
     ring->dropped_depth += ask == TPROF2_ZONE_START || ask == TPROF_ASK_SCOPE;
-    ring->dropped_depth -= ask == TPROF2_ZONE_END || ask == TPROF_ASK_SCOPE_END;
+    ring->dropped_depth -= only_ends(ask) && ring->dropped_depth > 0;
     ring->dropped_behind += 1U + (ask == TPROF_ASK_NEXT);
     atomic_store_explicit(&ring->limit, NULL, memory_order_relaxed);
 }
@@ -173,12 +165,12 @@ static void drop_call(tprof_ring *ring, unsigned ask)
 static uint64_t place_call(tprof_member *member, ring_call *call)
 {
     tprof_ring *ring = &member->ring;
-    bool only_ends = call->ask == TPROF2_ZONE_END || call->ask == TPROF_ASK_SCOPE_END;
     bool is_inside = is_inside_dropped_zone(ring, call);
     uint64_t *at =
-        is_inside ? NULL : make_room(member, CALL_WORDS + tprof_words_for(call->name.size), only_ends);
+        is_inside ? NULL
+                  : make_room(member, CALL_WORDS + tprof_words_for(call->name.size), only_ends(call->ask));
     if (at)
-        return scope_of_word(ring, store_call(ring, at, call));
+        return store_call(ring, at, call);
     if (call->ask == TPROF_ASK_NEXT && !is_inside) {
         if ((at = make_room(member, CALL_WORDS, true)) != NULL)
             store_call(ring, at, &(ring_call){.ask = TPROF2_ZONE_END});
@@ -186,17 +178,17 @@ static uint64_t place_call(tprof_member *member, ring_call *call)
     }
     if (!ring->is_closed) /* a call that comes after the stop is no loss */
         drop_call(ring, call->ask);
-    return ring->key | tprof_make_tag(TPROF_ASK_SCOPE_END, TPROF_NO_TOKEN);
+    return TPROF_DROPPED_SCOPE;
 }
 
 static void count_nested_event(unsigned ask)
 {
     tprof_member *member = tprof_this_thread.member;
     for (int i = 0; i <= (ask == TPROF_ASK_NEXT) && !tprof_this_thread.is_ignored; i++) {
-        if (member && !tprof_this_thread.is_inside && !member->ring.is_closed)
+        if (member && !member->ring.is_closed)
             member->ring.dropped_nested++;
         else
-            tprof_count_unplaced_event(false);
+            tprof_count_unplaced_event();
     }
 }
 
@@ -205,13 +197,12 @@ TPROF_NO_INLINE static uint64_t record_generally(const char *name, size_t size, 
 {
     if (tprof_this_thread.is_busy) {
         count_nested_event(ask);
-        return 0;
+        return TPROF_UNRECORDED_SCOPE;
     }
     set_busy(true);
-    tprof_member *member = find_member();
-    uint64_t scope = 0;
-    /* A scope that began in another session, or in none, has no end in this one. */
-    if (member && (ask != TPROF_ASK_SCOPE_END || (number ^ member->ring.key) < TPROF_TAG_LIMIT)) {
+    tprof_member *member = find_member(only_ends(ask) || ask == TPROF2_SPAN);
+    uint64_t scope = TPROF_UNRECORDED_SCOPE;
+    if (member && (ask != TPROF_ASK_SCOPE_END || number != TPROF_UNRECORDED_SCOPE)) {
         tprof_ring *ring = &member->ring;
         ring_call call = {.ask = ask, .number = ask == TPROF2_FRAME ? tprof_os_thread_cpu_ns() : number};
         if (ask == TPROF_ASK_NEXT || ask == TPROF_ASK_SCOPE ||
@@ -230,8 +221,8 @@ TPROF_NO_INLINE static uint64_t record_generally(const char *name, size_t size, 
 /* ---- The fast way ---- */
 
 /* Returns where the thread's next TPROF_FAST_WORDS go, and leaves it busy; or NULL if the general way must be
- * taken. `*tag` loses its key, if it comes with one, which must be this session's. */
-TPROF_INLINE uint64_t *open_ring(tprof_ring **opened, uint64_t *tag, bool is_keyed)
+ * taken. A `*tag` loses its key, which must be this session's. */
+TPROF_INLINE uint64_t *open_ring(tprof_ring **opened, uint64_t *tag)
 {
     if (TPROF_UNLIKELY(tprof_this_thread.is_busy))
         return NULL;
@@ -242,7 +233,7 @@ TPROF_INLINE uint64_t *open_ring(tprof_ring **opened, uint64_t *tag, bool is_key
         uint64_t *at = atomic_load_explicit(&ring->at, memory_order_relaxed);
         if (TPROF_LIKELY((uintptr_t)at <
                          (uintptr_t)atomic_load_explicit(&ring->limit, memory_order_relaxed)) &&
-            TPROF_LIKELY(!is_keyed || (*tag ^= ring->key) < TPROF_TAG_LIMIT))
+            TPROF_LIKELY(!tag || (*tag ^= ring->key) < TPROF_TAG_LIMIT))
             return at;
     }
     set_busy(false);
@@ -251,11 +242,11 @@ TPROF_INLINE uint64_t *open_ring(tprof_ring **opened, uint64_t *tag, bool is_key
 
 /* The next reading of the counter waits for all that needs this one, and other work is done meanwhile. So
  * this comes first, and nothing else uses the counter. */
-TPROF_INLINE uint64_t *stamp_word(uint64_t *at, uint64_t tag)
+TPROF_INLINE uint64_t stamp_word(uint64_t *at, uint64_t tag)
 {
-    *at = tprof_make_word(read_cpu_counter(), tag);
+    uint64_t word = *at = tprof_make_word(read_cpu_counter(), tag);
     tprof_prefetch_for_writing(at + TPROF_WORDS_AHEAD);
-    return at + 1;
+    return word;
 }
 
 TPROF_INLINE void close_ring(tprof_ring *ring, uint64_t *end)
@@ -269,12 +260,12 @@ TPROF_NO_INLINE static uint64_t start_with_copy(const char *name, size_t size, t
 {
     tprof_ring *ring = NULL;
     uint64_t tag = tprof_make_tag(form, TPROF_COPIED | size);
-    uint64_t *at = TPROF_LIKELY(size - 1 < TPROF_MAX_NAME) ? open_ring(&ring, &tag, false) : NULL;
+    uint64_t *at = TPROF_LIKELY(size - 1 < TPROF_MAX_NAME) ? open_ring(&ring, NULL) : NULL;
     if (TPROF_UNLIKELY(!at))
         return record_generally(name, size, site, form, 0);
-    uint64_t scope = scope_of_word(ring, at);
-    close_ring(ring, copy_to_words(stamp_word(at, tag), name, size));
-    return scope;
+    uint64_t word = stamp_word(at, tag);
+    close_ring(ring, copy_to_words(at + 1, name, size));
+    return word;
 }
 
 TPROF_INLINE uint64_t start_in_session(const char *name, size_t size, tprof_call_site *site, unsigned form)
@@ -284,23 +275,26 @@ TPROF_INLINE uint64_t start_in_session(const char *name, size_t size, tprof_call
     if (TPROF_UNLIKELY(tag == SITE_OF_COPIED_NAMES))
         return start_with_copy(name, size, site, form);
     tag |= form;
-    uint64_t *at = open_ring(&ring, &tag, true);
+    uint64_t *at = open_ring(&ring, &tag);
     if (TPROF_UNLIKELY(!at))
         return record_generally(name, size, site, form, 0);
-    uint64_t scope = form == TPROF_ASK_SCOPE ? scope_of_word(ring, at) : 0;
-    close_ring(ring, stamp_word(at, tag));
-    return scope;
+    uint64_t word = stamp_word(at, tag);
+    close_ring(ring, at + 1);
+    return word;
 }
 
 TPROF_INLINE void end_by_tag(unsigned form, uint64_t scope)
 {
     tprof_ring *ring = NULL;
-    uint64_t tag = form == TPROF_ASK_SCOPE_END ? scope : form;
-    uint64_t *at = open_ring(&ring, &tag, form == TPROF_ASK_SCOPE_END);
-    if (TPROF_LIKELY(at))
-        close_ring(ring, stamp_word(at, tag));
-    else
+    uint64_t *at = open_ring(&ring, NULL);
+    if (TPROF_UNLIKELY(!at)) {
         record_generally(NULL, 0, NULL, form, scope);
+        return;
+    }
+    stamp_word(at++, form);
+    if (form == TPROF_ASK_SCOPE_END)
+        *at++ = scope;
+    close_ring(ring, at);
 }
 
 static void begin_in_session(tprof_recorder *handle, const char *name, size_t size, tprof_call_site *site)
@@ -340,13 +334,13 @@ static void record_in_session(tprof_recorder *handle, const char *name, size_t s
 {
     (void)handle;
     tprof_ring *ring = NULL;
-    uint64_t tag = load_tag(site), *at = open_ring(&ring, &tag, true);
+    uint64_t tag = load_tag(site), *at = open_ring(&ring, &tag);
     if (!at) {
         record_generally(name, size, site, ask, number);
         return;
     }
-    at = stamp_word(at, tprof_make_tag(TPROF_LONG_FORM, ask));
-    close_ring(ring, store_long_form(at, number, tprof_detail_of(tag), 0));
+    stamp_word(at, tprof_make_tag(TPROF_LONG_FORM, ask));
+    close_ring(ring, store_long_form(at + 1, number, tprof_detail_of(tag), 0));
 }
 
 static bool read_clock_of_session(tprof_recorder *handle, uint64_t *counter)
@@ -354,7 +348,7 @@ static bool read_clock_of_session(tprof_recorder *handle, uint64_t *counter)
     (void)handle;
     bool was_busy = tprof_this_thread.is_busy;
     set_busy(true);
-    const tprof_member *member = was_busy ? NULL : find_member();
+    const tprof_member *member = was_busy ? NULL : find_member(false);
     if (member)
         *counter = read_clock_of_ring(&member->ring);
     else if (was_busy)

@@ -1,21 +1,21 @@
 #include "store.h"
 
-#include <stdio.h>
+#include <string.h>
 
 #define FRAMED_CHUNK_SIZE ((size_t)256 << 10)
 #define FRAMED_CHUNK_ROOM (FRAMED_CHUNK_SIZE + 2 * TPROF_NARROWED_ROOM)
 
-/* A chunk of the framing that is being written at the end of `out`. */
+/* A chunk of the framing that is being written at the end of what is staged. */
 typedef struct framed_chunk {
     tprof_despiker *despiker;
     tprof_lane *lane;
-    tprof_buffer *out;
+    tprof_output *out;
     bool is_open;
 } framed_chunk;
 
 static uint8_t *framed_body(const framed_chunk *chunk)
 {
-    return chunk->out->bytes + chunk->out->size + TPROF_CHUNK_HEADER_SIZE;
+    return chunk->out->staged + chunk->out->staged_size + TPROF_CHUNK_HEADER_SIZE;
 }
 
 static void close_framed_chunk(framed_chunk *chunk)
@@ -23,13 +23,13 @@ static void close_framed_chunk(framed_chunk *chunk)
     if (!chunk->is_open)
         return;
     size_t size = chunk->lane->encoder.used;
-    tprof_write_chunk_header(chunk->out->bytes + chunk->out->size,
+    tprof_write_chunk_header(chunk->out->staged + chunk->out->staged_size,
                              (unsigned)(chunk->lane - chunk->despiker->lanes), (uint32_t)size);
-    chunk->out->size += TPROF_CHUNK_HEADER_SIZE + size;
+    chunk->out->staged_size += TPROF_CHUNK_HEADER_SIZE + size;
     chunk->is_open = false;
 }
 
-static bool add_to_framed_chunk(framed_chunk *chunk, const tprof2_event *event)
+static void add_to_framed_chunk(framed_chunk *chunk, const tprof2_event *event)
 {
     tprof_encoder *encoder = &chunk->lane->encoder;
     uint64_t time = event->time / TPROF_NS_PER_TICK;
@@ -37,8 +37,7 @@ static bool add_to_framed_chunk(framed_chunk *chunk, const tprof2_event *event)
     if (encoder->used >= FRAMED_CHUNK_SIZE)
         close_framed_chunk(chunk);
     if (!chunk->is_open) {
-        if (!tprof_reserve(chunk->out, TPROF_CHUNK_HEADER_SIZE + FRAMED_CHUNK_ROOM))
-            return false;
+        tprof_stage_output(chunk->out, TPROF_CHUNK_HEADER_SIZE + FRAMED_CHUNK_ROOM);
         chunk->is_open = true;
         tprof_encoder_continue_in(encoder, framed_body(chunk), FRAMED_CHUNK_ROOM);
         if (event->kind != TPROF2_HEARTBEAT)
@@ -46,21 +45,19 @@ static bool add_to_framed_chunk(framed_chunk *chunk, const tprof2_event *event)
     }
     tprof_narrowing done = tprof_encode_narrowed(encoder, time, event);
     chunk->despiker->narrowings += done.has_repaired_name || done.has_narrowed_value;
-    return true;
 }
 
 /* Totals add up, so one of over 32 bits goes in parts. */
-static bool add_in_parts(framed_chunk *chunk, tprof2_event event)
+static void add_in_parts(framed_chunk *chunk, tprof2_event event)
 {
     for (; (event.kind == TPROF2_WAIT || event.kind == TPROF2_DROPPED) && event.number > UINT32_MAX;
          event.number -= UINT32_MAX)
-        if (!add_to_framed_chunk(
-                chunk, &(tprof2_event){event.time, event.kind, .number = UINT32_MAX, .reason = event.reason}))
-            return false;
-    return add_to_framed_chunk(chunk, &event);
+        add_to_framed_chunk(
+            chunk, &(tprof2_event){event.time, event.kind, .number = UINT32_MAX, .reason = event.reason});
+    add_to_framed_chunk(chunk, &event);
 }
 
-/* The fast loop: starts that have a site, whose names are sound already, and ends. */
+/* The fast loop: starts that have a site, whose names are sound but for their size, and ends. */
 static void add_usual_events(framed_chunk *chunk, const tprof_sites *sites)
 {
     tprof_encoder *encoder = &chunk->lane->encoder;
@@ -81,6 +78,8 @@ static void add_usual_events(framed_chunk *chunk, const tprof_sites *sites)
             continue;
         }
         tprof2_text name = sites->sites[event.name.site - 1].name;
+        if (TPROF_UNLIKELY(name.size > TPROF_MAX_NAME))
+            chunk->despiker->narrowings += tprof_repair_name(&name, TPROF_MAX_NAME);
         at = tprof_write_name_head(at, name.size);
         tprof_copy_name(at, name.bytes, name.size);
         at += name.size;
@@ -105,12 +104,12 @@ static tprof_lane *find_lane(tprof_despiker *despiker, const tprof2_chunk *chunk
     if (despiker->lane_count == TPROF_MAX_THREADS)
         return idlest;
     tprof_lane *lane = &despiker->lanes[despiker->lane_count++];
-    lane->thread = chunk->thread;
+    *lane = (tprof_lane){.thread = chunk->thread};
     tprof_encoder_init(&lane->encoder, NULL, 0);
     return lane;
 }
 
-static bool note_chunk_as_dropped(tprof_despiker *despiker, const tprof2_chunk *chunk, tprof_buffer *out)
+static void note_chunk_as_dropped(tprof_despiker *despiker, const tprof2_chunk *chunk, tprof_output *out)
 {
     tprof2_decoder decoder = {.status = TPROF_OK};
     tprof2_enter_chunk(&decoder, chunk);
@@ -119,42 +118,42 @@ static bool note_chunk_as_dropped(tprof_despiker *despiker, const tprof2_chunk *
         note.number += i >= chunk->restated && event.kind < TPROF2_WAIT;
     despiker->dropped_events += note.number;
     framed_chunk framed = {despiker, despiker->lanes, out, false};
-    bool has_memory = note.number == 0 || add_to_framed_chunk(&framed, &note);
+    if (note.number > 0)
+        add_to_framed_chunk(&framed, &note);
     close_framed_chunk(&framed);
-    return has_memory;
 }
 
 /* The index gets a name, or its new thread would go by the old one's. */
-static bool hand_lane_over(framed_chunk *framed, const tprof2_chunk *chunk)
+static void hand_lane_over(framed_chunk *framed, const tprof2_chunk *chunk)
 {
     framed->lane->thread = chunk->thread;
     framed->lane->decoder = (tprof2_decoder){.status = TPROF_OK};
     char name[32];
-    size_t size = (size_t)snprintf(name, sizeof name, "thread %lu", (unsigned long)chunk->thread);
-    return add_to_framed_chunk(framed, &(tprof2_event){.time = chunk->depth == 0 ? chunk->time : 0,
-                                                       .kind = TPROF2_THREAD_NAME,
-                                                       .name.text = {(const uint8_t *)name, size}});
+    TPROF_JOIN_INTO(name, "thread ", tprof_decimal(chunk->thread).text);
+    add_to_framed_chunk(framed, &(tprof2_event){.time = chunk->depth == 0 ? chunk->time : 0,
+                                                .kind = TPROF2_THREAD_NAME,
+                                                .name.text = {(const uint8_t *)name, strlen(name)}});
 }
 
-bool tprof_to_despiker(tprof_despiker *despiker, const tprof_sites *sites, const uint8_t *bytes, size_t size,
-                       tprof_buffer *out)
+void tprof_to_despiker(tprof_despiker *despiker, const tprof_sites *sites, tprof2_text events,
+                       tprof_output *output)
 {
     tprof2_file after_sites = {.offset = TPROF2_SIGNATURE_SIZE, .chunk_count = 1, .site_count = sites->count};
     tprof2_chunk chunk;
-    tprof2_next_chunk(&after_sites, bytes, size, TPROF_LAST_PIECE, &chunk);
-    framed_chunk framed = {despiker, find_lane(despiker, &chunk), out, false};
-    if (!framed.lane)
-        return note_chunk_as_dropped(despiker, &chunk, out);
-    if (framed.lane->thread != chunk.thread && !hand_lane_over(&framed, &chunk))
-        return false;
+    tprof2_next_chunk(&after_sites, events.bytes, events.size, TPROF_LAST_PIECE, &chunk);
+    framed_chunk framed = {despiker, find_lane(despiker, &chunk), output, false};
+    if (!framed.lane) {
+        note_chunk_as_dropped(despiker, &chunk, output);
+        return;
+    }
+    if (framed.lane->thread != chunk.thread)
+        hand_lane_over(&framed, &chunk);
     tprof2_enter_chunk(&framed.lane->decoder, &chunk);
     for (tprof2_event event; tprof2_decode(&framed.lane->decoder, &event) == TPROF_OK;) {
         if (tprof2_has_name(event.kind))
             event.name.text = tprof_text_of_name(sites, event.name);
-        if (!add_in_parts(&framed, event))
-            return false;
+        add_in_parts(&framed, event);
         add_usual_events(&framed, sites);
     }
     close_framed_chunk(&framed);
-    return true;
 }

@@ -13,25 +13,17 @@ TPROF_BEGIN_HIDDEN
 
 typedef struct tprof_thread_state {
     tprof_member *member; /* perhaps of a session that has stopped */
-    void *spare_stack;
-    uint32_t depth_at_fork; /* in the child, it may end the zones that it began in the parent */
-    bool is_busy;           /* in a recording call: one that interrupts it must keep out */
-    bool is_inside;         /* in one of the functions below, and so may hold a lock */
-    bool is_ignored;        /* what it records is only our own use of the program's allocator */
-    bool has_left;
+    bool is_busy;         /* in a recording call: one that interrupts it must keep out */
+    bool is_ignored;      /* what it records is only our own use of the program's allocator */
+    bool has_left, has_past;
 } tprof_thread_state;
 
 extern TPROF_THREAD_LOCAL tprof_thread_state tprof_each_thread;
 #define tprof_this_thread TPROF_OF_THREAD(tprof_each_thread)
 
-/* What tprof_thread returns: the handle while a session runs, or 0. It is TPROF_RESULT_UNKNOWN while a start
- * is pending: until the environment has been read, and in the child of a fork. */
+/* What tprof_thread returns: TPROF_RESULT_UNKNOWN until the environment has been read, and then the handle or
+ * 0. The child of a fork keeps the handle, and starts a session of its own when it first records. */
 extern atomic_uintptr_t tprof_thread_result;
-
-TPROF_INLINE bool tprof_is_session_running(void)
-{
-    return tprof_thread_result > TPROF_RESULT_UNKNOWN;
-}
 
 /* None of these changes errno. Those that return an int give 0 or an errno value. Flush, dump and stop give
  * EDEADLK in the exit handlers that a signal handler runs, if the signal came while its thread was in one of
@@ -43,19 +35,22 @@ int tprof_flush_process_session(void);
 int tprof_dump_process_session(const char *path);
 tprof_session_result tprof_stop_process_session(void);
 
-/* Returns the thread's part in the running session, or NULL. */
-tprof_member *tprof_join_session(void);
+/* Returns the thread's part in the running session, or NULL, having counted any loss. To end something is no
+ * reason to start a session. Not in a signal handler, unless the thread has a part already. */
+tprof_member *tprof_join_session(const tprof_recorder *handle, bool ends_something);
 
-/* Counts an event of a thread that has no ring. */
-void tprof_count_unplaced_event(bool lacks_memory);
+/* Counts an event that interrupted a recording call on a thread that has no ring. */
+void tprof_count_unplaced_event(void);
 
-/* Returns its number, or 0. */
-unsigned tprof_register_literal(const tprof_member *member, tprof2_text name, const tprof_call_site *site);
+/* Gives it a number, or 0 if there is no room. Returns false if it cannot tell just now. */
+bool tprof_register_literal(const tprof_member *member, tprof2_text name, const tprof_call_site *site,
+                            unsigned *number);
 
 void tprof_call_writer(void);
 
-/* Drains on the calling thread, and returns the nanoseconds that it spent off the CPU. */
-uint64_t tprof_drain_for_room(const tprof_member *member);
+/* Drains on the calling thread, or waits a moment for another that does, and adds the time that it spent off
+ * the CPU. Returns false if no room will come. */
+bool tprof_drain_for_room(const tprof_member *member, uint64_t *waited_ns);
 
 typedef struct tprof_thread_tally {
     uint64_t level;

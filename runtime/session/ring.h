@@ -6,12 +6,13 @@
  *   TPROF_ASK_SCOPE        TPROF_COPIED plus a name's size   the name
  *   TPROF_ASK_NEXT         (the same for all three)
  *   TPROF2_ZONE_END        0
- *   TPROF_ASK_SCOPE_END    the token of the scope's start
+ *   TPROF_ASK_SCOPE_END    0                                 the first word of the scope's start
  *   TPROF_LONG_FORM        what was asked                    its number; its literal and size; its name
  *   TPROF_COUNTER_FORM     0                                 the whole counter, for a clock that may leap
  *   TPROF_WRAP_FORM        0                                 none: the next word is the ring's first
  *
- * A name is filled up to whole words with zeros. */
+ * A name is filled up to whole words with zeros. A start whose name is too long for a detail takes the long
+ * form. */
 #ifndef TPROF_RING_H
 #define TPROF_RING_H
 
@@ -31,8 +32,8 @@ enum { TPROF_LONG_FORM = TPROF2_ZONE_START + 1, TPROF_COUNTER_FORM, TPROF_WRAP_F
 /* The two sides of a ring take its lines from each other's cache, and so ask for them this early. */
 #define TPROF_WORDS_AHEAD 64
 
-/* The token of a scope whose start was dropped. */
-#define TPROF_NO_TOKEN 0
+/* A scope is known by the first word of its start, unless that is one of these. */
+enum { TPROF_UNRECORDED_SCOPE, TPROF_DROPPED_SCOPE };
 
 TPROF_INLINE uint64_t tprof_make_tag(unsigned form, uint64_t detail)
 {
@@ -67,13 +68,6 @@ TPROF_INLINE unsigned tprof_literal_of_long_form(const uint64_t *words)
     return (unsigned)(words[2] >> 32);
 }
 
-/* Tells a scope from the others that are open, nearly always, by where its word lies. Only misuse needs that.
- */
-TPROF_INLINE unsigned tprof_token_of(const uint64_t *word, unsigned salt)
-{
-    return (uint16_t)((uintptr_t)word / 4 + salt) | 1U;
-}
-
 /* How far the word's counter is after `counter`, if that is less than its bits can tell. */
 TPROF_INLINE uint64_t tprof_counts_after(uint64_t word, uint64_t counter)
 {
@@ -96,14 +90,13 @@ typedef struct tprof_ring {
     uint64_t *_Atomic at;
     uint64_t *_Atomic limit; /* NULL to keep the thread off its fast path */
     uint64_t key;            /* marks the tags that are this session's; has no bit of a tag */
-    unsigned salt;           /* of its tokens, as a later ring may have the same address */
     uint64_t *start, *end;
     const uint64_t *reported_tail; /* at the last call for the writer */
     tprof_clock clock;
     bool has_cpu_counter, drops_when_behind;
     uint64_t dropped_depth; /* open zones whose starts were dropped */
     uint64_t repaired_names;
-    _Atomic uint64_t dropped_behind, dropped_nested;
+    _Atomic uint64_t dropped_behind, dropped_nested; /* since the writer last took them */
 
     /* The writer's. */
     _Alignas(128) const uint64_t *_Atomic tail;

@@ -8,7 +8,7 @@ tprof_recorder *(tprof_thread)(void)
 {
     if (TPROF_UNLIKELY(tprof_thread_result == TPROF_RESULT_UNKNOWN))
         tprof_start_if_pending(&tprof_session_handle);
-    return tprof_is_session_running() ? &tprof_session_handle : NULL;
+    return tprof_thread_result > TPROF_RESULT_UNKNOWN ? &tprof_session_handle : NULL;
 }
 
 tprof_recorder *tprof_thread_and_place(const uintptr_t **place)

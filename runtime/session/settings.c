@@ -22,8 +22,8 @@ static bool read_number_setting(const char *name, uint64_t scale, uint64_t *numb
             *number += (uint64_t)(*at - '0') * (scale /= 10);
     if (*at == '\0' && *number > 0)
         return true;
-    tprof_warn("not recording: %s must be a %s above 0 and below a million", name,
-               allows_fraction ? "number" : "whole number");
+    TPROF_WARN("not recording: ", name, " must be a ", allows_fraction ? "" : "whole ",
+               "number above 0 and below a million");
     return false;
 }
 
@@ -34,7 +34,7 @@ static bool read_format_setting(tprof_session_format *format)
     *format = strcmp(text, "despiker") == 0 ? TPROF_FORMAT_DESPIKER : TPROF_FORMAT_TPROF2;
     if (!is_set || *format == TPROF_FORMAT_DESPIKER || strcmp(text, "tprof2") == 0)
         return true;
-    tprof_warn("not recording: TPROF_FORMAT must be tprof2 or despiker");
+    TPROF_WARN("not recording: TPROF_FORMAT must be tprof2 or despiker");
     return false;
 }
 
@@ -52,7 +52,7 @@ bool tprof_read_environment(tprof_settings *settings)
     options->flight_mib = (unsigned)flight_mib;
     if (options->slow_frame_ns == 0 || flight_mib > 0)
         return true;
-    tprof_warn("not recording: TPROF_SLOW_FRAME_MS needs TPROF_FLIGHT_MIB");
+    TPROF_WARN("not recording: TPROF_SLOW_FRAME_MS needs TPROF_FLIGHT_MIB");
     return false;
 }
 
@@ -61,7 +61,7 @@ bool tprof_complete_options(tprof_session_options *options)
     if (options->thread_buffer_size == 0)
         options->thread_buffer_size = DEFAULT_THREAD_BUFFER_SIZE;
     if (!options->frame_name)
-        options->frame_name = "frame";
+        options->frame_name = TPROF_DEFAULT_FRAME_NAME;
     if (options->max_dumps == 0)
         options->max_dumps = DEFAULT_MAX_DUMPS;
     if (options->format == TPROF_FORMAT_DEFAULT && !read_format_setting(&options->format))

@@ -25,12 +25,15 @@ static tprof2_text keep_literal_text(tprof_literals *literals, const void *bytes
 unsigned tprof_add_literal(tprof_literals *literals, tprof2_text name, const char *file, uint32_t line)
 {
     size_t file_size = strlen(file);
+    tprof2_text *known =
+        &literals->files[(uintptr_t)file / 8 % (sizeof literals->files / sizeof *literals->files)];
+    bool is_known = known->bytes && known->size == file_size && memcmp(known->bytes, file, file_size) == 0;
     if (literals->count + 1 == TPROF_COPIED || file_size > TPROF_MAX_PATH ||
         name.size + file_size > sizeof literals->text - literals->text_size)
         return 0;
     tprof2_site *site = &literals->sites[++literals->count];
     site->name = keep_literal_text(literals, name.bytes, name.size);
-    site->file = keep_literal_text(literals, file, file_size);
+    site->file = *known = is_known ? *known : keep_literal_text(literals, file, file_size);
     site->line = line;
     return literals->count;
 }
@@ -57,7 +60,7 @@ static uint32_t add_repeated_name(tprof_sites *sites, const uint64_t *name, size
     return ++sites->count;
 }
 
-uint32_t tprof_site_of_copy(tprof_sites *sites, const uint64_t *name, size_t size)
+uint32_t tprof_site_of_copy(tprof_sites *sites, const uint64_t *name, size_t size, bool needs_one)
 {
     uint32_t site = tprof_find_copy(sites, name, size), hash = tprof_hash_copy(name, size);
     tprof_seen_name *spare = NULL;
@@ -68,7 +71,8 @@ uint32_t tprof_site_of_copy(tprof_sites *sites, const uint64_t *name, size_t siz
         if (!seen->site && (!spare || (spare->hash && !seen->hash)))
             spare = seen;
     }
-    if (spare)
-        spare->hash = hash;
-    return site;
+    if (site || !spare)
+        return site;
+    spare->hash = hash;
+    return spare->site = needs_one ? add_repeated_name(sites, name, size) : 0;
 }

@@ -15,7 +15,8 @@ typedef struct tprof_literals {
     unsigned count;
     size_t text_size;
     tprof2_site sites[TPROF_COPIED]; /* from 1 */
-    uint8_t text[4 << 20];
+    tprof2_text files[1024];         /* the last that came from each of some addresses, for its other sites */
+    uint8_t text[16 << 20];
 } tprof_literals;
 
 /* Whether an expression, as it is spelled, always has the same text. */
@@ -50,13 +51,14 @@ typedef struct tprof_sites {
     tprof_coded_site of_literal[UINT16_MAX + 1]; /* zeros until it is used, and for any other detail */
     tprof_seen_name seen[2 * TPROF_MAX_REPEATED_NAMES];
     tprof2_site sites[TPROF_COPIED + TPROF_MAX_REPEATED_NAMES]; /* site N is sites[N - 1] */
-    uint64_t words[(1 << 20) / 8];                              /* of the repeated names */
+    uint64_t words[(4 << 20) / 8];                              /* of the repeated names */
 } tprof_sites;
 
 uint32_t tprof_site_of_literal(tprof_sites *sites, unsigned literal);
 
-/* A run-time name, in a ring's words, gets a site when it is seen again, while there is room. Otherwise 0. */
-uint32_t tprof_site_of_copy(tprof_sites *sites, const uint64_t *name, size_t size);
+/* A run-time name, in a ring's words, gets a site when it is seen again or `needs_one`, while there is room.
+ * Otherwise 0. */
+uint32_t tprof_site_of_copy(tprof_sites *sites, const uint64_t *name, size_t size, bool needs_one);
 
 #define TPROF_NAME_PROBES 4
 

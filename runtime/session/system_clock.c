@@ -41,8 +41,8 @@ static uint64_t measure_counter_frequency(void)
 {
     clock_pairing first = pair_clocks();
     for (uint64_t step = 1; step <= CALIBRATION_STEPS; step++) {
-        while (read_monotonic_clock(NULL) < first.ns + step * CALIBRATION_STEP_NS)
-            continue;
+        for (uint64_t now = first.ns; now != 0 && now < first.ns + step * CALIBRATION_STEP_NS;)
+            now = read_monotonic_clock(NULL);
         clock_pairing last = pair_clocks();
         double ns = (double)(last.ns - first.ns), counts = (double)(int64_t)(last.counter - first.counter);
         if (counts > 0 &&
@@ -57,7 +57,7 @@ static uint64_t choose_counter_frequency(void)
 {
     char wanted[16];
     tprof_os_caller caller;
-    tprof_os_enter(&caller);
+    tprof_os_enter(&caller, false);
     tprof_os_get_setting("TPROF_CLOCK", wanted, sizeof wanted);
     bool may_count = strcmp(wanted, "monotonic") != 0 && tprof_os_counter_is_steady();
     uint64_t frequency = may_count ? measure_counter_frequency() : 0;

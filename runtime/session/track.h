@@ -4,44 +4,13 @@
 #define TPROF_TRACK_H
 
 #include "../../refcodec/record/time_scale.h"
-#include "sites.h"
+#include "store.h"
 
-#include <tprof/encoder2.h>
-#include <tprof/internal/compiler.h>
 #include <tprof/recorder.h>
 
 #include <string.h>
 
 TPROF_BEGIN_HIDDEN
-
-/* Bytes that grow, in the platform's pages. A zeroed one is empty. */
-
-typedef struct tprof_buffer {
-    uint8_t *bytes;
-    size_t size, capacity;
-} tprof_buffer;
-
-/* Returns the end of its bytes, with `room` more after it, or NULL if memory runs out. */
-static inline uint8_t *tprof_reserve(tprof_buffer *buffer, size_t room)
-{
-    if (TPROF_LIKELY(room <= buffer->capacity - buffer->size))
-        return buffer->bytes + buffer->size;
-    size_t capacity = 2 * (buffer->size + room) + 2048;
-    uint8_t *bytes = tprof_os_allocate(capacity);
-    if (!bytes)
-        return NULL;
-    if (buffer->bytes)
-        memcpy(bytes, buffer->bytes, buffer->size);
-    tprof_os_free(buffer->bytes, buffer->capacity);
-    *buffer = (tprof_buffer){bytes, buffer->size, capacity};
-    return bytes + buffer->size;
-}
-
-static inline void tprof_free_buffer(tprof_buffer *buffer)
-{
-    tprof_os_free(buffer->bytes, buffer->capacity);
-    *buffer = (tprof_buffer){NULL, 0, 0};
-}
 
 /* timeline.c: turns readings of a session's clock into nanoseconds that never fall, and that go on if the
  * clock restarts. */
@@ -84,38 +53,52 @@ bool tprof_is_in_step(const tprof_timeline *timeline, const tprof_position *posi
 /* The time of a reading that any thread took before the position's. */
 uint64_t tprof_time_before(const tprof_timeline *timeline, const tprof_position *position, uint64_t counter);
 
-/* What the writer keeps of each thread. */
+/* A scope that was still open when one around it ended, as when two fibers take turns on a thread. */
+typedef struct tprof_suspended_scope {
+    uint64_t scope; /* 0 in a free place */
+    uint64_t start;
+    uint32_t site;
+} tprof_suspended_scope;
+
+#define TPROF_DEFAULT_FRAME_NAME "frame"
 
 /* What a session's tracks share. */
 typedef struct tprof_encoding {
     tprof_timeline timeline;
-    tprof_buffer chunks;   /* whole ones, for the caller to take */
-    uint64_t event_count;  /* in them */
-    bool is_out_of_memory; /* then no more chunks are made, and events are only counted */
     uint32_t thread_count;
-    uint64_t stray_ends, zones_left_open;
+    uint64_t stray_ends, zones_left_open, cut_names;
 
     uint64_t slow_frame_ns; /* UINT64_MAX if none is slow */
-    tprof2_text frame_name;
-    bool has_slow_frame;
+    const char *frame_name;
+    uint64_t slow_dumps, max_dumps;
 
+    uint64_t suspended_count;
+    tprof_suspended_scope suspended[1 << 16];
     tprof_sites sites;
+    tprof_store store;
 } tprof_encoding;
 
-/* Zeroed memory is an empty one, once it has the first three. */
+typedef struct tprof_open_scope {
+    uint64_t scope, level;
+} tprof_open_scope;
+
+/* What the writer keeps of each thread. Zeroed memory is an empty one, once it has the first three. */
 typedef struct tprof_track {
     tprof_encoding *encoding;
     tprof_position position;
-    unsigned salt;            /* its ring's */
-    uint64_t inherited_depth; /* zones begun before a fork, whose ends are no mistake */
+    bool has_past; /* it may end zones that it began in an earlier session, or in the parent of a fork */
 
     tprof2_encoder encoder;
-    tprof_buffer scopes;                          /* a tprof_scope_entry for each that is open */
     uint64_t events, variables, instants;         /* the first includes the others */
     uint64_t dropped[TPROF2_ZONES_LEFT_OPEN + 1]; /* by reason */
     bool has_frame_boundary;
     uint64_t frame_boundary;
-    tprof2_open_zone zones[1 + TPROF2_MAX_RESTATED]; /* by level, from 1 */
+    uint64_t scope_count; /* it goes on past those that are kept */
+    tprof_open_scope scopes[TPROF2_MAX_RESTATED];
+
+    /* By level, from 1. The first has where each zone's start lies, or NULL if its chunk has been closed. */
+    uint8_t *starts[1 + TPROF2_MAX_RESTATED];
+    tprof2_open_zone zones[1 + TPROF2_MAX_RESTATED];
 } tprof_track;
 
 TPROF_INLINE uint64_t tprof_track_depth(const tprof_track *track)
@@ -123,37 +106,32 @@ TPROF_INLINE uint64_t tprof_track_depth(const tprof_track *track)
     return track->encoder.restating.depth;
 }
 
-TPROF_INLINE size_t tprof_track_scope_count(const tprof_track *track)
-{
-    return track->scopes.size / sizeof(uint64_t);
-}
+/* track.c: a thread's events, as chunks. None takes a time before the thread's last. */
 
-TPROF_INLINE uint64_t *tprof_open_scopes(const tprof_track *track)
-{
-    return (uint64_t *)(void *)track->scopes.bytes;
-}
+void tprof_track_add(tprof_track *track, tprof2_event event);
+void tprof_track_note_loss(tprof_track *track, uint64_t time, uint64_t reason, uint64_t count);
 
-TPROF_INLINE uint64_t tprof_scope_entry(uint64_t level, unsigned token)
-{
-    return level << 16 | token;
-}
+/* Says why a dump is made. */
+void tprof_track_mark_dump(tprof_track *track, uint64_t time, const char *cause);
 
-/* track.c: turns one thread's words into chunks of version 2, and mends what the program got wrong in its
- * nesting. */
+/* Each begins a dump if it ends a slow frame. */
+void tprof_track_end_zone(tprof_track *track, uint64_t time);
+void tprof_track_add_boundary(tprof_track *track, tprof2_event boundary);
 
-/* Encodes from `word` up to `end`, or to a TPROF_WRAP_FORM before it. Returns where it stopped, which is
- * after `end` if an event lies across that. */
-const uint64_t *tprof_track_read(tprof_track *track, const uint64_t *word, const uint64_t *end);
-
-/* These two take no time before the thread's last. */
-void tprof_track_note(tprof_track *track, uint64_t time, tprof2_kind kind, uint64_t reason, uint64_t count);
-void tprof_track_end_zones(tprof_track *track, uint64_t time, uint64_t left_open);
+/* Takes back the start of the innermost zone, unless its chunk has been closed. What was inside it stays. */
+bool tprof_track_withdraw_zone(tprof_track *track);
 
 /* A mark, span, frame boundary or thread's name counts as a zone, as on a recorder of the caller's. */
 tprof_counts tprof_track_counts(const tprof_track *track);
 
 /* Completes the chunk under way. Do it before turning to another track. */
 void tprof_track_pause(tprof_track *track);
+
+/* words.c: a ring's words, as events. It mends what does not nest. */
+
+/* Reads from `word` up to `end`, or to a TPROF_WRAP_FORM before it. Returns where it stopped, which is after
+ * `end` if an event lies across that. */
+const uint64_t *tprof_track_read(tprof_track *track, const uint64_t *word, const uint64_t *end);
 
 /* usual_words.c: the writer's fast loop. In the chunk that is open, it writes starts and values whose names
  * have a site, and ends that are in order, each soon after the last. It stops at anything else, which the

@@ -17,10 +17,11 @@
 /* A run has so few words that neither stack, nor the chunk, can overflow. */
 typedef struct usual_run {
     const uint64_t *word, *end;
-    uint64_t time;           /* of the last event written */
-    uint8_t *at;             /* where the next goes */
-    tprof2_open_zone *above; /* the place after the innermost zone */
-    uint64_t *above_scopes;  /* likewise */
+    uint64_t time;                  /* of the last event written */
+    uint8_t *at;                    /* where the next goes */
+    tprof2_open_zone *above;        /* the place after the innermost zone */
+    uint8_t **above_starts;         /* likewise */
+    tprof_open_scope *above_scopes; /* likewise */
 
     const uint64_t *last; /* the first word of the last event taken, or NULL */
     uint64_t event_count;
@@ -63,12 +64,15 @@ TPROF_INLINE void write_zone_event(usual_run *run, const tprof_coded_site *site,
     uint64_t groups;
     memcpy(&groups, site, sizeof groups);
     unsigned group_count = site->group_count, number = site->number;
+    *run->above_starts = run->at;
     write_usual_head(run, group_count, time);
     memcpy(run->at, &groups, sizeof groups);
     run->at += group_count;
     run->above->start = time;
     run->above->name.site = number;
-    run->above = number != 0 ? run->above + 1 : run->above - 1;
+    ptrdiff_t step = number != 0 ? 1 : -1;
+    run->above += step;
+    run->above_starts += step;
 }
 
 TPROF_INLINE bool may_end_usually(const usual_run *run, uint64_t time)
@@ -91,21 +95,20 @@ TPROF_INLINE bool is_usual_start_or_end(const usual_run *run, uint64_t word, uin
     return site >= least_site;
 }
 
-/* The entry that a scope with this token has, if it is the innermost zone. */
-TPROF_INLINE uint64_t innermost_scope(const usual_run *run, const tprof_track *track, unsigned token)
+TPROF_INLINE uint64_t depth_of_run(const usual_run *run, const tprof_track *track)
 {
-    return tprof_scope_entry((uint64_t)(run->above - (track->zones + 1)), token);
+    return (uint64_t)(run->above_starts - (track->starts + 1));
 }
 
 TPROF_INLINE void open_scope(usual_run *run, const tprof_track *track)
 {
-    *run->above_scopes++ = innermost_scope(run, track, tprof_token_of(run->word, track->salt));
+    *run->above_scopes++ = (tprof_open_scope){*run->word, depth_of_run(run, track)};
 }
 
-TPROF_INLINE bool ends_innermost_scope(const usual_run *run, const tprof_track *track, uint64_t word)
+TPROF_INLINE bool ends_innermost_scope(const usual_run *run, const tprof_track *track)
 {
-    return run->above_scopes > tprof_open_scopes(track) &&
-           run->above_scopes[-1] == innermost_scope(run, track, tprof_detail_of(word));
+    return run->above_scopes > track->scopes && run->above_scopes[-1].scope == run->word[1] &&
+           run->above_scopes[-1].level == depth_of_run(run, track);
 }
 
 /* Each read_ function returns whether it took anything. */
@@ -129,10 +132,12 @@ TPROF_NO_INLINE static bool read_literal_zones(usual_run *shared, const tprof_tr
         } else if (tprof_form_of(word) == TPROF_ASK_SCOPE && sites[tprof_detail_of(word)].number != 0) {
             write_zone_event(&run, &sites[tprof_detail_of(word)], time);
             open_scope(&run, track);
-        } else if (tprof_form_of(word) == TPROF_ASK_SCOPE_END && ends_innermost_scope(&run, track, word) &&
+        } else if (tprof_form_of(word) == TPROF_ASK_SCOPE_END && ends_innermost_scope(&run, track) &&
                    may_end_usually(&run, time)) {
             write_zone_event(&run, NO_SITE_OF_END, time);
             run.above_scopes--;
+            shared->last = run.word++;
+            shared->event_count--; /* it is counted by its two words */
         } else {
             break;
         }
@@ -140,11 +145,13 @@ TPROF_NO_INLINE static bool read_literal_zones(usual_run *shared, const tprof_tr
     if (run.word == shared->word)
         return false;
     shared->event_count += (uint64_t)(run.word - shared->word);
-    shared->last = run.word - 1;
+    if (!shared->last || shared->last < shared->word || shared->last != run.word - 2)
+        shared->last = run.word - 1;
     shared->word = run.word;
     shared->time = run.time;
     shared->at = run.at;
     shared->above = run.above;
+    shared->above_starts = run.above_starts;
     shared->above_scopes = run.above_scopes;
     return true;
 }
@@ -204,7 +211,7 @@ static void read_run(usual_run *run, tprof_track *track)
     for (bool has_taken = true; has_taken && run->word < run->end;) {
         unsigned form = tprof_form_of(*run->word);
         uint64_t time = time_of_word(run, *run->word);
-        bool is_copy = tprof_detail_of(*run->word) >= TPROF_COPIED && form != TPROF_ASK_SCOPE_END;
+        bool is_copy = tprof_detail_of(*run->word) >= TPROF_COPIED;
         is_among_copies = is_copy || (is_among_copies && form == TPROF2_ZONE_END);
         if (time - run->time >= USUAL_GAP_LIMIT || form > TPROF_LONG_FORM)
             return;
@@ -225,20 +232,21 @@ const uint64_t *tprof_read_usual_words(tprof_track *track, const uint64_t *word,
     tprof_timeline *timeline = &encoding->timeline;
     tprof_position *position = &track->position;
     tprof2_encoder *encoder = &track->encoder;
-    uint64_t depth = tprof_track_depth(track);
+    uint64_t depth = tprof_track_depth(track),
+             deepest = depth > track->scope_count ? depth : track->scope_count;
     if (word >= end || encoder->used == 0 || encoder->used >= TPROF2_CHUNK_EVENTS_SIZE ||
-        depth >= TPROF2_MAX_RESTATED || !tprof_is_in_step(timeline, position) ||
-        !tprof_reserve(&track->scopes, TPROF2_MAX_RESTATED * sizeof(uint64_t)))
+        deepest >= TPROF2_MAX_RESTATED || !tprof_is_in_step(timeline, position))
         return word;
     size_t most_words = tprof_at_most((TPROF2_CHUNK_EVENTS_SIZE - encoder->used) / USUAL_BYTES_PER_WORD + 1,
-                                      TPROF2_MAX_RESTATED - (size_t)depth);
+                                      TPROF2_MAX_RESTATED - (size_t)deepest);
     track->zones[0].start = NO_ZONE_START;
     usual_run run = {.word = word,
                      .end = word + tprof_at_most((size_t)(end - word), most_words),
                      .time = encoder->time,
                      .at = encoder->buffer + encoder->used,
                      .above = track->zones + 1 + depth,
-                     .above_scopes = tprof_open_scopes(track) + tprof_track_scope_count(track),
+                     .above_starts = track->starts + 1 + depth,
+                     .above_scopes = track->scopes + track->scope_count,
                      .origin = tprof_make_word(position->counter, 0),
                      .origin_time = position->time,
                      .factor = timeline->scale.whole << (64 - TPROF_TAG_BITS) |
@@ -246,12 +254,12 @@ const uint64_t *tprof_read_usual_words(tprof_track *track, const uint64_t *word,
                      .longest_zone = encoding->slow_frame_ns < TPROF2_MAX_TIME ? encoding->slow_frame_ns
                                                                                : TPROF2_MAX_TIME};
     read_run(&run, track);
-    encoding->event_count += run.event_count;
+    encoding->store.batch_events += run.event_count;
     track->events += run.event_count;
     encoder->used = (size_t)(run.at - encoder->buffer);
     encoder->time = run.time;
-    encoder->restating.depth = (uint64_t)(run.above - (track->zones + 1));
-    track->scopes.size = (size_t)(run.above_scopes - tprof_open_scopes(track)) * sizeof(uint64_t);
+    encoder->restating.depth = depth_of_run(&run, track);
+    track->scope_count = (uint64_t)(run.above_scopes - track->scopes);
     if (run.last)
         tprof_advance(timeline, position,
                       position->counter + tprof_counts_after(*run.last, position->counter));

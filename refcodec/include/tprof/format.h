@@ -20,12 +20,15 @@
 #define TPROF_NULL NULL
 #endif
 
+/* Under -finstrument-functions, a program's hooks may record, so nothing of ours may call them. */
 #ifdef __GNUC__
-#define TPROF_INLINE static inline __attribute__((always_inline))
+#define TPROF_NO_HOOKS __attribute__((no_instrument_function))
+#define TPROF_INLINE TPROF_NO_HOOKS static inline __attribute__((always_inline))
 #define TPROF_RESTRICT __restrict
 #define TPROF_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define TPROF_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #else
+#define TPROF_NO_HOOKS
 #define TPROF_INLINE static inline
 #define TPROF_RESTRICT
 #define TPROF_LIKELY(condition) (condition)
@@ -37,7 +40,7 @@
  * compiled by itself. */
 #if defined(__GNUC__) && !defined(__cplusplus) && __INCLUDE_LEVEL__ > 0
 #define TPROF_INLINES_ARE_EXTERN
-#define TPROF_EXTERN_INLINE extern inline __attribute__((gnu_inline, always_inline, no_instrument_function))
+#define TPROF_EXTERN_INLINE TPROF_NO_HOOKS extern inline __attribute__((gnu_inline, always_inline))
 #else
 #define TPROF_EXTERN_INLINE TPROF_INLINE
 #endif

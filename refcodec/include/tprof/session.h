@@ -19,6 +19,9 @@ TPROF_BEGIN_DECLS
 
 #define TPROF_FLUSH_PERIOD_MS 50
 
+/* A flight recorder says why it dumps, in a mark that begins like this, on the thread concerned. */
+#define TPROF_DUMP_MARK "tprof dump: "
+
 typedef enum tprof_session_format {
     TPROF_FORMAT_DEFAULT, /* what the environment's TPROF_FORMAT names, or else version 2 */
     TPROF_FORMAT_TPROF2,
@@ -35,8 +38,8 @@ typedef struct tprof_session_options {
     /* The flight recorder: keeps the last `flight_mib` MiB in memory, and dumps them. */
     unsigned flight_mib;
     uint64_t slow_frame_ns; /* dump after a frame that is longer */
-    const char *frame_name; /* "frame" by default */
-    unsigned max_dumps;     /* of slow frames; 10 by default */
+    const char *frame_name; /* "frame", in any case, by default */
+    unsigned max_dumps;     /* of slow frames, and of each handled signal; 10 by default */
 
     tprof_session_format format;
 } tprof_session_options;

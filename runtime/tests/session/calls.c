@@ -77,6 +77,21 @@ static void repeat_many_names(void)
     }
 }
 
+/* As in a large program, whose names are signatures and whose files have long paths. */
+static void use_every_site(void)
+{
+    static tprof_call_site sites[65280];
+    static char file[200], name[300];
+    memset(file, 'f', sizeof file - 1);
+    tprof_recorder *r = tprof_thread();
+    for (unsigned i = 0; i < sizeof sites / sizeof *sites; i++) {
+        sites[i] = (tprof_call_site){0, "__func__", file, i + 1};
+        r->calls->begin(r, name, (size_t)snprintf(name, sizeof name, "%0*u", i < 2 ? 299 : 100, i),
+                        &sites[i]);
+        TPROF_END(r);
+    }
+}
+
 static FILE *expected;
 
 static unsigned random_below(unsigned bound)
@@ -262,6 +277,7 @@ const scenario call_scenarios[] = {
     {"paused-scope", pause_a_scope},
     {"counts", count_as_on_a_buffer},
     {"mixture", record_a_mixture},
+    {"many-sites", use_every_site},
     {"many-names", repeat_many_names},
     {"exit", exit_inside_a_zone},
     {"no-end", forget_an_end},

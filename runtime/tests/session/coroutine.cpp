@@ -58,6 +58,8 @@ void move_a_coroutine()
     run_on_thread(resume_in_a_zone, &loading);
     tprof_scoped_span first(tprof_thread(), "moved");
     tprof_scoped_span second(std::move(first));
+    for (const char *last : {"a", "b"})
+        const tprof_scoped_span named_at_length(tprof_thread(), (std::string(300, 'x') + last).c_str());
 }
 
 } // namespace

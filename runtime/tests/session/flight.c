@@ -92,7 +92,7 @@ static void bury_a_slow_frame(void)
 static void outgrow_the_window(void)
 {
     start_with((tprof_session_options){.flight_mib = 1, .clock = set_clock(), .slow_frame_ns = 100000000});
-    TPROF_ZONE(tprof_thread(), "frame");
+    TPROF_ZONE(tprof_thread(), "Frame");
     TPROF_MARK(tprof_thread(), "forgotten");
     pass_ms(489);
     flood_the_window();

@@ -1,6 +1,7 @@
 #include "scenarios.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -67,7 +68,37 @@ static void die_after_an_earlier_plugin(void)
     raise(SIGTERM);
 }
 
+#ifdef _WIN32
+static void *save_pipe(void *pipe)
+{
+    FILE *saved = fopen("out", "wb");
+    char bytes[4096];
+    ConnectNamedPipe(pipe, NULL);
+    for (DWORD size = 0; ReadFile(pipe, bytes, sizeof bytes, &size, NULL);)
+        fwrite(bytes, 1, size, saved);
+    CHECK(fclose(saved) == 0);
+    return NULL;
+}
+
+/* The writer has work to do while the unloading thread holds the loader's lock. */
+static void unload_while_piping(void)
+{
+    HANDLE pipe =
+        CreateNamedPipeA(getenv("TPROF_OUTPUT"), PIPE_ACCESS_INBOUND, PIPE_TYPE_BYTE, 1, 0, 4096, 0, NULL);
+    pthread_t reader = spawn(save_pipe, pipe);
+    void *plugin = load_and_work(NULL);
+    Sleep(200);
+    for (int i = 0; i < 5000; i++)
+        UNLOAD(load_and_work(NULL));
+    unload(plugin);
+    pthread_join(reader, NULL);
+}
+#endif
+
 const scenario plugin_scenarios[] = {
+#ifdef _WIN32
+    {"unload-while-piping", unload_while_piping},
+#endif
     {"host", record_around_a_plugin},
     {"reload", reload_a_plugin},
     {"plugin-first", die_after_an_earlier_plugin},

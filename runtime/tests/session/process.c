@@ -1,11 +1,14 @@
 #include "scenarios.h"
 
+#include <dirent.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 static void wait_for_child(pid_t child)
@@ -127,7 +130,81 @@ static void record_to_a_small_disk(void)
     stop_and_report();
 }
 
+static pid_t fork_in_a_scope(void)
+{
+    TPROF_ZONE(tprof_thread(), "spawn");
+    return fork();
+}
+
+static void return_through_a_zone_and_exec(void)
+{
+    pid_t child = fork_in_a_scope();
+    if (child == 0)
+        execl("/bin/true", "true", (char *)NULL);
+    wait_for_child(child);
+}
+
+/* Real time is only for those who may have it. */
+static void record_first_on_a_pinned_thread(void)
+{
+    cpu_set_t all, one;
+    CHECK(sched_getaffinity(0, sizeof all, &all) == 0);
+    CPU_ZERO(&one);
+    CPU_SET((size_t)sched_getcpu(), &one);
+    CHECK(sched_setaffinity(0, sizeof one, &one) == 0);
+    sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){.sched_priority = 1});
+    TPROF_MARK(tprof_thread(), "pinned");
+    DIR *threads = opendir("/proc/self/task");
+    int free_threads = 0;
+    for (const struct dirent *entry; threads && (entry = readdir(threads)) != NULL;) {
+        pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
+        free_threads += thread > 0 && thread != getpid() &&
+                        sched_getaffinity(thread, sizeof one, &one) == 0 && CPU_EQUAL(&one, &all) &&
+                        sched_getscheduler(thread) == SCHED_OTHER;
+    }
+    CHECK(threads && closedir(threads) == 0 && free_threads == 1);
+}
+
+static ucontext_t scheduler, fibers[2];
+
+static void run_quick_fiber(void)
+{
+    TPROF_ZONE(tprof_thread(), "quick");
+    swapcontext(&fibers[0], &scheduler);
+}
+
+static void run_slow_fiber(void)
+{
+    TPROF_ZONE(tprof_thread(), "slow");
+    {
+        TPROF_ZONE(tprof_thread(), arguments[0]);
+        swapcontext(&fibers[1], &scheduler);
+    }
+    pass_ms(100);
+}
+
+/* With a second argument, the starts are written before it shows that the scopes cross. */
+static void cross_two_fibers(void)
+{
+    static char stacks[2][256 << 10];
+    start_with((tprof_session_options){.clock = set_clock()});
+    for (volatile int i = 0; i < 2; i++) {
+        getcontext(&fibers[i]);
+        fibers[i].uc_stack = (stack_t){.ss_sp = stacks[i], .ss_size = sizeof stacks[i]};
+        fibers[i].uc_link = &scheduler;
+        makecontext(&fibers[i], i == 0 ? run_quick_fiber : run_slow_fiber, 0);
+    }
+    for (volatile int turn = 0; turn < 4; turn++) {
+        pass_ms(1);
+        swapcontext(&scheduler, &fibers[turn % 2]);
+        CHECK(!arguments[1] || tprof_session_flush() == 0);
+    }
+}
+
 const scenario process_scenarios[] = {
+    {"fork-exec", return_through_a_zone_and_exec},
+    {"pinned", record_first_on_a_pinned_thread},
+    {"fibers", cross_two_fibers},
     {"fork", fork_inside_a_zone},
     {"daemon", become_a_daemon},
     {"worker", fork_a_worker},

@@ -18,7 +18,9 @@ WINE = os.environ.get("TPROF_WINE")
 IS_SANITIZED = "TPROF_SCENARIOS" in os.environ and not WINE
 posix_only = pytest.mark.skipif(bool(WINE), reason="Windows has no such thing")
 unsanitized = pytest.mark.skipif(IS_SANITIZED, reason="a sanitizer takes this over, or has no such build")
+native_only = pytest.mark.skipif("TPROF_SCENARIOS" in os.environ, reason="it builds its own programs")
 
+DUMP_MARK = "tprof dump: "
 Event = namedtuple("Event", "thread time kind name file line numbers")
 Zone = namedtuple("Zone", "thread name level start duration")
 NAMED = {"zone_start", "span", "int", "uint", "float", "double", "mark", "thread_name"}
@@ -53,7 +55,10 @@ class Capture:
             while stack:
                 self.end_zone(stack, last[thread])
         self.names = [zone.name for zone in self.zones]
-        self.marks = [event.name for event in self.of_kind("mark")]
+        marks = self.of_kind("mark")
+        self.marks = [mark.name for mark in marks if not mark.name.startswith(DUMP_MARK)]
+        self.causes = [(mark.thread, mark.name.removeprefix(DUMP_MARK)) for mark in marks
+                       if mark.name.startswith(DUMP_MARK)]
 
     def end_zone(self, stack, end):
         start = stack.pop()

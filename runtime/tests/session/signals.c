@@ -1,11 +1,13 @@
 #include "scenarios.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -27,7 +29,8 @@ static void handle(int number, void (*handler)(int), struct sigaction *earlier)
 /* A small ring, so that signals also land in the session's slow paths. */
 static void record_under_a_timer(void)
 {
-    start_with((tprof_session_options){.thread_buffer_size = 16 << 10});
+    start_with((tprof_session_options){.thread_buffer_size = 16 << 10,
+                                       .flight_mib = getenv("TPROF_FLIGHT_MIB") != NULL});
     TPROF_MARK(tprof_thread(), "started");
     handle(SIGALRM, record_in_handler, NULL);
     CHECK(setitimer(ITIMER_REAL, &(struct itimerval){{0, 50}, {0, 50}}, NULL) == 0);
@@ -116,7 +119,7 @@ static uint64_t read_clock_or_raise(void *is_armed)
     return 0;
 }
 
-/* A flush reads the clock while it has the writer. */
+/* A flush reads the clock while it has the writer. Signals wait for that, unless the output is a pipe. */
 static void exit_from_inside_a_flush(void)
 {
     static bool is_armed;
@@ -127,7 +130,43 @@ static void exit_from_inside_a_flush(void)
     tprof_session_flush();
 }
 
+static void report_and_die(int number)
+{
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* Slow frames and handled signals each use up their dumps first. */
+static void crash_after_many_dumps(void)
+{
+    handle(SIGTERM, count_signal, NULL);
+    handle(SIGSEGV, report_and_die, NULL);
+    start_with(
+        (tprof_session_options){.flight_mib = 1, .clock = set_clock(), .slow_frame_ns = 1, .max_dumps = 1});
+    for (int i = 0; i < 3; i++) {
+        TPROF_BEGIN(tprof_thread(), "frame");
+        pass_ms(30);
+        TPROF_END(tprof_thread());
+        CHECK(tprof_session_flush() == 0 && raise(SIGTERM) == 0);
+    }
+    raise(SIGSEGV);
+}
+
+/* The allocator aborts while it holds its lock, which a translated strerror would want. */
+static void fail_to_dump_inside_malloc(void)
+{
+    setlocale(LC_ALL, "");
+    record_numbered(20000);
+    CHECK(setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, 1000}) == 0);
+    char *volatile twice = malloc(4000), *volatile after = malloc(4000);
+    for (int i = 0; i < 2; i++)
+        free(twice); /* NOLINT(clang-analyzer-unix.Malloc) */
+    free(after);
+}
+
 const scenario signal_scenarios[] = {
+    {"crash-late", crash_after_many_dumps},
+    {"dump-in-malloc", fail_to_dump_inside_malloc},
     {"restored-handler", die_after_restoring_a_handler},
     {"small-stack", handle_on_a_small_stack},
     {"exit-inside", exit_from_inside_a_flush},

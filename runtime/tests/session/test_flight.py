@@ -1,5 +1,6 @@
 """The flight recorder."""
 
+import re
 import signal
 
 import pytest
@@ -10,7 +11,7 @@ MS = 10**6
 
 
 def test_a_dump_restates_open_zones_and_thread_names(scenarios):
-    assert "cannot dump to missing/file" in scenarios.run("flight")
+    assert re.search(r"cannot dump to .*missing.file: No such", scenarios.run("flight"))
     assert scenarios.files() == ["named", "out", "out.2"]
     assert 0.7 < scenarios.output.stat().st_size / 2**20 < 1.3
     capture = scenarios.capture()
@@ -19,6 +20,7 @@ def test_a_dump_restates_open_zones_and_thread_names(scenarios):
     names = {event.thread: event.name for event in capture.of_kind("thread_name")}
     assert {(names[zone.thread], zone.name, zone.duration) for zone in capture.zones if zone.level < 3} == {
         ("idle", "asleep", 5 * MS), ("busy", "outer", 5 * MS), ("busy", "inner", 5 * MS)}
+    assert [(names[thread], cause) for thread, cause in capture.causes] == [("busy", "a call of tprof_session_dump")]
 
 
 @pytest.mark.parametrize("version", ["tprof2", "despiker"])
@@ -45,7 +47,9 @@ def test_slow_frames_are_dumped_up_to_a_limit(scenarios):
 def test_frame_boundaries_make_slow_frames_too(scenarios):
     assert scenarios.run("flight-boundaries") == ""
     assert scenarios.files() == ["out"]
-    assert [event.time // MS for event in scenarios.capture().events] == [100, 120, 141]
+    capture = scenarios.capture()
+    assert [event.time // MS for event in capture.of_kind("frame")] == [100, 120, 141]
+    assert capture.causes == [(0, "a frame of 21 ms")]
 
 
 def test_what_follows_a_slow_frame_does_not_push_it_out(scenarios):
@@ -57,17 +61,18 @@ def test_a_slow_frame_that_outgrows_the_window_has_its_true_length(scenarios):
     scenarios.run("flight-outgrown")
     capture = scenarios.capture()
     assert "forgotten" not in capture.marks
-    assert [(zone.name, zone.duration) for zone in capture.zones] == [("frame", 500 * MS)]
+    assert [(zone.name, zone.duration) for zone in capture.zones] == [("Frame", 500 * MS)]
     scenarios.run("flight-outgrown", TPROF_FORMAT="despiker")
     rows = scenarios.version_1("zones")
-    assert [row["duration_ns"] for row in rows if row["name"] == "frame"] == [500 * MS]
+    assert [row["duration_ns"] for row in rows if row["name"] == "Frame"] == [500 * MS]
 
 
 @unsanitized
 @pytest.mark.parametrize("how, cause", [
     ("fault", signal.SIGSEGV), ("abort", signal.SIGABRT), ("wait", signal.SIGINT),
     pytest.param("overflow", signal.SIGSEGV, marks=pytest.mark.skipif(bool(WINE), reason="Wine cannot")),
-    pytest.param("wait", signal.SIGTERM, marks=posix_only)])
+    *(pytest.param("wait", getattr(signal, f"SIG{name}"), marks=posix_only)
+      for name in "TERM HUP QUIT PIPE ALRM XCPU XFSZ SYS USR1".split())])
 def test_a_dying_program_leaves_a_dump_and_still_dies(scenarios, how, cause):
     process = scenarios.start("die", how, TPROF_FLIGHT_MIB="1", TPROF_SLOW_FRAME_MS="1000")
     if how == "wait":
@@ -80,6 +85,29 @@ def test_a_dying_program_leaves_a_dump_and_still_dies(scenarios, how, cause):
         scenarios.finish(process, None if WINE else -cause)
     capture = scenarios.capture()
     assert scenarios.files() == ["out"] and capture.is_whole and capture.names[-1] == "dying"
+    ((thread, said),) = capture.causes
+    assert (WINE or said == cause.name) and (how == "wait" or thread == capture.zones[-1].thread)
+
+
+@posix_only
+@unsanitized
+def test_a_crash_is_dumped_however_many_dumps_came_before(scenarios):
+    scenarios.run("crash-late", status=-signal.SIGSEGV)
+    causes = [scenarios.capture(file).causes[-1][1] for file in scenarios.files()]
+    assert causes == ["a frame of 30 ms", "SIGTERM", "SIGSEGV"]
+
+
+@posix_only
+@unsanitized
+def test_a_dump_that_fails_inside_the_allocator_lets_the_program_die(scenarios):
+    errors = scenarios.run("dump-in-malloc", status=-signal.SIGABRT, TPROF_FLIGHT_MIB="1", LC_ALL="C.UTF-8")
+    assert re.search("cannot dump to .*: File too large", errors)
+
+
+@posix_only
+def test_a_signal_that_the_program_uses_makes_no_dump(scenarios):
+    scenarios.run("timer", TPROF_FLIGHT_MIB="1")
+    assert scenarios.files() == ["out"] and scenarios.capture().causes == [(0, "the end of the session")]
 
 
 @posix_only

@@ -1,6 +1,7 @@
-"""A new run replaces the named file, and within a run nothing overwrites anything."""
+"""A recorder never deletes or overwrites a capture."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -16,17 +17,6 @@ FEW = numbered(3)
 FLIGHT = {"TPROF_FLIGHT_MIB": "1"}
 
 
-@pytest.fixture
-def labelled(scenarios):
-    """Skips the test where the file system keeps no labels."""
-    try:
-        os.setxattr(scenarios.folder, "user.probe", b"")
-    except OSError:
-        pytest.skip("no extended attributes")
-    if WINE:
-        pytest.skip("Wine has no alternate data streams")
-
-
 def plugin(scenarios, kind):
     return scenarios.programs / f"session_plugin_{kind}.{'dll' if WINE else 'so'}"
 
@@ -34,42 +24,37 @@ def plugin(scenarios, kind):
 @pytest.mark.parametrize("name, settings, expected", [
     ("helper", {}, [["parent"], FEW]),
     ("read-then-helper", {}, [["before", "after"], FEW]),
-    ("helpers-first", {}, [FEW, ["parent"], FEW]),
+    ("helpers-first", {}, [["parent"], FEW, FEW]),
+    ("by-name-after-helper", {"TPROF_OUTPUT": ""}, [["parent"], FEW]),
     ("dump-then-helper", FLIGHT, [["parent"], FEW]),
-    pytest.param("exec", {}, [["before"], FEW], marks=posix_only),
+    pytest.param("exec", {}, [FEW, ["before"]], marks=posix_only),
+    pytest.param("exec", FLIGHT, [FEW, ["before"]], marks=posix_only),
     pytest.param("fork", {}, [["forking", "parent"], ["child"]], marks=posix_only),
     pytest.param("fork", FLIGHT, [["forking", "parent"], ["child"]], marks=posix_only),
     pytest.param("daemon", {}, [["before"], ["after"]], marks=posix_only),
     pytest.param("daemon", FLIGHT, [["before"], ["after"]], marks=posix_only),
-    pytest.param("exec", FLIGHT, [["before"], FEW], marks=posix_only),
+    pytest.param("fork-exec", {}, [["spawn"]], marks=posix_only),
 ])
-def test_each_recorder_of_a_run_gets_a_file_and_says_so(scenarios, name, settings, expected):
-    scenarios.output.write_bytes(b"an earlier run's")
+def test_each_recorder_gets_a_file_and_says_so(scenarios, name, settings, expected):
     errors = scenarios.run(name, **settings)
     first, *others = scenarios.contents()
     assert first == expected[0] and sorted(others) == sorted(expected[1:])
-    for file in scenarios.files()[1:]:
-        assert errors.count(f"{file}\n") == 1
-    assert "stray" not in errors
-
-
-def test_the_rule_holds_for_programs_that_name_the_file_themselves(scenarios, labelled):
-    scenarios.run("by-name-after-helper", TPROF_OUTPUT="")
-    assert scenarios.contents() == [FEW, ["parent"]]
+    assert sorted(re.findall(r"(out\.[-\d]+)\n", errors)) == scenarios.files()[1:] and "stray" not in errors
 
 
 @posix_only
-def test_a_helper_that_outlives_the_program_keeps_off_its_file(scenarios):
+def test_a_helper_that_outlives_the_program_keeps_its_capture(scenarios):
     process = scenarios.start("outlived")
     process.wait()
     scenarios.finish(process)
-    assert scenarios.contents() == [["parent"], FEW]
+    assert scenarios.contents() == [FEW, ["parent"]]
 
 
-@posix_only
-def test_what_an_exec_may_have_cut_off_is_told(scenarios, labelled):
-    assert "ends at an exec" in scenarios.run("exec")
-    assert not scenarios.capture().is_whole
+@pytest.mark.parametrize("settings", [{}, FLIGHT])
+def test_runs_that_overlap_in_any_way_all_keep_their_captures(scenarios, settings):
+    for process in [scenarios.start("few", **settings) for _ in range(12)]:
+        scenarios.finish(process)
+    assert scenarios.contents() == [FEW] * 12
 
 
 @posix_only
@@ -93,7 +78,6 @@ def test_a_flight_recorder_saves_its_window_at_each_fork(scenarios):
 
 @posix_only
 def test_a_flight_recorder_that_ends_unawares_leaves_an_empty_file(scenarios):
-    scenarios.output.write_bytes(b"an earlier run's")
     scenarios.run("_exit", **FLIGHT)
     assert scenarios.output.read_bytes() == b""
 
@@ -144,6 +128,12 @@ def test_a_signal_is_not_passed_to_a_plugin_that_has_gone(scenarios, kind, how, 
     assert scenarios.contents() == [["plugin"] * 2, ["host"]]
 
 
+@pytest.mark.skipif(not WINE, reason="only Windows has a loader's lock")
+def test_a_plugin_that_writes_to_a_pipe_can_be_unloaded(scenarios):
+    scenarios.run("unload-while-piping", plugin(scenarios, "archive"), TPROF_OUTPUT=rf"\\.\pipe\{os.getpid()}")
+    assert scenarios.capture().names == ["plugin"] * 10002
+
+
 @posix_only
 @pytest.mark.parametrize("settings", [{}, {"TPROF_OUTPUT": "-"}, FLIGHT])
 def test_closing_every_descriptor_harms_neither_file(scenarios, settings):
@@ -152,29 +142,31 @@ def test_closing_every_descriptor_harms_neither_file(scenarios, settings):
     assert scenarios.capture().marks == ["before", "after"]
 
 
-@pytest.mark.parametrize("settings, left", [({}, ["out"]), (FLIGHT, ["out"]),
-                                            ({**FLIGHT, "TPROF_SLOW_FRAME_MS": "1000"}, [])])
-def test_an_earlier_runs_files_go_and_the_users_stay(scenarios, labelled, settings, left):
-    scenarios.run("three-dumps", TPROF_OUTPUT="out.7", **FLIGHT)
-    scenarios.run("helper")
+@pytest.mark.parametrize("settings", [{}, FLIGHT, {**FLIGHT, "TPROF_SLOW_FRAME_MS": "1000"}])
+def test_a_new_run_keeps_every_older_file(scenarios, settings):
     scenarios.run("three-dumps", **FLIGHT)
-    (scenarios.folder / "out.3").rename(scenarios.folder / "out.9")
-    shutil.copy(scenarios.folder / "out.2", scenarios.folder / "out.8")
-    scenarios.run("few", **settings)
-    assert scenarios.files() == [*left, "out.7", "out.7.2", "out.7.3", "out.8", "out.9"]
+    (scenarios.folder / "out.3").write_text("the user's")
+    older = {path.read_bytes() for path in scenarios.folder.iterdir()}
+    assert scenarios.run("few", **settings).count("is now in") == 1
+    assert older <= {path.read_bytes() for path in scenarios.folder.iterdir()}
 
 
-def test_dumps_skip_a_file_that_is_not_known_to_be_ours(scenarios):
+@posix_only
+def test_a_link_and_its_files_permissions_stay(scenarios):
+    private = scenarios.folder / "private"
+    private.write_text("older")
+    private.chmod(0o600)
+    scenarios.output.symlink_to("private")
+    scenarios.run("few")
+    assert scenarios.output.is_symlink() and scenarios.capture("private").names == FEW
+    assert [(scenarios.folder / file).stat().st_mode & 0o777 for file in scenarios.files()] == [0o600] * 3
+
+
+def test_dumps_skip_a_file_that_is_there(scenarios):
     (scenarios.folder / "out.2").write_text("the user's")
-    assert "out.2 is not from this run" in scenarios.run("three-dumps", **FLIGHT)
+    assert "out.2 is not from this session" in scenarios.run("three-dumps", **FLIGHT)
     assert scenarios.files() == ["out", "out.2", "out.3", "out.4"]
     assert (scenarios.folder / "out.2").read_text() == "the user's"
-
-
-def test_runs_in_quick_succession_each_replace_the_file(scenarios):
-    for _ in range(5):
-        assert scenarios.run("few") == ""
-    assert scenarios.files() == ["out"]
 
 
 def test_a_path_may_have_any_characters(scenarios):

@@ -18,7 +18,6 @@ MS = 10**6
 @pytest.mark.parametrize("settings", [{}, {"TPROF_OUTPUT": "-"}, {"TPROF_CLOCK": "monotonic"},
                                       {"TPROF_FLIGHT_MIB": "1"}, {"TPROF_FORMAT": "tprof2"}])
 def test_the_environment_starts_a_session(scenarios, settings):
-    scenarios.output.write_bytes(b"an older and longer file" * 100)
     before = time.time_ns()
     assert scenarios.run("few", **settings) == ""
     capture = scenarios.capture()
@@ -56,7 +55,7 @@ def test_each_kind_of_event_is_kept_whole(scenarios, root):
         ("float", struct.pack(">f", 0.5).hex())]
     assert capture.marks == ["x" * 65536]
     literal = 'joined "literal"'
-    assert capture.names == ["record_each_kind", literal, "even", literal, "odd", "x" * 255, "?", "cut"]
+    assert capture.names == ["record_each_kind", literal, "even", literal, "odd", "x" * 65536, "?", "cut"]
     first, second = (int(event.numbers[0]) for event in capture.of_kind("frame"))
     assert first < second or (WINE and first == second)
     placed = [event for event in capture.events if event.file]
@@ -66,7 +65,7 @@ def test_each_kind_of_event_is_kept_whole(scenarios, root):
 
 
 def test_version_1_gets_each_kind_narrowed_and_counted(scenarios):
-    assert "4 values or names were narrowed" in scenarios.run("each-kind", TPROF_FORMAT="despiker")
+    assert "5 values or names were narrowed" in scenarios.run("each-kind", TPROF_FORMAT="despiker")
     values = {row["name"]: row["value"] for row in scenarios.version_1("vars")}
     assert values == pytest.approx({"int": -5e9, "uint": 2**64, "double": 0.1, "float": 0.5})
     data = scenarios.output.read_bytes()
@@ -87,7 +86,7 @@ def test_a_thread_has_the_counts_that_a_recorder_on_a_buffer_would(scenarios):
 @posix_only
 @unsanitized
 def test_exit_handlers_that_a_signal_runs_inside_the_session_do_not_hang(scenarios):
-    assert "last moments are missing" in scenarios.run("exit-inside", status=signal.SIGUSR1)
+    assert "last moments are missing" in scenarios.run("exit-inside", status=signal.SIGUSR1, TPROF_OUTPUT="-")
 
 
 def test_a_scope_ends_the_zone_at_its_level(scenarios):
@@ -173,18 +172,44 @@ def test_zones_that_end_on_another_thread_are_reported_and_spoil_no_frame(scenar
 
 @posix_only
 def test_a_coroutine_carries_a_zone_and_a_span_to_another_thread(scenarios):
-    assert "stray ends: 1; zones left open: 1" in scenarios.run("coroutine")
+    assert scenarios.run("coroutine") == ""
     capture = scenarios.capture()
-    assert [(zone.thread, zone.name, zone.duration // MS) for zone in capture.zones] == [
-        (0, "held", 1), (0, "worker", 2), (1, "worker", 2)]
-    assert [(event.name, int(*event.numbers) // MS) for event in capture.of_kind("span")] == [
-        ("a span with a temporary name", 2), ("moved", 0)]
+    assert [(zone.thread, zone.duration // MS) for zone in capture.zones if zone.name == "worker"] == [
+        (0, 2), (1, 2)]
+    spans = [(event.name, int(*event.numbers) // MS) for event in capture.of_kind("span")]
+    assert spans[:2] == [("held", 2), ("a span with a temporary name", 2)] and spans[4:] == [("moved", 0)]
+    assert spans[2] != spans[3] and all(name.startswith("x" * 240) for name, _ in spans[2:4])
+
+
+@posix_only
+@unsanitized
+@pytest.mark.parametrize("flushing", [[], ["flushing"]])
+def test_scopes_that_cross_keep_their_starts_and_ends(scenarios, flushing):
+    assert scenarios.run("fibers", "inner", *flushing) == ""
+    capture = scenarios.capture()
+    assert [(span.name, (span.time - int(*span.numbers)) // MS, span.time // MS)
+            for span in capture.of_kind("span")] == [("inner", 2, 4), ("slow", 2, 104)]
+    assert capture.zones[-1] == (0, "quick", 1, MS, 2 * MS)
+
+
+@posix_only
+@unsanitized
+def test_the_writer_is_neither_pinned_nor_real_time(scenarios):
+    scenarios.run("pinned")
+
+
+@unsanitized
+def test_each_of_65279_sites_has_its_whole_name_and_its_line(scenarios):
+    assert scenarios.run("many-sites") == ""
+    starts = scenarios.capture().of_kind("zone_start")
+    assert [(int(start.name), start.line) for start in starts] == [(i, (i + 1) % 65280) for i in range(65280)]
 
 
 def test_a_span_ends_on_another_thread(scenarios):
     assert scenarios.run("span") == ""
     (span,) = scenarios.capture().events
     assert (span.name, span.time, span.numbers) == ("load level", 5003 * MS, [str(5001 * MS)])
+    scenarios.output.unlink()
     assert scenarios.run("span", TPROF_FORMAT="despiker") == ""
     assert re.search(rb"(?s)tprof:span=load level.*duration_s.*duration_ns", scenarios.output.read_bytes())
 

@@ -19,7 +19,7 @@
 #else
 /* A static variable in an inline function would be a unique symbol, and keep a plugin from being unloaded. */
 extern "C++" { /* even if the program includes us inside extern "C" */
-template <typename Place> static inline tprof_call_site *tprof_site_at()
+template <typename Place> TPROF_NO_HOOKS static inline tprof_call_site *tprof_site_at()
 {
     static tprof_call_site site = {0, Place::spelling(), Place::file(), Place::line()};
     return &site;
@@ -27,7 +27,7 @@ template <typename Place> static inline tprof_call_site *tprof_site_at()
 }
 
 /* clang-format off */
-#define TPROF_SITE_OF(...) [] { \
+#define TPROF_SITE_OF(...) []() TPROF_NO_HOOKS { \
         struct tprof_place { \
             static constexpr const char *spelling() { return #__VA_ARGS__; } \
             static constexpr const char *file() { return __FILE__; } \
@@ -132,10 +132,10 @@ TPROF_EXTERN_INLINE void tprof_leave_scope(const tprof_begun_scope *begun)
 class tprof_scope
 {
   public:
-    explicit tprof_scope(tprof_begun_scope begun) : begun_(begun)
+    TPROF_NO_HOOKS explicit tprof_scope(tprof_begun_scope begun) : begun_(begun)
     {
     }
-    ~tprof_scope()
+    TPROF_NO_HOOKS ~tprof_scope()
     {
         tprof_leave_scope(&begun_);
     }
@@ -149,33 +149,49 @@ class tprof_scope
 class tprof_scoped_span
 {
   public:
-    tprof_scoped_span(tprof_recorder *recorder, const char *name, tprof_call_site *site = nullptr)
+    TPROF_NO_HOOKS tprof_scoped_span(tprof_recorder *recorder, const char *name,
+                                     tprof_call_site *site = nullptr)
         : recorder_(recorder), site_(site), span_()
     {
         size_t size = 0;
-        for (; recorder && name && name[size] && size < sizeof name_ - 1; size++)
-            name_[size] = name[size];
-        name_[size] = '\0';
+        uint32_t hash = 0;
+        for (; recorder && name && name[size]; size++) {
+            name_[size < TPROF_MAX_NAME ? size : TPROF_MAX_NAME] = name[size];
+            hash = hash * 65599U + static_cast<unsigned char>(name[size]);
+        }
+        name_[size > TPROF_MAX_NAME ? end_in(hash) : size] = '\0';
         span_ = tprof_span_begin(recorder);
     }
     /* NOLINTNEXTLINE(performance-move-constructor-init): every member is plain data */
-    tprof_scoped_span(tprof_scoped_span &&other) noexcept : tprof_scoped_span(other)
+    TPROF_NO_HOOKS tprof_scoped_span(tprof_scoped_span &&other) noexcept : tprof_scoped_span(other)
     {
         other.span_.has_begun = false;
     }
-    ~tprof_scoped_span()
+    TPROF_NO_HOOKS ~tprof_scoped_span()
     {
         tprof_inline_span_end(recorder_, name_, site_, span_);
     }
     tprof_scoped_span &operator=(const tprof_scoped_span &) = delete;
 
   private:
-    tprof_scoped_span(const tprof_scoped_span &) = default;
+    TPROF_NO_HOOKS tprof_scoped_span(const tprof_scoped_span &) = default;
+
+    /* A name that does not fit ends in a hash, so that it stays apart from others. Returns the size. */
+    TPROF_NO_HOOKS size_t end_in(uint32_t hash)
+    {
+        size_t size = TPROF_MAX_NAME - 9;
+        while (size > 0 && (name_[size] & 0xc0) == 0x80)
+            size--;
+        name_[size++] = '#';
+        for (int shift = 28; shift >= 0; shift -= 4)
+            name_[size++] = "0123456789abcdef"[hash >> shift & 15];
+        return size;
+    }
 
     tprof_recorder *recorder_;
     tprof_call_site *site_;
     tprof_span span_;
-    char name_[TPROF_MAX_NAME + 2]; /* one byte more than is kept shows whether the cut parts a character */
+    char name_[TPROF_MAX_NAME + 1];
 };
 
 extern "C++" {
@@ -206,6 +222,7 @@ TPROF_EXTERN_INLINE void tprof_inline_real(tprof_recorder *recorder, const char 
     _Generic(+(__VA_ARGS__), float : tprof_inline_float, default : tprof_inline_double)
 #endif
 #define TPROF_DECLARE_SCOPE(variable, begun)                                                                 \
+    TPROF_FORBID_JUMPS_PAST(variable)                                                                        \
     __attribute__((cleanup(tprof_leave_scope), unused)) const tprof_begun_scope variable = begun
 #endif
 

@@ -25,6 +25,17 @@
         &tprof_place;                                                                                        \
     })
 
+/* After a goto or a case that skips a variable, GCC would still run its cleanup, on garbage. It does refuse a
+ * jump past a type of variable size, as Clang and C++ refuse both. -Wvla is another warning to keep out. */
+#if defined(TPROF_INLINES_ARE_EXTERN) && !defined(__clang__)
+#define TPROF_FORBID_JUMPS_PAST(variable)                                                                    \
+    __extension__ typedef struct {                                                                           \
+        char tprof_any[((void)0, 1)];                                                                        \
+    } tprof_put_braces_around_##variable __attribute__((unused));
+#else
+#define TPROF_FORBID_JUMPS_PAST(variable)
+#endif
+
 /* Where this source file finds the result of tprof_thread. Each file asks the library for the place, so that
  * it exports no variable that two copies of it might share. */
 #define TPROF_RESULT_UNKNOWN 1
