@@ -12,7 +12,10 @@
 #include "zone_stack.h"
 
 #define MAX_DEPTH 1000000
-#define MAX_THREADS 65536
+#define MAX_THREADS 100000000
+
+/* A capture with more threads than this probably starts one for each job, and most of them have ended. */
+#define USUAL_THREADS 1024
 
 #define ALL_THREADS (-1)
 #define NO_END UINT64_MAX
@@ -65,6 +68,12 @@ typedef struct capture_thread {
 static inline bool has_own_id(const capture_thread *thread)
 {
     return thread->os_id != 0 && thread->os_id - thread->index > 1;
+}
+
+/* Whether a writer should put out what it holds of a thread with so many zones open, and free that. */
+static inline bool may_have_ended(const capture_thread *thread, uint64_t depth)
+{
+    return thread->index >= USUAL_THREADS && depth == 0;
 }
 
 typedef struct capture_site {

@@ -28,11 +28,12 @@ typedef struct zone_stack {
     uint64_t spent; /* the self times of all closed zones: with none open, the thread's active time */
 } zone_stack;
 
-static inline void zone_stack_make_room(zone_stack *stack)
+/* Makes room for a zone to start inside `depth` others. */
+static inline void zone_stack_reserve(zone_stack *stack, size_t depth)
 {
-    if (__builtin_expect(stack->depth + 2 > stack->capacity, 0)) {
+    if (__builtin_expect(depth + 2 > stack->capacity, 0)) {
         size_t capacity = stack->capacity; /* a stack whose address is not taken can stay in registers */
-        stack->zones = grow_array(stack->zones, &capacity, stack->depth + 2, sizeof *stack->zones);
+        stack->zones = grow_array(stack->zones, &capacity, depth + 2, sizeof *stack->zones);
         stack->capacity = capacity;
         stack->zones[0] = (open_zone){.key = NO_NAME};
     }
@@ -48,7 +49,7 @@ static inline void zone_stack_push_within(zone_stack *stack, const capture_event
 
 static inline void zone_stack_push(zone_stack *stack, const capture_event *start, uint32_t key)
 {
-    zone_stack_make_room(stack);
+    zone_stack_reserve(stack, stack->depth);
     zone_stack_push_within(stack, start, key, 0);
 }
 
@@ -66,6 +67,15 @@ static inline closed_zone zone_stack_pop(zone_stack *stack, const capture_event 
                          .parent_key = top[-1].key,
                          .level = (uint32_t)stack->depth--,
                          .flags = top->flags | end->flags};
+}
+
+/* Call after a batch, so that a thread that has ended holds no memory. */
+static inline void zone_stack_trim(zone_stack *stack)
+{
+    if (stack->depth == 0) {
+        free(stack->zones);
+        *stack = (zone_stack){.spent = stack->spent};
+    }
 }
 
 /* It has level 0, and no self time. */

@@ -220,7 +220,7 @@ static void print_outside(output *out, const frames_view *view)
     frame *stalls = stalls_outside_frames(view->frames, &count);
     for (size_t i = 0; i < count; i++) {
         bool is_stop = stalls[i].flags != 0;
-        if (i >= MOST_FINDINGS && !is_stop)
+        if (i >= (is_stop ? MOST_THREADS_IN_TEXT : MOST_FINDINGS))
             continue;
         output_text(out, "Outside the frames, ");
         output_thread(out, view->whole, stalls[i].thread);
@@ -241,9 +241,12 @@ void print_frames_text(const frames_view *view)
     frame_analysis *frames = view->frames;
     print_summary(out, frames);
     print_findings(out, frames);
+    size_t unfinished = 0;
     for (size_t i = 0; i < frames->thread_count; i++)
-        if (unfinished_frame(&frames->threads[i]) != NULL)
+        if (unfinished_frame(&frames->threads[i]) != NULL && ++unfinished <= MOST_THREADS_IN_TEXT)
             print_unfinished(out, view, unfinished_frame(&frames->threads[i]));
+    if (unfinished > MOST_THREADS_IN_TEXT)
+        output_format(out, "--table=unfinished has all %zu unfinished frames.\n", unfinished);
     print_outside(out, view);
     for (size_t i = 0; i < frames->worst_count; i++) {
         const frame *slow = frames->worst[i];

@@ -7,6 +7,9 @@
 
 #include <tprof/listing.h>
 
+/* Text lists only so many threads, unless more are asked for. */
+enum { MOST_THREADS_IN_TEXT = 100 };
+
 /* cells.c: how the analysing commands print a share, a variable, a name or a thread. */
 
 void table_percent(table *rows, double percent);
@@ -99,7 +102,8 @@ void begin_zone_table(zone_table *zones);
 void print_zone_rows(zone_table *zones, const ranked *pools, size_t count, uint64_t active,
                      uint64_t frame_number);
 
-void print_thread_table(const capture *whole, const statistics *stats, table_format format);
+/* Of more than `most` threads it has the most active, and says so in text. */
+void print_thread_table(const capture *whole, const statistics *stats, table_format format, size_t most);
 void print_variable_table(statistics *stats, table_format format);
 
 #endif

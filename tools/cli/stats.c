@@ -155,7 +155,7 @@ static void print_tables(stats_run *run, const capture *whole)
         print_zones(run);
     if (run->chosen == TABLE_THREADS || shows_all) {
         output_text(standard_output(), gap);
-        print_thread_table(whole, &run->stats, format);
+        print_thread_table(whole, &run->stats, format, shows_all ? MOST_THREADS_IN_TEXT : SIZE_MAX);
     }
     if (run->chosen == TABLE_VARIABLES || (shows_all && run->stats.variable_count > 0)) {
         output_text(standard_output(), gap);

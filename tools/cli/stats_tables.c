@@ -183,13 +183,36 @@ static void print_thread_row(table *rows, const capture *whole, unsigned index, 
         table_thread_name(rows, whole, index);
 }
 
-void print_thread_table(const capture *whole, const statistics *stats, table_format format)
+static const thread_summary *summary_of(const statistics *stats, size_t thread)
 {
     static const thread_summary idle;
+    return thread < stats->thread_count ? &stats->threads[thread] : &idle;
+}
+
+static void print_thread_rows(table *rows, const capture *whole, const statistics *stats, size_t most)
+{
+    ranked *threads = allocate(whole->thread_count, sizeof *threads);
+    size_t count = 0;
+    for (uint32_t i = 0; i < whole->thread_count; i++)
+        if (whole->threads[i] != NULL)
+            threads[count++] =
+                (ranked){0, i, summary_of(stats, i)->active, name_of(stats->names, EMPTY_NAME)};
+    if (count > most)
+        sort_ranked(threads, count);
+    for (size_t i = 0; i < count && i < most; i++)
+        print_thread_row(rows, whole, threads[i].index, summary_of(stats, threads[i].index));
+    if (count > most)
+        output_format(rows->out, "These are the %zu most active threads. --table=threads has all %zu.\n",
+                      most, count);
+    free(threads);
+}
+
+void print_thread_table(const capture *whole, const statistics *stats, table_format format, size_t most)
+{
     bool has_spans = false, has_boundaries = false, has_processes = false;
     for (size_t i = 0; i < whole->thread_count; i++) {
-        has_spans |= i < stats->thread_count && stats->threads[i].spans > 0;
-        has_boundaries |= i < stats->thread_count && stats->threads[i].frame_boundaries > 0;
+        has_spans |= summary_of(stats, i)->spans > 0;
+        has_boundaries |= summary_of(stats, i)->frame_boundaries > 0;
         has_processes |= whole->threads[i] != NULL && whole->threads[i]->process_name != NULL;
     }
     table_column columns[] = {
@@ -214,9 +237,7 @@ void print_thread_table(const capture *whole, const statistics *stats, table_for
     };
     table rows;
     table_begin(&rows, standard_output(), format, columns, COUNT_OF(columns) - (format != FORMAT_TEXT));
-    for (unsigned i = 0; i < whole->thread_count; i++)
-        if (whole->threads[i] != NULL)
-            print_thread_row(&rows, whole, i, i < stats->thread_count ? &stats->threads[i] : &idle);
+    print_thread_rows(&rows, whole, stats, most);
 }
 
 void print_variable_table(statistics *stats, table_format format)

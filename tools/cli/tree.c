@@ -116,7 +116,11 @@ static void print_tree(tree_run *run, table_format format)
             root = node;
         if (node == root && names_threads) {
             output_text(out, "\n");
-            output_thread(out, run->whole, root->name);
+            size_t others = run->tree.zoned_thread_count - run->tree.root_limit;
+            if (root->name == OTHER_THREADS)
+                output_format(out, "%zu other thread%s", others, plural(others));
+            else
+                output_thread(out, run->whole, root->name);
             output_format(out, ": %s\n", format_duration(root->total).text);
         }
     }
@@ -150,6 +154,7 @@ int run_tree(int argc, char **argv)
     for (size_t i = 0; i < thresholds.count; i++)
         take_threshold(&run, thresholds.words[i]);
     free(thresholds.words);
+    run.tree.root_limit = shared.format == FORMAT_TEXT ? MOST_THREADS_IN_TEXT : 0;
     capture whole = {.options = &shared.capture,
                      .view = VIEW_ANALYSIS,
                      .names = &names,

@@ -101,6 +101,7 @@ static void print_zones(capture *whole, capture_thread *thread, const capture_ev
         else if (events[i].kind == EVENT_SPAN)
             print_zone(whole, thread, span_as_zone(&events[i]));
     }
+    zone_stack_trim(&thread->open);
 }
 
 static void free_ids(zone_ids *ids)

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 /* What a browser unpacks in well under a second, however small it packs. */
-static const double MOST_EVENTS = 8000000, MOST_NAMES = 300000, MOST_TEXT_SIZE = 32 << 20;
+static const double MOST_EVENTS = 8000000, MOST_NAMES = 300000, MOST_THREADS = 100000,
+                    MOST_TEXT_SIZE = 32 << 20;
 enum { MOST_LISTED_FRAMES = 2000000 };
 
 enum { FIRST_ALLOWANCE = 1500000, ALLOWANCE_A_FRAME = 30, ALLOWANCE_A_LEADING_NAME = 100 };
@@ -80,7 +81,8 @@ static uint64_t used_name_count(const packed_events *events)
 static double unpacking_load(const packed_events *events)
 {
     return fmax(fmax((double)events->count / MOST_EVENTS, (double)used_name_count(events) / MOST_NAMES),
-                (double)events->columns[TEXTS].size / MOST_TEXT_SIZE);
+                fmax((double)events->columns[TEXTS].size / MOST_TEXT_SIZE,
+                     (double)events->thread_count / MOST_THREADS));
 }
 
 static uint64_t packed_size(const column *columns, size_t count)

@@ -64,6 +64,9 @@ static void pack_event(packed_events *packed, unsigned thread, const capture_eve
         column_put(&packed->columns[KINDS], PACKED_THREAD);
         column_put(&packed->columns[DETAILS], thread);
         column_put_step(&packed->columns[DETAILS], packed->time, event->time);
+        EXTEND(packed->has_thread, packed->index_count, packed->index_capacity, thread + (size_t)1);
+        packed->thread_count += !packed->has_thread[thread];
+        packed->has_thread[thread] = true;
         packed->thread_plus_one = thread + 1;
         packed->time = event->time;
     }
@@ -101,6 +104,7 @@ void packed_events_free(packed_events *packed)
     for (size_t i = 0; i < EVENT_COLUMN_COUNT; i++)
         column_free(&packed->columns[i]);
     free(packed->uses_name);
+    free(packed->has_thread);
     *packed = (packed_events){0};
 }
 

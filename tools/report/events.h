@@ -29,14 +29,15 @@ typedef struct packed_events {
     column columns[EVENT_COLUMN_COUNT];
     uint64_t counts[EVENT_KIND_COUNT]; /* by event_kind; ends are not counted */
     uint64_t count;                    /* of all */
-    uint64_t cut_text_count;
+    uint64_t cut_text_count, thread_count;
     uint64_t base_time; /* from which the first step counts */
     uint64_t first_span_start;
     bool *uses_name;
     size_t name_count;
 
     /* Private. */
-    size_t name_capacity;
+    bool *has_thread;
+    size_t name_capacity, index_count, index_capacity;
     uint64_t time;
     unsigned thread_plus_one;
 } packed_events;

@@ -7,8 +7,9 @@ enum { WORST_FRAMES = 20, MOST_PATHS = 1 << 17 };
 
 void report_init(report *page)
 {
-    *page =
-        (report){.frames.worst_limit = WORST_FRAMES, .tree.node_limit = MOST_PATHS, .first_time = UINT64_MAX};
+    *page = (report){.frames.worst_limit = WORST_FRAMES,
+                     .tree = {.root_limit = USUAL_THREADS, .node_limit = MOST_PATHS},
+                     .first_time = UINT64_MAX};
     page->frames.names = page->stats.names = page->tree.names = &page->names;
 }
 

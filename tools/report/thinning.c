@@ -204,6 +204,7 @@ static void thin_event(void *context, unsigned thread, const capture_event *even
     if (is_kept && state->kept != NULL)
         keep(state, thread, event);
     own->open.depth -= event->kind == EVENT_ZONE_END;
+    zone_stack_trim(&own->open);
 }
 
 /* Sets the least duration that leaves at most `room` items. Returns how many it leaves. */

@@ -16,7 +16,9 @@ name_cost *frame_other_work(frame_analysis *frames, const frame *one, size_t *co
     cost_sheet sheet = {0};
     name_cost *work = NULL;
     size_t capacity = *count = 0;
-    for (unsigned thread = 0; thread < frames->thread_count; thread++, sheet.count = 0) {
+    for (unsigned thread = 0;
+         (thread = zone_log_next_thread(&frames->intake.log, thread, &window)) < frames->thread_count;
+         thread++, sheet.count = 0) {
         if (thread != one->thread)
             zone_log_add_costs(&frames->intake.log, thread, &window, &sheet);
         RESERVE(work, capacity, *count + sheet.count);
@@ -97,9 +99,10 @@ frame *stalls_outside_frames(frame_analysis *frames, size_t *count)
 {
     frame *stalls = NULL;
     size_t capacity = *count = 0;
+    uint64_t median = frames_percentile(frames, 50);
     for (uint32_t thread = 0; thread < frames->thread_count; thread++) {
         const frame_track *track = &frames->threads[thread];
-        double period = (double)frames_percentile(frames, 50);
+        double period = (double)median;
         for (size_t i = 1; i < track->count; i++)
             period += (double)gap_before(frames, thread, i).duration / (double)track->count;
         for (size_t i = 0; track->count > 0 && i <= track->count; i++) {

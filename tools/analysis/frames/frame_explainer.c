@@ -46,10 +46,10 @@ static void find_costs(frame_explainer *explainer, const frame *one, cost_sheet 
         sheet->costs[i].own = sheet->costs[i].self;
         sheet->costs[i].open_calls = 0;
     }
-    for (unsigned thread = 0; thread < explainer->track_count; thread++)
+    for (unsigned thread = 0;
+         (thread = zone_log_next_thread(explainer->log, thread, &others)) < explainer->track_count; thread++)
         if (thread != one->thread && !(explainer->parts_tracks && explainer->tracks[thread].count > 0))
             zone_log_add_costs(explainer->log, thread, &others, sheet);
-    explainer->log->work += explainer->track_count;
 }
 
 frame_sample frames_around(const frame_explainer *explainer, const frame *one)

@@ -38,7 +38,7 @@ static size_t fill_page(frame_intake *intake, unsigned thread, const capture_eve
 {
     zone_stack open = intake->stacks[thread];
     uint32_t running = open.depth > 0 ? open.zones[open.depth].name : NO_NAME;
-    log_page *page = zone_log_page(&intake->log, thread, events->time, open.depth, running);
+    log_page *page = zone_log_page(&intake->log, thread, count, events->time, open.depth, running);
     log_record *record = page->records + page->count;
     uint64_t time = page->end, bit = thread_bit(thread);
     if (events->time - time > UINT32_MAX) {
@@ -91,6 +91,7 @@ void intake_take(frame_intake *intake, unsigned thread, const capture_event *eve
     note_times(&intake->evidence, events, count);
     for (size_t taken = 0; taken < count;)
         taken += fill_page(intake, thread, events + taken, count - taken);
+    zone_stack_trim(&intake->stacks[thread]);
 }
 
 void intake_settle(frame_intake *intake, const name_table *names)

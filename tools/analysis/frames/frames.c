@@ -149,6 +149,7 @@ void frames_update(frame_analysis *frames)
         die("there are more than %d frames; choose longer ones with --frame, or a range with --start and "
             "--end",
             MOST_FRAMES);
+    zone_log_index(&frames->intake.log);
     explainer_point_at(&frames->explainer, frames->names, &frames->intake.log, frames->threads,
                        frames->thread_count);
 }

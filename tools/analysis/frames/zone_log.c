@@ -28,7 +28,8 @@ static log_record *take_spare_page(zone_log *log)
     return log->spare_pages[--log->spare_count];
 }
 
-log_page *zone_log_page(zone_log *log, unsigned thread, uint64_t time, size_t depth, uint32_t running)
+log_page *zone_log_page(zone_log *log, unsigned thread, size_t count, uint64_t time, size_t depth,
+                        uint32_t running)
 {
     EXTEND(log->threads, log->thread_count, log->thread_capacity, thread + (size_t)1);
     thread_log *own = &log->threads[thread];
@@ -36,7 +37,8 @@ log_page *zone_log_page(zone_log *log, unsigned thread, uint64_t time, size_t de
     if (last->records != NULL && last->count + 2 <= last->capacity)
         return &own->pages[own->count - 1];
     /* There may be masses of threads with a few events each. */
-    size_t capacity = own->count == 0 ? PAGE_RECORDS / 64 : own->count == 1 ? PAGE_RECORDS / 8 : PAGE_RECORDS;
+    uint64_t wanted = 4 * (last->position + last->count) + count + 2;
+    size_t capacity = wanted < PAGE_RECORDS ? (size_t)wanted : PAGE_RECORDS;
     log->bytes += capacity * sizeof(log_record);
     log_page next = {.position = last->position + last->count,
                      .start = last->end,
@@ -56,6 +58,45 @@ void zone_log_note(zone_log *log, log_page *page, size_t offset, const capture_e
 {
     APPEND(page->notes, page->note_count, page->note_capacity, (log_note){page->position + offset, *event});
     log->bytes += sizeof *page->notes;
+}
+
+typedef struct time_span {
+    uint64_t start, end;
+} time_span;
+
+void zone_log_index(zone_log *log)
+{
+    for (log->leaf_count = 1; log->leaf_count < log->thread_count;)
+        log->leaf_count *= 2;
+    RESERVE(log->spans, log->span_capacity, 2 * log->leaf_count);
+    for (size_t i = 0; i < log->leaf_count; i++) {
+        const thread_log *own = i < log->thread_count && log->threads[i].count > 0 ? &log->threads[i] : NULL;
+        log->spans[log->leaf_count + i] = own != NULL
+                                              ? (time_span){own->pages->start, own->pages[own->count - 1].end}
+                                              : (time_span){UINT64_MAX, 0};
+    }
+    for (size_t node = log->leaf_count - 1; node > 0; node--) {
+        time_span left = log->spans[2 * node], right = log->spans[2 * node + 1];
+        log->spans[node] = (time_span){left.start < right.start ? left.start : right.start,
+                                       left.end > right.end ? left.end : right.end};
+    }
+}
+
+unsigned zone_log_next_thread(zone_log *log, unsigned first, const log_window *window)
+{
+    for (size_t node = first < log->thread_count ? log->leaf_count + first : 0; node > 0; log->work++) {
+        if (log->spans[node].start <= window->end && log->spans[node].end >= window->start) {
+            if (node >= log->leaf_count)
+                return (unsigned)(node - log->leaf_count);
+            node *= 2;
+        } else {
+            /* Up, out of all the subtrees that end here, and on to the next. */
+            while (node % 2 == 1)
+                node /= 2;
+            node += node > 0;
+        }
+    }
+    return (unsigned)log->thread_count;
 }
 
 static log_page *first_page_in(const thread_log *own, const log_window *window)
@@ -238,7 +279,8 @@ static log_page fold_pages(zone_log *log, unsigned thread, log_page *first, log_
 /* A page is spared by making it count as new. */
 static void spare_pages(zone_log *log, const log_window *window, size_t *room)
 {
-    for (size_t thread = 0; thread < log->thread_count; thread++) {
+    for (unsigned thread = 0; (thread = zone_log_next_thread(log, thread, window)) < log->thread_count;
+         thread++) {
         thread_log *own = &log->threads[thread];
         for (log_page *page = first_page_in(own, window); is_page_in(own, page, window); page++)
             if (page->serial != log->page_serial && page_bytes(page) <= *room) {
@@ -295,6 +337,7 @@ void zone_log_free(zone_log *log)
     for (size_t i = 0; i < log->slab_count; i++)
         free(log->slabs[i]);
     free(log->threads);
+    free(log->spans);
     free(log->slabs);
     free(log->spare_pages);
     free(log->calls);

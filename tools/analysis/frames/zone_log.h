@@ -69,6 +69,8 @@ typedef struct zone_log {
 
     /* Private. */
     size_t thread_capacity;
+    struct time_span *spans; /* a binary heap: the leaves are the threads', and each other covers two */
+    size_t leaf_count, span_capacity;
     uint64_t page_serial;
     log_record **slabs, **spare_pages;
     size_t slab_count, slab_capacity, spare_count, spare_capacity;
@@ -77,8 +79,10 @@ typedef struct zone_log {
 } zone_log;
 
 /* Returns the thread's last page, after starting one if that has no room for two records. The caller appends
- * records and updates `count` and `end`. The last three describe the thread before `time`'s event. */
-log_page *zone_log_page(zone_log *log, unsigned thread, uint64_t time, size_t depth, uint32_t running);
+ * records and updates `count` and `end`. `count` events are due, and the last three describe the thread
+ * before the first. */
+log_page *zone_log_page(zone_log *log, unsigned thread, size_t count, uint64_t time, size_t depth,
+                        uint32_t running);
 
 /* For the record at `offset` of the page. */
 void zone_log_note(zone_log *log, log_page *page, size_t offset, const capture_event *event);
@@ -91,6 +95,12 @@ typedef struct log_window {
     bool is_own;  /* time outside zones counts, and a call that is still open may be the longest */
     bool is_zone; /* and the zone that runs at the start counts as NO_NAME */
 } log_window;
+
+/* Notes when each thread ran, for zone_log_next_thread and zone_log_fold. */
+void zone_log_index(zone_log *log);
+
+/* The first thread from `first` on that ran during the window, or `thread_count`. */
+unsigned zone_log_next_thread(zone_log *log, unsigned first, const log_window *window);
 
 void zone_log_add_costs(zone_log *log, unsigned thread, const log_window *window, cost_sheet *sheet);
 

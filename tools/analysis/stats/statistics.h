@@ -35,7 +35,7 @@ typedef struct zone_pool {
     uint32_t name;
     uint32_t site;  /* the first */
     uint32_t group; /* by the scope: 0, the thread, or the parent's name (NO_NAME at the top level) */
-    uint16_t min_thread, max_thread;
+    uint32_t min_thread, max_thread;
     bool has_many_sites;
     bool has_spans; /* which have no parent, and add nothing to `self` and `covered` */
     bool is_span;   /* it has only those */
@@ -47,6 +47,16 @@ typedef struct variable_pool {
     uint32_t group; /* the thread in SCOPE_THREAD, or else 0 */
 } variable_pool;
 
+/* Private: what a thread needs while it has zones open. It then passes to another thread, so that one that
+ * has ended costs only its summary. */
+typedef struct workspace {
+    zone_stack open;
+    struct label_state *states;
+    size_t state_count, state_capacity;
+    bool has_shared_states, has_changed_hands;
+    uint32_t next_free_plus_one;
+} workspace;
+
 typedef struct thread_summary {
     uint64_t active; /* the total of its top-level zones */
     uint64_t wait, dropped_events;
@@ -55,11 +65,8 @@ typedef struct thread_summary {
     uint32_t point_depth; /* the deepest level of a mark or variable, as if it were a zone */
 
     /* Private. */
-    zone_stack open;
-    struct label_state *states;
-    size_t state_count, state_capacity;
-    bool has_shared_states;
-    uint32_t *pools; /* in SCOPE_THREAD, those with calls */
+    uint32_t space_plus_one; /* 0 while it has none */
+    uint32_t *pools;         /* in SCOPE_THREAD, those with calls */
     size_t pool_count, pool_capacity;
 } thread_summary;
 
@@ -79,8 +86,11 @@ typedef struct statistics {
     /* Private. */
     size_t pool_capacity, variable_capacity, thread_capacity;
     pair_table pool_ids, variable_ids;
-    size_t own_state_count;     /* in all threads */
-    struct label_state *states; /* those that threads have no room for, by their place in `state_places` */
+    workspace *spaces;
+    size_t space_count, space_capacity;
+    uint32_t free_space_plus_one;
+    size_t own_state_count;     /* in all workspaces */
+    struct label_state *states; /* those that workspaces have no room for, by their place in `state_places` */
     size_t state_count, state_capacity;
     pair_table state_places;
 } statistics;

@@ -98,11 +98,13 @@ void statistics_free(statistics *stats)
 {
     for (size_t i = 0; i < stats->pool_count; i++)
         histogram_free(&stats->pools[i].durations);
-    for (size_t i = 0; i < stats->thread_count; i++) {
-        free(stats->threads[i].open.zones);
+    for (size_t i = 0; i < stats->thread_count; i++)
         free(stats->threads[i].pools);
-        free(stats->threads[i].states);
+    for (size_t i = 0; i < stats->space_count; i++) {
+        free(stats->spaces[i].open.zones);
+        free(stats->spaces[i].states);
     }
+    free(stats->spaces);
     pair_table_free(&stats->pool_ids);
     pair_table_free(&stats->variable_ids);
     pair_table_free(&stats->state_places);

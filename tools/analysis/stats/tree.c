@@ -2,6 +2,12 @@
 
 #include <stdlib.h>
 
+typedef struct tree_thread {
+    zone_stack open;
+    bool has_zones;
+    uint32_t root_name; /* if so */
+} tree_thread;
+
 static uint32_t node_for(path_tree *tree, uint32_t parent, uint32_t name)
 {
     uint32_t id = pair_id(&tree->paths, parent, name);
@@ -15,9 +21,15 @@ static uint32_t node_for(path_tree *tree, uint32_t parent, uint32_t name)
 
 static void open_node(path_tree *tree, unsigned thread, const capture_event *start)
 {
-    zone_stack *open = &tree->threads[thread];
-    uint32_t parent = open->depth > 0 ? open->zones[open->depth].key
-                                      : node_for(tree, NO_NODE, tree->merges_threads ? 0 : thread);
+    tree_thread *own = &tree->threads[thread];
+    if (!own->has_zones) {
+        own->has_zones = true;
+        bool is_other = ++tree->zoned_thread_count > tree->root_limit && tree->root_limit > 0;
+        own->root_name = tree->merges_threads ? 0 : is_other ? OTHER_THREADS : thread;
+    }
+    zone_stack *open = &own->open;
+    uint32_t parent =
+        open->depth > 0 ? open->zones[open->depth].key : node_for(tree, NO_NODE, own->root_name);
     zone_stack_push(open, start, node_for(tree, parent, start->name));
 }
 
@@ -58,9 +70,9 @@ static void forget_short_paths(path_tree *tree)
     size_t count = tree->node_count;
     uint64_t threshold = tree_threshold(tree, tree->node_limit / 4), longest_forgotten = 0;
     uint32_t *new_ids = allocate(count, sizeof *new_ids); /* at first, whether each is open */
-    for (const zone_stack *open = tree->threads; open < tree->threads + tree->thread_count; open++)
-        for (size_t level = 1; level <= open->depth; level++)
-            new_ids[open->zones[level].key] = true;
+    for (const tree_thread *own = tree->threads; own < tree->threads + tree->thread_count; own++)
+        for (size_t level = 1; level <= own->open.depth; level++)
+            new_ids[own->open.zones[level].key] = true;
     pair_table_free(&tree->paths);
     tree->node_count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -75,9 +87,9 @@ static void forget_short_paths(path_tree *tree)
             longest_forgotten = node.total;
         }
     }
-    for (zone_stack *open = tree->threads; open < tree->threads + tree->thread_count; open++)
-        for (size_t level = 1; level <= open->depth; level++)
-            open->zones[level].key = new_ids[open->zones[level].key];
+    for (tree_thread *own = tree->threads; own < tree->threads + tree->thread_count; own++)
+        for (size_t level = 1; level <= own->open.depth; level++)
+            own->open.zones[level].key = new_ids[own->open.zones[level].key];
     free(new_ids);
     tree->has_forgotten |= tree->node_count < count;
     add_to(&tree->forgotten_total, longest_forgotten);
@@ -95,15 +107,16 @@ void tree_take(path_tree *tree, unsigned thread, const capture_event *events, si
         if (events[i].kind == EVENT_ZONE_START)
             open_node(tree, thread, &events[i]);
         else if (events[i].kind == EVENT_ZONE_END)
-            close_node(tree, zone_stack_pop(&tree->threads[thread], &events[i]));
+            close_node(tree, zone_stack_pop(&tree->threads[thread].open, &events[i]));
     }
+    zone_stack_trim(&tree->threads[thread].open);
 }
 
 uint64_t tree_total(const path_tree *tree)
 {
     uint64_t total = 0;
     for (size_t i = 0; i < tree->thread_count; i++)
-        add_to(&total, tree->threads[i].spent);
+        add_to(&total, tree->threads[i].open.spent);
     return total;
 }
 
@@ -170,7 +183,7 @@ const tree_node *tree_next(const path_tree *tree, const tree_node *node)
 void tree_free(path_tree *tree)
 {
     for (size_t i = 0; i < tree->thread_count; i++)
-        free(tree->threads[i].zones);
+        free(tree->threads[i].open.zones);
     pair_table_free(&tree->paths);
     free(tree->threads);
     free(tree->nodes);

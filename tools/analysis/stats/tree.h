@@ -16,6 +16,7 @@
 #include "tools/capture/zone_stack.h"
 
 #define NO_NODE UINT32_MAX
+#define OTHER_THREADS UINT32_MAX
 
 /* A root stands for a thread, or for all of them. Its total is that of its children, and it has no calls. */
 typedef struct tree_node {
@@ -41,10 +42,12 @@ static inline uint64_t tree_mean(const tree_node *node)
 typedef struct path_tree {
     name_table *names; /* the capture's */
     bool merges_threads;
+    size_t root_limit; /* if not 0, the threads after so many with zones share the root OTHER_THREADS */
     size_t node_limit; /* if not 0, the shortest paths are forgotten whenever there are this many */
 
     tree_node *nodes; /* all, hidden or not */
     size_t node_count;
+    size_t zoned_thread_count; /* of those that have had a zone */
     bool has_forgotten;
     uint64_t forgotten_total; /* the most that any node's total lacks for that */
 
@@ -55,7 +58,7 @@ typedef struct path_tree {
     uint32_t first_root;
     size_t node_capacity;
     pair_table paths;
-    zone_stack *threads;
+    struct tree_thread *threads;
     size_t thread_count, thread_capacity;
 } path_tree;
 

@@ -45,6 +45,7 @@ typedef struct chrome_thread {
 } chrome_thread;
 
 typedef struct chrome_state {
+    bool has_opened;
     const chrome_thread *last_written;
     output quoted;
     uint64_t span_count;
@@ -243,11 +244,15 @@ static inline void write_event(output *out, const capture *whole, chrome_state *
 }
 
 /* The first element has no comma before it, so it is one that belongs to no thread. */
-static void write_opening(output *out)
+static void write_opening(const export_job *job)
 {
-    output_text(out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
-                     "{\"pid\":1,\"tid\":1,\"ph\":\"M\",\"ts\":0,\"name\":\"process_name\","
-                     "\"cat\":\"" CHROME_OWN_CATEGORY "\",\"args\":{\"name\":\"tprof\"}}");
+    chrome_state *state = job->state;
+    if (state->has_opened)
+        return;
+    state->has_opened = true;
+    output_text(job->out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
+                          "{\"pid\":1,\"tid\":1,\"ph\":\"M\",\"ts\":0,\"name\":\"process_name\","
+                          "\"cat\":\"" CHROME_OWN_CATEGORY "\",\"args\":{\"name\":\"tprof\"}}");
 }
 
 static chrome_thread *state_of(const capture *whole, capture_thread *thread)
@@ -262,14 +267,29 @@ static chrome_thread *state_of(const capture *whole, capture_thread *thread)
     return thread->state;
 }
 
+/* Writes what waits. It pairs up by itself, so it may stand inside another thread's zone. */
+static void finish_thread(export_job *job, capture_thread *thread)
+{
+    chrome_state *state = job->state;
+    chrome_thread *own = thread->state;
+    backlog_write(&own->waiting, &state->scratch, job->out);
+    output_bytes(job->out, own->piece.buffer, own->piece.used);
+    if (state->last_written == own)
+        state->last_written = NULL;
+    backlog_free(&own->waiting);
+    name_stack_free(&own->open);
+    free(own->piece.buffer);
+    free(own);
+    thread->state = NULL;
+}
+
 static void receive(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
     export_job *job = whole->context;
     chrome_state *state = job->state;
     chrome_thread *own = state_of(whole, thread);
-    if (state->last_written == NULL)
-        write_opening(job->out);
-    else
+    write_opening(job);
+    if (state->last_written != NULL)
         own->must_wait |= state->last_written != own && state->last_written->open.depth > 0;
     if (!own->must_wait)
         state->last_written = own;
@@ -277,7 +297,9 @@ static void receive(capture *whole, capture_thread *thread, const capture_event 
     for (size_t i = 0; i < count; i++)
         if (events[i].kind != EVENT_CHECKPOINT)
             write_event(out, whole, state, own, events[i]);
-    if (own->piece.used >= PIECE_SIZE)
+    if (may_have_ended(thread, own->open.depth))
+        finish_thread(job, thread);
+    else if (own->piece.used >= PIECE_SIZE)
         backlog_add(&own->waiting, &state->scratch, &own->piece);
 }
 
@@ -285,19 +307,10 @@ static void finish(capture *whole)
 {
     export_job *job = whole->context;
     chrome_state *state = job->state;
-    if (state->last_written == NULL)
-        write_opening(job->out);
-    for (size_t i = 0; i < whole->thread_count; i++) {
-        chrome_thread *own = whole->threads[i] != NULL ? whole->threads[i]->state : NULL;
-        if (own == NULL)
-            continue;
-        backlog_write(&own->waiting, &state->scratch, job->out);
-        output_bytes(job->out, own->piece.buffer, own->piece.used);
-        backlog_free(&own->waiting);
-        name_stack_free(&own->open);
-        free(own->piece.buffer);
-        free(own);
-    }
+    write_opening(job);
+    for (size_t i = 0; i < whole->thread_count; i++)
+        if (whole->threads[i] != NULL && whole->threads[i]->state != NULL)
+            finish_thread(job, whole->threads[i]);
     output_text(job->out, "\n]}\n");
     free(state->quoted.buffer);
     scratch_file_close(&state->scratch);

@@ -206,7 +206,8 @@ const char *chrome_trace_check_room(chrome_trace *trace, const chrome_event *eve
     trace->size += items;
     if (trace->size > UINT32_MAX || !timeline_has_room(&trace->threads.context, items + 3))
         return "the trace is past the limit of 2^32 events or 2^26 names";
-    return trace->threads.count > MAX_THREADS ? "the trace has more threads than the limit of 65536" : NULL;
+    return trace->threads.count > MAX_THREADS ? "the trace has more threads than the limit of 100 million"
+                                              : NULL;
 }
 
 const char *chrome_trace_add(chrome_trace *trace, chrome_event *event)

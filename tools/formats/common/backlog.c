@@ -13,6 +13,7 @@ void backlog_add(backlog *waiting, scratch_file *scratch, output *piece)
         scratch->file = allocated(fdopen(create_scratch_file(), "w+b"));
         setvbuf(scratch->file, NULL, _IONBF, 0);
     }
+    fseeko(scratch->file, 0, SEEK_END);
     APPEND(waiting->pieces, waiting->count, waiting->capacity,
            (backlog_piece){ftello(scratch->file), piece->used});
     if (fwrite(piece->buffer, piece->used, 1, scratch->file) != 1)

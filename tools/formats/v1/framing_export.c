@@ -25,8 +25,8 @@ static void write_chunk(capture *whole, const capture_thread *thread)
 static void receive(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
     if (chunk_index(whole, thread) >= TPROF_MAX_THREADS) {
-        message("the framing holds threads 0 to %d, and this capture has a thread %u; --to=tprof -o OUT "
-                "writes a file for each",
+        message("the framing holds threads 0 to %d, and this capture has a thread %u; --to=tprof2 holds "
+                "them all, and --to=tprof -o OUT writes a file for each",
                 TPROF_MAX_THREADS - 1, thread->index);
         export_refuse(whole, EXIT_AT_FAULT);
         return;

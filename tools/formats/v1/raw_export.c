@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { MOST_FILES = 65536 };
+
 typedef struct raw_state {
     scratch_file scratch;
     size_t thread_count; /* of those that have had events */
@@ -48,6 +50,13 @@ static void receive(capture *whole, capture_thread *thread, const capture_event 
     if (own == NULL) {
         if (++state->thread_count == 2 && refuses_to_split(whole))
             return;
+        if (state->thread_count > MOST_FILES) {
+            message("a raw stream holds one thread, and this capture has over %d, too many for a file each; "
+                    "give --thread=N for one, or --to=tprof2 for all in one",
+                    MOST_FILES);
+            export_refuse(whole, EXIT_AT_FAULT);
+            return;
+        }
         own = thread->state = allocate(1, sizeof *own);
         own->writer = stream_writer_new(whole->names, !whole->format->has_checkpoints);
     }

@@ -76,7 +76,14 @@ static inline bool is_whole_capture(const capture *whole, int status)
     return status == EXIT_FINE && !whole->is_unfinished;
 }
 
-/* Call once for each thread. `taken` is empty at first. */
-uint32_t number_of_thread(name_table *taken, const capture *whole, const capture_thread *thread);
+/* Gives each of a capture's threads its number in the file. A zeroed one is empty. */
+typedef struct thread_numbers {
+    uint64_t *by_index; /* plus 1; 0 until it has one */
+    size_t count, capacity;
+    name_table taken;
+} thread_numbers;
+
+uint32_t number_of_thread(thread_numbers *numbers, const capture *whole, const capture_thread *thread);
+void thread_numbers_free(thread_numbers *numbers);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct version2_job {
     file_writer writer;
     bool names_process;
     site_map by_site, by_name;
-    name_table thread_numbers;
+    thread_numbers numbers;
     size_t placed_count; /* of the threads, by index */
 } version2_job;
 
@@ -60,21 +60,19 @@ static void place_threads(version2_job *self, const capture *whole, size_t last)
     for (; self->placed_count <= last; self->placed_count++) {
         const capture_thread *thread = whole->threads[self->placed_count];
         if (thread != NULL && thread->state != NULL)
-            writer_flush(&self->writer, thread->state);
+            writer_release(&self->writer,
+                           writer_thread(&self->writer, number_of_thread(&self->numbers, whole, thread)));
     }
 }
 
 static void write_events(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
     version2_job *self = started_job(whole, thread);
-    bool is_placed_by_order = false;
-    if (thread->state == NULL) {
-        uint32_t number = number_of_thread(&self->thread_numbers, whole, thread);
-        is_placed_by_order = number != thread->index;
-        thread->state = writer_thread(&self->writer, number);
-        count_loss("threads' process names", thread->process_name != NULL && !self->names_process);
-    }
-    tprof2_encoder *encoder = thread->state;
+    uint32_t number = number_of_thread(&self->numbers, whole, thread);
+    bool is_first = thread->state == NULL;
+    thread->state = self; /* only says that it has had events */
+    count_loss("threads' process names", is_first && thread->process_name != NULL && !self->names_process);
+    tprof2_encoder *encoder = writer_thread(&self->writer, number);
     for (const capture_event *event = events; event < events + count; event++) {
         tprof2_event stored = event_to_version2(event);
         if (!is_stored_event(event)) {
@@ -86,8 +84,11 @@ static void write_events(capture *whole, capture_thread *thread, const capture_e
             stored.name = name_in_file(self, whole, event, stored.kind);
         write_good_event(&self->writer, encoder, &stored);
     }
-    if (is_placed_by_order)
+    if (is_first && (number != thread->index || number > MOST_KEPT_NUMBER))
         place_threads(self, whole, thread->index);
+    encoder = writer_thread(&self->writer, number);
+    if (may_have_ended(thread, encoder->restating.depth))
+        writer_release(&self->writer, encoder);
 }
 
 static void finish_file(capture *whole)
@@ -95,7 +96,7 @@ static void finish_file(capture *whole)
     version2_job *self = started_job(whole, NULL);
     writer_finish(&self->writer, is_whole_capture(whole, ((export_job *)whole->context)->status));
     count_loss("files' costs of recording", whole->other_cost_count);
-    name_table_free(&self->thread_numbers);
+    thread_numbers_free(&self->numbers);
     free(self->by_site.sites);
     free(self->by_name.sites);
 }

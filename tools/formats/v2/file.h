@@ -8,18 +8,31 @@
 
 #include <tprof/encoder2.h>
 
-/* Something for each thread, by its number. A zeroed one is empty. */
+/* A state for each thread. A zeroed one is empty.
+ *
+ * A file does not say that a thread has ended, and may have millions that have. So a thread with no zone open
+ * can rest: its state is freed, and the table keeps only its time and its name, from which it can resume. */
 typedef struct thread_table {
-    void **states; /* in the order they were first asked for */
+    void **states; /* by place; the caller allocates each, and it is NULL before that and during a rest */
     size_t count;
 
     /* Private. */
-    size_t capacity;
-    void *tree;
+    struct known_thread *known;
+    size_t capacity, known_capacity;
 } thread_table;
 
-/* The state is `size` bytes that open with the thread's number, and are otherwise zero at first. */
-void *state_of_thread(thread_table *table, uint32_t number, size_t size);
+/* Places count from 0, in the order that numbers are first asked for. */
+size_t place_of_thread(thread_table *table, uint32_t number);
+uint32_t number_at(const thread_table *table, size_t place);
+
+/* Frees the state, and the zones of `restating`, which may be NULL. */
+void rest_thread(thread_table *table, size_t place, uint64_t time, const tprof2_restating *restating);
+
+/* Each takes a zeroed one, and leaves it so unless the thread has rested. They return the thread's time, and
+ * whether it has rested. */
+uint64_t resume_restating(const thread_table *table, size_t place, tprof2_restating *restating);
+bool resume_decoder(const thread_table *table, size_t place, tprof2_decoder *decoder);
+
 void thread_table_free(thread_table *table);
 
 /* Makes room for one more zone to start. The caller frees `zones`. */
@@ -57,6 +70,7 @@ typedef struct file_walk {
     uint64_t chunk_offset;
     thread_table threads;
     struct walked_thread *thread; /* NULL once the chunk has no more events */
+    size_t place;                 /* of that thread */
     tprof2_site *sites;
     size_t site_count, site_capacity;
 } file_walk;
@@ -108,7 +122,7 @@ bool writer_start(file_writer *writer, const tprof2_header *header);
 /* Copies the site and returns its number, or 0 if a text is longer than TPROF2_MAX_TEXT. */
 uint64_t writer_site(file_writer *writer, const tprof2_site *site);
 
-/* It lasts until writer_finish. */
+/* It lasts until writer_release or writer_finish. */
 tprof2_encoder *writer_thread(file_writer *writer, uint32_t number);
 
 /* Returns TPROF_OK, or why the request is bad. */
@@ -116,6 +130,9 @@ tprof_status writer_event(file_writer *writer, tprof2_encoder *thread, const tpr
 
 /* Writes the thread's events so far. */
 void writer_flush(file_writer *writer, tprof2_encoder *thread);
+
+/* The same, and lets the thread rest if it has no zone open. */
+void writer_release(file_writer *writer, tprof2_encoder *thread);
 
 /* Writes the rest and, if `is_whole`, the end chunk. Frees what the writer holds. */
 void writer_finish(file_writer *writer, bool is_whole);

@@ -38,16 +38,31 @@ tprof2_header header_of_capture(const capture *whole, const capture_thread *firs
     return header;
 }
 
-uint32_t number_of_thread(name_table *taken, const capture *whole, const capture_thread *thread)
+static uint32_t choose_number(name_table *taken, const capture_thread *thread)
 {
-    if (whole->options->file_count == 1 && whole->format == &version2_format)
-        return thread->stored_number;
+    enum { STRIDE = 65536 };
     /* A smaller ID would be read back as an index. */
     uint32_t number = (uint32_t)thread->os_id;
     if (number == thread->os_id && number > MOST_KEPT_NUMBER && take_number(taken, number))
         return number;
     count_loss("thread IDs left out", has_own_id(thread));
     for (number = thread->index; !take_number(taken, number);)
-        number += MAX_THREADS;
+        number += STRIDE;
     return number;
+}
+
+uint32_t number_of_thread(thread_numbers *numbers, const capture *whole, const capture_thread *thread)
+{
+    if (whole->options->file_count == 1 && whole->format == &version2_format)
+        return thread->stored_number;
+    EXTEND(numbers->by_index, numbers->count, numbers->capacity, thread->index + (size_t)1);
+    if (numbers->by_index[thread->index] == 0)
+        numbers->by_index[thread->index] = choose_number(&numbers->taken, thread) + UINT64_C(1);
+    return (uint32_t)(numbers->by_index[thread->index] - 1);
+}
+
+void thread_numbers_free(thread_numbers *numbers)
+{
+    free(numbers->by_index);
+    name_table_free(&numbers->taken);
 }

@@ -38,8 +38,7 @@ static int list_file(input *in)
 
 typedef struct listing {
     bool has_begun;
-    name_table thread_numbers;
-    uint32_t numbers[MAX_THREADS]; /* by index */
+    thread_numbers numbers;
 } listing;
 
 static void begin_listing(capture *whole, const capture_thread *first)
@@ -56,14 +55,11 @@ static void list_batch(capture *whole, capture_thread *thread, const capture_eve
 {
     listing *self = whole->context;
     begin_listing(whole, thread);
-    uint32_t *number = &self->numbers[thread->index];
-    if (thread->state == NULL)
-        *number = number_of_thread(&self->thread_numbers, whole, thread);
-    thread->state = number;
+    uint32_t number = number_of_thread(&self->numbers, whole, thread);
     for (const capture_event *event = events; event < events + count; event++) {
         tprof2_event listed = event_to_version2(event);
         if (is_stored_event(event))
-            print_event(*number, &listed,
+            print_event(number, &listed,
                         tprof2_has_name(listed.kind) ? site_of_event(whole, event) : (tprof2_site){0});
     }
 }
@@ -74,7 +70,7 @@ static int end_listing(capture *whole, int status)
         begin_listing(whole, NULL);
         output_text(standard_output(), TPROF2_END_LINE);
     }
-    name_table_free(&((listing *)whole->context)->thread_numbers);
+    thread_numbers_free(&((listing *)whole->context)->numbers);
     capture_free(whole);
     return status;
 }

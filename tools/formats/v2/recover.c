@@ -9,12 +9,6 @@ typedef struct site_range {
     uint64_t first, count, saved_as;
 } site_range;
 
-typedef struct saved_thread {
-    uint32_t number;
-    tprof2_decoder decoder;
-    tprof2_encoder *encoder;
-} saved_thread;
-
 typedef struct salvage {
     input *in;
     file_writer writer;
@@ -25,7 +19,7 @@ typedef struct salvage {
     uint64_t last_site;
     site_range *sites;
     size_t site_range_count, site_range_capacity;
-    thread_table threads;
+    thread_table threads; /* of decoders */
 } salvage;
 
 static void lose(salvage *self, tprof_status cause, uint64_t offset, uint64_t end_offset)
@@ -180,33 +174,35 @@ static void take_up_restating(salvage *self, tprof2_decoder *decoder, tprof2_enc
 
 static void save_events(salvage *self, const tprof2_chunk *chunk)
 {
-    saved_thread *thread = state_of_thread(&self->threads, chunk->thread, sizeof *thread);
-    bool is_first = thread->encoder == NULL;
-    if (is_first)
-        thread->encoder = writer_thread(&self->writer, chunk->thread);
-    if (chunk->time < thread->encoder->time) {
+    tprof2_encoder *encoder = writer_thread(&self->writer, chunk->thread);
+    if (chunk->time < encoder->time) {
         lose(self, TPROF_TIME_BACKWARD, chunk->offset, chunk->offset + chunk->size);
         return;
     }
-    note_loss(self, thread->encoder);
+    note_loss(self, encoder);
+    size_t place = place_of_thread(&self->threads, chunk->thread);
+    tprof2_decoder *decoder = self->threads.states[place];
 
     /* Zones too deep to be restated stay open only if nothing shows that the thread lost a chunk. */
     tprof2_decoder alone = {0};
     tprof2_enter_chunk(&alone, chunk);
-    uint64_t depth = thread->encoder->restating.depth;
-    bool continues = !is_first && tprof2_enter_chunk(&thread->decoder, chunk) == TPROF_OK;
-    take_up_restating(self, &alone, thread->encoder, continues);
-    if (!continues || thread->encoder->restating.depth != depth)
-        thread->decoder = alone;
+    uint64_t depth = encoder->restating.depth;
+    bool continues = decoder != NULL && tprof2_enter_chunk(decoder, chunk) == TPROF_OK;
+    take_up_restating(self, &alone, encoder, continues);
+    if (decoder == NULL)
+        decoder = self->threads.states[place] = allocate(1, sizeof *decoder);
+    if (!continues || encoder->restating.depth != depth)
+        *decoder = alone;
 
-    for (tprof2_event event; tprof2_decode(&thread->decoder, &event) == TPROF_OK;
-         self->result.event_count++) {
+    for (tprof2_event event; tprof2_decode(decoder, &event) == TPROF_OK; self->result.event_count++) {
         event.name = saved_name(self, event.name);
-        write_good_event(&self->writer, thread->encoder, &event);
+        write_good_event(&self->writer, encoder, &event);
     }
-    writer_flush(&self->writer, thread->encoder);
-    if (thread->decoder.status != TPROF_OK)
-        lose(self, thread->decoder.status, thread->decoder.offset, chunk->offset + chunk->size);
+    writer_release(&self->writer, encoder);
+    if (decoder->status != TPROF_OK)
+        lose(self, decoder->status, decoder->offset, chunk->offset + chunk->size);
+    if (decoder->depth == 0)
+        rest_thread(&self->threads, place, decoder->time, NULL);
 }
 
 static void start_output(salvage *self, const tprof2_header *header)
@@ -267,7 +263,7 @@ recovered2 recover_version2(input *in, output *out)
     self.result.range_count += self.has_lost_sites && self.result.range_count == 0;
     start_output(&self, &(tprof2_header){0});
     if (self.threads.count > 0)
-        note_loss(&self, ((saved_thread *)self.threads.states[0])->encoder);
+        note_loss(&self, writer_thread(&self.writer, number_at(&self.threads, 0)));
     writer_finish(&self.writer, true);
     free(self.sites);
     thread_table_free(&self.threads);

@@ -9,16 +9,20 @@
 #include <tprof/reader2.h>
 
 typedef struct file_thread {
-    tprof2_decoder decoder;
-    uint32_t number, index;
+    uint32_t index;
     enum { NOT_BEGUN, BEGUN, PAST_RANGE } progress;
+} file_thread;
+
+/* What a thread needs besides, unless it rests. */
+typedef struct busy_thread {
+    tprof2_decoder decoder;
 
     /* Its latest chunk that starts before the range, which is read only if no later one does. */
     tprof2_file before_held;
     uint64_t held_time;
     size_t held_size; /* 0 if there is none */
     uint8_t *held;    /* a copy, unless the input can be read again */
-} file_thread;
+} busy_thread;
 
 typedef struct version2_source {
     chunk_reader reader;
@@ -26,34 +30,46 @@ typedef struct version2_source {
     tprof2_file file;
     uint64_t start, end; /* the range, in the file's time */
 
-    name_table numbers; /* gives the place in `threads` */
-    file_thread *threads;
+    thread_table busy;
+    file_thread *threads; /* by their places in `busy` */
     size_t thread_count, thread_capacity;
     thread_indexes indexes;
 } version2_source;
 
-static file_thread *thread_numbered(version2_source *self, uint32_t number)
+static size_t place_of(version2_source *self, uint32_t number)
 {
-    size_t place = name_id_unpadded(&self->numbers, &number, sizeof number);
+    size_t place = place_of_thread(&self->busy, number);
     if (place == self->thread_count)
         APPEND(self->threads, self->thread_count, self->thread_capacity,
-               (file_thread){.number = number, .index = take_index(&self->indexes, number)});
-    return &self->threads[place];
+               (file_thread){.index = take_index(&self->indexes, number)});
+    return place;
 }
 
-static void read_events(version2_source *self, tprof2_file *file, file_thread *thread,
-                        const tprof2_chunk *chunk)
+static busy_thread *wake(version2_source *self, size_t place)
+{
+    busy_thread *thread = self->busy.states[place];
+    if (thread == NULL) {
+        thread = self->busy.states[place] = allocate(1, sizeof *thread);
+        resume_decoder(&self->busy, place, &thread->decoder);
+    }
+    return thread;
+}
+
+static void read_events(version2_source *self, tprof2_file *file, size_t place, const tprof2_chunk *chunk)
 {
     if (!source_reach(self->reader.from, chunk->offset))
         return;
+    file_thread *thread = &self->threads[place];
+    tprof2_decoder *decoder = &wake(self, place)->decoder;
     bool only_spans = thread->progress == PAST_RANGE;
     if (only_spans)
-        thread->decoder = (tprof2_decoder){0};
-    tprof2_enter_chunk(&thread->decoder, chunk);
-    if (thread->decoder.status == TPROF_OK)
-        send_chunk(&self->reader, &thread->decoder, thread->index, thread->number, only_spans);
-    tprof2_leave_chunk(file, &thread->decoder);
+        *decoder = (tprof2_decoder){0};
+    if (tprof2_enter_chunk(decoder, chunk) == TPROF_OK)
+        send_chunk(&self->reader, decoder, thread->index, chunk->thread, only_spans);
+    tprof2_leave_chunk(file, decoder);
     thread->progress = only_spans || (chunk->time >= self->end) ? PAST_RANGE : BEGUN;
+    if (decoder->depth == 0)
+        rest_thread(&self->busy, place, decoder->time, NULL);
 }
 
 static void report_fault(version2_source *self, const tprof2_file *file)
@@ -62,24 +78,27 @@ static void report_fault(version2_source *self, const tprof2_file *file)
         source_fail(self->reader.from);
 }
 
-static void read_held(version2_source *self, file_thread *thread)
+static void read_held(version2_source *self, size_t place)
 {
-    tprof2_file *file = &thread->before_held;
+    busy_thread *thread = self->busy.states[place];
+    if (thread == NULL || thread->held_size == 0)
+        return;
+    tprof2_file file = thread->before_held;
+    uint8_t *held = thread->held;
     size_t size = thread->held_size;
-    if (size > 0 && !source_is_done(self->reader.from)) {
-        if (thread->held == NULL) {
-            thread->held = allocate(1, size + INPUT_PADDING);
-            size = input_read_at(self->in, file->offset, thread->held, size);
+    thread->held_size = 0;
+    if (!source_is_done(self->reader.from)) {
+        if (held == NULL) {
+            held = allocate(1, size + INPUT_PADDING);
+            size = input_read_at(self->in, file.offset, held, size);
         }
         tprof2_chunk chunk;
-        if (tprof2_next_chunk(file, thread->held, size, TPROF_LAST_PIECE, &chunk) == TPROF_OK &&
+        if (tprof2_next_chunk(&file, held, size, TPROF_LAST_PIECE, &chunk) == TPROF_OK &&
             chunk.kind == TPROF2_EVTS)
-            read_events(self, file, thread, &chunk);
-        report_fault(self, file);
+            read_events(self, &file, place, &chunk);
+        report_fault(self, &file);
     }
-    free(thread->held);
-    thread->held = NULL;
-    thread->held_size = 0;
+    free(held);
 }
 
 /* Looks at the next chunk's first bytes. Returns whether it is all there, and is one of events. */
@@ -95,7 +114,7 @@ static bool glance_at_events(input *in, tprof2_chunk *chunk)
     return in->is_file ? in->offset + chunk->size <= in->file_size : input_need(in, chunk->size);
 }
 
-static void hold(version2_source *self, file_thread *thread, const tprof2_chunk *chunk)
+static void hold(version2_source *self, busy_thread *thread, const tprof2_chunk *chunk)
 {
     thread->before_held = self->file;
     thread->held_time = chunk->time;
@@ -114,11 +133,12 @@ static bool pass_over(version2_source *self)
     if ((self->start == 0 && self->end == NO_END && !is_others) || self->file.chunk_count == 0 ||
         self->file.is_finished || self->thread_count >= MAX_THREADS || !glance_at_events(self->in, &chunk))
         return false;
-    file_thread *thread = thread_numbered(self, chunk.thread);
+    size_t place = place_of(self, chunk.thread);
+    const file_thread *thread = &self->threads[place];
     /* A deeper chunk does not restate all its zones. */
     if (thread->progress == NOT_BEGUN && (chunk.time < self->start || is_others) &&
-        chunk.time >= thread->held_time && chunk.depth <= TPROF2_MAX_RESTATED)
-        hold(self, thread, &chunk);
+        chunk.time >= wake(self, place)->held_time && chunk.depth <= TPROF2_MAX_RESTATED)
+        hold(self, wake(self, place), &chunk);
     else if (thread->progress != PAST_RANGE || chunk.reach < self->end)
         return false;
     tprof2_skip_chunk(&self->file, &chunk);
@@ -140,13 +160,13 @@ static void read_chunks(version2_source *self)
             take_header(&self->reader, &chunk.header);
         take_sites(&self->reader, &chunk);
         if (chunk.kind == TPROF2_EVTS) {
-            file_thread *thread = thread_numbered(self, chunk.thread);
-            read_held(self, thread);
-            read_events(self, &self->file, thread, &chunk);
+            size_t place = place_of(self, chunk.thread);
+            read_held(self, place);
+            read_events(self, &self->file, place, &chunk);
         }
     }
     for (size_t i = 0; i < self->thread_count; i++)
-        read_held(self, &self->threads[i]);
+        read_held(self, i);
 }
 
 static uint64_t in_file_time(uint64_t time, uint64_t delay)
@@ -169,7 +189,7 @@ static void read_version2(source *from)
     if (self.file.status == TPROF_DONE && !self.file.is_finished && !from->has_failed)
         source_lacks_end(from);
     chunk_reader_free(&self.reader);
-    name_table_free(&self.numbers);
+    thread_table_free(&self.busy);
     free(self.threads);
 }
 

@@ -5,8 +5,6 @@
 #include <tprof/reader2.h>
 
 typedef struct walked_thread {
-    uint32_t number;
-    bool has_chunk;
     tprof2_decoder decoder;
     tprof2_restating restating;
 } walked_thread;
@@ -51,11 +49,18 @@ void walk_enter(file_walk *walk, const tprof2_chunk *chunk)
         keep_sites(walk, *chunk);
     if (chunk->kind != TPROF2_EVTS)
         return;
-    walked_thread *thread = walk->thread = state_of_thread(&walk->threads, chunk->thread, sizeof *thread);
-    walk->restates_wrongly = tprof2_enter_chunk(&thread->decoder, chunk) == TPROF_OK && thread->has_chunk &&
+    walk->place = place_of_thread(&walk->threads, chunk->thread);
+    walked_thread *thread = walk->threads.states[walk->place];
+    bool is_later = true;
+    if (thread == NULL) {
+        thread = walk->threads.states[walk->place] = allocate(1, sizeof *thread);
+        is_later = resume_decoder(&walk->threads, walk->place, &thread->decoder);
+        resume_restating(&walk->threads, walk->place, &thread->restating);
+    }
+    walk->thread = thread;
+    walk->restates_wrongly = tprof2_enter_chunk(&thread->decoder, chunk) == TPROF_OK && is_later &&
                              !tprof2_restates(chunk, &thread->restating);
     walk->finding_count += walk->restates_wrongly;
-    thread->has_chunk = true;
 }
 
 /* The restating's depth leaves out zones that OPEN-6 hides. Those lie beyond all that a chunk restates. */
@@ -68,6 +73,8 @@ bool walk_event(file_walk *walk, tprof2_event *event)
     walk->event_offset = walk->is_restated ? walk->chunk_offset : thread->decoder.offset;
     if (tprof2_decode(&thread->decoder, event) != TPROF_OK) {
         tprof2_leave_chunk(&walk->file, &thread->decoder);
+        if (thread->decoder.depth == 0)
+            rest_thread(&walk->threads, walk->place, thread->decoder.time, &thread->restating);
         walk->thread = NULL;
         return false;
     }
@@ -111,7 +118,8 @@ void walk_end(file_walk *walk)
     walk->is_unfinished = walk->file.status == TPROF_DONE && !walk->file.is_finished;
     walk->finding_count += walk->is_unfinished;
     for (size_t i = 0; i < walk->threads.count; i++)
-        free(((walked_thread *)walk->threads.states[i])->restating.zones);
+        if (walk->threads.states[i] != NULL)
+            free(((walked_thread *)walk->threads.states[i])->restating.zones);
     for (size_t i = 0; i < walk->site_count; i++)
         free((void *)walk->sites[i].name.bytes);
     thread_table_free(&walk->threads);

@@ -59,14 +59,15 @@ uint64_t writer_site(file_writer *writer, const tprof2_site *site)
     return writer->site_count;
 }
 
-_Static_assert(offsetof(tprof2_encoder, thread) == 0, "a thread's state opens with its number");
-
 tprof2_encoder *writer_thread(file_writer *writer, uint32_t number)
 {
-    size_t known = writer->threads.count;
-    tprof2_encoder *thread = state_of_thread(&writer->threads, number, sizeof *thread);
-    if (writer->threads.count > known)
+    size_t place = place_of_thread(&writer->threads, number);
+    tprof2_encoder *thread = writer->threads.states[place];
+    if (thread == NULL) {
+        thread = writer->threads.states[place] = allocate(1, sizeof *thread);
         tprof2_encoder_init(thread, number, NULL, 0, NULL, 0);
+        thread->time = resume_restating(&writer->threads, place, &thread->restating);
+    }
     return thread;
 }
 
@@ -77,6 +78,16 @@ void writer_flush(file_writer *writer, tprof2_encoder *thread)
         return;
     write_new_sites(writer);
     save_chunk(writer, thread->buffer, size);
+}
+
+void writer_release(file_writer *writer, tprof2_encoder *thread)
+{
+    writer_flush(writer, thread);
+    if (thread->restating.depth > 0)
+        return;
+    free(thread->buffer);
+    rest_thread(&writer->threads, place_of_thread(&writer->threads, thread->thread), thread->time,
+                &thread->restating);
 }
 
 tprof_status writer_event(file_writer *writer, tprof2_encoder *thread, const tprof2_event *event)
@@ -101,6 +112,8 @@ void writer_finish(file_writer *writer, bool is_whole)
 {
     for (size_t i = 0; i < writer->threads.count; i++) {
         tprof2_encoder *thread = writer->threads.states[i];
+        if (thread == NULL)
+            continue;
         writer_flush(writer, thread);
         free(thread->buffer);
         free(thread->restating.zones);

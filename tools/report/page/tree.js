@@ -41,7 +41,10 @@ function searchTree(capture, view) {
 }
 
 function showTree(capture, view) {
+    const OTHER_THREADS = 2 ** 32 - 1; // as in tree.h
     let nodes = [];
+
+    const rootLabel = ({ name }) => (name === OTHER_THREADS ? "All other threads" : capture.threadLabel(name));
 
     function label(node) {
         const twisty = element(node.childCount > 0 ? "button" : "span", { className: "twisty" });
@@ -60,7 +63,7 @@ function showTree(capture, view) {
             "span",
             { className: "path", title: `Level ${count(node.level)}` },
             twisty,
-            node.level > 0 ? nameButton(capture, view, node.name) : element("b", {}, capture.threadLabel(node.name)),
+            node.level > 0 ? nameButton(capture, view, node.name) : element("b", {}, rootLabel(node)),
         );
         made.style.setProperty("--level", node.level);
         return made;
