@@ -1,5 +1,5 @@
 /* Reads a capture's files in turn, lined up on one clock. */
-#include "source.h"
+#include "stages.h"
 
 #include <stdlib.h>
 
@@ -9,34 +9,111 @@ const input_format *capture_format(const capture_options *options, input *in)
     return options->format != NULL ? options->format : options->detect(in);
 }
 
-typedef struct listed_file {
-    input in;
-    const input_format *format; /* NULL unless it is open */
-    file_origin origin;
-} listed_file;
-
-static void open_file(const capture_options *options, listed_file *files, size_t index)
+static void open_file(const capture_options *options, listed_file *file)
 {
-    input_open(&files[index].in, options->files[index]);
-    files[index].format = capture_format(options, &files[index].in);
+    if (file->format != NULL)
+        return;
+    input_open(&file->in, file->path);
+    file->format = capture_format(options, &file->in);
 }
 
-/* Finds the origins of the open file and of all after it. Those that cannot be opened twice stay open. */
-static void find_origins(const capture_options *options, listed_file *files, size_t first)
+static void close_file(listed_file *file)
 {
-    file_origin (*read_origin)(input *) = files[first].format->read_origin;
-    files[first].origin = read_origin(&files[first].in);
-    for (size_t i = first + 1; i < options->file_count; i++) {
-        input *in = &files[i].in;
-        input_open(in, options->files[i]);
-        if (in->is_pipe || strcmp(options->files[i], "-") == 0)
-            files[i].format = capture_format(options, in);
+    if (file->format != NULL)
+        input_close(&file->in);
+    file->format = NULL;
+}
+
+/* Finds the origins of the first file, which is open, and of all after it. Those that cannot be opened twice
+ * stay open. */
+static void find_origins(const capture_options *options, listed_file *files, size_t count)
+{
+    files->origin = files->format->read_origin(&files->in);
+    for (listed_file *file = files + 1; file < files + count; file++) {
+        input *in = &file->in;
+        input_open(in, file->path);
+        if (in->is_pipe || strcmp(file->path, "-") == 0)
+            file->format = capture_format(options, in);
         else
             input_unpack(in);
-        files[i].origin = read_origin(in);
-        if (files[i].format == NULL)
+        file->origin = files->format->read_origin(in);
+        if (file->format == NULL)
             input_close(in);
     }
+}
+
+static bool is_one_run(file_origin a, file_origin b)
+{
+    return a.process_id != 0 && a.monotonic != 0 && a.process_id == b.process_id &&
+           a.monotonic == b.monotonic && a.wall == b.wall;
+}
+
+static void find_extent(const capture_options *options, listed_file *file)
+{
+    bool was_open = file->format != NULL;
+    open_file(options, file);
+    make_seekable(&file->in);
+    file->shares_run = file->format->read_extent != NULL;
+    if (file->shares_run)
+        file->extent = file->format->read_extent(&file->in);
+    input_seek(&file->in, 0);
+    if (!was_open)
+        close_file(file);
+}
+
+static int by_run_and_time(const void *left, const void *right)
+{
+    const listed_file *a = left, *b = right;
+    return a->run != b->run                     ? COMPARE(a->run, b->run)
+           : a->extent.first != b->extent.first ? COMPARE(a->extent.first, b->extent.first)
+           : a->extent.last != b->extent.last   ? COMPARE(a->extent.last, b->extent.last)
+                                                : COMPARE(a->place, b->place);
+}
+
+/* Puts each run's files in order of time, and links those that overlap. After a gap the threads start afresh,
+ * or the gap would pass for a slow frame. */
+static void link_dumps(const capture_options *options, listed_file *files, size_t count)
+{
+    for (listed_file *file = files; file < files + count; file++) {
+        listed_file *first = files;
+        while (first < file && !is_one_run(first->origin, file->origin))
+            first++;
+        if (first == file)
+            continue;
+        file->run = first->place;
+        if (!first->shares_run)
+            find_extent(options, first);
+        find_extent(options, file);
+    }
+    SORT(files, count, by_run_and_time);
+    uint64_t reached = 0;
+    for (listed_file *file = files; file < files + count; file++) {
+        if (file == files || file->run != file[-1].run) {
+            reached = 0;
+        } else if (file->extent.first < reached) {
+            file[-1].next = file;
+            file->since = file[-1].since;
+        } else {
+            file->since = reached + file->delay < MAX_TIME_NS ? reached + file->delay : MAX_TIME_NS;
+            message(
+                "%s: there is a gap between this and its run's earlier files, so its threads get new numbers",
+                file->path);
+        }
+        reached = file->extent.last > reached ? file->extent.last : reached;
+    }
+}
+
+bool source_next_dump(source *from)
+{
+    if (from->file == NULL || from->file->next == NULL || from->whole->is_stopped)
+        return false;
+    end_file(from);
+    close_file(from->file);
+    from->file = from->file->next;
+    open_file(from->whole->options, from->file);
+    from->in = &from->file->in;
+    from->has_failed = false;
+    return true;
 }
 
 /* Monotonic clocks agree only within one boot of one machine, which the wall clock shows. */
@@ -71,28 +148,38 @@ static void find_zone_cost(capture *whole, const listed_file *files, size_t coun
     whole->zone_cost = (double)cost / 1000;
 }
 
+/* `first` is open, and the first whose format has an origin. */
+static void line_up(capture *whole, listed_file *files, size_t first)
+{
+    size_t count = whole->options->file_count;
+    find_origins(whole->options, files + first, count - first);
+    find_zone_cost(whole, files, count);
+    for (size_t i = first; i < count; i++)
+        files[i].delay = delay_of(files, count, files[i].origin);
+    link_dumps(whole->options, files + first, count - first);
+}
+
 static void read_files(capture *whole)
 {
     const capture_options *options = whole->options;
     listed_file *files = allocate(options->file_count, sizeof *files);
+    for (size_t i = 0; i < options->file_count; i++)
+        files[i] = (listed_file){.path = options->files[i], .place = i, .run = i};
     bool has_origins = options->file_count == 1;
     for (size_t i = 0; i < options->file_count; i++) {
         listed_file *file = &files[i];
-        if (!whole->is_stopped) {
-            if (file->format == NULL)
-                open_file(options, files, i);
+        if (!whole->is_stopped && (i == 0 || file[-1].next == NULL)) {
+            open_file(options, file);
             if (!has_origins && file->format->read_origin != NULL) {
-                find_origins(options, files, i);
-                find_zone_cost(whole, files, options->file_count);
+                line_up(whole, files, i);
+                open_file(options, file); /* it may now be another */
                 has_origins = true;
             }
             if (options->file_count > 1 || whole->read_faster == NULL ||
                 !whole->read_faster(whole, &file->in, file->format))
-                source_read(whole, &file->in, file->format,
-                            delay_of(files, options->file_count, file->origin));
+                source_read(whole, &file->in, file->format, file);
         }
-        if (file->format != NULL)
-            input_close(&file->in);
+        close_file(file);
     }
     free(files);
 }

@@ -21,7 +21,7 @@ static void *read_half(void *argument)
 {
     half *self = argument;
     hush_messages(&self->has_spoken);
-    source_read(&self->whole, &self->in, self->whole.format, 0);
+    source_read(&self->whole, &self->in, self->whole.format, NULL);
     report_losses();
     return NULL;
 }

@@ -52,11 +52,10 @@ capture_thread *source_thread(source *from, size_t number)
     return whole->threads[index];
 }
 
-static void pass_on(source *from, capture_thread *thread, capture_event *events, size_t count)
+void pass_events(source *from, capture_thread *thread, capture_event *events, size_t count)
 {
     capture *whole = from->whole;
-    whole->event_count += count;
-    if (thread == NULL || count == 0 || thread->depth > MAX_DEPTH)
+    if (thread->depth > MAX_DEPTH)
         return;
     if (whole->view == VIEW_STORED)
         clip_events(whole, thread, events, count);
@@ -64,6 +63,17 @@ static void pass_on(source *from, capture_thread *thread, capture_event *events,
         source_fault(from, from->in->offset,
                      "by here, zones in thread %u nest deeper than the limit of %d levels", thread->index,
                      MAX_DEPTH);
+}
+
+static void pass_on(source *from, capture_thread *thread, capture_event *events, size_t count)
+{
+    from->whole->event_count += count;
+    if (thread == NULL || count == 0)
+        return;
+    if (from->file != NULL && from->file->shares_run)
+        pass_new_events(from, thread, events, count);
+    else
+        pass_events(from, thread, events, count);
 }
 
 void source_flush(source *from)
@@ -184,11 +194,21 @@ void source_report_recording(capture *whole, const char *file)
     memset(counts, 0, DROPPED_REASONS * sizeof *counts);
 }
 
-void source_read(capture *whole, input *in, const input_format *format, uint64_t delay)
+void end_file(source *from)
+{
+    if (!from->whole->is_stopped && !input_check_packing(from->in))
+        source_fail(from);
+    source_flush(from);
+    if (from->whole->part.kind == WHOLE_FILE)
+        source_report_recording(from->whole, from->in->name);
+}
+
+void source_read(capture *whole, input *in, const input_format *format, listed_file *file)
 {
     source *from = allocate(1, sizeof *from);
     from->in = in;
-    from->delay = delay;
+    from->file = file;
+    from->delay = file != NULL ? file->delay : 0;
     from->whole = whole;
     from->first_thread = (unsigned)whole->thread_count;
     whole->names = whole->names != NULL ? whole->names : &whole->own_names;
@@ -197,15 +217,12 @@ void source_read(capture *whole, input *in, const input_format *format, uint64_t
     whole->format = format;
     whole->time_step += whole->time_step == 0;
     format->read(from);
-    if (!whole->is_stopped && !input_check_packing(in))
-        source_fail(from);
-    source_flush(from);
+    end_file(from);
     whole->part.is_before = false;
     for (size_t i = from->first_thread; i < whole->thread_count; i++)
         if (whole->threads[i] != NULL)
             nest_finish(whole, whole->threads[i]);
-    if (whole->part.kind == WHOLE_FILE)
-        source_report_recording(whole, in->name);
+    free(from->progress);
     free(from->batch_texts.buffer);
     free(from);
 }

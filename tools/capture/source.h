@@ -18,6 +18,9 @@ typedef struct source {
     bool has_failed;
 
     /* Private. */
+    struct listed_file *file;         /* or NULL */
+    struct thread_progress *progress; /* by thread, from the first; only in a run of several files */
+    size_t progress_count, progress_capacity;
     unsigned first_thread;
     capture_thread *batch_thread;
     size_t batch_count;
@@ -28,8 +31,13 @@ typedef struct source {
 /* What a file says of its recording; each is 0 if it is not known. */
 typedef struct file_origin {
     uint64_t monotonic, wall; /* when its time 0 was, in nanoseconds */
-    uint64_t zone_cost_ps;
+    uint64_t zone_cost_ps, process_id;
 } file_origin;
+
+/* The times of a file's first and last events, apart from the starts that it restates. */
+typedef struct file_extent {
+    uint64_t first, last;
+} file_extent;
 
 typedef struct input_format {
     const char *name; /* for --input-format */
@@ -46,14 +54,21 @@ typedef struct input_format {
     /* May be NULL. It skips nothing, and takes a file of any format. */
     file_origin (*read_origin)(input *in);
 
+    /* Goes with `read_origin`, and reads to the end. `read` must then call source_next_dump. */
+    file_extent (*read_extent)(input *in);
+
     bool has_checkpoints; /* as events, which a raw stream made of it keeps */
     bool has_halves;      /* `read` calls source_reach, and gains by it */
 } input_format;
 
 const input_format *capture_format(const capture_options *options, input *in);
 
-/* Reads one open file into the capture. */
-void source_read(capture *whole, input *in, const input_format *format, uint64_t delay);
+/* Reads one open file into the capture. `file` is NULL unless it is one of the capture's list. */
+void source_read(capture *whole, input *in, const input_format *format, struct listed_file *file);
+
+/* Goes on to another file of the same run, if one overlaps this. Read it from the start, with the same number
+ * for each thread; the capture leaves out the events that it has had. */
+bool source_next_dump(source *from);
 
 /* Tells of what the file's recorder lost, and of a recording that did not finish. */
 void source_report_recording(capture *whole, const char *file);

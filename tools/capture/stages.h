@@ -1,8 +1,32 @@
-/* The stages between a source and the receiver: nest, then clip. Private to this folder. */
+/* The stages between a source and the receiver: overlap, nest, then clip. Private to this folder. */
 #ifndef TOOLS_CAPTURE_STAGES_H
 #define TOOLS_CAPTURE_STAGES_H
 
-#include "capture.h"
+#include "source.h"
+
+typedef struct listed_file {
+    const char *path;
+    input in;
+    const input_format *format; /* NULL unless it is open */
+    file_origin origin;
+    uint64_t delay;
+
+    /* Files with one origin are of one run, as a flight recorder's dumps are. */
+    size_t place, run; /* in the list as it was given: its own, and the first of its run */
+    bool shares_run;
+    file_extent extent;       /* if so */
+    uint64_t since;           /* the capture's time up to which other threads stand for this file's */
+    struct listed_file *next; /* the one that overlaps it, or NULL */
+} listed_file;
+
+/* Passes on those events that no earlier file of the run has had. */
+void pass_new_events(source *from, capture_thread *thread, capture_event *events, size_t count);
+
+/* To the stages that the view needs. */
+void pass_events(source *from, capture_thread *thread, capture_event *events, size_t count);
+
+/* Passes on what is queued, and tells of what the file lacks. */
+void end_file(source *from);
 
 /* Gives the events the promises of VIEW_NESTED or VIEW_ANALYSIS, in place, and passes them on. Returns
  * false, having passed on those before it, at a zone deeper than MAX_DEPTH. */

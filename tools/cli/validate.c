@@ -87,7 +87,7 @@ static int validate_foreign(input *in, const input_format *format, const capture
                             bool is_strict)
 {
     capture whole = {.options = options, .view = VIEW_STORED, .receive = ignore_events};
-    source_read(&whole, in, format, 0);
+    source_read(&whole, in, format, NULL);
     capture_free(&whole);
     output_format(begin_line(in), "%s %s\n", whole.status == EXIT_FINE ? "valid" : "invalid",
                   format->description);

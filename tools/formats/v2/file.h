@@ -33,6 +33,9 @@ void rest_thread(thread_table *table, size_t place, uint64_t time, const tprof2_
 uint64_t resume_restating(const thread_table *table, size_t place, tprof2_restating *restating);
 bool resume_decoder(const thread_table *table, size_t place, tprof2_decoder *decoder);
 
+/* Makes each thread new again, but keeps its place. */
+void thread_table_restart(thread_table *table);
+
 void thread_table_free(thread_table *table);
 
 /* Makes room for one more zone to start. The caller frees `zones`. */
@@ -58,7 +61,8 @@ tprof2_site copy_site(const tprof2_site *site);
 typedef struct file_walk {
     tprof2_file file;
     uint64_t finding_count;
-    bool keeps_sites; /* for walk_site; set it before the first chunk */
+    uint64_t last_time; /* of any event in the chunks that are done */
+    bool keeps_sites;   /* for walk_site; set it before the first chunk */
 
     bool restates_wrongly; /* the latest chunk has that finding */
     bool is_restated;      /* the latest event */

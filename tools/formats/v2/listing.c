@@ -86,7 +86,7 @@ int print_listing2(const capture_options *options)
     input_open(&in, options->files[0]);
     const input_format *format = capture_format(options, &in);
     if (format != &version2_format)
-        source_read(&whole, &in, format, 0);
+        source_read(&whole, &in, format, NULL);
     int status = format == &version2_format ? list_file(&in) : end_listing(&whole, whole.status);
     input_close(&in);
     return status;

@@ -174,23 +174,44 @@ static uint64_t in_file_time(uint64_t time, uint64_t delay)
     return time == NO_END ? NO_END : time > delay ? time - delay : 0;
 }
 
+static void read_file(version2_source *self, source *from)
+{
+    self->reader = (chunk_reader){.from = from};
+    self->in = from->in;
+    thread_table_restart(&self->busy);
+    for (size_t i = 0; i < self->thread_count; i++)
+        self->threads[i].progress = NOT_BEGUN;
+    tprof2_file_init(&self->file, tprof2_fast_checksum);
+    read_chunks(self);
+    report_fault(self, &self->file);
+    from->whole->is_unfinished |= !self->file.is_finished;
+    if (self->file.status == TPROF_DONE && !self->file.is_finished && !from->has_failed)
+        source_lacks_end(from);
+    chunk_reader_free(&self->reader);
+}
+
 static void read_version2(source *from)
 {
     const capture_options *options = from->whole->options;
-    version2_source self = {.reader.from = from,
-                            .in = from->in,
-                            .start = in_file_time(options->start, from->delay),
+    version2_source self = {.start = in_file_time(options->start, from->delay),
                             .end = in_file_time(options->end, from->delay)};
-    tprof2_file_init(&self.file, tprof2_fast_checksum);
     source_expect_many_threads(from);
-    read_chunks(&self);
-    report_fault(&self, &self.file);
-    from->whole->is_unfinished |= !self.file.is_finished;
-    if (self.file.status == TPROF_DONE && !self.file.is_finished && !from->has_failed)
-        source_lacks_end(from);
-    chunk_reader_free(&self.reader);
+    do
+        read_file(&self, from);
+    while (source_next_dump(from));
     thread_table_free(&self.busy);
     free(self.threads);
+}
+
+static file_extent read_extent(input *in)
+{
+    uint64_t first = UINT64_MAX;
+    file_walk walk = walk_begin(tprof2_fast_checksum);
+    for (tprof2_chunk chunk; walk_input(&walk, in, &chunk); walk_skip_events(&walk))
+        if (chunk.kind == TPROF2_EVTS && chunk.time < first)
+            first = chunk.time;
+    walk_end(&walk);
+    return (file_extent){first, walk.last_time};
 }
 
 static file_origin read_origin(input *in)
@@ -203,7 +224,7 @@ static file_origin read_origin(input *in)
                                                 in->has_ended ? TPROF_LAST_PIECE : TPROF_MORE_FOLLOWS, &head);
         if (status == TPROF_OK)
             return (file_origin){head.header.monotonic_start_ns, head.header.wall_start_ns,
-                                 head.header.zone_cost_ps};
+                                 head.header.zone_cost_ps, head.header.process_id};
         if (status != TPROF_NEED_INPUT)
             return (file_origin){0};
     }
@@ -220,4 +241,5 @@ const input_format version2_format = {.name = "tprof2",
                                       .matches = has_signature,
                                       .read = read_version2,
                                       .read_origin = read_origin,
+                                      .read_extent = read_extent,
                                       .has_halves = true};

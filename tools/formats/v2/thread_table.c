@@ -74,12 +74,17 @@ bool resume_decoder(const thread_table *table, size_t place, tprof2_decoder *dec
     return thread->has_rested;
 }
 
-void thread_table_free(thread_table *table)
+void thread_table_restart(thread_table *table)
 {
     for (size_t i = 0; i < table->count; i++) {
-        free(table->states[i]);
-        free(table->known[i].name);
+        rest_thread(table, i, 0, NULL);
+        table->known[i].has_rested = false;
     }
+}
+
+void thread_table_free(thread_table *table)
+{
+    thread_table_restart(table);
     free(table->states);
     free(table->known);
 }

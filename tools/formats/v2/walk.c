@@ -73,6 +73,7 @@ bool walk_event(file_walk *walk, tprof2_event *event)
     walk->event_offset = walk->is_restated ? walk->chunk_offset : thread->decoder.offset;
     if (tprof2_decode(&thread->decoder, event) != TPROF_OK) {
         tprof2_leave_chunk(&walk->file, &thread->decoder);
+        walk->last_time = thread->decoder.time > walk->last_time ? thread->decoder.time : walk->last_time;
         if (thread->decoder.depth == 0)
             rest_thread(&walk->threads, walk->place, thread->decoder.time, &thread->restating);
         walk->thread = NULL;
