@@ -115,6 +115,13 @@ struct capture {
     bool is_unfinished;      /* a file lacks the end that its format has */
     uint64_t span_count;     /* at any time; not counted in VIEW_STORED */
     bool measures_waits;     /* if not, the lack of an EVENT_WAIT says nothing */
+    struct {
+        bool is_known; /* the latest dump mark in the time range, unless in VIEW_STORED */
+        unsigned thread;
+        uint64_t time;
+        size_t cause_size;
+        char cause[80];
+    } dump;
 
     /* By index. An entry is NULL if there is no such thread, or --thread chose another. */
     capture_thread **threads;

@@ -6,6 +6,7 @@
 #include "tools/base/value.h"
 
 #include <tprof/format2.h>
+#include <tprof/session.h>
 
 /* 228 years, which every version of the format holds. */
 #define MAX_TIME_NS UINT64_C(7205759403792793500)
@@ -70,6 +71,13 @@ static inline bool counts_lost_events(const capture_event *event)
 {
     return event->kind == EVENT_DROPPED &&
            (event->type == TPROF2_LOST_EVENTS || event->type >= DROPPED_REASONS);
+}
+
+/* Whether a mark is the one with which a flight recorder ends a dump. The cause follows the prefix. */
+static inline bool is_dump_mark(name_text text)
+{
+    return text.size >= strlen(TPROF_DUMP_MARK) &&
+           memcmp(text.bytes, TPROF_DUMP_MARK, strlen(TPROF_DUMP_MARK)) == 0;
 }
 
 /* Its text or else its name, which is empty for a kind that has neither. */

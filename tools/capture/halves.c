@@ -53,6 +53,8 @@ static void merge_captures(capture *first, capture *second)
 {
     second->span_count += first->span_count;
     second->measures_waits |= first->measures_waits;
+    if (!second->dump.is_known || first->dump.time > second->dump.time)
+        second->dump = first->dump;
     for (size_t i = 0; i < DROPPED_REASONS; i++)
         second->dropped[i] += first->dropped[i];
     for (size_t i = 0; i < first->thread_count; i++) {

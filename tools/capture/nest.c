@@ -6,12 +6,27 @@
 /* A site can give every event a megabyte of text. */
 enum { LONGEST_THREAD_NAME = 1024 };
 
+static void note_dump(capture *whole, const capture_thread *thread, const capture_event *mark)
+{
+    if (mark->time < whole->dump.time || mark->time < whole->options->start ||
+        mark->time >= whole->options->end)
+        return;
+    size_t size = mark->text_size - strlen(TPROF_DUMP_MARK);
+    whole->dump.is_known = true;
+    whole->dump.thread = thread->index;
+    whole->dump.time = mark->time;
+    whole->dump.cause_size = size < sizeof whole->dump.cause ? size : sizeof whole->dump.cause;
+    memcpy(whole->dump.cause, mark->text + strlen(TPROF_DUMP_MARK), whole->dump.cause_size);
+}
+
 static void note_metadata(capture *whole, capture_thread *thread, const capture_event *event)
 {
     whole->span_count += event->kind == EVENT_SPAN;
     whole->measures_waits |= event->kind == EVENT_WAIT;
     if (event->kind == EVENT_DROPPED)
         whole->dropped[counts_lost_events(event) ? TPROF2_LOST_EVENTS : event->type] += event->value.as_uint;
+    if (event->kind == EVENT_MARK && is_dump_mark(event_label(whole->names, event)))
+        note_dump(whole, thread, event);
     if (event->kind == EVENT_THREAD_NAME) {
         thread->name_size = event->text_size < LONGEST_THREAD_NAME ? event->text_size : LONGEST_THREAD_NAME;
         thread->name = allocated(realloc(thread->name, thread->name_size + 1));
@@ -48,7 +63,7 @@ static capture_event *pass_plain(capture_thread *thread, capture_event *event, c
     static const int64_t depth_steps[EVENT_KIND_COUNT] = {
         [EVENT_ZONE_START] = 1,          [EVENT_ZONE_END] = -1,    [EVENT_INFO] = NOT_PLAIN,
         [EVENT_THREAD_NAME] = NOT_PLAIN, [EVENT_WAIT] = NOT_PLAIN, [EVENT_DROPPED] = NOT_PLAIN,
-        [EVENT_SPAN] = NOT_PLAIN};
+        [EVENT_SPAN] = NOT_PLAIN,        [EVENT_MARK] = NOT_PLAIN};
     int64_t depth = (int64_t)thread->depth;
     for (; event < end; event++) {
         int64_t next_depth = depth + depth_steps[event->kind];

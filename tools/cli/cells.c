@@ -108,6 +108,18 @@ uint64_t recording_time(const capture *whole, uint64_t zones)
     return time < (double)MAX_TIME_NS ? (uint64_t)time : MAX_TIME_NS;
 }
 
+void explain_dump(const capture *whole)
+{
+    output *out = standard_output();
+    if (!whole->dump.is_known)
+        return;
+    output_text(out, "Dumped because of ");
+    output_escaped(out, whole->dump.cause, whole->dump.cause_size, ESCAPE_NAME);
+    output_text(out, ", on ");
+    output_thread(out, whole, whole->dump.thread);
+    output_format(out, ", at %s.\n", format_time(whole->dump.time).text);
+}
+
 void explain_cut_calls(void)
 {
     output_text(standard_output(),

@@ -1,4 +1,5 @@
 #include "frames_output.h"
+#include "results.h"
 
 #include <stdlib.h>
 
@@ -68,6 +69,8 @@ int run_frames(int argc, char **argv)
     frames_finish(&run.frames);
     int choice_status = report_frame_choice(&run.frames);
     live_end(&run.live);
+    if (shared.format == FORMAT_TEXT && run.view.chosen == NO_TABLE)
+        explain_dump(&whole);
     if (choice_status == EXIT_FINE)
         print_result(&run);
     free(run.live.reported);

@@ -41,6 +41,7 @@ uint64_t recording_time(const capture *whole, uint64_t zones);
 
 /* The notes under a text table. */
 void explain_cut_calls(void);
+void explain_dump(const capture *whole); /* if the capture says why it was made */
 void explain_recording_time(const capture *whole, uint64_t zones, uint64_t active, bool has_short);
 
 /* record_list.c: what dump, zones and vars share: one record a line, after its thread if there may be

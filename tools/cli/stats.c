@@ -222,6 +222,8 @@ int run_stats(int argc, char **argv)
         int lack = run.has_zones ? report_no_frames(&run.rule, NULL) : report_nothing_read(&run.rule);
         status = status != EXIT_FINE ? status : lack;
     }
+    if (shared.format == FORMAT_TEXT)
+        explain_dump(&whole);
     statistics_free(&run.stats);
     name_table_free(&names);
     free(run.positions);

@@ -73,7 +73,7 @@ def test_a_gap_is_no_frame_and_no_time_counts_twice(tprof, tmp_path):
     assert calls(tprof, *paths) == [("frame", 15, 1350), ("run", 2, 5990)]
     result = tprof("frames", "--table=all", "--format=jsonl", *paths)
     assert max(row["duration_ns"] for row in records(result)) == 100
-    assert result.stderr.count(b"gap") == 1
+    assert result.stderr.count(b"there is a gap") == 1
 
 
 def test_a_later_dump_makes_up_for_damage(tprof, tmp_path):
@@ -92,3 +92,32 @@ def test_a_zone_whose_end_no_dump_has_is_cut(tprof, tmp_path):
 def test_other_runs_add_up(tprof, tmp_path, numbers):
     paths = save(tmp_path, frames(0, 5), frames(0, 5, head=pieces.header(numbers=numbers)))
     assert calls(tprof, *paths)[0] == ("frame", 10, 900)
+
+
+def dump_mark(cause, **opening):
+    return evts(pieces.mark(b"tprof dump: " + cause), **opening)
+
+
+@pytest.mark.parametrize("command", ["frames", "stats"])
+@pytest.mark.parametrize("padding", [0, 300000], ids=["whole", "in halves"])
+def test_the_last_dumps_cause_is_told(tprof, tmp_path, command, padding):
+    last = dump_mark(b"SIGSEGV", thread=1, time=9000, called=b"audio")
+    work = [evts((start(b"frame") + end()) * (padding // 4 + 1), time=10) for _ in range(4)]
+    (path,) = save(tmp_path, file_of(last, *work, dump_mark(b"a frame of 80 ms", time=2000)))
+
+    def notes(*options):
+        return [line for line in tprof(command, *options, path).stdout.splitlines() if b"Dumped" in line]
+
+    assert notes() == [b"Dumped because of SIGSEGV, on thread 1 (audio), at 9 us."]
+    assert notes("--end=5us") == [b"Dumped because of a frame of 80 ms, on thread 0, at 2 us."]
+    assert notes("--end=1us") == notes("--format=csv") == []
+
+
+def test_dump_marks_are_not_guessed_to_be_frames(tprof):
+    def run(name):
+        data = file_of(*(evts(pieces.mark(name), time=1000 * n) for n in range(9)))
+        return tprof("frames", "-", stdin=data, status=None)
+
+    assert run(b"a frame of 80 ms").stdout.startswith(b"8 frames")
+    result = run(b"tprof dump: a frame of 80 ms")
+    assert result.stdout.startswith(b"Dumped") and b"no frames" in result.stderr

@@ -98,7 +98,8 @@ static candidate *find_candidates(const frame_evidence *evidence, frame_guessing
         for (uint32_t name = 0; name < tallies->count; name++) {
             const name_tally *tally = &tallies->by_name[name];
             if (tally->covered <= (evidence->last_time - evidence->first_time) / TRIFLE ||
-                tally->calls > MOST_CALLS)
+                tally->calls > MOST_CALLS ||
+                (source == FRAMES_MARKS && is_dump_mark(name_of(tallies->names, name))))
                 continue;
             pattern.used = 0;
             put_pattern(&pattern, (const char *)name_of(tallies->names, name).bytes,
