@@ -79,6 +79,13 @@ static inline uint64_t source_second_half_start(const source *from)
     return from->whole->part.kind == SECOND_HALF ? from->whole->part.middle : 0;
 }
 
+/* Makes a reader of half the file give up, so that a plain reading follows. */
+static inline void source_decline_halves(source *from)
+{
+    if (from->whole->part.kind != WHOLE_FILE)
+        capture_stop(from->whole, EXIT_TROUBLE);
+}
+
 /* Says where in the file the next events lie. Before source_second_half_start, only the zones that they leave
  * open matter. Returns false if they belong to another reader, and reading must stop. */
 bool source_reach(source *from, uint64_t offset);

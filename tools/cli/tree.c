@@ -116,7 +116,7 @@ static void print_tree(tree_run *run, table_format format)
             root = node;
         if (node == root && names_threads) {
             output_text(out, "\n");
-            size_t others = run->tree.zoned_thread_count - run->tree.root_limit;
+            size_t others = run->tree.other_thread_count;
             if (root->name == OTHER_THREADS)
                 output_format(out, "%zu other thread%s", others, plural(others));
             else

@@ -28,6 +28,14 @@ static log_record *take_spare_page(zone_log *log)
     return log->spare_pages[--log->spare_count];
 }
 
+/* What folding it would free. A short thread's totals could take more than its records, so those stay. */
+static size_t page_bytes(const log_page *page)
+{
+    return page->records != NULL && page->capacity > PAGE_RECORDS / 8
+               ? page->capacity * sizeof *page->records + page->note_count * sizeof *page->notes
+               : 0;
+}
+
 log_page *zone_log_page(zone_log *log, unsigned thread, size_t count, uint64_t time, size_t depth,
                         uint32_t running)
 {
@@ -39,7 +47,6 @@ log_page *zone_log_page(zone_log *log, unsigned thread, size_t count, uint64_t t
     /* There may be masses of threads with a few events each. */
     uint64_t wanted = 4 * (last->position + last->count) + count + 2;
     size_t capacity = wanted < PAGE_RECORDS ? (size_t)wanted : PAGE_RECORDS;
-    log->bytes += capacity * sizeof(log_record);
     log_page next = {.position = last->position + last->count,
                      .start = last->end,
                      .end = last->end,
@@ -49,6 +56,7 @@ log_page *zone_log_page(zone_log *log, unsigned thread, size_t count, uint64_t t
                      .capacity = capacity,
                      .records = capacity == PAGE_RECORDS ? take_spare_page(log)
                                                          : allocate(capacity, sizeof(log_record))};
+    log->bytes += page_bytes(&next);
     RESERVE(own->pages, own->capacity, own->count + 1);
     own->pages[own->count] = next;
     return &own->pages[own->count++];
@@ -57,7 +65,7 @@ log_page *zone_log_page(zone_log *log, unsigned thread, size_t count, uint64_t t
 void zone_log_note(zone_log *log, log_page *page, size_t offset, const capture_event *event)
 {
     APPEND(page->notes, page->note_count, page->note_capacity, (log_note){page->position + offset, *event});
-    log->bytes += sizeof *page->notes;
+    log->bytes += page_bytes(page) > 0 ? sizeof *page->notes : 0;
 }
 
 typedef struct time_span {
@@ -243,13 +251,6 @@ capture_event *zone_log_notes(const zone_log *log, unsigned thread, const log_wi
     return events;
 }
 
-static size_t page_bytes(const log_page *page)
-{
-    return page->records != NULL
-               ? page->capacity * sizeof *page->records + page->note_count * sizeof *page->notes
-               : 0;
-}
-
 /* Returns one page with the totals of those from `first` to before `end`, whose contents it frees. */
 static log_page fold_pages(zone_log *log, unsigned thread, log_page *first, log_page *end, cost_sheet *sheet)
 {
@@ -301,7 +302,7 @@ void zone_log_fold(zone_log *log, const log_window *spared, size_t spared_count)
         thread_log *own = &log->threads[thread];
         size_t left = 0;
         for (size_t at = 0, end = 0; at < own->count; at = end) {
-            while (end < own->count && end < at + PAGES_IN_A_FOLD && own->pages[end].records != NULL &&
+            while (end < own->count && end < at + PAGES_IN_A_FOLD && page_bytes(&own->pages[end]) > 0 &&
                    own->pages[end].serial + RECENT_PAGES < newest)
                 end++;
             own->pages[left++] = end > at ? fold_pages(log, thread, own->pages + at, own->pages + end, &sheet)

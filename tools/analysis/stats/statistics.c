@@ -5,7 +5,7 @@ enum { OUTERMOST = 256 };
 
 enum { MOST_OWN_STATES = 1 << 20 };
 
-/* What was last done at one workspace with a label, which is a name or, for --by-site, a site. */
+/* What one thread last did with a label, which is a name or, for --by-site, a site. */
 typedef struct label_state {
     uint32_t site_plus_one; /* `pool` holds for this site */
     uint32_t pool;
@@ -136,30 +136,31 @@ TPROF_INLINE void push_zone(zone_stack *open, const capture_event *start, label_
     state->outermost_level = (uint32_t)(is_inner ? outer : open->depth);
 }
 
-static label_state *state_of(statistics *stats, workspace *space, uint32_t label)
+static label_state *state_of(statistics *stats, unsigned thread, uint32_t label)
 {
-    /* Each workspace has an array of its own, while that takes little memory in all. */
+    thread_summary *summary = &stats->threads[thread];
+    /* Each thread has an array of its own, while that takes little memory in all. */
     size_t wanted = label + (size_t)1;
-    if (label >= space->state_count && !space->has_shared_states) {
-        space->has_shared_states =
-            stats->own_state_count > space->state_count && stats->own_state_count + wanted > MOST_OWN_STATES;
-        if (!space->has_shared_states) {
-            stats->own_state_count += wanted - space->state_count;
-            EXTEND(space->states, space->state_count, space->state_capacity, wanted);
+    if (label >= summary->states.count && !summary->has_shared_states) {
+        summary->has_shared_states = stats->own_state_count > summary->states.count &&
+                                     stats->own_state_count + wanted > MOST_OWN_STATES;
+        if (!summary->has_shared_states) {
+            stats->own_state_count += wanted - summary->states.count;
+            EXTEND(summary->states.by_label, summary->states.count, summary->states.capacity, wanted);
         }
     }
-    if (label < space->state_count)
-        return &space->states[label];
-    size_t place = pair_place(&stats->state_places, (uint32_t)(space - stats->spaces), label);
+    if (label < summary->states.count)
+        return &summary->states.by_label[label];
+    size_t place = pair_place(&stats->state_places, thread, label);
     EXTEND(stats->states, stats->state_count, stats->state_capacity, place + 1);
     return &stats->states[place];
 }
 
-static void start_zone(statistics *stats, unsigned thread, workspace *space, const capture_event *start)
+static void start_zone(statistics *stats, unsigned thread, const capture_event *start)
 {
     thread_summary *summary = &stats->threads[thread];
-    zone_stack *open = &space->open;
-    label_state *state = state_of(stats, space, label_of(stats->is_by_site, start->name, start->site));
+    zone_stack *open = &summary->open;
+    label_state *state = state_of(stats, thread, label_of(stats->is_by_site, start->name, start->site));
     if (state->site_plus_one != start->site + 1 || stats->scope == SCOPE_PARENT ||
         (stats->scope == SCOPE_THREAD && stats->pools[state->pool].group != thread)) {
         uint32_t parent = open->depth > 0 ? open->zones[open->depth].name : NO_NAME;
@@ -171,33 +172,34 @@ static void start_zone(statistics *stats, unsigned thread, workspace *space, con
     summary->depth += open->depth > summary->depth;
 }
 
-static void take_any_event(statistics *stats, unsigned thread, workspace *space, const capture_event *event)
+static void take_any_event(statistics *stats, unsigned thread, const capture_event *event)
 {
     thread_summary *summary = &stats->threads[thread];
     if (event->kind == EVENT_ZONE_START) {
-        start_zone(stats, thread, space, event);
+        start_zone(stats, thread, event);
     } else if (event->kind == EVENT_ZONE_END) {
-        closed_zone call = zone_stack_pop(&space->open, event);
+        closed_zone call = zone_stack_pop(&summary->open, event);
         add_call(stats, thread, &call);
         summary->zones++;
         summary->top_level_zones += call.level == 1;
     } else {
-        add_other(stats, thread, event, space->open.depth);
+        add_other(stats, thread, event, summary->open.depth);
     }
 }
 
 /* Does the same in a loop that calls nothing, and so has registers enough. Returns the event that stopped it.
  */
-__attribute__((noinline)) static const capture_event *
-take_usual_events(zone_pool *pools, thread_summary *summary, workspace *space, const capture_event *first,
-                  const capture_event *end)
+__attribute__((noinline)) static const capture_event *take_usual_events(zone_pool *pools,
+                                                                        thread_summary *summary,
+                                                                        const capture_event *first,
+                                                                        const capture_event *end)
 {
-    zone_stack open = space->open;
-    label_state *states = space->states;
+    zone_stack open = summary->open;
+    label_state *states = summary->states.by_label;
     const capture_event *event = first;
     for (; event < end; event++) {
         if (event->kind == EVENT_ZONE_START) {
-            if (TPROF_UNLIKELY(event->name >= space->state_count || open.depth == summary->depth ||
+            if (TPROF_UNLIKELY(event->name >= summary->states.count || open.depth == summary->depth ||
                                states[event->name].site_plus_one != event->site + 1))
                 break;
             push_zone(&open, event, &states[event->name], false);
@@ -212,50 +214,32 @@ take_usual_events(zone_pool *pools, thread_summary *summary, workspace *space, c
             summary->top_level_zones += open.depth == 0;
         }
     }
-    summary->zones += ((size_t)(event - first) + space->open.depth - open.depth) / 2;
-    space->open = open;
+    summary->zones += ((size_t)(event - first) + summary->open.depth - open.depth) / 2;
+    summary->open = open;
     return event;
-}
-
-static workspace *take_workspace(statistics *stats, thread_summary *summary)
-{
-    if (summary->space_plus_one != 0)
-        return &stats->spaces[summary->space_plus_one - 1];
-    if (stats->free_space_plus_one == 0) {
-        APPEND(stats->spaces, stats->space_count, stats->space_capacity, (workspace){0});
-        stats->free_space_plus_one = (uint32_t)stats->space_count;
-    }
-    summary->space_plus_one = stats->free_space_plus_one;
-    workspace *space = &stats->spaces[summary->space_plus_one - 1];
-    stats->free_space_plus_one = space->next_free_plus_one;
-    space->open.spent = summary->active;
-    zone_stack_reserve(&space->open, summary->depth); /* take_usual_events counts on that */
-    return space;
-}
-
-static void leave_workspace(statistics *stats, thread_summary *summary, workspace *space)
-{
-    space->has_changed_hands = true;
-    space->next_free_plus_one = stats->free_space_plus_one;
-    stats->free_space_plus_one = summary->space_plus_one;
-    summary->space_plus_one = 0;
 }
 
 void statistics_take(statistics *stats, unsigned thread, const capture_event *events, size_t count)
 {
     EXTEND(stats->threads, stats->thread_count, stats->thread_capacity, thread + (size_t)1);
     thread_summary *summary = &stats->threads[thread];
-    workspace *space = take_workspace(stats, summary);
-    /* Where a workspace's states name its thread's own pools, the fast loop needs a workspace that never
-     * changes hands. */
-    bool keeps_space = stats->scope == SCOPE_THREAD && thread < USUAL_THREADS && !space->has_changed_hands;
-    bool pools_by_name = !stats->is_by_site && (stats->scope == SCOPE_CAPTURE || keeps_space);
+    /* Such a thread has states only while it has zones open, and they may name another thread's pools. */
+    bool borrows = thread >= USUAL_THREADS;
+    if (borrows && summary->open.depth == 0 && stats->spare_count > 0)
+        summary->states = stats->spares[--stats->spare_count];
+    zone_stack_reserve(&summary->open, summary->depth); /* take_usual_events counts on that */
+    bool pools_by_name =
+        !stats->is_by_site && (stats->scope == SCOPE_CAPTURE || (stats->scope == SCOPE_THREAD && !borrows));
     for (const capture_event *event = events, *end = events + count; event < end; event++) {
-        if (pools_by_name && (event = take_usual_events(stats->pools, summary, space, event, end)) == end)
+        if (pools_by_name && (event = take_usual_events(stats->pools, summary, event, end)) == end)
             break;
-        take_any_event(stats, thread, space, event);
+        take_any_event(stats, thread, event);
     }
-    summary->active = space->open.spent;
-    if (space->open.depth == 0 && !keeps_space)
-        leave_workspace(stats, summary, space);
+    summary->active = summary->open.spent;
+    if (borrows && summary->open.depth == 0) {
+        if (summary->states.count > 0)
+            APPEND(stats->spares, stats->spare_count, stats->spare_capacity, summary->states);
+        summary->states = (label_states){0};
+        zone_stack_trim(&summary->open);
+    }
 }

@@ -47,15 +47,10 @@ typedef struct variable_pool {
     uint32_t group; /* the thread in SCOPE_THREAD, or else 0 */
 } variable_pool;
 
-/* Private: what a thread needs while it has zones open. It then passes to another thread, so that one that
- * has ended costs only its summary. */
-typedef struct workspace {
-    zone_stack open;
-    struct label_state *states;
-    size_t state_count, state_capacity;
-    bool has_shared_states, has_changed_hands;
-    uint32_t next_free_plus_one;
-} workspace;
+typedef struct label_states {
+    struct label_state *by_label;
+    size_t count, capacity;
+} label_states;
 
 typedef struct thread_summary {
     uint64_t active; /* the total of its top-level zones */
@@ -65,8 +60,10 @@ typedef struct thread_summary {
     uint32_t point_depth; /* the deepest level of a mark or variable, as if it were a zone */
 
     /* Private. */
-    uint32_t space_plus_one; /* 0 while it has none */
-    uint32_t *pools;         /* in SCOPE_THREAD, those with calls */
+    zone_stack open;
+    label_states states;
+    bool has_shared_states;
+    uint32_t *pools; /* in SCOPE_THREAD, those with calls */
     size_t pool_count, pool_capacity;
 } thread_summary;
 
@@ -86,11 +83,10 @@ typedef struct statistics {
     /* Private. */
     size_t pool_capacity, variable_capacity, thread_capacity;
     pair_table pool_ids, variable_ids;
-    workspace *spaces;
-    size_t space_count, space_capacity;
-    uint32_t free_space_plus_one;
-    size_t own_state_count;     /* in all workspaces */
-    struct label_state *states; /* those that workspaces have no room for, by their place in `state_places` */
+    label_states *spares; /* from threads that may have ended */
+    size_t spare_count, spare_capacity;
+    size_t own_state_count;     /* in all threads */
+    struct label_state *states; /* those that threads have no room for, by their place in `state_places` */
     size_t state_count, state_capacity;
     pair_table state_places;
 } statistics;

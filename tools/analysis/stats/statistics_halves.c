@@ -1,13 +1,13 @@
 #include "statistics.h"
 
-/* Beyond these, merging costs more time and memory than the halves save. */
-enum { MOST_POOLS = 64 * 1024, MOST_THREADS = 8 * 1024 };
+/* Beyond this, merging costs more time and memory than the halves save. */
+enum { MOST_POOLS = 64 * 1024 };
 
 static void take(capture *whole, capture_thread *thread, const capture_event *events, size_t count)
 {
     statistics *stats = whole->context;
     statistics_take(stats, thread->index, events, count);
-    if (stats->pool_count + stats->variable_count > MOST_POOLS || thread->index >= MOST_THREADS)
+    if (stats->pool_count + stats->variable_count > MOST_POOLS)
         capture_stop(whole, EXIT_TROUBLE);
 }
 
@@ -15,19 +15,16 @@ static const zone_stack *open_zones(void *first, unsigned thread)
 {
     static const zone_stack none;
     const statistics *stats = first;
-    uint32_t space_plus_one = thread < stats->thread_count ? stats->threads[thread].space_plus_one : 0;
-    return space_plus_one != 0 ? &stats->spaces[space_plus_one - 1].open : &none;
+    return thread < stats->thread_count ? &stats->threads[thread].open : &none;
 }
 
 /* The second half has closed the zones that the first left open, without knowing their earlier children. A
  * self time may wrap round here, until the pools are added up. */
-static void merge_thread(statistics *first, unsigned thread, thread_summary *sum)
+static void merge_thread(statistics *first, const thread_summary *early, thread_summary *sum)
 {
-    const thread_summary *early = &first->threads[thread];
-    const zone_stack *open = open_zones(first, thread);
-    uint64_t spent = early->active;
-    for (size_t level = open->depth; level > 0; level--) {
-        const open_zone *zone = &open->zones[level];
+    uint64_t spent = early->open.spent;
+    for (size_t level = early->open.depth; level > 0; level--) {
+        const open_zone *zone = &early->open.zones[level];
         first->pools[zone->key].self -= spent - (zone->start - zone->unspent);
         spent = zone->start - zone->unspent;
     }
@@ -79,7 +76,7 @@ static bool merge(void *first_half, void *second_half)
     statistics *first = first_half, *second = second_half;
     for (unsigned i = 0; i < first->thread_count; i++) {
         statistics_take(second, i, &(capture_event){0}, 0);
-        merge_thread(first, i, &second->threads[i]);
+        merge_thread(first, &first->threads[i], &second->threads[i]);
     }
     for (size_t i = 0; i < first->pool_count; i++) {
         zone_pool *early = &first->pools[i];

@@ -98,13 +98,14 @@ void statistics_free(statistics *stats)
 {
     for (size_t i = 0; i < stats->pool_count; i++)
         histogram_free(&stats->pools[i].durations);
-    for (size_t i = 0; i < stats->thread_count; i++)
+    for (size_t i = 0; i < stats->thread_count; i++) {
+        free(stats->threads[i].open.zones);
         free(stats->threads[i].pools);
-    for (size_t i = 0; i < stats->space_count; i++) {
-        free(stats->spaces[i].open.zones);
-        free(stats->spaces[i].states);
+        free(stats->threads[i].states.by_label);
     }
-    free(stats->spaces);
+    for (size_t i = 0; i < stats->spare_count; i++)
+        free(stats->spares[i].by_label);
+    free(stats->spares);
     pair_table_free(&stats->pool_ids);
     pair_table_free(&stats->variable_ids);
     pair_table_free(&stats->state_places);

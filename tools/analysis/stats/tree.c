@@ -4,8 +4,7 @@
 
 typedef struct tree_thread {
     zone_stack open;
-    bool has_zones;
-    uint32_t root_name; /* if so */
+    bool has_zones, is_other;
 } tree_thread;
 
 static uint32_t node_for(path_tree *tree, uint32_t parent, uint32_t name)
@@ -19,17 +18,22 @@ static uint32_t node_for(path_tree *tree, uint32_t parent, uint32_t name)
     return id;
 }
 
-static void open_node(path_tree *tree, unsigned thread, const capture_event *start)
+static uint32_t root_of(path_tree *tree, unsigned thread)
 {
     tree_thread *own = &tree->threads[thread];
     if (!own->has_zones) {
         own->has_zones = true;
-        bool is_other = ++tree->zoned_thread_count > tree->root_limit && tree->root_limit > 0;
-        own->root_name = tree->merges_threads ? 0 : is_other ? OTHER_THREADS : thread;
+        own->is_other = tree->root_limit > 0 && thread >= tree->root_limit &&
+                        tree->zoned_thread_count >= tree->root_limit;
+        tree->other_thread_count += own->is_other;
+        tree->zoned_thread_count++;
     }
-    zone_stack *open = &own->open;
-    uint32_t parent =
-        open->depth > 0 ? open->zones[open->depth].key : node_for(tree, NO_NODE, own->root_name);
+    return node_for(tree, NO_NODE, tree->merges_threads ? 0 : own->is_other ? OTHER_THREADS : thread);
+}
+
+static void open_node(path_tree *tree, unsigned thread, zone_stack *open, const capture_event *start)
+{
+    uint32_t parent = open->depth > 0 ? open->zones[open->depth].key : root_of(tree, thread);
     zone_stack_push(open, start, node_for(tree, parent, start->name));
 }
 
@@ -103,13 +107,14 @@ void tree_take(path_tree *tree, unsigned thread, const capture_event *events, si
     EXTEND(tree->threads, tree->thread_count, tree->thread_capacity, thread + (size_t)1);
     if (tree->node_limit > 0 && tree->node_count >= tree->node_limit)
         forget_short_paths(tree);
+    zone_stack *open = &tree->threads[thread].open;
     for (size_t i = 0; i < count; i++) {
         if (events[i].kind == EVENT_ZONE_START)
-            open_node(tree, thread, &events[i]);
+            open_node(tree, thread, open, &events[i]);
         else if (events[i].kind == EVENT_ZONE_END)
-            close_node(tree, zone_stack_pop(&tree->threads[thread].open, &events[i]));
+            close_node(tree, zone_stack_pop(open, &events[i]));
     }
-    zone_stack_trim(&tree->threads[thread].open);
+    zone_stack_trim(open);
 }
 
 uint64_t tree_total(const path_tree *tree)

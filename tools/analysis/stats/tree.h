@@ -42,12 +42,12 @@ static inline uint64_t tree_mean(const tree_node *node)
 typedef struct path_tree {
     name_table *names; /* the capture's */
     bool merges_threads;
-    size_t root_limit; /* if not 0, the threads after so many with zones share the root OTHER_THREADS */
+    size_t root_limit; /* if not 0, once so many have zones, those numbered as high share OTHER_THREADS */
     size_t node_limit; /* if not 0, the shortest paths are forgotten whenever there are this many */
 
     tree_node *nodes; /* all, hidden or not */
     size_t node_count;
-    size_t zoned_thread_count; /* of those that have had a zone */
+    size_t other_thread_count;
     bool has_forgotten;
     uint64_t forgotten_total; /* the most that any node's total lacks for that */
 
@@ -59,7 +59,7 @@ typedef struct path_tree {
     size_t node_capacity;
     pair_table paths;
     struct tree_thread *threads;
-    size_t thread_count, thread_capacity;
+    size_t thread_count, thread_capacity, zoned_thread_count;
 } path_tree;
 
 void tree_take(path_tree *tree, unsigned thread, const capture_event *events, size_t count);

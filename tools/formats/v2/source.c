@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <tprof/reader2.h>
 
+/* Beyond this, merging costs more time and memory than the halves save. */
+enum { MOST_THREADS_IN_HALVES = 8 * 1024 };
+
 typedef struct file_thread {
     uint32_t index;
     enum { NOT_BEGUN, BEGUN, PAST_RANGE } progress;
@@ -39,6 +42,8 @@ typedef struct version2_source {
 static size_t place_of(version2_source *self, uint32_t number)
 {
     size_t place = place_of_thread(&self->busy, number);
+    if (place == MOST_THREADS_IN_HALVES)
+        source_decline_halves(self->reader.from);
     if (place == self->thread_count)
         APPEND(self->threads, self->thread_count, self->thread_capacity,
                (file_thread){.index = take_index(&self->indexes, number)});
