@@ -24,8 +24,8 @@ def save(folder, *files):
 def frames(first, last, thread=0, head=RUN):
     """A dump of a frame every 100 ns, one to a chunk, inside a zone that lasts the run."""
     frame = [start(b"frame"), end(90), pieces.event("frame", pieces.number(0))]
-    numbers = range(first, last)
-    return file_of(*(evts(frame, thread=thread, time=100 * n, zones=[(0, b"run")]) for n in numbers), head=head)
+    chunks = [evts(frame, thread=thread, time=100 * n, zones=[(0, b"run")]) for n in range(first, last)]
+    return file_of(*chunks, head=head)
 
 
 def calls(tprof, *arguments, **options):
@@ -45,8 +45,8 @@ def test_overlapping_dumps_give_what_the_whole_run_gives(tprof, tmp_path, seed):
             expected = tprof(command, "--format=csv", *limits, whole).stdout
             found = tprof(command, "--format=csv", *limits, *dumps).stdout
             assert sorted(found.splitlines()) == sorted(expected.splitlines())
-    listed = [tprof("dump", "--format=listing2", *files).stdout.splitlines()[1:] for files in ([whole], dumps)]
-    assert listed[0] == listed[1]
+    listed = [tprof("dump", "--format=listing2", *files).stdout for files in ([whole], dumps)]
+    assert listed[0].splitlines()[1:] == listed[1].splitlines()[1:]
 
 
 def test_dumps_may_be_packed_or_piped(tprof, tmp_path):
