@@ -23,33 +23,22 @@ static thread_position position_after(thread_position at, const capture_event *e
                              at.depth + (event->kind == EVENT_ZONE_START) - (event->kind == EVENT_ZONE_END)};
 }
 
-/* Returns how many of the events are repeated. */
-static size_t catch_up(source *from, capture_thread *thread, thread_progress *own,
-                       const capture_event *events, size_t count)
+static size_t count_repeated(thread_progress *own, const listed_file *file, const capture_event *events,
+                             size_t count)
 {
-    if (own->repeating_file != from->file)
+    if (own->repeating_file != file)
         own->repeated = (thread_position){0};
-    own->repeating_file = from->file;
+    own->repeating_file = file;
     for (size_t i = 0; i < count; i++) {
         thread_position next = position_after(own->repeated, &events[i]);
-        if (next.time < own->reached.time ||
-            (next.time == own->reached.time && next.count <= own->reached.count)) {
-            own->repeated = next;
-            continue;
-        }
-        /* These ended in a part that neither file has, as when the earlier one is damaged. */
-        for (; own->reached.depth > own->repeated.depth; own->reached.depth--)
-            pass_events(
-                from, thread,
-                &(capture_event){.time = own->reached.time, .kind = EVENT_ZONE_END, .flags = EVENT_CLIPPED},
-                1);
-        own->reached.depth = own->repeated.depth;
-        return i;
+        if (next.time != own->reached.time ? next.time > own->reached.time : next.count > own->reached.count)
+            return i;
+        own->repeated = next;
     }
     return count;
 }
 
-void pass_new_events(source *from, capture_thread *thread, capture_event *events, size_t count)
+overlap find_overlap(source *from, const capture_thread *thread, capture_event *events, size_t count)
 {
     for (size_t i = 0; i < count && events[i].time < from->file->since; i++) {
         events[i].time = from->file->since;
@@ -58,12 +47,17 @@ void pass_new_events(source *from, capture_thread *thread, capture_event *events
     size_t number = thread->index - from->first_thread;
     EXTEND(from->progress, from->progress_count, from->progress_capacity, number + 1);
     thread_progress *own = &from->progress[number];
-    size_t first =
-        own->file != NULL && own->file != from->file ? catch_up(from, thread, own, events, count) : 0;
-    if (first == count)
-        return;
+    overlap found = {.time = own->reached.time};
+    if (own->file != NULL && own->file != from->file) {
+        found.repeated = count_repeated(own, from->file, events, count);
+        if (found.repeated == count)
+            return found;
+        if (own->reached.depth > own->repeated.depth)
+            found.lost_ends = own->reached.depth - own->repeated.depth;
+        own->reached.depth = own->repeated.depth;
+    }
     own->file = from->file;
-    for (size_t i = first; i < count; i++)
+    for (size_t i = found.repeated; i < count; i++)
         own->reached = position_after(own->reached, &events[i]);
-    pass_events(from, thread, events + first, count - first);
+    return found;
 }

@@ -52,10 +52,10 @@ capture_thread *source_thread(source *from, size_t number)
     return whole->threads[index];
 }
 
-void pass_events(source *from, capture_thread *thread, capture_event *events, size_t count)
+static void pass_events(source *from, capture_thread *thread, capture_event *events, size_t count)
 {
     capture *whole = from->whole;
-    if (thread->depth > MAX_DEPTH)
+    if (count == 0 || thread->depth > MAX_DEPTH)
         return;
     if (whole->view == VIEW_STORED)
         clip_events(whole, thread, events, count);
@@ -70,10 +70,14 @@ static void pass_on(source *from, capture_thread *thread, capture_event *events,
     from->whole->event_count += count;
     if (thread == NULL || count == 0)
         return;
+    overlap found = {0};
     if (from->file != NULL && from->file->shares_run)
-        pass_new_events(from, thread, events, count);
-    else
-        pass_events(from, thread, events, count);
+        found = find_overlap(from, thread, events, count);
+    for (; found.lost_ends > 0; found.lost_ends--) {
+        capture_event end = {.time = found.time, .kind = EVENT_ZONE_END, .flags = EVENT_CLIPPED};
+        pass_events(from, thread, &end, 1);
+    }
+    pass_events(from, thread, events + found.repeated, count - found.repeated);
 }
 
 void source_flush(source *from)

@@ -19,11 +19,14 @@ typedef struct listed_file {
     struct listed_file *next; /* the one that overlaps it, or NULL */
 } listed_file;
 
-/* Passes on those events that no earlier file of the run has had. */
-void pass_new_events(source *from, capture_thread *thread, capture_event *events, size_t count);
+typedef struct overlap {
+    size_t repeated;    /* of the events, from the first */
+    uint64_t lost_ends; /* of zones that ended in a part that no file has, as when one is damaged */
+    uint64_t time;      /* at which those were last seen */
+} overlap;
 
-/* To the stages that the view needs. */
-void pass_events(source *from, capture_thread *thread, capture_event *events, size_t count);
+/* Finds what the run's earlier files have had of these events. The caller passes on the others. */
+overlap find_overlap(source *from, const capture_thread *thread, capture_event *events, size_t count);
 
 /* Passes on what is queued, and tells of what the file lacks. */
 void end_file(source *from);
