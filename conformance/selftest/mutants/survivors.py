@@ -1,4 +1,4 @@
-"""Reads the lists of mutants that no vector catches by its verdict; each list's own heading gives its syntax."""
+"""Reads the lists of mutants that survive the vectors; each list's own heading gives its syntax."""
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterator, Optional

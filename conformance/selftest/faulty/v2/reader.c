@@ -226,7 +226,8 @@ static void read_chunk(reader2 *self, size_t size)
     reject_if(from, size - start < 8, "truncated-chunk");
     from->end = size;
     uint64_t body_size = take_fixed(from, 8) >> 32;
-    reject_if(from, body_size > OFF_BY(v2_size_limit_off_by, MAX_BODY), "chunk-size");
+    reject_if(from, body_size > OFF_BY(v2_size_limit_short_by, OFF_BY(v2_size_limit_off_by, MAX_BODY)),
+              "chunk-size");
     reject_if(from, size - from->at < body_size + 4, "truncated-chunk");
     size_t end = from->at += (size_t)body_size;
     uint64_t error =
