@@ -55,7 +55,8 @@ void show_subject(subject shown)
     char path[4096];
     snprintf(path, sizeof path, "%s.input", program_invocation_name);
     FILE *file = shown.size > ROOM ? fopen(path, "wb") : NULL;
-    if (file != NULL && (fwrite(shown.bytes, shown.size, 1, file) == 1) & (fclose(file) == 0)) {
+    bool is_written = file != NULL && fwrite(shown.bytes, shown.size, 1, file) == 1;
+    if (file != NULL && fclose(file) == 0 && is_written) {
         fprintf(stderr, "the input, for tprof dump --explain: %s\n", path);
         return;
     }

@@ -339,7 +339,7 @@ static uint64_t tell_of_losses(const tprof_writer *writer)
     if (encoding->stray_ends > 0 || encoding->zones_left_open > 0)
         TPROF_WARN("stray ends: ", tprof_decimal(encoding->stray_ends).text,
                    "; zones left open: ", tprof_decimal(encoding->zones_left_open).text,
-                   ". A zone must end on the thread where it began; for work that moves between threads, "
+                   ". A zone must end on the thread where it began; for work that moves between threads, ",
                    "use a span (tprof_span_begin and TPROF_SPAN_END)");
     tell_of_loss(encoding->cut_names, "names were cut to 255 bytes: the table of names was full");
     tell_of_loss(encoding->store.sink.despiker.narrowings, "values or names were narrowed to fit version 1");

@@ -63,14 +63,14 @@ def test_hooks_for_every_function_may_record(build, scenarios, compile_program, 
     assert compile_program(HOOKS, compiler, "-finstrument-functions", library).returncode == 0
     assert scenarios.run() == ""
     names = scenarios.capture().names
-    assert names[-2:] == ["zone", "call"] and (len(names) == 2 or compiler == "clang++")  # it hooks any lambda
+    assert names[-2:] == ["zone", "call"] and (len(names) == 2 or compiler == "clang++")  # it hooks lambdas
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang", "g++"])
-@pytest.mark.parametrize("body", ["if (argc) goto out; ZONE out:;", "switch (argc) { case 0:; ZONE default:; }"])
+@pytest.mark.parametrize("body", ["if (n) goto out; ZONE out:;", "switch (n) { case 0:; ZONE default:; }"])
 def test_a_jump_past_a_zone_does_not_compile(compile_program, compiler, body):
     def errors(zone):
-        source = f"#include <tprof/tprof.h>\nint main(int argc, char **argv) {{ {body.replace('ZONE', zone)} }}"
+        source = f"#include <tprof/tprof.h>\nvoid run(int n) {{ {body.replace('ZONE', zone)} }}"
         return compile_program(source, compiler, "-w", "-fsyntax-only").stderr
 
     assert "jump" in errors('TPROF_ZONE(tprof_thread(), "zone");')

@@ -20,7 +20,8 @@ def test_a_dump_restates_open_zones_and_thread_names(scenarios):
     names = {event.thread: event.name for event in capture.of_kind("thread_name")}
     assert {(names[zone.thread], zone.name, zone.duration) for zone in capture.zones if zone.level < 3} == {
         ("idle", "asleep", 5 * MS), ("busy", "outer", 5 * MS), ("busy", "inner", 5 * MS)}
-    assert [(names[thread], cause) for thread, cause in capture.causes] == [("busy", "a call of tprof_session_dump")]
+    assert [(names[thread], cause) for thread, cause in capture.causes] == [
+        ("busy", "a call of tprof_session_dump")]
 
 
 @pytest.mark.parametrize("version", ["tprof2", "despiker"])

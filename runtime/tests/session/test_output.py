@@ -130,7 +130,8 @@ def test_a_signal_is_not_passed_to_a_plugin_that_has_gone(scenarios, kind, how, 
 
 @pytest.mark.skipif(not WINE, reason="only Windows has a loader's lock")
 def test_a_plugin_that_writes_to_a_pipe_can_be_unloaded(scenarios):
-    scenarios.run("unload-while-piping", plugin(scenarios, "archive"), TPROF_OUTPUT=rf"\\.\pipe\{os.getpid()}")
+    scenarios.run("unload-while-piping", plugin(scenarios, "archive"),
+                  TPROF_OUTPUT=rf"\\.\pipe\{os.getpid()}")
     assert scenarios.capture().names == ["plugin"] * 10002
 
 

@@ -23,7 +23,8 @@ def failing(result, error, names):
 # How each reports a failure: its result, and errno.
 MAY_FAIL = {
     **failing(-1, errno.ENOMEM, "mmap64 munmap madvise poll pselect sigaltstack"),
-    **failing(-1, errno.EIO, "open64 read write close ftruncate64 lseek64 fstat64 stat64 lstat64 rename unlink"),
+    **failing(-1, errno.EIO, """open64 read write close ftruncate64 lseek64 fstat64 stat64 lstat64 rename
+        unlink"""),
     **failing(-1, errno.EPERM, """fcntl64 clock_gettime clock_getres sched_getaffinity sched_get_priority_max
         sched_get_priority_min sem_init sem_post sem_clockwait sigaction"""),
     **failing(0, errno.ENOMEM, "getcwd realpath"),
@@ -32,14 +33,14 @@ MAY_FAIL = {
 }
 # Given what the library gives them. The last three serve validation on threads, and not the session.
 CANNOT_FAIL = """getpid getppid memchr memcmp memcpy memmove memset pthread_getspecific pthread_join
-    pthread_key_delete pthread_self pthread_setcancelstate pthread_sigmask raise secure_getenv sigaddset sigdelset sigemptyset
-    sigfillset sigismember signal sigpending snprintf strcmp strerror strlen strncmp strspn strstr strtol
-    program_invocation_short_name calloc free sysconf""".split()
+    pthread_key_delete pthread_self pthread_setcancelstate pthread_sigmask raise secure_getenv sigaddset
+    sigdelset sigemptyset sigfillset sigismember signal sigpending snprintf strcmp strerror strlen strncmp
+    strspn strstr strtol program_invocation_short_name calloc free sysconf""".split()
 # From the list in POSIX.1-2024, System Interfaces, 2.4.3.
-SAFE_IN_A_HANDLER = """clock_gettime close fcntl fstat ftruncate getpid lseek lstat memchr memcmp memcpy memmove
-    memset open poll pselect pthread_self pthread_setcancelstate pthread_sigmask raise rename sem_post sigaction
-    sigaddset sigdelset sigemptyset sigfillset sigismember signal sigpending stat strcmp strlen strncmp strspn
-    unlink write""".split()
+SAFE_IN_A_HANDLER = """clock_gettime close fcntl fstat ftruncate getpid lseek lstat memchr memcmp memcpy
+    memmove memset open poll pselect pthread_self pthread_setcancelstate pthread_sigmask raise rename sem_post
+    sigaction sigaddset sigdelset sigemptyset sigfillset sigismember signal sigpending stat strcmp strlen
+    strncmp strspn unlink write""".split()
 COMPILERS_OWN = re.compile(r"_GLOBAL_OFFSET_TABLE_|__(cpu_|errno_|tls_get_|tsan_|stack_chk_|aarch64_)")
 
 
@@ -62,7 +63,8 @@ def plain(name):
 
 
 def test_it_calls_only_these_and_so_never_writes_the_environment(build):
-    assert set(map(plain, outside_symbols(build / "libtprof.a"))) <= set(map(plain, [*MAY_FAIL, *CANNOT_FAIL]))
+    known = set(map(plain, [*MAY_FAIL, *CANNOT_FAIL]))
+    assert set(map(plain, outside_symbols(build / "libtprof.a"))) <= known
 
 
 def test_what_runs_in_a_signal_handler_is_safe_there(build, tmp_path):
@@ -82,8 +84,8 @@ def test_what_runs_in_a_signal_handler_is_safe_there(build, tmp_path):
         return set(map(plain, seen & outside))
 
     outside = outside_symbols(tmp_path / "library.o")
-    called_by_pointer = ["dump_at_death", "read_monotonic_clock", "read_clock_of_session",
-                         *(f"{call}_in_session" for call in "begin next begin_scope end end_scope record".split())]
+    calls = [f"{call}_in_session" for call in "begin next begin_scope end end_scope record".split()]
+    called_by_pointer = ["dump_at_death", "read_monotonic_clock", "read_clock_of_session", *calls]
     assert {"write", "rename"} <= reached("on_deadly_signal", *called_by_pointer) <= set(SAFE_IN_A_HANDLER)
     assert "strerror" in reached("tprof_session_start")
 
@@ -92,15 +94,15 @@ def test_what_runs_in_a_signal_handler_is_safe_there(build, tmp_path):
 def program(build, root, tmp_path_factory):
     """The workload, with a copy of the library whose calls pass through its should_fail."""
     folder = tmp_path_factory.mktemp("failing")
-    output_of("objcopy", *(f"--redefine-sym={name}=failing_{name}" for name in MAY_FAIL), build / "libtprof.a",
-              folder / "library.a")
+    output_of("objcopy", *(f"--redefine-sym={name}=failing_{name}" for name in MAY_FAIL),
+              build / "libtprof.a", folder / "library.a")
     (folder / "wrappers.c").write_text("int should_fail(const char *name, int error);\n" + "".join(
         f'long real_{name}(long, long, long, long, long, long) __asm__("{name}");\n'
         f"long failing_{name}(long a, long b, long c, long d, long e, long f)\n"
         f'{{ return should_fail("{name}", {error}) ? {result} : real_{name}(a, b, c, d, e, f); }}\n'
         for name, (result, error) in MAY_FAIL.items()))
-    output_of("cc", f"-I{root}/refcodec/include", Path(__file__).parent / "programs/failing_calls.c", "wrappers.c",
-              "library.a", "-pthread", "-oprogram", cwd=folder)
+    output_of("cc", f"-I{root}/refcodec/include", Path(__file__).parent / "programs/failing_calls.c",
+              "wrappers.c", "library.a", "-pthread", "-oprogram", cwd=folder)
     return folder / "program"
 
 
@@ -115,7 +117,7 @@ def survives(tprof, program, folder, settings, failure):
     assert result.returncode == -ending and "worked\n" in errors, errors
 
     assert b"older" in [path.read_bytes() for path in folder.iterdir()]
-    is_mute = failure.startswith(("write", "poll")) and failure.endswith("+")  # standard error needs these too
+    is_mute = failure.startswith(("write", "poll")) and failure.endswith("+")  # messages need these too
     if result.stdout and "cannot write to -" not in errors and not is_mute:  # a pipe cannot be cut back
         (folder / "piped").write_bytes(result.stdout)
     captures = [Capture(tprof, path) for path in folder.iterdir() if path.read_bytes() not in (b"", b"older")]

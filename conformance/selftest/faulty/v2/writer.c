@@ -50,7 +50,8 @@ static void put_text(chunk *self, text bytes)
 {
     size_t size = PAST(v2_cuts_text_at, bytes.size) ? (size_t)chosen_value : bytes.size;
     put_number(self, size);
-    memcpy(self->bytes + self->size, bytes.bytes, size);
+    if (size > 0)
+        memcpy(self->bytes + self->size, bytes.bytes, size);
     self->size += size;
 }
 

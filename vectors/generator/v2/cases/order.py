@@ -75,7 +75,7 @@ def cases() -> Iterator[Case]:
     cut = [SIGNATURE, header(), evts(beat(), "reserved-id", b"\x0d"), b"DON"]
     yield invalid("order/event-before-cut", "A fault in an event wins over the cut chunk after it.", cut)
     # These have one flaw, but a reader that checks too early would report another.
-    early = {
+    early: dict[str, tuple[str, Part]] = {
         "cut/before-size": ("size", [BEGUN, "truncated-chunk", b"EVTS\xff\xff\xff"]),
         "overrun/before-spare": ("float", among_events("overrun", TYPED, b"\3", number(2**32, 6)[:-1])),
         "overrun/before-time": ("gap", whole(evts("overrun", b"\x4c\x81", time=MAX_TIME))),
