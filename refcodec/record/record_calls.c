@@ -7,13 +7,13 @@ static void record_sized(tprof_recorder *recorder, const char *name, size_t size
                          uint64_t number)
 {
     if (tprof_is_recorder(recorder))
-        recorder->calls->record(recorder, name, size, NULL, ask, number);
+        recorder->calls.record(recorder, name, size, NULL, ask, number);
 }
 
 void tprof_record_begin(tprof_recorder *recorder, const char *name, size_t size)
 {
     if (tprof_is_recorder(recorder) && tprof_is_sound_name(name, size))
-        recorder->calls->begin(recorder, name, size, NULL);
+        recorder->calls.begin(recorder, name, size, tprof_site_of_copies());
     else
         record_sized(recorder, name, size, TPROF2_ZONE_START, 0);
 }
@@ -21,9 +21,19 @@ void tprof_record_begin(tprof_recorder *recorder, const char *name, size_t size)
 void tprof_record_next(tprof_recorder *recorder, const char *name, size_t size)
 {
     if (tprof_is_recorder(recorder) && tprof_is_sound_name(name, size))
-        recorder->calls->next(recorder, name, size, NULL);
+        recorder->calls.next(recorder, name, size, tprof_site_of_copies());
     else
         record_sized(recorder, name, size, TPROF_ASK_NEXT, 0);
+}
+
+void tprof_record_begin_at(tprof_recorder *recorder, tprof_site *site)
+{
+    TPROF_BEGIN_AT(recorder, site);
+}
+
+void tprof_record_next_at(tprof_recorder *recorder, tprof_site *site)
+{
+    TPROF_NEXT_AT(recorder, site);
 }
 
 void tprof_record_end(tprof_recorder *recorder)
@@ -64,7 +74,7 @@ void tprof_record_double(tprof_recorder *recorder, const char *name, size_t size
 tprof_span tprof_span_begin(tprof_recorder *recorder)
 {
     tprof_span span = {.has_begun = false};
-    span.has_begun = tprof_is_recorder(recorder) && recorder->calls->read_clock(recorder, &span.start);
+    span.has_begun = tprof_is_recorder(recorder) && recorder->calls.read_clock(recorder, &span.start);
     return span;
 }
 

@@ -10,7 +10,7 @@ static uint64_t read_stopped_clock(void *context)
 /* It may also be null, or a session's handle. */
 static bool has_buffer(const tprof_recorder *recorder)
 {
-    return tprof_is_recorder(recorder) && !recorder->calls->session_counts;
+    return tprof_is_recorder(recorder) && !recorder->calls.session_counts;
 }
 
 static void switch_buffer(tprof_recorder *recorder, void *buffer, size_t size)
@@ -44,7 +44,7 @@ void tprof_recorder_init(tprof_recorder *recorder, void *buffer, size_t size, tp
         recorder->read_clock = NULL;
 #endif
     recorder->clock_context = clock.context;
-    recorder->calls = &tprof_internal_buffer_calls;
+    recorder->calls = tprof_internal_buffer_calls;
     recorder->scale = tprof_internal_make_scale(clock.frequency, TPROF_TICKS_PER_SECOND, TPROF_MAX_TIME);
     begin_stream(recorder, buffer, size);
 }
@@ -80,7 +80,7 @@ bool tprof_recorder_continue_in(tprof_recorder *recorder, void *buffer, size_t s
 
 size_t tprof_recorder_level(const tprof_recorder *recorder)
 {
-    return tprof_is_recorder(recorder) ? recorder->calls->level(recorder) : 0;
+    return tprof_is_recorder(recorder) ? recorder->calls.level(recorder) : 0;
 }
 
 bool tprof_recorder_is_full(const tprof_recorder *recorder)
@@ -91,7 +91,7 @@ bool tprof_recorder_is_full(const tprof_recorder *recorder)
 tprof_counts tprof_recorder_counts(tprof_recorder *recorder)
 {
     if (!has_buffer(recorder))
-        return tprof_is_recorder(recorder) ? recorder->calls->session_counts() : (tprof_counts){0};
+        return tprof_is_recorder(recorder) ? recorder->calls.session_counts() : (tprof_counts){0};
     tprof_internal_settle(recorder); /* the held event may need a checkpoint */
     return (tprof_counts){.zone_starts = recorder->zone_starts,
                           .zone_ends = recorder->zone_starts - recorder->depth,

@@ -2,9 +2,6 @@
  * gone. */
 #include "process.h"
 
-/* A call site's tag is 0 at first, and then this, or a session's key and the tag of its literal. */
-#define SITE_OF_COPIED_NAMES 1
-
 TPROF_INLINE _Atomic uint64_t *tag_of_site(tprof_call_site *site)
 {
     return (_Atomic uint64_t *)&site->tag;
@@ -50,7 +47,7 @@ TPROF_INLINE uint64_t read_clock_of_ring(const tprof_ring *ring)
 TPROF_INLINE uint64_t load_tag(tprof_call_site *site)
 {
     return TPROF_LIKELY(site) ? atomic_load_explicit(tag_of_site(site), memory_order_acquire)
-                              : SITE_OF_COPIED_NAMES;
+                              : TPROF_SITE_OF_COPIES;
 }
 
 /* ---- The general way ---- */
@@ -87,12 +84,12 @@ static void name_call(ring_call *call, tprof_member *member, tprof2_text name, t
     size_t quarter = tprof_ring_capacity(ring) * sizeof(uint64_t) / 4;
     if (!tprof_is_sound_name(name.bytes, name.size))
         ring->repaired_names += tprof_repair_name(&name, tprof_at_most(TPROF2_MAX_MARK, quarter));
-    bool is_known = tag == SITE_OF_COPIED_NAMES;
+    bool is_known = tag == TPROF_SITE_OF_COPIES;
     if (!is_known &&
         (!tprof_spells_literal(site->spelling) || tprof_register_literal(member, name, site, &call->literal)))
         atomic_store_explicit(tag_of_site(site),
                               call->literal ? ring->key | tprof_make_tag(0, call->literal)
-                                            : SITE_OF_COPIED_NAMES,
+                                            : TPROF_SITE_OF_COPIES,
                               memory_order_release);
     if (!call->literal)
         call->name = name;
@@ -272,7 +269,7 @@ TPROF_INLINE uint64_t start_in_session(const char *name, size_t size, tprof_call
 {
     tprof_ring *ring = NULL;
     uint64_t tag = load_tag(site);
-    if (TPROF_UNLIKELY(tag == SITE_OF_COPIED_NAMES))
+    if (TPROF_UNLIKELY(tag == TPROF_SITE_OF_COPIES))
         return start_with_copy(name, size, site, form);
     tag |= form;
     uint64_t *at = open_ring(&ring, &tag);
@@ -368,14 +365,12 @@ static tprof_counts counts_in_session(void)
     return tprof_tally_of_thread().counts;
 }
 
-static const tprof_calls session_calls = {.begin = begin_in_session,
-                                          .next = next_in_session,
-                                          .begin_scope = begin_scope_in_session,
-                                          .end = end_in_session,
-                                          .end_scope = end_scope_in_session,
-                                          .record = record_in_session,
-                                          .read_clock = read_clock_of_session,
-                                          .level = level_in_session,
-                                          .session_counts = counts_in_session};
-
-tprof_recorder tprof_session_handle = {.calls = &session_calls};
+tprof_recorder tprof_session_handle = {.calls = {.begin = begin_in_session,
+                                                 .next = next_in_session,
+                                                 .begin_scope = begin_scope_in_session,
+                                                 .end = end_in_session,
+                                                 .end_scope = end_scope_in_session,
+                                                 .record = record_in_session,
+                                                 .read_clock = read_clock_of_session,
+                                                 .level = level_in_session,
+                                                 .session_counts = counts_in_session}};

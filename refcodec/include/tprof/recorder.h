@@ -67,9 +67,11 @@ typedef struct tprof_counts {
 
 tprof_counts tprof_recorder_counts(tprof_recorder *recorder);
 
-/* The calls behind the macros, for names that come with a size. */
+/* The macros as functions, for bindings and for names that come with a size. */
 void tprof_record_begin(tprof_recorder *recorder, const char *name, size_t size);
 void tprof_record_next(tprof_recorder *recorder, const char *name, size_t size);
+void tprof_record_begin_at(tprof_recorder *recorder, tprof_site *site);
+void tprof_record_next_at(tprof_recorder *recorder, tprof_site *site);
 void tprof_record_end(tprof_recorder *recorder);
 void tprof_record_int(tprof_recorder *recorder, const char *name, size_t size, int32_t value);
 void tprof_record_uint(tprof_recorder *recorder, const char *name, size_t size, uint32_t value);
@@ -94,43 +96,56 @@ TPROF_END_DECLS
 #else
 #include "internal/recorder_inline.h"
 
-/* `name` is any C string, literal or not. Each argument is evaluated once. */
-#define TPROF_BEGIN(recorder, name) tprof_inline_begin(recorder, name, TPROF_SITE_OF(name))
+/* `name` is any C string, literal or not, and in C++ also a std::string or std::string_view. Each argument is
+ * evaluated once. */
+#define TPROF_BEGIN(recorder, name) tprof_inline_begin(recorder, tprof_given(name), TPROF_SITE_OF(name))
 #define TPROF_END(recorder) tprof_inline_end(recorder)
 
 /* Ends the innermost zone and begins its sibling, on one reading of the clock. */
-#define TPROF_NEXT(recorder, name) tprof_inline_next(recorder, name, TPROF_SITE_OF(name))
+#define TPROF_NEXT(recorder, name) tprof_inline_next(recorder, tprof_given(name), TPROF_SITE_OF(name))
 
 /* Declares a zone that ends with its scope. In C it needs GCC or Clang. */
 #define TPROF_ZONE(recorder, name)                                                                           \
     TPROF_DECLARE_SCOPE(TPROF_JOIN(tprof_scope_, __COUNTER__),                                               \
-                        tprof_enter_scope(recorder, name, TPROF_SITE_OF(name)))
+                        tprof_enter_scope(recorder, tprof_given(name), TPROF_SITE_OF(name)))
+
+/* The same three for a site that was made at run time: see tprof_site_new in session.h. */
+#define TPROF_BEGIN_AT(recorder, site) tprof_inline_begin_at(recorder, site)
+#define TPROF_NEXT_AT(recorder, site) tprof_inline_next_at(recorder, site)
+#define TPROF_ZONE_AT(recorder, site)                                                                        \
+    TPROF_DECLARE_SCOPE(TPROF_JOIN(tprof_scope_, __COUNTER__), tprof_enter_scope_at(recorder, site))
 
 /* One frame ends and the next begins. */
-#define TPROF_FRAME(recorder) tprof_inline_record(recorder, TPROF_NULL, TPROF_NULL, TPROF2_FRAME, 0)
+#define TPROF_FRAME(recorder)                                                                                \
+    tprof_inline_record(recorder, tprof_given(TPROF_NULL), TPROF_NULL, TPROF2_FRAME, 0)
 
-#define TPROF_SPAN_END(recorder, name, span) tprof_inline_span_end(recorder, name, TPROF_SITE_OF(name), span)
+#define TPROF_SPAN_END(recorder, name, span)                                                                 \
+    tprof_inline_span_end(recorder, tprof_given(name), TPROF_SITE_OF(name), span)
 
 #ifdef __cplusplus
 /* Declares a span that ends with its scope, on whichever thread that is. For one that can be moved, declare
  * a tprof_scoped_span(recorder, name). */
 #define TPROF_SPAN(recorder, name)                                                                           \
-    const tprof_scoped_span TPROF_JOIN(tprof_span_, __COUNTER__)(recorder, name, TPROF_SITE_OF(name))
+    const tprof_scoped_span TPROF_JOIN(tprof_span_, __COUNTER__)(recorder, tprof_given(name),                \
+                                                                 TPROF_SITE_OF(name))
 #endif
 
 /* Each takes 64 bits. The last keeps a float as a float. */
-#define TPROF_INT_VALUE(recorder, name, value) tprof_inline_int(recorder, name, TPROF_SITE_OF(name), value)
-#define TPROF_UINT_VALUE(recorder, name, value) tprof_inline_uint(recorder, name, TPROF_SITE_OF(name), value)
+#define TPROF_INT_VALUE(recorder, name, value)                                                               \
+    tprof_inline_int(recorder, tprof_given(name), TPROF_SITE_OF(name), value)
+#define TPROF_UINT_VALUE(recorder, name, value)                                                              \
+    tprof_inline_uint(recorder, tprof_given(name), TPROF_SITE_OF(name), value)
 #define TPROF_FLOAT_VALUE(recorder, name, value)                                                             \
-    TPROF_REAL_CALL(value)(recorder, name, TPROF_SITE_OF(name), value)
+    TPROF_REAL_CALL(value)(recorder, tprof_given(name), TPROF_SITE_OF(name), value)
 
 /* A place where a reader can start, after a seek or after damage. */
 #define TPROF_ADD_CHECKPOINT(recorder) tprof_record_checkpoint(recorder)
 
 /* An instant, and the name of the thread from here on. */
-#define TPROF_MARK(recorder, name) tprof_inline_record(recorder, name, TPROF_SITE_OF(name), TPROF2_MARK, 0)
+#define TPROF_MARK(recorder, name)                                                                           \
+    tprof_inline_record(recorder, tprof_given(name), TPROF_SITE_OF(name), TPROF2_MARK, 0)
 #define TPROF_NAME_THREAD(recorder, name)                                                                    \
-    tprof_inline_record(recorder, name, TPROF_NULL, TPROF2_THREAD_NAME, 0)
+    tprof_inline_record(recorder, tprof_given(name), TPROF_NULL, TPROF2_THREAD_NAME, 0)
 #endif
 
 #endif

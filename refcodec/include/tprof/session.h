@@ -53,6 +53,15 @@ int tprof_session_start_with(const tprof_session_options *options);
  * may be kept, shared, and used after a fork. Resetting it, or moving it to another buffer, does nothing. */
 tprof_recorder *tprof_thread(void);
 
+/* A zone's name and place, for code that learns them at run time, such as a script engine. Make it once, and
+ * give it to TPROF_BEGIN_AT: it costs what a literal does, on any thread and in any session. The texts are
+ * copied, and `file` may be null. Without memory the result is a site named TPROF_MISSING_NAME, and never
+ * null. */
+tprof_site *tprof_site_new(const char *name, const char *file, uint32_t line);
+
+/* Its zones need not have ended, or been written. */
+void tprof_site_free(tprof_site *site);
+
 /* Writes all that every thread has recorded so far. ESRCH if no session is running. */
 int tprof_session_flush(void);
 
@@ -105,6 +114,9 @@ TPROF_EXTERN_INLINE tprof_session_result tprof_disabled_result(void)
 #define tprof_session_start(path) (TPROF_IGNORE(path), tprof_disabled_success())
 #define tprof_session_start_with(...) (TPROF_IGNORE((__VA_ARGS__)), tprof_disabled_success())
 #define tprof_thread() TPROF_CAST(tprof_recorder *, TPROF_NULL)
+#define tprof_site_new(name, file, line)                                                                     \
+    (TPROF_IGNORE_3(name, file, line), TPROF_CAST(tprof_site *, TPROF_NULL))
+#define tprof_site_free TPROF_IGNORE
 #define tprof_session_flush tprof_disabled_success
 #define tprof_session_dump tprof_session_start
 #define tprof_session_stop tprof_disabled_result

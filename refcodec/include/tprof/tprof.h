@@ -3,7 +3,7 @@
 #define TPROF_TPROF_H
 
 /* The release of the library and the command. The build reads it from here. */
-#define TPROF_VERSION "0.2.0"
+#define TPROF_VERSION "0.3.0"
 
 #include "chunks.h"
 #include "decoder.h"

@@ -108,6 +108,18 @@ EXTERNAL_INLINE bool record_to_buffer(void)
            tprof_recorder_continue_in(&r, buffer, sizeof buffer);
 }
 
+EXTERNAL_INLINE void record_at(tprof_recorder *r, tprof_site *site)
+{
+    TPROF_ZONE_AT(r, site);
+    TPROF_BEGIN_AT(r, site);
+    TPROF_NEXT_AT(r, site);
+    tprof_record_next_at(r, site);
+    TPROF_END(r);
+    tprof_record_begin_at(r, site);
+    TPROF_END(r);
+    tprof_site_free(site);
+}
+
 EXTERNAL_INLINE bool record_to_session(void)
 {
     tprof_session_options options;
@@ -116,6 +128,7 @@ EXTERNAL_INLINE bool record_to_session(void)
     options.path = "another session";
     error = tprof_session_start("session");
     record_all(tprof_thread());
+    record_at(tprof_thread(), tprof_site_new("update", "game.lua", 7));
     tprof_session_flush();
     tprof_session_dump(options.path);
     tprof_session_start_with(&options);

@@ -11,6 +11,9 @@
 #define TPROF_BEGIN TPROF_IGNORE_2
 #define TPROF_END TPROF_IGNORE
 #define TPROF_NEXT TPROF_IGNORE_2
+#define TPROF_BEGIN_AT TPROF_IGNORE_2
+#define TPROF_NEXT_AT TPROF_IGNORE_2
+#define TPROF_ZONE_AT TPROF_ZONE
 #define TPROF_FRAME TPROF_IGNORE
 #define TPROF_SPAN_END TPROF_IGNORE_3
 #define TPROF_INT_VALUE TPROF_IGNORE_3
@@ -31,6 +34,8 @@
 
 #define tprof_record_begin TPROF_IGNORE_3
 #define tprof_record_next TPROF_IGNORE_3
+#define tprof_record_begin_at TPROF_IGNORE_2
+#define tprof_record_next_at TPROF_IGNORE_2
 #define tprof_record_end TPROF_IGNORE
 #define tprof_record_int TPROF_IGNORE_4
 #define tprof_record_uint TPROF_IGNORE_4
@@ -84,11 +89,13 @@ TPROF_EXTERN_INLINE bool tprof_disabled_truth(bool truth)
 #ifdef __cplusplus
 #define TPROF_SPAN TPROF_IGNORE_2
 
+extern "C++" {
 struct tprof_scoped_span {
-    tprof_scoped_span(tprof_recorder *, const char *)
+    template <typename Name> tprof_scoped_span(tprof_recorder *, const Name &)
     {
     }
 };
+}
 #endif
 
 #endif

@@ -3,10 +3,12 @@
 #ifndef TPROF_RECORDER_INLINE_H
 #define TPROF_RECORDER_INLINE_H
 
+#include "given_name.h"
+
 /* A name or a value may be a macro that expands to text with commas, so these take any number of arguments.
  */
 #if !__STDC_HOSTED__ || !(defined(__cplusplus) || defined(__GNUC__))
-#define TPROF_SITE_OF(...) TPROF_NULL
+#define TPROF_SITE_OF(...) tprof_site_of_copies()
 #elif !defined(__cplusplus)
 #define TPROF_SITE_OF(...) TPROF_STATIC_SITE(#__VA_ARGS__)
 #elif defined(_MSC_VER)
@@ -38,68 +40,70 @@ template <typename Place> TPROF_NO_HOOKS static inline tprof_call_site *tprof_si
 /* clang-format on */
 #endif
 
-TPROF_EXTERN_INLINE size_t tprof_size_of_name(const char *name)
-{
-#if defined(__GNUC__) && __STDC_HOSTED__
-    return name ? __builtin_strlen(name) : 0;
-#else
-    size_t size = 0;
-    while (name && name[size])
-        size++;
-    return size;
-#endif
-}
-
-TPROF_EXTERN_INLINE void tprof_inline_begin(tprof_recorder *recorder, const char *name, tprof_call_site *site)
+TPROF_EXTERN_INLINE void tprof_inline_begin(tprof_recorder *recorder, tprof_given_name name,
+                                            tprof_call_site *site)
 {
     if (tprof_is_recorder(recorder))
-        recorder->calls->begin(recorder, name, tprof_size_of_name(name), site);
+        recorder->calls.begin(recorder, name.text, tprof_size_of_name(name), site);
 }
 
-TPROF_EXTERN_INLINE void tprof_inline_next(tprof_recorder *recorder, const char *name, tprof_call_site *site)
+TPROF_EXTERN_INLINE void tprof_inline_next(tprof_recorder *recorder, tprof_given_name name,
+                                           tprof_call_site *site)
 {
     if (tprof_is_recorder(recorder))
-        recorder->calls->next(recorder, name, tprof_size_of_name(name), site);
+        recorder->calls.next(recorder, name.text, tprof_size_of_name(name), site);
+}
+
+TPROF_EXTERN_INLINE void tprof_inline_begin_at(tprof_recorder *recorder, tprof_site *site)
+{
+    if (tprof_is_recorder(recorder))
+        recorder->calls.begin(recorder, site->name, site->size, &site->place);
+}
+
+TPROF_EXTERN_INLINE void tprof_inline_next_at(tprof_recorder *recorder, tprof_site *site)
+{
+    if (tprof_is_recorder(recorder))
+        recorder->calls.next(recorder, site->name, site->size, &site->place);
 }
 
 TPROF_EXTERN_INLINE void tprof_inline_end(tprof_recorder *recorder)
 {
     if (tprof_is_recorder(recorder))
-        recorder->calls->end(recorder);
+        recorder->calls.end(recorder);
 }
 
-TPROF_EXTERN_INLINE void tprof_inline_record(tprof_recorder *recorder, const char *name,
+TPROF_EXTERN_INLINE void tprof_inline_record(tprof_recorder *recorder, tprof_given_name name,
                                              tprof_call_site *site, unsigned ask, uint64_t number)
 {
     if (tprof_is_recorder(recorder))
-        recorder->calls->record(recorder, name, tprof_size_of_name(name), site, ask, number);
+        recorder->calls.record(recorder, name.text, tprof_size_of_name(name), site, ask, number);
 }
 
-TPROF_EXTERN_INLINE void tprof_inline_int(tprof_recorder *recorder, const char *name, tprof_call_site *site,
-                                          int64_t number)
+TPROF_EXTERN_INLINE void tprof_inline_int(tprof_recorder *recorder, tprof_given_name name,
+                                          tprof_call_site *site, int64_t number)
 {
     tprof_inline_record(recorder, name, site, tprof_ask_value(TPROF2_INT), TPROF_CAST(uint64_t, number));
 }
 
-TPROF_EXTERN_INLINE void tprof_inline_uint(tprof_recorder *recorder, const char *name, tprof_call_site *site,
-                                           uint64_t number)
+TPROF_EXTERN_INLINE void tprof_inline_uint(tprof_recorder *recorder, tprof_given_name name,
+                                           tprof_call_site *site, uint64_t number)
 {
     tprof_inline_record(recorder, name, site, tprof_ask_value(TPROF2_UINT), number);
 }
 
-TPROF_EXTERN_INLINE void tprof_inline_float(tprof_recorder *recorder, const char *name, tprof_call_site *site,
-                                            float number)
+TPROF_EXTERN_INLINE void tprof_inline_float(tprof_recorder *recorder, tprof_given_name name,
+                                            tprof_call_site *site, float number)
 {
     tprof_inline_record(recorder, name, site, tprof_ask_value(TPROF2_FLOAT), tprof_bits_of_float(number));
 }
 
-TPROF_EXTERN_INLINE void tprof_inline_double(tprof_recorder *recorder, const char *name,
+TPROF_EXTERN_INLINE void tprof_inline_double(tprof_recorder *recorder, tprof_given_name name,
                                              tprof_call_site *site, double number)
 {
     tprof_inline_record(recorder, name, site, tprof_ask_value(TPROF2_DOUBLE), tprof_bits_of_double(number));
 }
 
-TPROF_EXTERN_INLINE void tprof_inline_span_end(tprof_recorder *recorder, const char *name,
+TPROF_EXTERN_INLINE void tprof_inline_span_end(tprof_recorder *recorder, tprof_given_name name,
                                                tprof_call_site *site, tprof_span span)
 {
     if (span.has_begun)
@@ -111,13 +115,23 @@ typedef struct tprof_begun_scope {
     uint64_t scope;
 } tprof_begun_scope;
 
-TPROF_EXTERN_INLINE tprof_begun_scope tprof_enter_scope(tprof_recorder *recorder, const char *name,
+TPROF_EXTERN_INLINE tprof_begun_scope tprof_enter_scope(tprof_recorder *recorder, tprof_given_name name,
                                                         tprof_call_site *site)
 {
     tprof_begun_scope begun = {TPROF_NULL, 0};
     if (tprof_is_recorder(recorder)) {
         begun.recorder = recorder;
-        begun.scope = recorder->calls->begin_scope(recorder, name, tprof_size_of_name(name), site);
+        begun.scope = recorder->calls.begin_scope(recorder, name.text, tprof_size_of_name(name), site);
+    }
+    return begun;
+}
+
+TPROF_EXTERN_INLINE tprof_begun_scope tprof_enter_scope_at(tprof_recorder *recorder, tprof_site *site)
+{
+    tprof_begun_scope begun = {TPROF_NULL, 0};
+    if (tprof_is_recorder(recorder)) {
+        begun.recorder = recorder;
+        begun.scope = recorder->calls.begin_scope(recorder, site->name, site->size, &site->place);
     }
     return begun;
 }
@@ -125,7 +139,7 @@ TPROF_EXTERN_INLINE tprof_begun_scope tprof_enter_scope(tprof_recorder *recorder
 TPROF_EXTERN_INLINE void tprof_leave_scope(const tprof_begun_scope *begun)
 {
     if (begun->recorder)
-        begun->recorder->calls->end_scope(begun->recorder, begun->scope);
+        begun->recorder->calls.end_scope(begun->recorder, begun->scope);
 }
 
 #ifdef __cplusplus
@@ -146,21 +160,31 @@ class tprof_scope
     tprof_begun_scope begun_;
 };
 
+extern "C++" {
 class tprof_scoped_span
 {
   public:
-    TPROF_NO_HOOKS tprof_scoped_span(tprof_recorder *recorder, const char *name,
+    TPROF_NO_HOOKS tprof_scoped_span(tprof_recorder *recorder, tprof_given_name name,
                                      tprof_call_site *site = nullptr)
         : recorder_(recorder), site_(site), span_()
     {
-        size_t size = 0;
+        size_t size = recorder ? tprof_size_of_name(name) : 0;
         uint32_t hash = 0;
-        for (; recorder && name && name[size]; size++) {
-            name_[size < TPROF_MAX_NAME ? size : TPROF_MAX_NAME] = name[size];
-            hash = hash * 65599U + static_cast<unsigned char>(name[size]);
+        for (size_t i = 0; i < size; i++) {
+            name_[i < TPROF_MAX_NAME ? i : TPROF_MAX_NAME] = name.text[i];
+            hash = hash * 65599U + static_cast<unsigned char>(name.text[i]);
         }
         name_[size > TPROF_MAX_NAME ? end_in(hash) : size] = '\0';
         span_ = tprof_span_begin(recorder);
+    }
+    TPROF_NO_HOOKS tprof_scoped_span(tprof_recorder *recorder, const char *name)
+        : tprof_scoped_span(recorder, tprof_given(name))
+    {
+    }
+    template <typename Text, typename = decltype(tprof_given(static_cast<const Text *>(nullptr)->data()))>
+    TPROF_NO_HOOKS tprof_scoped_span(tprof_recorder *recorder, const Text &name)
+        : tprof_scoped_span(recorder, tprof_given(name))
+    {
     }
     /* NOLINTNEXTLINE(performance-move-constructor-init): every member is plain data */
     TPROF_NO_HOOKS tprof_scoped_span(tprof_scoped_span &&other) noexcept : tprof_scoped_span(other)
@@ -169,7 +193,7 @@ class tprof_scoped_span
     }
     TPROF_NO_HOOKS ~tprof_scoped_span()
     {
-        tprof_inline_span_end(recorder_, name_, site_, span_);
+        tprof_inline_span_end(recorder_, tprof_given(name_), site_, span_);
     }
     tprof_scoped_span &operator=(const tprof_scoped_span &) = delete;
 
@@ -194,17 +218,16 @@ class tprof_scoped_span
     char name_[TPROF_MAX_NAME + 1];
 };
 
-extern "C++" {
-TPROF_EXTERN_INLINE void tprof_inline_real(tprof_recorder *recorder, const char *name, tprof_call_site *site,
-                                           double number)
+TPROF_EXTERN_INLINE void tprof_inline_real(tprof_recorder *recorder, tprof_given_name name,
+                                           tprof_call_site *site, double number)
 {
     tprof_inline_double(recorder, name, site, number);
 }
 
 /* A template loses a tie, so all that is not a float goes to the other. */
 template <typename = void>
-TPROF_EXTERN_INLINE void tprof_inline_real(tprof_recorder *recorder, const char *name, tprof_call_site *site,
-                                           float number)
+TPROF_EXTERN_INLINE void tprof_inline_real(tprof_recorder *recorder, tprof_given_name name,
+                                           tprof_call_site *site, float number)
 {
     tprof_inline_float(recorder, name, site, number);
 }

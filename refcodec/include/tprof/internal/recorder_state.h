@@ -19,17 +19,26 @@ typedef struct tprof_call_site {
     __attribute__((aligned(8))) /* threads load it whole, and some 32-bit ABIs would align it to 4 bytes */
 #endif
     uint64_t tag;
-    const char *spelling; /* of the name's expression */
+    const char *spelling; /* of the name's expression; empty if the name is known never to change */
     const char *file;
     uint32_t line;
 } tprof_call_site;
+
+/* A tag is 0 at first, and then this, or a session's key and the tag of its literal. */
+#define TPROF_SITE_OF_COPIES 1
+
+typedef struct tprof_site {
+    tprof_call_site place;
+    const char *name; /* holds no NUL */
+    size_t size;
+} tprof_site;
 
 /* What a call asks for: one of these, or a tprof2_kind, with a Value's type above it. */
 enum { TPROF_ASK_NEXT = 1, TPROF_ASK_SCOPE, TPROF_ASK_SCOPE_END };
 #define TPROF_ASK_TYPE_SHIFT 8
 
 /* A recorder on the caller's buffer has one set of these, and a session's handle another. The first three
- * take only names that hold no NUL. `site` may be null. */
+ * take only names that hold no NUL, and need a site. */
 typedef struct tprof_calls {
     void (*begin)(tprof_recorder *recorder, const char *name, size_t size, tprof_call_site *site);
     void (*next)(tprof_recorder *recorder, const char *name, size_t size, tprof_call_site *site);
@@ -61,7 +70,7 @@ typedef struct tprof_held_event {
 
 struct tprof_recorder {
     /* Private. */
-    const tprof_calls *calls;
+    tprof_calls calls;
     uint8_t *buffer;
     size_t used;
     size_t fast_limit; /* while the used and reserved bytes are below this, any call fits */
@@ -85,7 +94,7 @@ struct tprof_recorder {
 /* One that is zeroed, and not yet initialised, counts as null. */
 TPROF_EXTERN_INLINE bool tprof_is_recorder(const tprof_recorder *recorder)
 {
-    return recorder && recorder->calls;
+    return recorder && recorder->calls.begin;
 }
 
 TPROF_EXTERN_INLINE unsigned tprof_ask_value(tprof2_type type)

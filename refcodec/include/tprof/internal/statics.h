@@ -25,6 +25,13 @@
         &tprof_place;                                                                                        \
     })
 
+/* For a name that is copied each time. Nothing writes to it. */
+TPROF_EXTERN_INLINE tprof_call_site *tprof_site_of_copies(void)
+{
+    static tprof_call_site site = {TPROF_SITE_OF_COPIES, TPROF_NULL, TPROF_NULL, 0};
+    return &site;
+}
+
 /* After a goto or a case that skips a variable, GCC would still run its cleanup, on garbage. It does refuse a
  * jump past a type of variable size, as Clang and C++ refuse both. -Wvla is another warning to keep out. */
 #if defined(TPROF_INLINES_ARE_EXTERN) && !defined(__clang__)
