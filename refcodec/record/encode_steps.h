@@ -68,12 +68,20 @@ TPROF_INLINE uint8_t *tprof_write_head(uint8_t *at, tprof_event_id id, uint64_t 
 
 /* The same in fewer instructions, for a gap of one group or none. */
 #define TPROF_MAX_SHORT_GAP 127
-TPROF_INLINE uint8_t *tprof_write_short_head(uint8_t *at, tprof_event_id id, uint64_t gap)
+#define TPROF_HEAD_1(gap) ((gap) ? 1 << TPROF_ID_BITS | (0x80 | (gap)) << 8 : 0)
+#define TPROF_HEADS_4(gap)                                                                                   \
+    TPROF_HEAD_1(gap), TPROF_HEAD_1(gap + 1), TPROF_HEAD_1(gap + 2), TPROF_HEAD_1(gap + 3)
+#define TPROF_HEADS_16(gap)                                                                                  \
+    TPROF_HEADS_4(gap), TPROF_HEADS_4(gap + 4), TPROF_HEADS_4(gap + 8), TPROF_HEADS_4(gap + 12)
+#define TPROF_HEADS_64(gap)                                                                                  \
+    TPROF_HEADS_16(gap), TPROF_HEADS_16(gap + 16), TPROF_HEADS_16(gap + 32), TPROF_HEADS_16(gap + 48)
+TPROF_INLINE uint8_t *tprof_write_short_head(uint8_t *at, uint32_t id, uint64_t gap)
 {
-    unsigned count = gap != 0;
-    at[0] = (uint8_t)((unsigned)id | count << TPROF_ID_BITS);
-    at[1] = (uint8_t)(gap | count << 7);
-    return at + 1 + count;
+    static const uint16_t heads[] = {TPROF_HEADS_64(0), TPROF_HEADS_64(64)};
+    uint32_t head = heads[gap] | id;
+    at[0] = (uint8_t)head;
+    at[1] = (uint8_t)(head >> 8);
+    return at + 2 - (gap < 1);
 }
 
 TPROF_INLINE uint8_t *tprof_write_checkpoint(uint8_t *at, uint64_t time)

@@ -13,19 +13,6 @@ TPROF_INLINE size_t tprof_at_most(size_t offset, size_t last)
     return offset < last ? offset : last;
 }
 
-TPROF_INLINE uint64_t tprof_load_half(const uint8_t *at)
-{
-    return (uint32_t)at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
-}
-
-/* 1 to 7 bytes, and zeros above them. */
-TPROF_INLINE uint64_t tprof_load_short(const uint8_t *at, size_t size)
-{
-    if (size >= 4)
-        return tprof_load_half(at) | tprof_load_half(at + size - 4) << 8 * (size - 4);
-    return at[0] | (uint32_t)at[size / 2] << 8 * (size / 2) | (uint32_t)at[size - 1] << 8 * (size - 1);
-}
-
 /* Has a bit of TPROF_MARKS exactly when the word holds a zero byte. */
 TPROF_INLINE uint64_t tprof_zero_bytes(uint64_t word)
 {
@@ -40,13 +27,28 @@ TPROF_LARGE_STEP uint64_t tprof_pass_word(uint8_t *to, const uint8_t *from, size
     return tprof_zero_bytes(word);
 }
 
-/* Four words from `first`, of which any that would pass `last` is the one at `last` again. */
-TPROF_LARGE_STEP uint64_t tprof_pass_stride(uint8_t *to, const uint8_t *from, size_t first, size_t last,
+TPROF_LARGE_STEP uint64_t tprof_pass_half(uint8_t *to, const uint8_t *from, size_t offset, bool copies)
+{
+    typedef struct {
+        uint8_t bytes[4];
+    } half;
+    union {
+        half bytes;
+        uint32_t number;
+    } passed = {*(const half *)(from + offset)};
+    if (copies)
+        *(half *)(to + offset) = passed.bytes;
+    return passed.number;
+}
+
+/* 8 to 32 bytes from `first`, as four words that may overlap. */
+TPROF_LARGE_STEP uint64_t tprof_pass_stride(uint8_t *to, const uint8_t *from, size_t first, size_t size,
                                             bool copies)
 {
+    size_t last = first + size - 8, inward = size / 16 * 8;
     uint64_t zeros = tprof_pass_word(to, from, first, copies);
-    zeros |= tprof_pass_word(to, from, tprof_at_most(first + 8, last), copies);
-    zeros |= tprof_pass_word(to, from, tprof_at_most(first + 16, last), copies);
+    zeros |= tprof_pass_word(to, from, first + inward, copies);
+    zeros |= tprof_pass_word(to, from, last - inward, copies);
     return zeros | tprof_pass_word(to, from, last, copies);
 }
 
@@ -54,22 +56,25 @@ TPROF_LARGE_STEP uint64_t tprof_pass_stride(uint8_t *to, const uint8_t *from, si
 TPROF_LARGE_STEP bool tprof_pass_name(uint8_t *to, const uint8_t *from, size_t size, bool copies)
 {
     if (TPROF_LIKELY(size - 8 <= TPROF_NAME_STRIDE - 8))
-        return !(tprof_pass_stride(to, from, 0, size - 8, copies) & TPROF_MARKS);
-    if (size < 8) {
-        uint64_t word = tprof_load_short(from, size);
+        return !(tprof_pass_stride(to, from, 0, size, copies) & TPROF_MARKS);
+    if (size < 4) {
+        uint8_t first = from[0], middle = from[size / 2], last = from[size - 1];
         if (copies)
-            tprof_store_word(to, word);
-        return !(tprof_zero_bytes(word) & TPROF_MARKS >> (64 - 8 * size));
+            to[0] = first, to[size / 2] = middle, to[size - 1] = last;
+        return first && middle && last;
+    }
+    if (size < 8) {
+        uint64_t first = tprof_pass_half(to, from, 0, copies);
+        return !(tprof_zero_bytes(first | tprof_pass_half(to, from, size - 4, copies) << 32) & TPROF_MARKS);
     }
     uint64_t zeros = 0;
     for (size_t offset = 0; offset < size; offset += TPROF_NAME_STRIDE) {
         size_t first = tprof_at_most(offset, size - TPROF_NAME_STRIDE);
-        zeros |= tprof_pass_stride(to, from, first, first + TPROF_NAME_STRIDE - 8, copies);
+        zeros |= tprof_pass_stride(to, from, first, TPROF_NAME_STRIDE, copies);
     }
     return !(zeros & TPROF_MARKS);
 }
 
-/* A name of under 8 bytes is filled up to that with zeros. */
 TPROF_INLINE void tprof_copy_name(void *to, const void *from, size_t size)
 {
     tprof_pass_name(to, from, size, true);

@@ -7,13 +7,13 @@ static void record_sized(tprof_recorder *recorder, const char *name, size_t size
                          uint64_t number)
 {
     if (tprof_is_recorder(recorder))
-        recorder->calls.record(recorder, name, size, NULL, ask, number);
+        recorder->calls.record(recorder, name, tprof_site_of_copies(), size, ask, number);
 }
 
 void tprof_record_begin(tprof_recorder *recorder, const char *name, size_t size)
 {
     if (tprof_is_recorder(recorder) && tprof_is_sound_name(name, size))
-        recorder->calls.begin(recorder, name, size, tprof_site_of_copies());
+        recorder->calls.begin(recorder, name, tprof_site_of_copies(), size);
     else
         record_sized(recorder, name, size, TPROF2_ZONE_START, 0);
 }
@@ -21,7 +21,7 @@ void tprof_record_begin(tprof_recorder *recorder, const char *name, size_t size)
 void tprof_record_next(tprof_recorder *recorder, const char *name, size_t size)
 {
     if (tprof_is_recorder(recorder) && tprof_is_sound_name(name, size))
-        recorder->calls.next(recorder, name, size, tprof_site_of_copies());
+        recorder->calls.next(recorder, name, tprof_site_of_copies(), size);
     else
         record_sized(recorder, name, size, TPROF_ASK_NEXT, 0);
 }

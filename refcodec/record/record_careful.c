@@ -16,15 +16,16 @@ void tprof_internal_settle(tprof_recorder *recorder)
 {
     if (recorder->held.id == TPROF_CHECKPOINT)
         return;
-    uint64_t time = time_of_reading(recorder, recorder->held.counter, recorder->time);
+    uint64_t time = time_of_reading(recorder, recorder->origin + recorder->held.elapsed, recorder->time);
     uint64_t gap = time - recorder->time;
-    uint8_t *at = recorder->buffer + recorder->used;
+    uint8_t *at = recorder->at;
     if (gap > TPROF_MAX_GAP) {
         at = tprof_write_checkpoint(at, time);
         recorder->checkpoints++;
         gap = 0;
     }
-    tprof_internal_release_rest(recorder, tprof_write_head(at, recorder->held.id, gap), false);
+    tprof_internal_release_rest(recorder, tprof_write_head(at, (tprof_event_id)recorder->held.id, gap),
+                                false);
     recorder->time = time;
     tprof_internal_hold_nothing(recorder);
 }
@@ -48,13 +49,6 @@ static void drop_event(tprof_recorder *recorder, const tprof2_event *event)
     recorder->is_full = true;
     recorder->dropped_depth += event->kind == TPROF2_ZONE_START;
     recorder->dropped_depth -= event->kind == TPROF2_ZONE_END;
-    tprof_internal_update_fast_limit(recorder);
-}
-
-/* The bytes that are neither used nor kept back for ends. */
-static size_t free_room(const tprof_recorder *recorder)
-{
-    return recorder->capacity - recorder->used - recorder->depth * TPROF_END_RESERVE;
 }
 
 /* The bytes are staged, so that an event that does not fit leaves no trace. */
@@ -68,12 +62,12 @@ static void append_or_drop(tprof_recorder *recorder, uint64_t time, const tprof2
     tprof_narrowing done = tprof_encode_narrowed(&encoder, time, event);
     recorder->repaired_names += done.has_repaired_name;
     size_t reserve = event->kind == TPROF2_ZONE_START ? TPROF_END_RESERVE : 0;
-    if (event->kind != TPROF2_ZONE_END && encoder.used + reserve > free_room(recorder)) {
+    if (event->kind != TPROF2_ZONE_END && encoder.used + reserve > tprof_internal_free_room(recorder)) {
         drop_event(recorder, event);
         return;
     }
     for (size_t i = 0; i < encoder.used; i++)
-        recorder->buffer[recorder->used++] = staged[i];
+        *recorder->at++ = staged[i];
     recorder->time = time;
     recorder->depth = (size_t)encoder.depth;
     recorder->zone_starts += event->kind == TPROF2_ZONE_START || is_reserved_zone(event->kind);
@@ -111,7 +105,7 @@ void tprof_internal_record_carefully(tprof_recorder *recorder, const char *name,
 
     /* A full recorder is spared the clock. */
     size_t least_size = event.kind == TPROF2_ZONE_START ? TPROF_END_RESERVE : TPROF_CHECKPOINT_SIZE;
-    if (recorder->dropped_depth > 0 || free_room(recorder) < least_size) {
+    if (recorder->dropped_depth > 0 || tprof_internal_free_room(recorder) < least_size) {
         drop_event(recorder, &event);
         return;
     }

@@ -15,17 +15,16 @@ static bool has_buffer(const tprof_recorder *recorder)
 
 static void switch_buffer(tprof_recorder *recorder, void *buffer, size_t size)
 {
-    recorder->buffer = (uint8_t *)buffer;
+    recorder->at = recorder->buffer = (uint8_t *)buffer;
     recorder->capacity = buffer ? size : 0;
-    recorder->used = 0;
     tprof_internal_hold_nothing(recorder);
     recorder->is_full = false;
-    tprof_internal_update_fast_limit(recorder);
 }
 
 static void begin_stream(tprof_recorder *recorder, void *buffer, size_t size)
 {
     recorder->depth = recorder->dropped_depth = 0;
+    recorder->lent_starts = recorder->lent_depth = 0;
     recorder->time = 0;
     recorder->zone_starts = recorder->variables = recorder->checkpoints = 0;
     recorder->dropped_events = recorder->stray_ends = recorder->repaired_names = 0;
@@ -43,6 +42,7 @@ void tprof_recorder_init(tprof_recorder *recorder, void *buffer, size_t size, tp
     if (clock.read == tprof_read_cpu_counter && clock.frequency > TPROF_TICKS_PER_SECOND)
         recorder->read_clock = NULL;
 #endif
+    *(tprof_rest_piece *)(recorder->held.rest + TPROF_REST_END) = (tprof_rest_piece){{0}};
     recorder->clock_context = clock.context;
     recorder->calls = tprof_internal_buffer_calls;
     recorder->scale = tprof_internal_make_scale(clock.frequency, TPROF_TICKS_PER_SECOND, TPROF_MAX_TIME);
@@ -54,7 +54,7 @@ void tprof_recorder_reset(tprof_recorder *recorder)
     if (!has_buffer(recorder))
         return;
     uint8_t *buffer = recorder->buffer;
-    for (size_t i = 0, used = recorder->used; i < used; i++)
+    for (size_t i = 0, used = tprof_internal_used(recorder); i < used; i++)
         buffer[i] = 0;
     begin_stream(recorder, buffer, recorder->capacity);
 }
@@ -63,14 +63,15 @@ const uint8_t *tprof_recorder_data(tprof_recorder *recorder, size_t *used)
 {
     if (has_buffer(recorder))
         tprof_internal_settle(recorder);
-    *used = recorder ? recorder->used : 0;
-    return recorder && recorder->buffer ? recorder->buffer : (const uint8_t *)"";
+    *used = has_buffer(recorder) ? tprof_internal_used(recorder) : 0;
+    return has_buffer(recorder) && recorder->buffer ? recorder->buffer : (const uint8_t *)"";
 }
 
 bool tprof_recorder_continue_in(tprof_recorder *recorder, void *buffer, size_t size)
 {
     if (!has_buffer(recorder))
         return !recorder;
+    tprof_internal_take_back(recorder);
     if (recorder->depth * TPROF_END_RESERVE > (buffer ? size : 0))
         return false;
     tprof_internal_settle(recorder); /* the old buffer is complete, even if it is saved later */
@@ -85,7 +86,7 @@ size_t tprof_recorder_level(const tprof_recorder *recorder)
 
 bool tprof_recorder_is_full(const tprof_recorder *recorder)
 {
-    return recorder && recorder->is_full;
+    return has_buffer(recorder) && recorder->is_full;
 }
 
 tprof_counts tprof_recorder_counts(tprof_recorder *recorder)
@@ -93,6 +94,7 @@ tprof_counts tprof_recorder_counts(tprof_recorder *recorder)
     if (!has_buffer(recorder))
         return tprof_is_recorder(recorder) ? recorder->calls.session_counts() : (tprof_counts){0};
     tprof_internal_settle(recorder); /* the held event may need a checkpoint */
+    tprof_internal_take_back(recorder);
     return (tprof_counts){.zone_starts = recorder->zone_starts,
                           .zone_ends = recorder->zone_starts - recorder->depth,
                           .infos = recorder->zone_starts + recorder->variables,

@@ -1,18 +1,11 @@
 /* None of these is ever inlined into a program, so each finds its thread afresh, wherever a coroutine has
  * gone. */
+#include "../platform/fixed_locals.h"
 #include "process.h"
 
 TPROF_INLINE _Atomic uint64_t *tag_of_site(tprof_call_site *site)
 {
     return (_Atomic uint64_t *)&site->tag;
-}
-
-/* A signal handler that finds its thread busy keeps out of the ring. */
-TPROF_INLINE void set_busy(bool is_busy)
-{
-    atomic_signal_fence(memory_order_seq_cst);
-    tprof_this_thread.is_busy = is_busy;
-    atomic_signal_fence(memory_order_seq_cst);
 }
 
 TPROF_INLINE uint64_t *copy_to_words(uint64_t *at, const void *name, size_t size)
@@ -46,8 +39,7 @@ TPROF_INLINE uint64_t read_clock_of_ring(const tprof_ring *ring)
 
 TPROF_INLINE uint64_t load_tag(tprof_call_site *site)
 {
-    return TPROF_LIKELY(site) ? atomic_load_explicit(tag_of_site(site), memory_order_acquire)
-                              : TPROF_SITE_OF_COPIES;
+    return atomic_load_explicit(tag_of_site(site), memory_order_acquire);
 }
 
 /* ---- The general way ---- */
@@ -70,14 +62,14 @@ static tprof_member *find_member(bool ends_something)
     tprof_member *member = tprof_this_thread.member;
     if (TPROF_LIKELY(member && !atomic_load_explicit(&member->ring.is_closed, memory_order_relaxed)))
         return member;
-    return tprof_join_session(&tprof_session_handle, ends_something);
+    return tprof_join_session(ends_something);
 }
 
 static void name_call(ring_call *call, tprof_member *member, tprof2_text name, tprof_call_site *site)
 {
     tprof_ring *ring = &member->ring;
     uint64_t tag = load_tag(site);
-    if ((tag ^ ring->key) < TPROF_TAG_LIMIT) {
+    if ((tag ^ ring->keys[0]) < TPROF_TAG_LIMIT) {
         call->literal = tprof_detail_of(tag);
         return;
     }
@@ -88,7 +80,7 @@ static void name_call(ring_call *call, tprof_member *member, tprof2_text name, t
     if (!is_known &&
         (!tprof_spells_literal(site->spelling) || tprof_register_literal(member, name, site, &call->literal)))
         atomic_store_explicit(tag_of_site(site),
-                              call->literal ? ring->key | tprof_make_tag(0, call->literal)
+                              call->literal ? ring->keys[0] | tprof_make_tag(0, call->literal)
                                             : TPROF_SITE_OF_COPIES,
                               memory_order_release);
     if (!call->literal)
@@ -189,14 +181,17 @@ static void count_nested_event(unsigned ask)
     }
 }
 
-TPROF_NO_INLINE static uint64_t record_generally(const char *name, size_t size, tprof_call_site *site,
-                                                 unsigned ask, uint64_t number)
+/* Its arguments are where its callers have them. */
+TPROF_KEEPS_ARGUMENTS static uint64_t record_generally(const void *unused, const char *name,
+                                                       tprof_call_site *site, size_t size, unsigned ask,
+                                                       uint64_t number)
 {
-    if (tprof_this_thread.is_busy) {
+    (void)unused;
+    if (tprof_is_busy()) {
         count_nested_event(ask);
         return TPROF_UNRECORDED_SCOPE;
     }
-    set_busy(true);
+    tprof_set_busy(true);
     tprof_member *member = find_member(only_ends(ask) || ask == TPROF2_SPAN);
     uint64_t scope = TPROF_UNRECORDED_SCOPE;
     if (member && (ask != TPROF_ASK_SCOPE_END || number != TPROF_UNRECORDED_SCOPE)) {
@@ -211,146 +206,123 @@ TPROF_NO_INLINE static uint64_t record_generally(const char *name, size_t size, 
             tprof_ring_renew(ring, spare_words(ring)))
             tprof_call_writer();
     }
-    set_busy(false);
+    tprof_set_busy(false);
     return scope;
 }
 
 /* ---- The fast way ---- */
 
-/* Returns where the thread's next TPROF_FAST_WORDS go, and leaves it busy; or NULL if the general way must be
- * taken. A `*tag` loses its key, which must be this session's. */
-TPROF_INLINE uint64_t *open_ring(tprof_ring **opened, uint64_t *tag)
+/* Each call is compiled twice. One that `is_fixed` finds the gate at this offset from the thread's pointer.
+ */
+static intptr_t offset_of_gate;
+
+typedef struct fast_call {
+    tprof_ring *ring;
+    uint64_t *at;
+    intptr_t offset;
+    bool is_fixed;
+} fast_call;
+
+TPROF_INLINE void set_gate(const fast_call *call, tprof_ring *ring)
 {
-    if (TPROF_UNLIKELY(tprof_this_thread.is_busy))
-        return NULL;
-    set_busy(true);
-    tprof_member *member = tprof_this_thread.member;
-    if (TPROF_LIKELY(member)) {
-        tprof_ring *ring = *opened = &member->ring;
-        uint64_t *at = atomic_load_explicit(&ring->at, memory_order_relaxed);
-        if (TPROF_LIKELY((uintptr_t)at <
-                         (uintptr_t)atomic_load_explicit(&ring->limit, memory_order_relaxed)) &&
-            TPROF_LIKELY(!tag || (*tag ^= ring->key) < TPROF_TAG_LIMIT))
-            return at;
-    }
-    set_busy(false);
-    return NULL;
+    atomic_signal_fence(memory_order_seq_cst);
+    if (call->is_fixed)
+        tprof_os_store_fixed(call->offset, ring);
+    else
+        tprof_this_thread.gate = ring;
+    atomic_signal_fence(memory_order_seq_cst);
+}
+
+/* Leaves the thread busy, and returns whether TPROF_FAST_WORDS fit. */
+TPROF_INLINE bool open_ring(fast_call *call, tprof_recorder *handle, bool is_fixed)
+{
+    call->is_fixed = is_fixed;
+    call->offset = is_fixed ? offset_of_gate : 0;
+    tprof_ring *ring = call->ring = is_fixed ? tprof_os_load_fixed(call->offset) : tprof_this_thread.gate;
+    set_gate(call, &((tprof_handle *)(void *)handle)->ring);
+    call->at = atomic_load_explicit(&ring->at, memory_order_relaxed);
+    return TPROF_LIKELY(tprof_ring_has_room(ring, call->at));
 }
 
 /* The next reading of the counter waits for all that needs this one, and other work is done meanwhile. So
- * this comes first, and nothing else uses the counter. */
-TPROF_INLINE uint64_t stamp_word(uint64_t *at, uint64_t tag)
+ * this comes first, and nothing else uses the counter. Ends are too few in a row to need the prefetch. */
+TPROF_INLINE uint64_t stamp_word(const fast_call *call, uint64_t tag, bool prefetches)
 {
-    uint64_t word = *at = tprof_make_word(read_cpu_counter(), tag);
-    tprof_prefetch_for_writing(at + TPROF_WORDS_AHEAD);
+    uint64_t word = *call->at = tprof_make_word(read_cpu_counter(), tag);
+    if (prefetches)
+        tprof_prefetch_for_writing(call->at + TPROF_WORDS_AHEAD);
     return word;
 }
 
-TPROF_INLINE void close_ring(tprof_ring *ring, uint64_t *end)
+TPROF_INLINE void close_ring(const fast_call *call, size_t count)
 {
-    tprof_ring_publish(ring, end);
-    set_busy(false);
+    tprof_ring_advance(call->ring, call->at, count);
+    set_gate(call, call->ring);
 }
 
-TPROF_NO_INLINE static uint64_t start_with_copy(const char *name, size_t size, tprof_call_site *site,
-                                                unsigned form)
+/* Goes on with a start that has opened a ring with room, and found no literal at its site. */
+TPROF_INLINE uint64_t copy_start(tprof_ring *ring, const char *name, tprof_call_site *site, size_t size,
+                                 unsigned form, bool is_fixed)
 {
-    tprof_ring *ring = NULL;
-    uint64_t tag = tprof_make_tag(form, TPROF_COPIED | size);
-    uint64_t *at = TPROF_LIKELY(size - 1 < TPROF_MAX_NAME) ? open_ring(&ring, NULL) : NULL;
-    if (TPROF_UNLIKELY(!at))
-        return record_generally(name, size, site, form, 0);
-    uint64_t word = stamp_word(at, tag);
-    close_ring(ring, copy_to_words(at + 1, name, size));
+    fast_call call = {ring, atomic_load_explicit(&ring->at, memory_order_relaxed), offset_of_gate, is_fixed};
+    if (TPROF_UNLIKELY(load_tag(site) != TPROF_SITE_OF_COPIES || size - 1 >= TPROF_MAX_NAME)) {
+        set_gate(&call, ring);
+        return record_generally(ring, name, site, size, form, 0);
+    }
+    uint64_t word = stamp_word(&call, tprof_make_tag(form, TPROF_COPIED | size), true);
+    tprof_ring_publish(ring, copy_to_words(call.at + 1, name, size));
+    set_gate(&call, ring);
     return word;
 }
 
-TPROF_INLINE uint64_t start_in_session(const char *name, size_t size, tprof_call_site *site, unsigned form)
+typedef uint64_t start_copier(tprof_ring *, const char *, tprof_call_site *, size_t, unsigned);
+
+TPROF_INLINE uint64_t record_named(tprof_recorder *handle, const char *name, tprof_call_site *site,
+                                   size_t size, unsigned ask, uint64_t number, start_copier *copy,
+                                   bool is_fixed)
 {
-    tprof_ring *ring = NULL;
-    uint64_t tag = load_tag(site);
-    if (TPROF_UNLIKELY(tag == TPROF_SITE_OF_COPIES))
-        return start_with_copy(name, size, site, form);
-    tag |= form;
-    uint64_t *at = open_ring(&ring, &tag);
-    if (TPROF_UNLIKELY(!at))
-        return record_generally(name, size, site, form, 0);
-    uint64_t word = stamp_word(at, tag);
-    close_ring(ring, at + 1);
-    return word;
+    fast_call call;
+    if (open_ring(&call, handle, is_fixed)) {
+        uint64_t tag = load_tag(site) ^ call.ring->keys[copy ? ask : 0];
+        if (TPROF_LIKELY(tag < TPROF_TAG_LIMIT)) {
+            uint64_t word = stamp_word(&call, copy ? tag : tprof_make_tag(TPROF_LONG_FORM, ask), true);
+            if (!copy)
+                store_long_form(call.at + 1, number, tprof_detail_of(tag), 0);
+            close_ring(&call, copy ? 1 : TPROF_LONG_FORM_WORDS);
+            return word;
+        }
+        if (copy)
+            return copy(call.ring, name, site, size, ask);
+    }
+    set_gate(&call, call.ring);
+    return record_generally(handle, name, site, size, ask, number);
 }
 
-TPROF_INLINE void end_by_tag(unsigned form, uint64_t scope)
+TPROF_INLINE void record_end(tprof_recorder *handle, unsigned form, uint64_t scope, bool is_fixed)
 {
-    tprof_ring *ring = NULL;
-    uint64_t *at = open_ring(&ring, NULL);
-    if (TPROF_UNLIKELY(!at)) {
-        record_generally(NULL, 0, NULL, form, scope);
+    fast_call call;
+    if (!open_ring(&call, handle, is_fixed)) {
+        set_gate(&call, call.ring);
+        record_generally(handle, NULL, NULL, 0, form, scope);
         return;
     }
-    stamp_word(at++, form);
+    stamp_word(&call, form, false);
     if (form == TPROF_ASK_SCOPE_END)
-        *at++ = scope;
-    close_ring(ring, at);
-}
-
-static void begin_in_session(tprof_recorder *handle, const char *name, size_t size, tprof_call_site *site)
-{
-    (void)handle;
-    start_in_session(name, size, site, TPROF2_ZONE_START);
-}
-
-static void next_in_session(tprof_recorder *handle, const char *name, size_t size, tprof_call_site *site)
-{
-    (void)handle;
-    start_in_session(name, size, site, TPROF_ASK_NEXT);
-}
-
-static uint64_t begin_scope_in_session(tprof_recorder *handle, const char *name, size_t size,
-                                       tprof_call_site *site)
-{
-    (void)handle;
-    return start_in_session(name, size, site, TPROF_ASK_SCOPE);
-}
-
-static void end_in_session(tprof_recorder *handle)
-{
-    (void)handle;
-    end_by_tag(TPROF2_ZONE_END, 0);
-}
-
-static void end_scope_in_session(tprof_recorder *handle, uint64_t scope)
-{
-    (void)handle;
-    end_by_tag(TPROF_ASK_SCOPE_END, scope);
-}
-
-/* Only values, spans and marks come with a site. */
-static void record_in_session(tprof_recorder *handle, const char *name, size_t size, tprof_call_site *site,
-                              unsigned ask, uint64_t number)
-{
-    (void)handle;
-    tprof_ring *ring = NULL;
-    uint64_t tag = load_tag(site), *at = open_ring(&ring, &tag);
-    if (!at) {
-        record_generally(name, size, site, ask, number);
-        return;
-    }
-    stamp_word(at, tprof_make_tag(TPROF_LONG_FORM, ask));
-    close_ring(ring, store_long_form(at + 1, number, tprof_detail_of(tag), 0));
+        call.at[1] = scope;
+    close_ring(&call, form == TPROF_ASK_SCOPE_END ? 2 : 1);
 }
 
 static bool read_clock_of_session(tprof_recorder *handle, uint64_t *counter)
 {
     (void)handle;
-    bool was_busy = tprof_this_thread.is_busy;
-    set_busy(true);
+    bool was_busy = tprof_is_busy();
+    tprof_set_busy(true);
     const tprof_member *member = was_busy ? NULL : find_member(false);
     if (member)
         *counter = read_clock_of_ring(&member->ring);
     else if (was_busy)
         count_nested_event(TPROF2_SPAN);
-    set_busy(was_busy);
+    tprof_set_busy(was_busy);
     return member != NULL;
 }
 
@@ -365,12 +337,40 @@ static tprof_counts counts_in_session(void)
     return tprof_tally_of_thread().counts;
 }
 
-tprof_recorder tprof_session_handle = {.calls = {.begin = begin_in_session,
-                                                 .next = next_in_session,
-                                                 .begin_scope = begin_scope_in_session,
-                                                 .end = end_in_session,
-                                                 .end_scope = end_scope_in_session,
-                                                 .record = record_in_session,
-                                                 .read_clock = read_clock_of_session,
-                                                 .level = level_in_session,
-                                                 .session_counts = counts_in_session}};
+/* clang-format off */
+#define NAME_AND_SITE const char *name, tprof_call_site *site, size_t size
+#define DEFINE_FAST_CALLS(where, is_fixed) \
+    TPROF_KEEPS_ARGUMENTS static uint64_t copy_##where(tprof_ring *ring, NAME_AND_SITE, unsigned form) \
+    { return copy_start(ring, name, site, size, form, is_fixed); } \
+    static void begin_##where(tprof_recorder *handle, NAME_AND_SITE) \
+    { record_named(handle, name, site, size, TPROF2_ZONE_START, 0, copy_##where, is_fixed); } \
+    static void next_##where(tprof_recorder *handle, NAME_AND_SITE) \
+    { record_named(handle, name, site, size, TPROF_ASK_NEXT, 0, copy_##where, is_fixed); } \
+    static uint64_t begin_scope_##where(tprof_recorder *handle, NAME_AND_SITE) \
+    { return record_named(handle, name, site, size, TPROF_ASK_SCOPE, 0, copy_##where, is_fixed); } \
+    static void end_##where(tprof_recorder *handle) \
+    { record_end(handle, TPROF2_ZONE_END, 0, is_fixed); } \
+    static void end_scope_##where(tprof_recorder *handle, uint64_t scope) \
+    { record_end(handle, TPROF_ASK_SCOPE_END, scope, is_fixed); } \
+    static void record_##where(tprof_recorder *handle, NAME_AND_SITE, unsigned ask, uint64_t number) \
+    { record_named(handle, name, site, size, ask, number, NULL, is_fixed); }
+#define SESSION_CALLS(where) \
+    {begin_##where, next_##where, begin_scope_##where, end_##where, end_scope_##where, record_##where, \
+     read_clock_of_session, level_in_session, counts_in_session}
+/* clang-format on */
+
+DEFINE_FAST_CALLS(in_session, false)
+tprof_handle tprof_session_handle = {.recorder = {.calls = SESSION_CALLS(in_session)}};
+
+#ifdef TPROF_HAS_FIXED_LOCALS
+DEFINE_FAST_CALLS(at_offset, true)
+#endif
+
+void tprof_choose_calls(void)
+{
+#ifdef TPROF_HAS_FIXED_LOCALS
+    offset_of_gate = tprof_os_fixed_offset(&tprof_this_thread.gate);
+    if (offset_of_gate != 0)
+        tprof_session_handle.recorder.calls = (tprof_calls)SESSION_CALLS(at_offset);
+#endif
+}

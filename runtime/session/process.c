@@ -12,7 +12,8 @@
  * the rings of those that have ended cannot pile up. */
 enum { ARRIVALS_TO_CALL = 16, ARRIVALS_TO_DRAIN = 128 };
 
-TPROF_THREAD_LOCAL tprof_thread_state tprof_each_thread;
+tprof_ring tprof_no_ring;
+TPROF_THREAD_LOCAL tprof_thread_state tprof_each_thread = {.gate = &tprof_no_ring};
 atomic_uintptr_t tprof_thread_result = TPROF_RESULT_UNKNOWN;
 
 /* The locks are taken in this order. Only the first is held across a call to the program's allocator, and the
@@ -90,7 +91,8 @@ static tprof_writer *writer_with_news(void)
 static void drain_in_background(void *unused)
 {
     (void)unused;
-    tprof_this_thread.is_busy = tprof_this_thread.is_ignored = true;
+    tprof_set_busy(true);
+    tprof_this_thread.is_ignored = true;
     this_copy.is_thread_starting = false;
     uint64_t period_ns = TPROF_NS_PER_MS, needed_ns = tprof_os_monotonic_ns();
     bool is_told_to_end = false;
@@ -114,7 +116,7 @@ static void drain_in_background(void *unused)
                                                     : period_ns;
     }
     if (!is_told_to_end) /* as the last thread, it may run the exit handlers */
-        tprof_this_thread = (tprof_thread_state){.has_left = true};
+        tprof_this_thread = (tprof_thread_state){.gate = &tprof_no_ring, .has_left = true};
 }
 
 /* Returns whether it ran. */
@@ -132,7 +134,8 @@ static bool set_thread_state(bool runs, bool should_end)
 static void replace_background_thread(bool wants_another)
 {
     tprof_thread_state before = tprof_this_thread;
-    tprof_this_thread.is_busy = tprof_this_thread.is_ignored = true;
+    tprof_set_busy(true);
+    tprof_this_thread.is_ignored = true;
     if (this_copy.has_thread)
         tprof_os_join_thread(&this_copy.thread);
     this_copy.thread = (tprof_os_thread){.run = drain_in_background};
@@ -171,15 +174,25 @@ void tprof_call_writer(void)
 
 /* ---- Threads ---- */
 
+static void keep_only_ring(tprof_member *member)
+{
+    tprof_this_thread.has_past = true;
+    tprof_os_drop_spare_stack(member->spare_stack);
+    if (member->former)
+        tprof_let_go_of_member(member->former);
+    member->spare_stack = NULL;
+    member->former = NULL;
+}
+
+/* Not inside a recording call. */
 static void leave_session(tprof_member *member)
 {
     tprof_this_thread.member = NULL;
-    atomic_signal_fence(memory_order_seq_cst);
+    tprof_set_busy(false);
     if (!member)
         return;
-    tprof_this_thread.has_past = true;
     tprof_os_watch_thread(NULL);
-    tprof_os_drop_spare_stack(member->spare_stack);
+    keep_only_ring(member);
     tprof_let_go_of_member(member);
 }
 
@@ -188,7 +201,7 @@ static void leave_at_thread_exit(void *watched)
     tprof_member *member = watched;
     tprof_os_caller caller;
     tprof_os_enter(&caller, false);
-    tprof_this_thread = (tprof_thread_state){.has_left = true};
+    tprof_this_thread = (tprof_thread_state){.gate = &tprof_no_ring, .has_left = true};
     atomic_signal_fence(memory_order_seq_cst);
     if (!member->ring.is_closed) {
         member->exit_counter = member->ring.clock.read(member->ring.clock.context);
@@ -199,7 +212,7 @@ static void leave_at_thread_exit(void *watched)
 }
 
 /* Under news_lock. */
-static tprof_member *add_arrival(void)
+static tprof_member *add_arrival(tprof_member *former)
 {
     tprof_member *member = tprof_new_member(&this_copy.writer->options, this_copy.key);
     if (member && !tprof_os_watch_thread(member)) {
@@ -211,16 +224,19 @@ static tprof_member *add_arrival(void)
         this_copy.dropped_for_memory++;
         return NULL;
     }
+    member->former = former;
     member->track.has_past = tprof_this_thread.has_past;
     member->next = this_copy.arrivals;
     this_copy.arrival_count++;
     return this_copy.arrivals = member;
 }
 
-static tprof_member *join_as_newcomer(void)
+static tprof_member *join_as_newcomer(tprof_member *former)
 {
+    if (former)
+        keep_only_ring(former);
     tprof_take(&news_lock);
-    tprof_member *member = this_copy.writer ? add_arrival() : NULL;
+    tprof_member *member = this_copy.writer ? add_arrival(former) : NULL;
     bool is_flight = member && this_copy.writer->options.flight_mib > 0, has_thread = this_copy.thread_runs;
     unsigned count = member ? this_copy.arrival_count : 0;
     tprof_release(&news_lock);
@@ -241,10 +257,10 @@ static tprof_member *join_as_newcomer(void)
     return member;
 }
 
-tprof_member *tprof_join_session(const tprof_recorder *handle, bool ends_something)
+tprof_member *tprof_join_session(bool ends_something)
 {
     if (!ends_something)
-        tprof_start_if_pending(handle);
+        tprof_start_if_pending();
     if (tprof_thread_result <= TPROF_RESULT_UNKNOWN || this_copy.parents_writer)
         return NULL;
     if (tprof_this_thread.has_left || is_stuck()) {
@@ -254,10 +270,8 @@ tprof_member *tprof_join_session(const tprof_recorder *handle, bool ends_somethi
     tprof_os_caller caller;
     enter(NULL, &caller);
     tprof_member *member = tprof_os_watched();
-    if (!member || member->ring.is_closed) {
-        leave_session(member);
-        member = join_as_newcomer();
-    }
+    if (!member || member->ring.is_closed)
+        member = join_as_newcomer(member);
     tprof_os_leave(&caller);
     return tprof_this_thread.member = member;
 }
@@ -382,7 +396,7 @@ static int hook_process(void)
     return tprof_os_hook(&hooks);
 }
 
-static void publish_writer(tprof_writer *writer, const tprof_recorder *handle)
+static void publish_writer(tprof_writer *writer)
 {
     tprof_take(&drain_lock);
     tprof_take(&news_lock);
@@ -393,12 +407,12 @@ static void publish_writer(tprof_writer *writer, const tprof_recorder *handle)
     take_news(); /* which is of no session, or of a parent's */
     this_copy.parents_writer = NULL;
     this_copy.has_lacked_thread = false;
-    tprof_thread_result = (uintptr_t)handle;
+    tprof_thread_result = (uintptr_t)&tprof_session_handle;
     tprof_release(&news_lock);
     tprof_release(&drain_lock);
 }
 
-static int start_session(const tprof_recorder *handle, tprof_session_options options, bool is_parents)
+static int start_session(tprof_session_options options, bool is_parents)
 {
     if (this_copy.writer)
         return EALREADY;
@@ -417,24 +431,24 @@ static int start_session(const tprof_recorder *handle, tprof_session_options opt
     this_copy.may_wait = this_copy.writes_to_file || !options.drops_when_behind;
     if (options.flight_mib > 0 && this_copy.writes_to_file && !tprof_os_catch_death(dump_at_death))
         TPROF_WARN("a crash may make no dump, since some signals cannot be caught");
-    publish_writer(writer, handle);
+    publish_writer(writer);
     return 0;
 }
 
-int tprof_start_process_session(const tprof_recorder *handle, const tprof_session_options *options)
+int tprof_start_process_session(const tprof_session_options *options)
 {
     if (is_stuck())
         return EDEADLK;
     tprof_os_caller caller;
     tprof_os_enter(&caller, false);
     tprof_take(&control_lock);
-    int error = start_session(handle, *options, false);
+    int error = start_session(*options, false);
     leave(&control_lock, &caller);
     return error;
 }
 
 /* A helper inherits the setting, but its descriptor of that number may be for its own results. */
-static void start_pending_session(const tprof_recorder *handle)
+static void start_pending_session(void)
 {
     tprof_settings settings;
     const tprof_writer *parents = this_copy.parents_writer;
@@ -445,7 +459,7 @@ static void start_pending_session(const tprof_recorder *handle)
     int descriptor = tprof_os_descriptor_named(settings.options.path);
     int error = descriptor >= 0 && tprof_os_is_reserved_above(descriptor)
                     ? EBUSY
-                    : start_session(handle, settings.options, parents != NULL);
+                    : start_session(settings.options, parents != NULL);
     if (error)
         TPROF_WARN("process ", tprof_decimal(tprof_os_process_id()).text, " cannot record to ",
                    settings.options.path, ": ",
@@ -458,7 +472,7 @@ static bool is_start_pending(void)
     return tprof_thread_result == TPROF_RESULT_UNKNOWN || this_copy.parents_writer;
 }
 
-void tprof_start_if_pending(const tprof_recorder *handle)
+void tprof_start_if_pending(void)
 {
     if (!is_start_pending() || is_stuck())
         return; /* the second means that the program has zones in its malloc, and we are the caller */
@@ -466,7 +480,7 @@ void tprof_start_if_pending(const tprof_recorder *handle)
     tprof_os_enter(&caller, false);
     tprof_take(&control_lock);
     if (is_start_pending())
-        start_pending_session(handle);
+        start_pending_session();
     if (!this_copy.writer)
         tprof_thread_result = 0;
     this_copy.parents_writer = NULL;
@@ -542,7 +556,7 @@ tprof_session_result tprof_stop_process_session(void)
     tprof_thread_result = 0;
     this_copy.parents_writer = NULL;
     tprof_os_ignore_death();
-    if (!tprof_this_thread.is_busy) /* or a handler has called exit, in a call that has the ring */
+    if (!tprof_is_busy()) /* or a handler has called exit, in a call that has the ring */
         leave_session(tprof_os_watched());
     leave(&control_lock, &caller);
     return result;
@@ -553,6 +567,7 @@ static void prepare_at_load(void)
 {
     tprof_os_caller caller;
     tprof_os_enter(&caller, false);
+    tprof_choose_calls();
     tprof_take(&control_lock);
     hook_process();
     char path[TPROF_MAX_PATH];

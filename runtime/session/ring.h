@@ -86,10 +86,12 @@ TPROF_INLINE size_t tprof_words_for(size_t size)
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps the two sides on their own lines */
 typedef struct tprof_ring {
+    tprof_calls calls_of_handle; /* so that the session's handle can pass for a ring that has no room */
+
     /* The thread's. */
     uint64_t *_Atomic at;
-    uint64_t *_Atomic limit; /* NULL to keep the thread off its fast path */
-    uint64_t key;            /* marks the tags that are this session's; has no bit of a tag */
+    uint64_t *_Atomic limit;        /* NULL to keep the thread off its fast path */
+    uint64_t keys[TPROF_LONG_FORM]; /* for each form: that, and above it what marks this session's tags */
     uint64_t *start, *end;
     const uint64_t *reported_tail; /* at the last call for the writer */
     tprof_clock clock;
@@ -126,6 +128,32 @@ uint64_t *tprof_ring_reserve(tprof_ring *ring, size_t count, size_t spare);
 TPROF_INLINE void tprof_ring_publish(tprof_ring *ring, uint64_t *end)
 {
     atomic_store_explicit(&ring->at, end, memory_order_release);
+}
+
+/* A compiler will not fold an atomic access into another instruction. ThreadSanitizer must see them. */
+#if defined(__GCC_ASM_FLAG_OUTPUTS__) && defined(__x86_64__) && defined(__LP64__) &&                         \
+    !defined(TPROF_UNDER_TSAN)
+#define TPROF_FOLDS_ATOMICS
+#endif
+
+TPROF_INLINE void tprof_ring_advance(tprof_ring *ring, uint64_t *at, size_t count)
+{
+#ifdef TPROF_FOLDS_ATOMICS
+    __asm__ __volatile__("add{q %1, %0| %0, %1}" : "+m"(ring->at) : "er"(count * sizeof *at) : "memory");
+#else
+    tprof_ring_publish(ring, at + count);
+#endif
+}
+
+TPROF_INLINE bool tprof_ring_has_room(tprof_ring *ring, const uint64_t *at)
+{
+#ifdef TPROF_FOLDS_ATOMICS
+    bool has_room;
+    __asm__ __volatile__("cmp{q %2, %1| %1, %2}" : "=@ccb"(has_room) : "r"(at), "m"(ring->limit));
+    return has_room;
+#else
+    return (uintptr_t)at < (uintptr_t)atomic_load_explicit(&ring->limit, memory_order_relaxed);
+#endif
 }
 
 /* Lets the fast path run on for a while, if it may and `spare` words stay. Returns whether to call the

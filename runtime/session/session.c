@@ -7,8 +7,8 @@
 tprof_recorder *(tprof_thread)(void)
 {
     if (TPROF_UNLIKELY(tprof_thread_result == TPROF_RESULT_UNKNOWN))
-        tprof_start_if_pending(&tprof_session_handle);
-    return tprof_thread_result > TPROF_RESULT_UNKNOWN ? &tprof_session_handle : NULL;
+        tprof_start_if_pending();
+    return tprof_thread_result > TPROF_RESULT_UNKNOWN ? &tprof_session_handle.recorder : NULL;
 }
 
 tprof_recorder *tprof_thread_and_place(const uintptr_t **place)
@@ -20,12 +20,12 @@ tprof_recorder *tprof_thread_and_place(const uintptr_t **place)
 
 int tprof_session_start_with(const tprof_session_options *options)
 {
-    return options ? tprof_start_process_session(&tprof_session_handle, options) : EINVAL;
+    return options ? tprof_start_process_session(options) : EINVAL;
 }
 
 int tprof_session_start(const char *path)
 {
-    return tprof_start_process_session(&tprof_session_handle, &(tprof_session_options){.path = path});
+    return tprof_start_process_session(&(tprof_session_options){.path = path});
 }
 
 int tprof_session_flush(void)

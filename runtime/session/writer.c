@@ -88,7 +88,8 @@ tprof_member *tprof_new_member(const tprof_session_options *options, uint64_t ke
     ring->at = words;
     ring->tail = words;
     ring->end = words + ring_size / sizeof *words;
-    ring->key = key;
+    for (unsigned form = 0; form < TPROF_LONG_FORM; form++)
+        ring->keys[form] = key | form;
     ring->clock = options->clock;
     ring->drops_when_behind = options->drops_when_behind;
 #ifdef TPROF_HAS_CPU_COUNTER

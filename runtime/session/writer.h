@@ -12,7 +12,8 @@ TPROF_BEGIN_HIDDEN
 
 /* A thread's part in a session. Each of the two lets go of it in its own time, and the last frees it. */
 typedef struct tprof_member {
-    tprof_ring ring; /* first, so that the thread's fast path needs no offset */
+    tprof_ring ring;
+    struct tprof_member *former; /* the thread's in an earlier session: see tprof_thread_state */
     atomic_int holders;
     uintptr_t thread;
     void *spare_stack;

@@ -30,9 +30,8 @@ static void check_thread(const reading2 *reading, const record2 *first)
 
 static void check_threads(const reading2 *reading)
 {
-    for (const record2 *record = reading->records; record < reading->records + reading->record_count;
-         record++) {
-        const record2 *first = reading->records;
+    for (size_t i = 0; i < reading->record_count; i++) {
+        const record2 *record = &reading->records[i], *first = reading->records;
         while (first->thread != record->thread)
             first++;
         if (first == record)

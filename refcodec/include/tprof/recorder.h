@@ -117,7 +117,7 @@ TPROF_END_DECLS
 
 /* One frame ends and the next begins. */
 #define TPROF_FRAME(recorder)                                                                                \
-    tprof_inline_record(recorder, tprof_given(TPROF_NULL), TPROF_NULL, TPROF2_FRAME, 0)
+    tprof_inline_record(recorder, tprof_given(TPROF_NULL), tprof_site_of_copies(), TPROF2_FRAME, 0)
 
 #define TPROF_SPAN_END(recorder, name, span)                                                                 \
     tprof_inline_span_end(recorder, tprof_given(name), TPROF_SITE_OF(name), span)
@@ -145,7 +145,7 @@ TPROF_END_DECLS
 #define TPROF_MARK(recorder, name)                                                                           \
     tprof_inline_record(recorder, tprof_given(name), TPROF_SITE_OF(name), TPROF2_MARK, 0)
 #define TPROF_NAME_THREAD(recorder, name)                                                                    \
-    tprof_inline_record(recorder, tprof_given(name), TPROF_NULL, TPROF2_THREAD_NAME, 0)
+    tprof_inline_record(recorder, tprof_given(name), tprof_site_of_copies(), TPROF2_THREAD_NAME, 0)
 #endif
 
 #endif

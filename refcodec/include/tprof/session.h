@@ -83,16 +83,31 @@ tprof_recorder *tprof_thread_and_place(const uintptr_t **place);
 TPROF_END_DECLS
 
 #if defined(__GNUC__) && !defined(TPROF_DISABLE) && !defined(TPROF_SMALL_CODE)
+/* Spares the macros their test. */
+TPROF_EXTERN_INLINE tprof_recorder *tprof_surely(tprof_recorder *handle)
+{
+    if (!tprof_is_recorder(handle))
+        __builtin_unreachable();
+    return handle;
+}
+
 TPROF_EXTERN_INLINE tprof_recorder *tprof_inline_thread(void)
 {
     const uintptr_t **place = tprof_place_of_result();
-    uintptr_t handle = __atomic_load_n(__atomic_load_n(place, __ATOMIC_RELAXED), __ATOMIC_RELAXED);
-    if (TPROF_UNLIKELY(handle == TPROF_RESULT_UNKNOWN))
-        return tprof_thread_and_place(place);
+    uintptr_t result = __atomic_load_n(__atomic_load_n(place, __ATOMIC_RELAXED), __ATOMIC_RELAXED);
+#if defined(__x86_64__) && !defined(__clang__) && !defined(_WIN32)
+    __asm__("" : "+D"(result)); /* GCC would load it elsewhere, and then move it to the first argument */
+#endif
+    if (TPROF_UNLIKELY(result == TPROF_RESULT_UNKNOWN)) {
+        tprof_recorder *handle = tprof_thread_and_place(place);
+        return handle ? tprof_surely(handle) : handle;
+    }
+    if (result <= TPROF_RESULT_UNKNOWN)
+        return TPROF_NULL;
 #ifdef __cplusplus
-    return reinterpret_cast<tprof_recorder *>(handle); /* NOLINT(performance-no-int-to-ptr) */
+    return tprof_surely(reinterpret_cast<tprof_recorder *>(result)); /* NOLINT(performance-no-int-to-ptr) */
 #else
-    return (tprof_recorder *)handle; /* NOLINT(performance-no-int-to-ptr) */
+    return tprof_surely((tprof_recorder *)result); /* NOLINT(performance-no-int-to-ptr) */
 #endif
 }
 

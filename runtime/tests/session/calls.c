@@ -86,7 +86,7 @@ static void use_every_site(void)
     tprof_recorder *r = tprof_thread();
     for (unsigned i = 0; i < sizeof sites / sizeof *sites; i++) {
         sites[i] = (tprof_call_site){0, "__func__", file, i + 1};
-        r->calls.begin(r, name, (size_t)snprintf(name, sizeof name, "%0*u", i < 2 ? 299 : 100, i), &sites[i]);
+        r->calls.begin(r, name, &sites[i], (size_t)snprintf(name, sizeof name, "%0*u", i < 2 ? 299 : 100, i));
         TPROF_END(r);
     }
 }

@@ -10,6 +10,22 @@
 #define TPROF_NO_INLINE
 #endif
 
+/* Nor are its arguments rearranged, which would make its callers move theirs before they know they need it.
+ */
+#if defined(__GNUC__) && !defined(__clang__)
+#define TPROF_KEEPS_ARGUMENTS __attribute__((noinline, noclone))
+#else
+#define TPROF_KEEPS_ARGUMENTS TPROF_NO_INLINE
+#endif
+
+#ifdef __SANITIZE_THREAD__
+#define TPROF_UNDER_TSAN
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define TPROF_UNDER_TSAN
+#endif
+#endif
+
 /* A large step is copied into each recording call, unless the build is for size. */
 #ifdef __OPTIMIZE_SIZE__
 #define TPROF_LARGE_STEP static inline

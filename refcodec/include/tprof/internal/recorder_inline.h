@@ -44,26 +44,26 @@ TPROF_EXTERN_INLINE void tprof_inline_begin(tprof_recorder *recorder, tprof_give
                                             tprof_call_site *site)
 {
     if (tprof_is_recorder(recorder))
-        recorder->calls.begin(recorder, name.text, tprof_size_of_name(name), site);
+        recorder->calls.begin(recorder, name.text, site, tprof_size_of_name(name));
 }
 
 TPROF_EXTERN_INLINE void tprof_inline_next(tprof_recorder *recorder, tprof_given_name name,
                                            tprof_call_site *site)
 {
     if (tprof_is_recorder(recorder))
-        recorder->calls.next(recorder, name.text, tprof_size_of_name(name), site);
+        recorder->calls.next(recorder, name.text, site, tprof_size_of_name(name));
 }
 
 TPROF_EXTERN_INLINE void tprof_inline_begin_at(tprof_recorder *recorder, tprof_site *site)
 {
     if (tprof_is_recorder(recorder))
-        recorder->calls.begin(recorder, site->name, site->size, &site->place);
+        recorder->calls.begin(recorder, site->name, &site->place, site->size);
 }
 
 TPROF_EXTERN_INLINE void tprof_inline_next_at(tprof_recorder *recorder, tprof_site *site)
 {
     if (tprof_is_recorder(recorder))
-        recorder->calls.next(recorder, site->name, site->size, &site->place);
+        recorder->calls.next(recorder, site->name, &site->place, site->size);
 }
 
 TPROF_EXTERN_INLINE void tprof_inline_end(tprof_recorder *recorder)
@@ -76,7 +76,7 @@ TPROF_EXTERN_INLINE void tprof_inline_record(tprof_recorder *recorder, tprof_giv
                                              tprof_call_site *site, unsigned ask, uint64_t number)
 {
     if (tprof_is_recorder(recorder))
-        recorder->calls.record(recorder, name.text, tprof_size_of_name(name), site, ask, number);
+        recorder->calls.record(recorder, name.text, site, tprof_size_of_name(name), ask, number);
 }
 
 TPROF_EXTERN_INLINE void tprof_inline_int(tprof_recorder *recorder, tprof_given_name name,
@@ -121,7 +121,7 @@ TPROF_EXTERN_INLINE tprof_begun_scope tprof_enter_scope(tprof_recorder *recorder
     tprof_begun_scope begun = {TPROF_NULL, 0};
     if (tprof_is_recorder(recorder)) {
         begun.recorder = recorder;
-        begun.scope = recorder->calls.begin_scope(recorder, name.text, tprof_size_of_name(name), site);
+        begun.scope = recorder->calls.begin_scope(recorder, name.text, site, tprof_size_of_name(name));
     }
     return begun;
 }
@@ -131,7 +131,7 @@ TPROF_EXTERN_INLINE tprof_begun_scope tprof_enter_scope_at(tprof_recorder *recor
     tprof_begun_scope begun = {TPROF_NULL, 0};
     if (tprof_is_recorder(recorder)) {
         begun.recorder = recorder;
-        begun.scope = recorder->calls.begin_scope(recorder, site->name, site->size, &site->place);
+        begun.scope = recorder->calls.begin_scope(recorder, site->name, &site->place, site->size);
     }
     return begun;
 }
@@ -165,7 +165,7 @@ class tprof_scoped_span
 {
   public:
     TPROF_NO_HOOKS tprof_scoped_span(tprof_recorder *recorder, tprof_given_name name,
-                                     tprof_call_site *site = nullptr)
+                                     tprof_call_site *site = tprof_site_of_copies())
         : recorder_(recorder), site_(site), span_()
     {
         size_t size = recorder ? tprof_size_of_name(name) : 0;

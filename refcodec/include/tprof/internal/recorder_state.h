@@ -37,17 +37,18 @@ typedef struct tprof_site {
 enum { TPROF_ASK_NEXT = 1, TPROF_ASK_SCOPE, TPROF_ASK_SCOPE_END };
 #define TPROF_ASK_TYPE_SHIFT 8
 
-/* A recorder on the caller's buffer has one set of these, and a session's handle another. The first three
- * take only names that hold no NUL, and need a site. */
+/* A recorder on the caller's buffer has one set of these, and a session's handle another. On x86-64 the size
+ * comes fourth since reading the counter overwrites the third. The first three
+ * take only names that hold no NUL. */
 typedef struct tprof_calls {
-    void (*begin)(tprof_recorder *recorder, const char *name, size_t size, tprof_call_site *site);
-    void (*next)(tprof_recorder *recorder, const char *name, size_t size, tprof_call_site *site);
-    uint64_t (*begin_scope)(tprof_recorder *recorder, const char *name, size_t size, tprof_call_site *site);
+    void (*begin)(tprof_recorder *recorder, const char *name, tprof_call_site *site, size_t size);
+    void (*next)(tprof_recorder *recorder, const char *name, tprof_call_site *site, size_t size);
+    uint64_t (*begin_scope)(tprof_recorder *recorder, const char *name, tprof_call_site *site, size_t size);
     void (*end)(tprof_recorder *recorder);
     void (*end_scope)(tprof_recorder *recorder, uint64_t scope);
 
     /* `number` is a value's bits, or the clock's reading when a span began. */
-    void (*record)(tprof_recorder *recorder, const char *name, size_t size, tprof_call_site *site,
+    void (*record)(tprof_recorder *recorder, const char *name, tprof_call_site *site, size_t size,
                    unsigned ask, uint64_t number);
     bool (*read_clock)(tprof_recorder *recorder, uint64_t *counter);
     size_t (*level)(const tprof_recorder *recorder);
@@ -60,33 +61,34 @@ typedef struct tprof_time_scale {
     uint64_t max_elapsed; /* the counts that give the largest time */
 } tprof_time_scale;
 
+#define TPROF_REST_END (TPROF_MAX_NAME + 9)
+
 /* An event whose gap is not yet known. */
 typedef struct tprof_held_event {
-    uint64_t counter;
-    tprof_event_id id; /* TPROF_CHECKPOINT if there is none */
-    size_t size;
-    uint8_t rest[TPROF_MAX_NAME + 33]; /* what follows the gap, and then zeros */
+    uint64_t elapsed;                  /* counts since the origin */
+    uint64_t gap_limit;                /* below which the usual path may encode it */
+    uint32_t id;                       /* TPROF_CHECKPOINT if there is none */
+    int32_t start;                     /* of what follows the gap, back from TPROF_REST_END */
+    uint8_t rest[TPROF_REST_END + 48]; /* after that end, always zeros */
 } tprof_held_event;
 
 struct tprof_recorder {
     /* Private. */
     tprof_calls calls;
-    uint8_t *buffer;
-    size_t used;
-    size_t fast_limit; /* while the used and reserved bytes are below this, any call fits */
-    size_t cpu_limit;  /* the same if the clock is the CPU's counter, and otherwise 0 */
-    size_t depth;      /* open zones that are in the stream */
-    uint64_t time;     /* of the last event encoded */
-    uint64_t (*read_clock)(void *context); /* NULL for the CPU's counter */
-    uint64_t zone_starts;
+    ptrdiff_t lent_starts; /* see tprof_internal_lend */
+    uint8_t *at;
+    ptrdiff_t lent_depth;
+    uint64_t time; /* of the last event encoded */
     uint64_t origin;
     tprof_time_scale scale;
     tprof_held_event held;
 
+    uint64_t (*read_clock)(void *context); /* NULL for the CPU's counter */
     void *clock_context;
+    uint8_t *buffer;
     size_t capacity;
-    size_t dropped_depth; /* open zones that are not in the stream */
-    uint64_t variables, checkpoints;
+    size_t depth, dropped_depth; /* open zones that are in the stream, and that are not */
+    uint64_t zone_starts, variables, checkpoints;
     uint64_t dropped_events, stray_ends, repaired_names, zones_left_open, narrowed_values;
     bool is_full;
 };
@@ -94,7 +96,7 @@ struct tprof_recorder {
 /* One that is zeroed, and not yet initialised, counts as null. */
 TPROF_EXTERN_INLINE bool tprof_is_recorder(const tprof_recorder *recorder)
 {
-    return recorder && recorder->calls.begin;
+    return recorder && recorder->calls.level;
 }
 
 TPROF_EXTERN_INLINE unsigned tprof_ask_value(tprof2_type type)
