@@ -1,8 +1,9 @@
 #include "names.h"
 
 #include "memory.h"
-#include "message.h"
+#include "output.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -68,24 +69,62 @@ static void double_slots(name_table *names)
     names->slot_count = count;
 }
 
-uint32_t name_id_unpadded(name_table *names, const void *name, uint32_t size)
+static inline bool is_entry(const name_table *names, uint32_t id, name_text text, const name_site *site)
 {
-    name_text wanted = {size > 0 ? name : "", size};
+    name_site own = name_site_of(names, id);
+    return site != NULL ? memcmp(&own, site, sizeof own) == 0
+                        : !has_place(own) && name_compare(names->texts[id], text) == 0;
+}
+
+/* `site` is NULL for a plain name. */
+static inline uint32_t find_or_add(name_table *names, name_text wanted, const name_site *site)
+{
     if (2 * names->count >= names->slot_count)
         double_slots(names);
-    uint32_t hash = (uint32_t)hash_bytes(wanted.bytes, size);
+    uint32_t hash =
+        (uint32_t)(site != NULL ? hash_bytes(site, sizeof *site) : hash_bytes(wanted.bytes, wanted.size));
     size_t mask = names->slot_count - 1, at = hash & mask;
     for (; names->slots[at].id_plus_one != 0; at = (at + 1) & mask) {
         uint32_t id = names->slots[at].id_plus_one - 1;
-        if (names->slots[at].hash == hash && name_compare(names->texts[id], wanted) == 0)
+        if (names->slots[at].hash == hash && is_entry(names, id, wanted, site))
             return id;
     }
     if (names->count == INT32_MAX)
         out_of_memory();
     RESERVE(names->texts, names->capacity, names->count + 1);
-    names->texts[names->count] = keep_text(names, wanted.bytes, size);
+    names->texts[names->count] = site != NULL ? wanted : keep_text(names, wanted.bytes, wanted.size);
     names->slots[at] = (name_slot){hash, (uint32_t)++names->count};
     return (uint32_t)names->count - 1;
+}
+
+uint32_t name_id_unpadded(name_table *names, const void *name, uint32_t size)
+{
+    return find_or_add(names, (name_text){size > 0 ? name : "", size}, NULL);
+}
+
+uint32_t name_id_at(name_table *names, name_site site)
+{
+    if (!has_place(site))
+        return site.name;
+    uint32_t id = find_or_add(names, name_of(names, site.name), &site);
+    EXTEND(names->sites, names->site_count, names->site_capacity, id + (size_t)1);
+    names->sites[id] = site;
+    return id;
+}
+
+name_text name_label(const name_table *names, uint32_t id)
+{
+    static output label;
+    name_site site = name_site_of(names, id);
+    if (!has_place(site))
+        return name_of(names, id);
+    name_text name = name_of(names, id), file = name_of(names, site.file);
+    label.used = 0;
+    output_bytes(&label, name.bytes, name.size);
+    output_text(&label, name.size > 0 ? " (" : "(unnamed) (");
+    output_bytes(&label, file.bytes, file.size);
+    output_format(&label, site.line != 0 ? ":%" PRIu64 ")" : ")", site.line);
+    return (name_text){(const uint8_t *)label.buffer, (uint32_t)label.used};
 }
 
 /* A name whose slot another takes moves to the slot beside it, so that two can share one cheaply. */
@@ -124,6 +163,7 @@ void name_table_free(name_table *names)
         free(names->store);
     }
     free(names->texts);
+    free(names->sites);
     free(names->slots);
     free(names->cache);
     *names = (name_table){0};

@@ -23,6 +23,12 @@ typedef struct name_text {
     uint32_t size;
 } name_text;
 
+/* Where a name stands in the source. `name` and `file` are numbers in one table, whose name 0 is empty. */
+typedef struct name_site {
+    uint32_t name, file;
+    uint64_t line;
+} name_site;
+
 /* A zeroed one is empty. */
 typedef struct name_table {
     size_t count;
@@ -30,6 +36,8 @@ typedef struct name_table {
     /* Private. */
     name_text *texts;
     size_t capacity;
+    name_site *sites; /* by number, up to the last that has one */
+    size_t site_count, site_capacity;
     struct name_slot *slots;
     size_t slot_count;
     struct name_store *store;
@@ -42,6 +50,23 @@ static inline uint32_t name_id(name_table *names, const uint8_t *name, uint32_t 
 
 /* For any bytes. */
 uint32_t name_id_unpadded(name_table *names, const void *name, uint32_t size);
+
+/* A number for a name at one site. Its text is the name's, so whatever matches the name matches it too. */
+uint32_t name_id_at(name_table *names, name_site site);
+
+static inline bool has_place(name_site site)
+{
+    return site.file != 0 || site.line != 0;
+}
+
+/* For a number that is not from name_id_at, the site has that name and no place. */
+static inline name_site name_site_of(const name_table *names, uint32_t id)
+{
+    return id < names->site_count && has_place(names->sites[id]) ? names->sites[id] : (name_site){.name = id};
+}
+
+/* For people: "update (ai.c:10)", or just the name. It is not padded, and lasts until the next call. */
+name_text name_label(const name_table *names, uint32_t id);
 
 static inline name_text name_of(const name_table *names, uint32_t id)
 {

@@ -33,9 +33,9 @@ typedef struct table {
     table_format format;
     const table_column *columns;
     size_t column_count;
+    size_t column; /* of the next cell */
 
     /* Private. */
-    size_t column;
     size_t owed_spaces;
     table_opening openings[TABLE_MOST_COLUMNS];
 } table;

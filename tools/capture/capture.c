@@ -221,5 +221,6 @@ void capture_free(capture *whole)
     name_table_free(&whole->own_names);
     name_table_free(&whole->sites);
     name_table_free(&whole->process_names);
+    free(whole->site_names);
     free(whole->threads);
 }

@@ -31,6 +31,7 @@ typedef struct capture_options {
     uint64_t start, end;          /* half-open, in nanoseconds */
     const char *argument_keys[8]; /* of the arguments that Chrome JSON's names are to have added */
     size_t argument_key_count;
+    bool is_by_site; /* a zone's or span's `name` is from name_id_at; the capture must be given its `names` */
 } capture_options;
 
 typedef enum capture_view {
@@ -75,11 +76,6 @@ static inline bool may_have_ended(const capture_thread *thread, uint64_t depth)
 {
     return thread->index >= USUAL_THREADS && depth == 0;
 }
-
-typedef struct capture_site {
-    uint32_t name, file; /* in the capture's `names` */
-    uint64_t line;
-} capture_site;
 
 typedef struct capture capture;
 typedef void capture_receiver(capture *whole, capture_thread *thread, const capture_event *events,
@@ -134,7 +130,9 @@ struct capture {
     name_table process_names;
     name_table own_names;
     size_t own_names_limit;
-    name_table sites; /* each is the bytes of a capture_site */
+    name_table sites;     /* each is the bytes of a name_site */
+    uint32_t *site_names; /* if `is_by_site`: by site, from the first */
+    size_t site_name_capacity;
     struct {
         enum { WHOLE_FILE, FIRST_HALF, SECOND_HALF } kind;
         uint64_t middle; /* an offset */
@@ -160,9 +158,9 @@ static inline size_t capture_site_count(const capture *whole)
     return whole->sites.count;
 }
 
-static inline capture_site capture_site_of(const capture *whole, uint32_t site)
+static inline name_site capture_site_of(const capture *whole, uint32_t site)
 {
-    capture_site found;
+    name_site found;
     memcpy(&found, name_of(&whole->sites, site - 1).bytes, sizeof found);
     return found;
 }

@@ -65,11 +65,21 @@ static void pass_events(source *from, capture_thread *thread, capture_event *eve
                      MAX_DEPTH);
 }
 
+/* This is all that makes an analysis keep sites apart: to it they are different names. */
+static void name_by_site(const capture *whole, capture_event *events, size_t count)
+{
+    for (capture_event *event = events; event < events + count; event++)
+        if (event->site != NO_SITE && (event->kind == EVENT_ZONE_START || event->kind == EVENT_SPAN))
+            event->name = whole->site_names[event->site - 1];
+}
+
 static void pass_on(source *from, capture_thread *thread, capture_event *events, size_t count)
 {
     from->whole->event_count += count;
     if (thread == NULL || count == 0)
         return;
+    if (from->whole->options->is_by_site)
+        name_by_site(from->whole, events, count);
     overlap found = {0};
     if (from->file != NULL && from->file->shares_run)
         found = find_overlap(from, thread, events, count);
@@ -112,9 +122,15 @@ void source_emit(source *from, capture_thread *thread, const capture_event *even
         output_bytes(&from->batch_texts, event->text, event->text_size);
 }
 
-uint32_t source_site(source *from, capture_site site)
+uint32_t source_site(source *from, name_site site)
 {
-    return name_id_unpadded(&from->whole->sites, &site, sizeof site) + 1;
+    capture *whole = from->whole;
+    uint32_t index = name_id_unpadded(&whole->sites, &site, sizeof site);
+    if (whole->options->is_by_site) {
+        RESERVE(whole->site_names, whole->site_name_capacity, index + (size_t)1);
+        whole->site_names[index] = name_id_at(whole->names, site);
+    }
+    return index + 1;
 }
 
 const char *source_process_name(source *from, const void *name, size_t size)
@@ -148,7 +164,7 @@ void source_forget_names(source *from, name_and_site *held, size_t held_count)
     whole->own_names = whole->sites = (name_table){0};
     keep_name(whole, &old.own_names, &(uint32_t){EMPTY_NAME});
     for (uint32_t i = 1; i <= capture_site_count(&old); i++) {
-        capture_site site = capture_site_of(&old, i);
+        name_site site = capture_site_of(&old, i);
         keep_name(whole, &old.own_names, &site.name);
         keep_name(whole, &old.own_names, &site.file);
         source_site(from, site);

@@ -101,7 +101,7 @@ void source_expect_many_threads(source *from);
 capture_thread *source_thread(source *from, size_t number);
 
 /* The number of a site, whose name and file are numbers in `from->whole->names`, as an event's name is. */
-uint32_t source_site(source *from, capture_site site);
+uint32_t source_site(source *from, name_site site);
 
 /* A copy that lasts as long as the capture, for a thread's `process_name`; NULL if the name is empty. */
 const char *source_process_name(source *from, const void *name, size_t size);

@@ -34,8 +34,19 @@ void table_known_name(table *rows, const name_table *names, uint32_t name)
         table_blank(rows);
         return;
     }
-    name_text text = name_of(names, name);
+    name_text text = rows->format == FORMAT_TEXT ? name_label(names, name) : name_of(names, name);
     table_name(rows, text.bytes, text.size, 0);
+}
+
+void table_site(table *rows, const name_table *names, name_site site)
+{
+    if (rows->column == 0)
+        return;
+    table_known_name(rows, names, site.file != EMPTY_NAME ? site.file : NO_NAME);
+    if (site.line != 0)
+        table_count(rows, site.line);
+    else
+        table_blank(rows);
 }
 
 void table_thread_name(table *rows, const capture *whole, unsigned thread)

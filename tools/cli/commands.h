@@ -19,7 +19,8 @@ enum shared_option {
     TAKES_RANGE = 8,        /* --thread, --start, --end and --arg */
     TAKES_FORMAT = 16,      /* --format=text|csv|jsonl */
     TAKES_LISTING = 32,     /* --format, with the listings too */
-    TAKES_OUTPUT = 64       /* -o */
+    TAKES_OUTPUT = 64,      /* -o */
+    TAKES_BY_SITE = 128     /* --by-site */
 };
 
 typedef struct command_line {

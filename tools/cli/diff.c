@@ -141,9 +141,10 @@ static void print_change(table *rows, const diff_run *run, const name_change *ch
     print_side(rows, next, is_per_frame);
     print_real(rows, 100 * (next->run->of[FIGURE_MEDIAN] / base->run->of[FIGURE_MEDIAN] - 1), "+", 1, "%");
     table_known_name(rows, &run->names, change->name);
+    table_site(rows, &run->names, name_site_of(&run->names, change->name));
 }
 
-static void print_changes(const diff_run *run, const comparison *found, table_format format)
+static void print_changes(const diff_run *run, const comparison *found, const shared_options *shared)
 {
     const table_column columns[] = {
         {"verdict", "verdict", -11},
@@ -166,17 +167,19 @@ static void print_changes(const diff_run *run, const comparison *found, table_fo
         {"new_p50_ns", NULL, 0},
         {"p50_change_percent", NULL, 0},
         {"name", "name", 0},
+        SITE_COLUMNS,
     };
     table rows;
-    table_begin(&rows, standard_output(), format, columns, COUNT_OF(columns));
+    table_begin(&rows, standard_output(), shared->format, columns,
+                columns_in_use(COUNT_OF(columns), &shared->capture));
     for (size_t i = 0; i < found->count; i++)
         print_change(&rows, run, &found->changes[i], found->is_per_frame);
 }
 
-static int compare(const diff_run *run, table_format format)
+static int compare(const diff_run *run, const shared_options *shared)
 {
     comparison found = compare_sides(&run->sides[BASE], &run->sides[NEW], &run->names, &run->limits);
-    print_changes(run, &found, format);
+    print_changes(run, &found, shared);
     size_t regressions = 0, unsure = 0;
     for (size_t i = 0; i < found.count; i++) {
         regressions += found.changes[i].is_regression;
@@ -185,7 +188,7 @@ static int compare(const diff_run *run, table_format format)
     free(found.changes);
     free(found.medians);
     output *out = standard_output();
-    if (format == FORMAT_TEXT) {
+    if (shared->format == FORMAT_TEXT) {
         output_text(out, "\nA cost is self time over all threads, ");
         output_text(out, found.is_per_frame
                              ? "for each frame. Frames are "
@@ -223,8 +226,8 @@ int run_diff(int argc, char **argv)
         "BASE NEW\n--base=FILE... --new=FILE...",
         "Compare what each name costs: its self time over all threads, for each frame or else for the "
         "run. Exit with 1 if a cost has grown past the threshold and the noise.",
-        .takes = TAKES_FILES | TAKES_NO_FILE | TAKES_RANGE | TAKES_FORMAT, .frames = &run.rule,
-        .options = options};
+        .takes = TAKES_FILES | TAKES_NO_FILE | TAKES_RANGE | TAKES_BY_SITE | TAKES_FORMAT,
+        .frames = &run.rule, .options = options};
     shared_options shared = parse_command_line(&line, argc, argv);
     settle_files(&run, &shared.capture);
     if (run.limits.least_share_percent < 0)
@@ -237,7 +240,7 @@ int run_diff(int argc, char **argv)
                                       &run.sides[side].runs[i], &is_comparable);
             status = own_status > status ? own_status : status;
         }
-    if (is_comparable && compare(&run, shared.format) != EXIT_FINE)
+    if (is_comparable && compare(&run, &shared) != EXIT_FINE)
         status = status > EXIT_AT_FAULT ? status : EXIT_AT_FAULT;
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         for (size_t i = 0; i < run.sides[side].count; i++)

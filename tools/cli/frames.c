@@ -59,7 +59,8 @@ int run_frames(int argc, char **argv)
         "Show which frames were slow and why, against the frames around them, and any lasting change."
         "\vOn a pipe, slow frames are also reported as they happen, and Ctrl-C gives the result so far. "
         "Percentiles are exact up to 4096 frames, and within 0.4% beyond.",
-        .takes = TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, .frames = &run.frames.rule, .options = options};
+        .takes = TAKES_FILES | TAKES_RANGE | TAKES_BY_SITE | TAKES_FORMAT, .frames = &run.frames.rule,
+        .options = options};
     shared_options shared = parse_command_line(&line, argc, argv);
     capture whole = {
         .options = &shared.capture, .view = VIEW_ANALYSIS, .names = &names, .receive = take, .context = &run};

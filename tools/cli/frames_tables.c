@@ -11,7 +11,7 @@
     {"unfinished", "unfinished", 10}, {"clipped", "clipped", 7}, {"wait_ns", "waiting", 9}, \
     {"dropped_events", "dropped", 7}
 #define NOT_RUNNING_COLUMN {"not_running", "not running", 11}
-#define CULPRIT_COLUMNS {"culprit_growth_ns", "growth", 9}, {"culprit", "culprit", 0}
+#define CULPRIT_COLUMNS {"culprit_growth_ns", "growth", 9}, {"culprit", "culprit", 0}, SITE_COLUMNS
 /* clang-format on */
 
 static const table_column summary_columns[] = {
@@ -32,13 +32,12 @@ static const table_column change_columns[] = {FRAME_COLUMNS,
                                               {"gradual", "gradual", 7},
                                               NOT_RUNNING_COLUMN,
                                               CULPRIT_COLUMNS};
-static const table_column cause_columns[] = {FRAME_COLUMNS,
-                                             {"spikes", "spikes", 6},
-                                             {"lost_ns", "lost", 9},
-                                             NOT_RUNNING_COLUMN,
-                                             {"culprit", "culprit", 0}};
-static const table_column unfinished_columns[] = {TIME_COLUMNS, {"stopped_in", "stopped in", 0}};
-static const table_column outside_columns[] = {TIME_COLUMNS, {"name", "zone", 0}};
+static const table_column cause_columns[] = {
+    FRAME_COLUMNS,      {"spikes", "spikes", 6},   {"lost_ns", "lost", 9},
+    NOT_RUNNING_COLUMN, {"culprit", "culprit", 0}, SITE_COLUMNS};
+static const table_column unfinished_columns[] = {
+    TIME_COLUMNS, {"stopped_in", "stopped in", 0}, SITE_COLUMNS};
+static const table_column outside_columns[] = {TIME_COLUMNS, {"name", "zone", 0}, SITE_COLUMNS};
 static const table_column zone_columns[] = {FRAME_COLUMNS,
                                             {"growth_ns", "growth", 9},
                                             {"self_ns", "self", 9},
@@ -49,7 +48,8 @@ static const table_column zone_columns[] = {FRAME_COLUMNS,
                                             {"longest_thread", "in", 4},
                                             {"growth_kind", "how", -12},
                                             {"parent", "parent", -20},
-                                            {"name", "name", 0}};
+                                            {"name", "name", 0},
+                                            SITE_COLUMNS};
 static const table_column variable_columns[] = {FRAME_COLUMNS,        {"count", "count", 6},
                                                 {"min", "min", 14},   {"max", "max", 14},
                                                 {"last", "last", 14}, {"name", "name", 0}};
@@ -59,7 +59,8 @@ static const table_column other_columns[] = {FRAME_COLUMNS,
                                              {"calls", "calls", 7},
                                              {"self_ns", "self", 9},
                                              {"missing_below_ns", "missing below", 13},
-                                             {"name", "name", 0}};
+                                             {"name", "name", 0},
+                                             SITE_COLUMNS};
 
 static void print_known_duration(table *rows, bool is_known, uint64_t duration)
 {
@@ -105,10 +106,17 @@ static void print_times(table *rows, const char *kind, const frame *about)
 /* Each of these prints one frame's rows of one table. */
 typedef void row_printer(table *rows, const char *kind, const frames_view *view, const frame *slow);
 
+/* Ends the row. `name` may be NO_NAME. */
+static void print_zone_name(table *rows, const name_table *names, uint32_t name)
+{
+    table_known_name(rows, names, name);
+    table_site(rows, names, name_site_of(names, name));
+}
+
 /* The frame itself goes by its zone's name. */
 static void print_cost_name(table *rows, const frames_view *view, const frame *in, uint32_t name)
 {
-    table_known_name(rows, view->frames->names, name != NO_NAME ? name : in->name);
+    print_zone_name(rows, view->frames->names, name != NO_NAME ? name : in->name);
 }
 
 static void print_culprit(table *rows, const frames_view *view, const frame *in, const name_growth *culprit)
@@ -117,7 +125,7 @@ static void print_culprit(table *rows, const frames_view *view, const frame *in,
     if (culprit->growth > 0)
         print_cost_name(rows, view, in, culprit->now.name);
     else
-        table_blank(rows);
+        print_zone_name(rows, view->frames->names, NO_NAME);
 }
 
 static void print_worst(table *rows, const char *kind, const frames_view *view, const frame *slow)
@@ -177,7 +185,7 @@ static void print_other_work(table *rows, const char *kind, const frames_view *v
         table_count(rows, work[i].calls);
         table_duration(rows, work[i].self);
         table_duration(rows, rough_below);
-        table_known_name(rows, view->frames->names, work[i].name);
+        print_zone_name(rows, view->frames->names, work[i].name);
     }
     free(work);
 }
@@ -201,7 +209,7 @@ static void print_cause(table *rows, const frames_view *view, const spike_group 
     table_duration(rows, group->lost);
     table_flag(rows, group->cause.is_not_running, "yes");
     if (group->cause.is_not_running && group->cause.name == NO_NAME)
-        table_blank(rows);
+        print_zone_name(rows, view->frames->names, NO_NAME);
     else
         print_cost_name(rows, view, group->worst, group->cause.name);
 }
@@ -226,13 +234,22 @@ static const struct {
     [OUTSIDE_TABLE] = {COLUMNS(outside_columns), NULL, NULL},
 };
 
+static void begin_table(table *rows, const frames_view *view, frames_table which)
+{
+    const table_column *columns = frame_tables[which].columns;
+    size_t count = frame_tables[which].column_count;
+    bool has_zones = strcmp(columns[count - 1].key, "line") == 0;
+    table_begin(rows, standard_output(), view->format, columns,
+                has_zones ? columns_in_use(count, view->whole->options) : count);
+}
+
 static void print_outside(table *rows, frame_analysis *frames)
 {
     size_t count;
     frame *stalls = stalls_outside_frames(frames, &count);
     for (size_t i = 0; i < count; i++) {
         print_times(rows, "outside", &stalls[i]);
-        table_known_name(rows, frames->names, stalls[i].name);
+        print_zone_name(rows, frames->names, stalls[i].name);
     }
     free(stalls);
 }
@@ -241,8 +258,7 @@ void print_frames_table(const frames_view *view, frames_table which)
 {
     frame_analysis *frames = view->frames;
     table rows;
-    table_begin(&rows, standard_output(), view->format, frame_tables[which].columns,
-                frame_tables[which].column_count);
+    begin_table(&rows, view, which);
     if (which == SUMMARY_TABLE)
         print_summary(&rows, "summary", frames);
     if (which == OUTSIDE_TABLE)
@@ -256,7 +272,7 @@ void print_frames_table(const frames_view *view, frames_table which)
     for (size_t i = 0; which == UNFINISHED_TABLE && i < frames->thread_count; i++)
         if (unfinished_frame(&frames->threads[i]) != NULL) {
             print_times(&rows, "unfinished", unfinished_frame(&frames->threads[i]));
-            table_known_name(&rows, frames->names, frames->threads[i].stopped_in);
+            print_zone_name(&rows, frames->names, frames->threads[i].stopped_in);
         }
 }
 
@@ -273,13 +289,13 @@ void print_frame_row(table *rows, const frame *ended)
 void print_live_summary(const frames_view *view)
 {
     table rows;
-    table_begin(&rows, standard_output(), FORMAT_JSONL, COLUMNS(summary_columns));
+    begin_table(&rows, view, SUMMARY_TABLE);
     print_summary(&rows, "live_summary", view->frames);
 }
 
 void print_live_spike(const frames_view *view, const frame *slow)
 {
     table rows;
-    table_begin(&rows, standard_output(), FORMAT_JSONL, COLUMNS(worst_columns));
+    begin_table(&rows, view, WORST_TABLE);
     print_worst(&rows, "live_spike", view, slow);
 }

@@ -19,7 +19,7 @@ static void put_words(output *out, const char *before, output *words, const char
 
 static void put_name(output *out, const frame_analysis *frames, uint32_t name)
 {
-    output_name(out, name_of(frames->names, name));
+    output_name(out, name_label(frames->names, name));
 }
 
 void describe_frame_times(output *out, frame_analysis *frames)

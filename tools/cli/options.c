@@ -50,13 +50,17 @@ shared_options parse_command_line(const command_line *line, int argc, char **arg
         {"level", "N", "Frames are the zones at this level, 1 being the top", .count = &rule->level,
          .least = 1, .most = MAX_DEPTH},
         {0}};
+    const command_option by_site[] = {{"by-site", NULL,
+                                       "Keep zones of one name apart if they differ in file or line",
+                                       .flag = &reading->is_by_site},
+                                      {0}};
     const command_option output_path[] = {OUTPUT_OPTION(&shared.output), {0}};
     const command_syntax syntax = {
         line->usage,
         line->help,
         {line->options, line->takes & TAKES_FILES ? files : NULL, line->takes & TAKES_RANGE ? range : NULL,
          line->takes & (TAKES_FORMAT | TAKES_LISTING) ? format : NULL, line->frames != NULL ? frames : NULL,
-         line->takes & TAKES_OUTPUT ? output_path : NULL}};
+         line->takes & TAKES_BY_SITE ? by_site : NULL, line->takes & TAKES_OUTPUT ? output_path : NULL}};
 
     word_list operands = parse_options(&syntax, argc, argv);
     if (operands.count == 0 && (line->takes & TAKES_FILES) && !(line->takes & TAKES_NO_FILE))

@@ -16,7 +16,7 @@ int run_report(int argc, char **argv)
         "-o OUT.html FILE...",
         "Write one HTML page, under 5 MB and needing no network, with the frames and why they were slow, "
         "a timeline, the statistics, the tree and the variables.",
-        .takes = TAKES_FILES | TAKES_RANGE | TAKES_OUTPUT, .frames = &page.frames.rule};
+        .takes = TAKES_FILES | TAKES_RANGE | TAKES_BY_SITE | TAKES_OUTPUT, .frames = &page.frames.rule};
     shared_options shared = parse_command_line(&line, argc, argv);
     if (shared.output == NULL)
         die("report needs -o OUT.html");

@@ -16,9 +16,22 @@ void table_percent(table *rows, double percent);
 void table_variable(table *rows, const variable_summary *values); /* count, min, max and last */
 void table_flag(table *rows, bool is_set, const char *readable);
 
-/* Each is blank where there is none. */
+/* Each is blank where there is none. In text, a name from --by-site has its site. */
 void table_known_name(table *rows, const name_table *names, uint32_t name);
 void table_thread_name(table *rows, const capture *whole, unsigned thread);
+
+/* The last two columns of a table of zones. Except in `stats`, only --by-site has them. */
+/* clang-format off */
+#define SITE_COLUMNS {"file", NULL, 0}, {"line", NULL, 0}
+/* clang-format on */
+
+static inline size_t columns_in_use(size_t count, const capture_options *options)
+{
+    return options->is_by_site ? count : count - 2;
+}
+
+/* Fills those, unless the row has ended without them. */
+void table_site(table *rows, const name_table *names, name_site site);
 
 /* "thread 2", with its name in brackets if it has one. */
 void output_thread(output *out, const capture *whole, unsigned thread);

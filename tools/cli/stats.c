@@ -192,15 +192,14 @@ int run_stats(int argc, char **argv)
         {"top", "N", "Only the first N names of each scope", .count = &run.zones.top, .least = 1,
          .most = UINT32_MAX},
         {"wide", NULL, "Show every figure of the zones in text too", .flag = &run.zones.is_wide},
-        {"by-site", NULL, "Give a name a row for each place in the source that uses it",
-         .flag = &run.stats.is_by_site},
         {0}};
     const command_line line = {
         "FILE...",
         "Sum up each zone name, thread and variable.\vA total counts every level of recursion. A share, "
         "which is of the active time, counts only the outermost. Percentiles are exact up to 128 calls, "
         "and within 1.6% beyond. For --scope=frame, --frame matches only zones, not spans or marks.",
-        .takes = TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, .frames = &run.rule, .options = options};
+        .takes = TAKES_FILES | TAKES_RANGE | TAKES_BY_SITE | TAKES_FORMAT, .frames = &run.rule,
+        .options = options};
     shared_options shared = parse_command_line(&line, argc, argv);
     run.zones.is_per_frame = scope > SCOPE_PARENT;
     run.stats.scope = run.zones.is_per_frame ? SCOPE_THREAD : (statistics_scope)scope;

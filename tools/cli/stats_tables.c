@@ -104,7 +104,7 @@ static void print_figures(zone_table *zones, zone_pool *pool, uint64_t active)
 static void print_site(zone_table *zones, const zone_pool *pool)
 {
     table *rows = &zones->rows;
-    capture_site site = {0};
+    name_site site = {0};
     if (pool->site != NO_SITE && !pool->has_many_sites)
         site = capture_site_of(zones->whole, pool->site);
     zones->has_many_sites |= pool->has_many_sites;
@@ -118,12 +118,10 @@ static void print_site(zone_table *zones, const zone_pool *pool)
         table_name(rows, both.buffer, both.used, 0);
         free(both.buffer);
     } else {
-        table_known_name(rows, zones->stats->names, file.size > 0 ? site.file : NO_NAME);
+        table_site(rows, zones->stats->names, site);
+        return;
     }
-    if (site.line != 0)
-        table_count(rows, site.line);
-    else
-        table_blank(rows);
+    table_blank(rows); /* text has no column for the line */
 }
 
 void print_zone_rows(zone_table *zones, const ranked *pools, size_t count, uint64_t active,

@@ -59,11 +59,12 @@ static void print_node(tree_run *run, const tree_node *root, const tree_node *no
     table_cut_calls(rows, node->cut_calls);
     if (rows->format == FORMAT_TEXT)
         print_too_short(run, node);
-    name_text name = name_of(run->tree.names, node->name);
+    name_text name = (rows->format == FORMAT_TEXT ? name_label : name_of)(run->tree.names, node->name);
     table_name(rows, name.bytes, name.size,
                2 * (size_t)(node->level <= DEEPEST_INDENT ? node->level - 1 : DEEPEST_INDENT));
     if (rows->format != FORMAT_TEXT)
         print_too_short(run, node);
+    table_site(rows, run->tree.names, name_site_of(run->tree.names, node->name));
 }
 
 static void begin_tree_table(tree_run *run, table_format format)
@@ -90,10 +91,12 @@ static void begin_tree_table(tree_run *run, table_format format)
         {"cut_calls", run->has_cuts ? "cut" : NULL, 3},
         is_text ? too_short : name,
         is_text ? name : too_short,
+        SITE_COLUMNS,
     };
     static table_column columns[COUNT_OF(chosen)];
     memcpy(columns, chosen, sizeof chosen);
-    table_begin(&run->rows, standard_output(), format, columns, COUNT_OF(columns));
+    table_begin(&run->rows, standard_output(), format, columns,
+                columns_in_use(COUNT_OF(columns), run->whole->options));
 }
 
 static void print_tree(tree_run *run, table_format format)
@@ -149,7 +152,7 @@ int run_tree(int argc, char **argv)
         "FILE...",
         "Merge the zones that have the same path of names, and show them as a tree, the longest first. "
         "Shares are of all threads' active time.",
-        .takes = TAKES_FILES | TAKES_RANGE | TAKES_FORMAT, .options = options};
+        .takes = TAKES_FILES | TAKES_RANGE | TAKES_BY_SITE | TAKES_FORMAT, .options = options};
     shared_options shared = parse_command_line(&line, argc, argv);
     for (size_t i = 0; i < thresholds.count; i++)
         take_threshold(&run, thresholds.words[i]);

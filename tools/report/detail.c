@@ -51,10 +51,11 @@ static void put_windows(document *data, const thinning *plan, uint64_t origin)
 static void put_sites(document *data, const capture *whole)
 {
     size_t budget = budget_of(data, SITES_BUDGET);
+    size_t count = whole->options->is_by_site ? 0 : capture_site_count(whole); /* the labels have them */
     uint32_t number = 1;
     put_list(data, "sites");
-    for (; number <= capture_site_count(whole) && within(data, budget); number++) {
-        capture_site site = capture_site_of(whole, number);
+    for (; number <= count && within(data, budget); number++) {
+        name_site site = capture_site_of(whole, number);
         if (!data->has_name[site.name] || site.file == EMPTY_NAME)
             continue;
         put_list(data, NULL);
@@ -64,9 +65,8 @@ static void put_sites(document *data, const capture *whole)
         end_list(data);
     }
     end_list(data);
-    if (number <= capture_site_count(whole))
-        note_omission(data, "Files and lines are given for the first %u of %zu sites.", number - 1,
-                      capture_site_count(whole));
+    if (number <= count)
+        note_omission(data, "Files and lines are given for the first %u of %zu sites.", number - 1, count);
 }
 
 static uint64_t used_name_count(const packed_events *events)

@@ -32,7 +32,7 @@ void document_close(document *data)
     put_list(data, "names");
     for (uint32_t name = 0; name < data->names->count; name++) {
         if (data->has_name[name] && (data->before == NULL || !data->before->has_name[name])) {
-            name_text text = name_of(data->names, name);
+            name_text text = name_label(data->names, name);
             put_count(data, NULL, name);
             put_bytes(data, NULL, text.bytes, text.size);
         }
@@ -116,7 +116,7 @@ void use_name(document *data, uint32_t name)
     if (data->has_name[name])
         return;
     shown_text shown;
-    show_text(&shown, name_of(data->names, name));
+    show_text(&shown, name_label(data->names, name));
     data->spent += shown.size;
     data->has_name[name] = true;
 }

@@ -276,9 +276,10 @@ comparison compare_sides(const compared_side *base, const compared_side *next, c
     for (size_t i = 0; i < base->count; i++)
         rules.values[i] = (double)base->runs[i].frame_count;
     rules.length = found.is_per_frame ? median_of(rules.values, base->count) : 1;
+    uint32_t *base_names = match_sites(base, next, names);
     for (uint32_t name = 0; name < names->count; name++) {
-        rules.is_one_off = found.is_per_frame && is_one_off(base, name) && is_one_off(next, name);
-        name_change change = {name, .base = figures_of(&rules, base, name, &found.medians[name]),
+        rules.is_one_off = found.is_per_frame && is_one_off(base, base_names[name]) && is_one_off(next, name);
+        name_change change = {name, .base = figures_of(&rules, base, base_names[name], &found.medians[name]),
                               .next = figures_of(&rules, next, name, &found.medians[names->count + name])};
         change.gain = change.next.cost - change.base.cost;
         change.noise = noise_of(&rules, &change.base, &change.next);
@@ -292,6 +293,7 @@ comparison compare_sides(const compared_side *base, const compared_side *next, c
     expose_hangs(&rules, &found);
     judge_changes(&rules, &found);
     qsort_r(found.changes, found.count, sizeof *found.changes, by_gain, (void *)names);
+    free(base_names);
     free(rules.values);
     return found;
 }

@@ -49,6 +49,10 @@ typedef struct compared_side {
     size_t count;
 } compared_side;
 
+/* site_match.c: for --by-site. Gives each name the one in the base to compare it with: itself, its site
+ * before that moved, or NO_NAME for a site that has moved away. The caller frees the array. */
+uint32_t *match_sites(const compared_side *base, const compared_side *next, const name_table *names);
+
 typedef struct comparison_limits {
     double threshold_percent;
     double least_share_percent; /* of all the base's costs, that a name must gain to matter */

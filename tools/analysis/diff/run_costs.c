@@ -94,14 +94,26 @@ static void add_stretch(const run_builder *builder, const cost_sheet *sheet, siz
     }
 }
 
+/* One name at several sites is not several. */
+static bool have_frames_several_names(const statistics *stats, const frame_rule *rule)
+{
+    uint32_t found = NO_NAME;
+    for (size_t i = 0; i < stats->pool_count; i++) {
+        uint32_t name = name_site_of(stats->names, stats->pools[i].name).name;
+        if (name == found || !rule_matches(rule, name_of(stats->names, name)))
+            continue;
+        if (found != NO_NAME)
+            return true;
+        found = name;
+    }
+    return false;
+}
+
 run_costs run_costs_of(statistics *stats, frame_analysis *frames)
 {
     const char *pattern = frames->choice.source <= FRAMES_SPANS ? frames->choice.rule.pattern : NULL;
     run_builder builder = {.frames = frames, .pattern = NO_NAME};
-    size_t matches = 0;
-    for (size_t i = 0; pattern != NULL && i < stats->pool_count; i++)
-        matches += rule_matches(&frames->choice.rule, name_of(frames->names, stats->pools[i].name));
-    if (matches > 1)
+    if (pattern != NULL && have_frames_several_names(stats, &frames->choice.rule))
         builder.pattern = name_id_unpadded(frames->names, pattern, (uint32_t)strlen(pattern));
     run_costs *run = &builder.run;
     *run = (run_costs){frames->durations.count, allocate(frames->names->count, sizeof *run->names),

@@ -16,7 +16,7 @@ void describe_choice(output *out, const frame_choice *choice)
 
 static void put_name(output *out, const frame_analysis *frames, uint32_t name)
 {
-    name_text text = name_of(frames->names, name);
+    name_text text = name_label(frames->names, name);
     output_bytes(out, text.bytes, text.size);
     output_text(out, text.size == 0 ? "(unnamed)" : "");
 }

@@ -1,27 +1,21 @@
 #include "statistics.h"
 
-/* In an open zone's flags: it is inside no other of its label. */
+/* In an open zone's flags: it is inside no other of its name. */
 enum { OUTERMOST = 256 };
 
 enum { MOST_OWN_STATES = 1 << 20 };
 
-/* What one thread last did with a label, which is a name or, for --by-site, a site. */
-typedef struct label_state {
+/* What one thread last did with a name. */
+typedef struct name_state {
     uint32_t site_plus_one; /* `pool` holds for this site */
     uint32_t pool;
     uint32_t outermost_level;
-} label_state;
-
-static inline uint32_t label_of(bool is_by_site, uint32_t name, uint32_t site)
-{
-    return !is_by_site ? name : site != NO_SITE ? 2 * site + 1 : 2 * name;
-}
+} name_state;
 
 uint32_t statistics_pool(statistics *stats, uint32_t group, const capture_event *event)
 {
     bool is_span = event->kind == EVENT_SPAN;
-    uint32_t label = label_of(stats->is_by_site, event->name, event->site);
-    uint32_t id = pair_id(&stats->pool_ids, group, label);
+    uint32_t id = pair_id(&stats->pool_ids, group, event->name);
     if (id == stats->pool_count)
         APPEND(stats->pools, stats->pool_count, stats->pool_capacity,
                (zone_pool){.min = UINT64_MAX,
@@ -126,32 +120,31 @@ static void add_other(statistics *stats, unsigned thread, const capture_event *e
         summary->point_depth = (uint32_t)depth + 1;
 }
 
-/* A zone is inside another of its label if the last outermost one's level still holds that label. */
-TPROF_INLINE void push_zone(zone_stack *open, const capture_event *start, label_state *state, bool is_by_site)
+/* A zone is inside another of its name if the last outermost one's level still holds that name. */
+TPROF_INLINE void push_zone(zone_stack *open, const capture_event *start, name_state *state)
 {
     size_t outer = state->outermost_level;
-    bool is_inner = outer != 0 && outer <= open->depth && open->zones[outer].name == start->name &&
-                    (!is_by_site || open->zones[outer].site == start->site);
+    bool is_inner = outer != 0 && outer <= open->depth && open->zones[outer].name == start->name;
     zone_stack_push_within(open, start, state->pool, is_inner ? 0 : OUTERMOST);
     state->outermost_level = (uint32_t)(is_inner ? outer : open->depth);
 }
 
-static label_state *state_of(statistics *stats, unsigned thread, uint32_t label)
+static name_state *state_of(statistics *stats, unsigned thread, uint32_t name)
 {
     thread_summary *summary = &stats->threads[thread];
     /* Each thread has an array of its own, while that takes little memory in all. */
-    size_t wanted = label + (size_t)1;
-    if (label >= summary->states.count && !summary->has_shared_states) {
+    size_t wanted = name + (size_t)1;
+    if (name >= summary->states.count && !summary->has_shared_states) {
         summary->has_shared_states = stats->own_state_count > summary->states.count &&
                                      stats->own_state_count + wanted > MOST_OWN_STATES;
         if (!summary->has_shared_states) {
             stats->own_state_count += wanted - summary->states.count;
-            EXTEND(summary->states.by_label, summary->states.count, summary->states.capacity, wanted);
+            EXTEND(summary->states.by_name, summary->states.count, summary->states.capacity, wanted);
         }
     }
-    if (label < summary->states.count)
-        return &summary->states.by_label[label];
-    size_t place = pair_place(&stats->state_places, thread, label);
+    if (name < summary->states.count)
+        return &summary->states.by_name[name];
+    size_t place = pair_place(&stats->state_places, thread, name);
     EXTEND(stats->states, stats->state_count, stats->state_capacity, place + 1);
     return &stats->states[place];
 }
@@ -160,15 +153,16 @@ static void start_zone(statistics *stats, unsigned thread, const capture_event *
 {
     thread_summary *summary = &stats->threads[thread];
     zone_stack *open = &summary->open;
-    label_state *state = state_of(stats, thread, label_of(stats->is_by_site, start->name, start->site));
+    name_state *state = state_of(stats, thread, start->name);
     if (state->site_plus_one != start->site + 1 || stats->scope == SCOPE_PARENT ||
         (stats->scope == SCOPE_THREAD && stats->pools[state->pool].group != thread)) {
-        uint32_t parent = open->depth > 0 ? open->zones[open->depth].name : NO_NAME;
+        uint32_t parent =
+            open->depth > 0 ? name_site_of(stats->names, open->zones[open->depth].name).name : NO_NAME;
         state->pool = statistics_pool(stats, group_of(stats, thread, parent), start);
         state->site_plus_one = start->site + 1;
     }
     zone_stack_reserve(open, open->depth);
-    push_zone(open, start, state, stats->is_by_site);
+    push_zone(open, start, state);
     summary->depth += open->depth > summary->depth;
 }
 
@@ -195,14 +189,14 @@ __attribute__((noinline)) static const capture_event *take_usual_events(zone_poo
                                                                         const capture_event *end)
 {
     zone_stack open = summary->open;
-    label_state *states = summary->states.by_label;
+    name_state *states = summary->states.by_name;
     const capture_event *event = first;
     for (; event < end; event++) {
         if (event->kind == EVENT_ZONE_START) {
             if (TPROF_UNLIKELY(event->name >= summary->states.count || open.depth == summary->depth ||
                                states[event->name].site_plus_one != event->site + 1))
                 break;
-            push_zone(&open, event, &states[event->name], false);
+            push_zone(&open, event, &states[event->name]);
         } else {
             zone_stack popped = open;
             if (TPROF_UNLIKELY(event->kind != EVENT_ZONE_END))
@@ -228,8 +222,7 @@ void statistics_take(statistics *stats, unsigned thread, const capture_event *ev
     if (borrows && summary->open.depth == 0 && stats->spare_count > 0)
         summary->states = stats->spares[--stats->spare_count];
     zone_stack_reserve(&summary->open, summary->depth); /* take_usual_events counts on that */
-    bool pools_by_name =
-        !stats->is_by_site && (stats->scope == SCOPE_CAPTURE || (stats->scope == SCOPE_THREAD && !borrows));
+    bool pools_by_name = stats->scope == SCOPE_CAPTURE || (stats->scope == SCOPE_THREAD && !borrows);
     for (const capture_event *event = events, *end = events + count; event < end; event++) {
         if (pools_by_name && (event = take_usual_events(stats->pools, summary, event, end)) == end)
             break;
@@ -239,7 +232,7 @@ void statistics_take(statistics *stats, unsigned thread, const capture_event *ev
     if (borrows && summary->open.depth == 0) {
         if (summary->states.count > 0)
             APPEND(stats->spares, stats->spare_count, stats->spare_capacity, summary->states);
-        summary->states = (label_states){0};
+        summary->states = (name_states){0};
         zone_stack_trim(&summary->open);
     }
 }

@@ -47,10 +47,10 @@ typedef struct variable_pool {
     uint32_t group; /* the thread in SCOPE_THREAD, or else 0 */
 } variable_pool;
 
-typedef struct label_states {
-    struct label_state *by_label;
+typedef struct name_states {
+    struct name_state *by_name;
     size_t count, capacity;
-} label_states;
+} name_states;
 
 typedef struct thread_summary {
     uint64_t active; /* the total of its top-level zones */
@@ -61,7 +61,7 @@ typedef struct thread_summary {
 
     /* Private. */
     zone_stack open;
-    label_states states;
+    name_states states;
     bool has_shared_states;
     uint32_t *pools; /* in SCOPE_THREAD, those with calls */
     size_t pool_count, pool_capacity;
@@ -71,7 +71,6 @@ typedef struct thread_summary {
 typedef struct statistics {
     name_table *names; /* the capture's */
     statistics_scope scope;
-    bool is_by_site; /* equal names from different sites have pools of their own */
 
     zone_pool *pools;
     size_t pool_count;
@@ -83,10 +82,10 @@ typedef struct statistics {
     /* Private. */
     size_t pool_capacity, variable_capacity, thread_capacity;
     pair_table pool_ids, variable_ids;
-    label_states *spares; /* from threads that may have ended */
+    name_states *spares; /* from threads that may have ended */
     size_t spare_count, spare_capacity;
-    size_t own_state_count;     /* in all threads */
-    struct label_state *states; /* those that threads have no room for, by their place in `state_places` */
+    size_t own_state_count;    /* in all threads */
+    struct name_state *states; /* those that threads have no room for, by their place in `state_places` */
     size_t state_count, state_capacity;
     pair_table state_places;
 } statistics;

@@ -98,7 +98,7 @@ static bool merge(void *first_half, void *second_half)
 
 bool statistics_read_halves(statistics *stats, capture *whole, const input *in, const input_format *format)
 {
-    if (stats->scope != SCOPE_CAPTURE || stats->is_by_site)
+    if (stats->scope != SCOPE_CAPTURE || whole->options->is_by_site)
         return false;
     _Alignas(64) name_table first_names = {0};
     _Alignas(64) statistics first = {.names = &first_names}, second = *stats;

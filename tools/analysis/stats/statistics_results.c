@@ -101,10 +101,10 @@ void statistics_free(statistics *stats)
     for (size_t i = 0; i < stats->thread_count; i++) {
         free(stats->threads[i].open.zones);
         free(stats->threads[i].pools);
-        free(stats->threads[i].states.by_label);
+        free(stats->threads[i].states.by_name);
     }
     for (size_t i = 0; i < stats->spare_count; i++)
-        free(stats->spares[i].by_label);
+        free(stats->spares[i].by_name);
     free(stats->spares);
     pair_table_free(&stats->pool_ids);
     pair_table_free(&stats->variable_ids);

@@ -183,7 +183,7 @@ static inline void write_end(output *out, chrome_thread *own)
 
 static void write_site(output *out, const capture *whole, uint32_t number)
 {
-    capture_site site = capture_site_of(whole, number);
+    name_site site = capture_site_of(whole, number);
     name_text file = name_of(whole->names, site.file);
     if (file.size == 0 && site.line == 0)
         return;

@@ -61,7 +61,7 @@ static uint32_t site_of(chrome_trace *trace, const chrome_event *event, uint32_t
     if (!trace->is_own || file == NULL || line == NULL)
         return NO_SITE;
     return source_site(trace->from,
-                       (capture_site){name, intern(trace, file), (uint32_t)strtoul(line, NULL, 10)});
+                       (name_site){name, intern(trace, file), (uint32_t)strtoul(line, NULL, 10)});
 }
 
 /* The name, with the arguments that --arg asks for. The others are left out. */

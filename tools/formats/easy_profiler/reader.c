@@ -97,8 +97,8 @@ static const char *take_descriptor(reader *prof, const uint8_t *record, size_t s
         if (record[DESCRIPTOR_KIND] > PROF_VALUE)
             return "a descriptor has an unknown kind";
         size_t file_at = DESCRIPTOR_NAME + name_size;
-        capture_site site = {.name = intern(prof, record + DESCRIPTOR_NAME, name_size),
-                             .line = (uint32_t)load_number(record + DESCRIPTOR_LINE, 4)};
+        name_site site = {.name = intern(prof, record + DESCRIPTOR_NAME, name_size),
+                          .line = (uint32_t)load_number(record + DESCRIPTOR_LINE, 4)};
         site.file = intern(prof, record + file_at, size - file_at);
         taken = (descriptor){prof_add_site(&prof->line, prof->from, site), record[DESCRIPTOR_KIND]};
     }
@@ -151,7 +151,7 @@ static uint32_t rename_site(reader *prof, uint32_t descriptor_site, uint32_t nam
     EXTEND(prof->run_time_names, prof->run_time_name_count, prof->run_time_name_capacity, (size_t)name + 1);
     struct latest_use *use = &prof->run_time_names[name];
     if (use->descriptor_site != descriptor_site) {
-        capture_site site = capture_site_of(prof->from->whole, descriptor_site);
+        name_site site = capture_site_of(prof->from->whole, descriptor_site);
         site.name = name;
         *use = (struct latest_use){descriptor_site, prof_add_site(&prof->line, prof->from, site)};
     }
@@ -194,7 +194,7 @@ static const char *take_bookmark(reader *prof, const uint8_t *record, size_t siz
         return too_late;
     mark.site =
         prof_add_site(&prof->line, prof->from,
-                      (capture_site){.name = intern(prof, record + BOOKMARK_TEXT, size - BOOKMARK_TEXT)});
+                      (name_site){.name = intern(prof, record + BOOKMARK_TEXT, size - BOOKMARK_TEXT)});
     prof_add_loose(&prof->line, mark);
     return NULL;
 }

@@ -82,7 +82,7 @@ static inline void prof_add_node(prof_timeline *line, prof_kind kind, uint32_t s
 }
 
 /* source_site, for a site that the timeline's records are to have. */
-uint32_t prof_add_site(prof_timeline *line, source *from, capture_site site);
+uint32_t prof_add_site(prof_timeline *line, source *from, name_site site);
 
 void prof_add_loose(prof_timeline *line, prof_instant instant);
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-uint32_t prof_add_site(prof_timeline *line, source *from, capture_site site)
+uint32_t prof_add_site(prof_timeline *line, source *from, name_site site)
 {
     uint32_t number = source_site(from, site);
     EXTEND(line->site_names, line->site_count, line->site_capacity, (size_t)number + 1);

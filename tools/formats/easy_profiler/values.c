@@ -69,7 +69,7 @@ static void send_array(source *from, capture_thread *thread, capture_event varia
     output name = {0};
     name_text own = name_of(from->whole->names, variable.name);
     output_bytes(&name, own.bytes, own.size);
-    capture_site site = capture_site_of(from->whole, variable.site);
+    name_site site = capture_site_of(from->whole, variable.site);
     for (size_t i = 0; i < count; i++) {
         name.used = own.size;
         output_format(&name, "[%zu]", i);

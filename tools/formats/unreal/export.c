@@ -226,8 +226,7 @@ static char *put_varint(char *at, uint64_t number)
 
 static uint32_t add_spec(writer *file, const capture_event *start)
 {
-    capture_site site =
-        start->site != NO_SITE ? capture_site_of(file->whole, start->site) : (capture_site){0};
+    name_site site = start->site != NO_SITE ? capture_site_of(file->whole, start->site) : (name_site){0};
     name_text name = name_of(file->whole->names, start->name), path = name_of(file->whole->names, site.file);
     output_number(&file->scratch, ++file->spec_count, 4);
     output_number(&file->scratch, site.line, 4);

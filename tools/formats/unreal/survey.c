@@ -85,7 +85,7 @@ static uint32_t take_name(utrace_survey *survey, utrace_array name)
 
 static void take_spec(utrace_survey *survey, id_map *map, const utrace_event *event)
 {
-    capture_site site = {.name = take_name(survey, event->data), .line = (uint32_t)event->numbers[1]};
+    name_site site = {.name = take_name(survey, event->data), .line = (uint32_t)event->numbers[1]};
     site.file = take_name(survey, event->file);
     add_pair(map, event->numbers[0], survey->spec_count);
     APPEND(survey->specs, survey->spec_count, survey->spec_capacity,

@@ -36,9 +36,9 @@ void take_sites(chunk_reader *reader, tprof2_chunk *chunk)
         RESERVE(reader->labels, reader->label_capacity, reader->site_count + 1);
         bool has_place = stored.file.size > 0 || stored.line != 0;
         uint32_t name = number_of(from, stored.name);
-        uint32_t site =
-            has_place ? source_site(from, (capture_site){name, number_of(from, stored.file), stored.line})
-                      : NO_SITE;
+        uint32_t site = has_place
+                            ? source_site(from, (name_site){name, number_of(from, stored.file), stored.line})
+                            : NO_SITE;
         reader->labels[reader->site_count] = (name_and_site){name, site};
     }
 }

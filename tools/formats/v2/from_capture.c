@@ -16,7 +16,7 @@ tprof2_site site_of_event(const capture *whole, const capture_event *event)
 {
     tprof2_site site = {.name = text_within_limit(event_label(whole->names, event))};
     if (event->site != NO_SITE) {
-        capture_site place = capture_site_of(whole, event->site);
+        name_site place = capture_site_of(whole, event->site);
         site.file = text_within_limit(name_of(whole->names, place.file));
         site.line = place.line;
     }

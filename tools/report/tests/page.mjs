@@ -154,6 +154,13 @@ async function testNames(visit) {
         },
     );
 
+    await visit("--by-site puts the site in the labels and the search", "by_site", async (reader, page) => {
+        deepEqual(await reader.names("statistics"), ["update (ai.c:10)", "update (hud.c:20)"]);
+        match(await reader.labels(), /^update \(ai.c:10\)/m);
+        await page.fill("#search", "hud.c");
+        deepEqual(await reader.names("statistics"), ["update (hud.c:20)"]);
+    });
+
     await visit("one search serves all, and the address holds the view", "game", async (reader, page) => {
         await page.fill("#search", "MIX");
         deepEqual([await reader.names("statistics"), await reader.names("tree")], [["mix"], ["mix"]]);

@@ -21,6 +21,7 @@ def test_pages_in_browsers(tprof, root, tmp_path):
     for make in [inputs.game, inputs.tall, inputs.two_threads_of_frames, inputs.large, inputs.noisy,
                  inputs.crowded, inputs.markup, inputs.recorded]:
         write(make.__name__, make())
+    write("by_site", inputs.recorded(), "--by-site")
     write("clipped", inputs.game(), "--start=268ms")
     write("drift", (root / "bench/reading/captures/drift.despiker.zst").read_bytes())
     write("deep", inputs.start(b"frame", after=1) * 20000)
