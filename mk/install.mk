@@ -54,13 +54,13 @@ fill_in = sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$
 
 PROGRAMS = $(TPROF) $(REFERENCE_ADAPTER) $(RECORDER_ADAPTER)
 
-kit: all $(SHARED_LIBRARY) $(MAN_PAGE) $(KIT_BENCHMARK) $(KIT_PLUGIN) ## build all that install needs
+kit: all $(SHARED_LIBRARY) $(MAN_PAGE) $(KIT_BENCHMARK) $(KIT_PLUGIN) $(ARCHIVE_PLUGIN) ## build all that install needs
 
 install: kit ## install under PREFIX, staged in DESTDIR
 	install -D -m 755 -t '$(DESTDIR)$(BINDIR)' $(PROGRAMS)
 	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(LIBRARY) $(BUILD)/shared/$(SONAME)
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libtprof.so'
-	install -D -m 755 -t '$(DESTDIR)$(LIBDIR)/tprof' $(KIT_BENCHMARK) $(KIT_PLUGIN)
+	install -D -m 755 -t '$(DESTDIR)$(LIBDIR)/tprof' $(KIT_BENCHMARK) $(KIT_PLUGIN) $(ARCHIVE_PLUGIN)
 	cd refcodec/include && find tprof -name '*.h' -exec install -D -m 644 {} '$(abspath $(DESTDIR))$(INCLUDEDIR)/{}' \;
 	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/man/man1' $(MAN_PAGE)
 	$(remove_shared_parts)
@@ -87,7 +87,8 @@ uninstall: ## remove what install put there
 	$(remove_shared_parts)
 	rm -f $(foreach file,$(notdir $(PROGRAMS)) tprof-fuzz tprof-bench,'$(DESTDIR)$(BINDIR)/$(file)') \
 		$(foreach file,libtprof.a libtprof.so $(SONAME) pkgconfig/tprof.pc,'$(DESTDIR)$(LIBDIR)/$(file)') \
-		$(foreach file,$(notdir $(KIT_BENCHMARK) $(KIT_PLUGIN)) libtools.a,'$(DESTDIR)$(LIBDIR)/tprof/$(file)') \
+		$(foreach file,$(notdir $(KIT_BENCHMARK) $(KIT_PLUGIN) $(ARCHIVE_PLUGIN)) libtools.a, \
+			'$(DESTDIR)$(LIBDIR)/tprof/$(file)') \
 		'$(DESTDIR)$(DATADIR)/man/man1/tprof.1'
 	rm -rf '$(DESTDIR)$(LIBDIR)/cmake/tprof' '$(DESTDIR)$(INCLUDEDIR)/tprof/internal'
 	@rm -f $(foreach header,$(notdir $(PUBLIC_HEADERS)),'$(DESTDIR)$(INCLUDEDIR)/tprof/$(header)')

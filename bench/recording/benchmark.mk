@@ -3,18 +3,28 @@
 PACKAGES_bench += g++ python3-barectf
 
 RECORDING_PLUGINS := $(addprefix bench/recording/plugins/,floor.c census.c static.c cxx.cpp null.c full.c session.c \
-	session_despiker.c session_off.c barectf.c)
+	session_cxx.cpp session_despiker.c session_off.c barectf.c)
 BARECTF := $(BUILD)/generated/barectf/barectf
 SHARED_PLUGIN := $(BUILD)/bench/recording-shared.so
 SHARED_PLUGIN_OBJECTS := $(addprefix $(BUILD)/obj/pic/bench/recording/plugins/,shared.o session_shared.o)
+ARCHIVE_PLUGIN := $(BUILD)/bench/recording-archive.so
+SINGLE_HEADER_OBJECT := $(call objects,bench/recording/plugins/session_single.c)
 RECORDING_LIBS = -ldl -lstdc++ '-Wl,--export-dynamic-symbol=bench_*'
 
 $(eval $(call benchmark,recording,$(wildcard bench/recording/*.c) $(RECORDING_PLUGINS) \
-	$(BARECTF).c,$(LIBRARY) $(SHARED_PLUGIN),$$(RECORDING_LIBS)))
+	$(BARECTF).c,$(SINGLE_HEADER_OBJECT) $(LIBRARY) $(SHARED_PLUGIN) $(ARCHIVE_PLUGIN),$$(RECORDING_LIBS)))
 
 $(SHARED_PLUGIN): PROJECT_LIBS = -shared -L$(dir $(SHARED_LIBRARY)) -ltprof -Wl,-rpath,$(abspath $(dir $(SHARED_LIBRARY)))
 $(SHARED_PLUGIN): $(SHARED_PLUGIN_OBJECTS) $(SHARED_LIBRARY)
 	$(link)
+
+$(ARCHIVE_PLUGIN): PROJECT_LIBS = -shared
+$(ARCHIVE_PLUGIN): $(BUILD)/obj/pic/bench/recording/plugins/session_plugin.o $(LIBRARY)
+	$(link)
+
+# Its copy of the library is made private, so that the executable can hold the archive's too.
+$(SINGLE_HEADER_OBJECT): bench/recording/plugins/session_single.c $(SINGLE_HEADER)
+	$(compile) -DTPROF_IMPLEMENTATION -include $(SINGLE_HEADER) && $(or $(OBJCOPY),objcopy) -w -L '*' $@
 
 $(BARECTF).c $(BARECTF).h &: bench/recording/plugins/barectf.yaml | $(AFTER_SETUP)
 	$(call quietly,GEN) barectf generate --code-dir=$(@D) --headers-dir=$(@D) --metadata-dir=$(@D) $<

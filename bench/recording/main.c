@@ -73,6 +73,13 @@ static bool runs(const bench_recorder *recorder, const char *workload)
            (recorder->only ? strstr(recorder->only, word) != NULL : !is(workload, "sustained"));
 }
 
+/* The others make the same calls as one of these, and would take long in single steps. */
+static bool counts_instructions(const char *workload)
+{
+    return strstr("literal short long dynamic dynamic-long next scoped variable checkpoint", workload) !=
+           NULL;
+}
+
 static void add_case(const bench_recorder *recorder, const char *workload)
 {
     const bench_recorder *floor = find_recorder("floor"), *census = find_recorder("census");
@@ -88,6 +95,7 @@ static void add_case(const bench_recorder *recorder, const char *workload)
                            find_workload(recorder, workload),
                            find_workload(census, workload),
                            .rounds = is_sustained ? SUSTAINED_ROUNDS : BENCH_ROUNDS,
+                           .counts_instructions = counts_instructions(workload),
                            .threads = has_two_threads ? 2 : 1,
                            .events_per_unit = is_zone ? 2 : 1,
                            .leaves_out_writer = recorder->has_writer && !is_sustained && !has_two_threads};
@@ -134,6 +142,7 @@ static void tell_of_missing_workloads(const bench_recorder *plugin)
 int main(int argc, char **argv)
 {
     load_plugin("$ORIGIN/recording-shared.so");
+    load_plugin("$ORIGIN/recording-archive.so");
     size_t own_count = recorder_count;
     for (char *paths = getenv("BENCH_PLUGINS"); paths && *paths;)
         load_plugin_file(strsep(&paths, ":"));

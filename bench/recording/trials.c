@@ -2,9 +2,11 @@
 
 #include "audit.h"
 #include "inputs.h"
+#include "instructions.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -151,7 +153,10 @@ void time_recording(bench_trial *trial, void *context)
         measure_latency(trial, of);
     if (!of->is_audited && !of->recorder->keeps_nothing)
         of->least_ns = audit_recorder(of, scaled_rounds(BENCH_ROUNDS / 2));
+    if (!of->is_audited)
+        of->instructions = of->counts_instructions ? count_instructions(of) : NAN;
     of->is_audited = true;
+    bench_figure(trial, "instructions", of->instructions);
     if (bench_ns_per_unit(trial) < of->least_ns)
         bench_fail(
             "%.1f ns is less than its readings of a clock would take. If its clock is a cheaper one, let "

@@ -12,8 +12,10 @@ typedef struct recording_case {
     unsigned threads;
     unsigned events_per_unit;
     bool leaves_out_writer; /* then the time is the recording thread's, waits included */
+    bool counts_instructions;
     bool is_audited;
-    double least_ns; /* for a unit, by the audit */
+    double least_ns;     /* for a unit, by the audit */
+    double instructions; /* for a unit */
 } recording_case;
 
 /* The context is a recording_case. */

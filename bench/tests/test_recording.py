@@ -1,6 +1,7 @@
 """The recording benchmark runs, checks its recordings and takes a plugin."""
 
 import json
+import platform
 import re
 import subprocess
 from pathlib import Path
@@ -25,7 +26,7 @@ def run_plugin(root, build, tmp_path):
         "counts": (root / "bench/tests/counting_plugin.c.txt").read_text(),
     }
 
-    def run(kind, edits, workload="*", pace="--quick"):
+    def run(kind, edits, workload="*", *options, pace="--quick"):
         source = sources[kind]
         for old, new in edits:
             assert old in source
@@ -34,7 +35,7 @@ def run_plugin(root, build, tmp_path):
         includes = [f"-I{root}", f"-I{root}/refcodec/include"]
         subprocess.run(["cc", "-O2", "-shared", "-fPIC", *includes, "mine.c", "-omine.so"], cwd=tmp_path,
                        check=True)
-        return subprocess.run([build / "bench/recording", pace, f"--filter=mine/{workload}"],
+        return subprocess.run([build / "bench/recording", pace, f"--filter=mine/{workload}", *options],
                               capture_output=True, text=True, cwd=tmp_path, env={"BENCH_PLUGINS": "mine.so"})
 
     return run
@@ -158,3 +159,59 @@ def test_a_plugin_that_only_counts_cannot_beat_the_clock(run_plugin):
 def test_an_optional_macro_must_read_the_clock_too(run_plugin, definition, workload):
     result = run_plugin("reports", [clock(MONOTONIC), IN_NS, macro(definition)], workload)
     assert result.returncode == 2 and f"mine/{workload}: {MISSED_PAUSE}" in result.stderr
+
+
+counts_instructions = pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 is counted")
+
+
+def instructions(result):
+    assert result.returncode == 0, result.stderr
+    return {case["name"]: case.get("instructions") for case in json.loads(result.stdout)["cases"]}
+
+
+def only_assembly(begin):
+    """A recorder that keeps nothing. Its start is `begin`, where %0 is a variable, and its end is one nop."""
+    clobbers = '"rax", "rcx", "rdx", "rsi", "rdi", "r10", "r11", "cc"'
+    return [
+        ("#define BENCH_RECORDER", "static uint64_t variable;\n#define BENCH_KEEPS_NOTHING 1\n"
+                                   "#define BENCH_RECORDER"),
+        ("name) add(state, name)", f'name) __asm__ volatile("{begin}" : "+m"(variable) : : {clobbers})'),
+        end('__asm__ volatile("nop")'),
+    ]
+
+
+BLOCK_SIGNALS = ("pushq $-1; mov $14, %%eax; mov $2, %%edi; mov %%rsp, %%rsi; xor %%edx, %%edx;"
+                 "mov $8, %%r10d; syscall; movq $0, (%%rsp); mov $14, %%eax; syscall; pop %%rax;")
+KNOWN_COUNTS = {
+    "straight": (".rept 20; nop; .endr", 20),
+    "repeated store": ("lea %0, %%rdi; mov $8, %%ecx; rep stosb", 3),
+    "rare slow call": ("incq %0; testq $63, %0; jnz 1f; .rept 99; nop; .endr; 1:", 3),
+    "rare call that blocks signals": (f"incq %0; testq $63, %0; jnz 1f; {BLOCK_SIGNALS} 1:", 3),
+    "slow after a long gap": ("rdtsc; mov %%eax, %%ecx; sub %0, %%ecx; mov %%eax, %0; cmp $999, %%ecx; jb 1f;"
+                              ".rept 99; nop; .endr; 1:", 6),
+}
+
+
+@counts_instructions
+@pytest.mark.parametrize("begin, count", KNOWN_COUNTS.values(), ids=KNOWN_COUNTS)
+def test_instructions_are_those_of_the_usual_path(run_plugin, begin, count):
+    found = instructions(run_plugin("reports", only_assembly(begin), "literal", "--json"))["mine/literal"]
+    share_of_loop = found - (count + 1)
+    assert 0 < share_of_loop < 1
+
+
+@counts_instructions
+def test_a_recorder_that_always_blocks_signals_has_no_count(run_plugin):
+    result = run_plugin("reports", only_assembly(BLOCK_SIGNALS), "literal", "--json")
+    assert instructions(result)["mine/literal"] is None
+
+
+@counts_instructions
+def test_our_counts_are_the_same_in_each_run(build):
+    if "tsc" not in Path("/sys/devices/system/clocksource/clocksource0/current_clocksource").read_text():
+        pytest.skip("the benchmark's clock is not the CPU's counter")
+    filters = [f"--filter=*/{workload}" for workload in ("literal", "scoped", "next")]
+    command = [build / "bench/recording", "--quick", "--json", *filters]
+    first, second = (instructions(subprocess.run(command, capture_output=True)) for _ in range(2))
+    assert first == second and all(first.values())
+    assert {f"session{way}/scoped" for way in ("", "-c++", "-single", "-plugin", "-shared")} <= set(first)

@@ -1,4 +1,4 @@
-/* The session, to a file. The first thread's calls start, stop and read it for all. */
+/* The session, to a file, in C or C++. The first thread's calls start, stop and read it for all. */
 #include "bench/measure.h"
 #include "tprof_calls.h"
 
@@ -15,8 +15,10 @@
 static void *bench_open(size_t room)
 {
     (void)room;
-    int error =
-        tprof_session_start_with(&(tprof_session_options){bench_scratch_path(), .format = SESSION_FORMAT});
+    static tprof_session_options options;
+    options.path = bench_scratch_path();
+    options.format = SESSION_FORMAT;
+    int error = tprof_session_start_with(&options);
     bench_require(error == 0 || error == EALREADY, "cannot start the session");
     TPROF_NAME_THREAD(tprof_thread(), "main"); /* a thread's first call makes its ring */
     return error == 0 ? (void *)bench_scratch_path() : NULL;
@@ -28,10 +30,12 @@ static void bench_flush(void *path)
         bench_require(tprof_session_stop().error == 0, "the session lost data");
 }
 
-static bench_tally bench_close(void *path)
+static bench_tally bench_close(void *state)
 {
+    static bench_tally nothing;
+    const char *path = (const char *)state;
     if (!path)
-        return (bench_tally){0};
+        return nothing;
     bench_tally tally = (SESSION_FORMAT == TPROF_FORMAT_DESPIKER ? bench_tally_framed_file
                                                                  : bench_tally_version_2_file)(path);
     unlink(path);

@@ -1,4 +1,4 @@
-/* The session, statically linked. */
+/* The session, with the static library linked into the executable. */
 #define BENCH_RECORDER "session"
 #define BENCH_ONLY                                                                                           \
     " literal irregular work two-threads sustained sites dynamic dynamic-long dynamic-irregular next "       \
