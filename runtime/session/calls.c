@@ -32,6 +32,17 @@ TPROF_INLINE uint64_t read_cpu_counter(void)
 #endif
 }
 
+TPROF_INLINE uint64_t word_of_now(uint64_t tag)
+{
+#ifdef TPROF_HAS_X86_ASSEMBLY
+    uint64_t low, high; /* shifted side by side, where the compiler would first join them */
+    __asm__ __volatile__("rdtsc" : "=a"(low), "=d"(high));
+    return (high << (32 + TPROF_TAG_BITS)) + (low << TPROF_TAG_BITS) + tag;
+#else
+    return tprof_make_word(read_cpu_counter(), tag);
+#endif
+}
+
 TPROF_INLINE uint64_t read_clock_of_ring(const tprof_ring *ring)
 {
     return ring->has_cpu_counter ? read_cpu_counter() : ring->clock.read(ring->clock.context);
@@ -248,7 +259,7 @@ TPROF_INLINE bool open_ring(fast_call *call, tprof_recorder *handle, bool is_fix
  * this comes first, and nothing else uses the counter. Ends are too few in a row to need the prefetch. */
 TPROF_INLINE uint64_t stamp_word(const fast_call *call, uint64_t tag, bool prefetches)
 {
-    uint64_t word = *call->at = tprof_make_word(read_cpu_counter(), tag);
+    uint64_t word = *call->at = word_of_now(tag);
     if (prefetches)
         tprof_prefetch_for_writing(call->at + TPROF_WORDS_AHEAD);
     return word;

@@ -133,12 +133,12 @@ TPROF_INLINE void tprof_ring_publish(tprof_ring *ring, uint64_t *end)
 /* A compiler will not fold an atomic access into another instruction. ThreadSanitizer must see them. */
 #if defined(__GCC_ASM_FLAG_OUTPUTS__) && defined(__x86_64__) && defined(__LP64__) &&                         \
     !defined(TPROF_UNDER_TSAN)
-#define TPROF_FOLDS_ATOMICS
+#define TPROF_HAS_X86_ASSEMBLY
 #endif
 
 TPROF_INLINE void tprof_ring_advance(tprof_ring *ring, uint64_t *at, size_t count)
 {
-#ifdef TPROF_FOLDS_ATOMICS
+#ifdef TPROF_HAS_X86_ASSEMBLY
     __asm__ __volatile__("add{q %1, %0| %0, %1}" : "+m"(ring->at) : "er"(count * sizeof *at) : "memory");
 #else
     tprof_ring_publish(ring, at + count);
@@ -147,7 +147,7 @@ TPROF_INLINE void tprof_ring_advance(tprof_ring *ring, uint64_t *at, size_t coun
 
 TPROF_INLINE bool tprof_ring_has_room(tprof_ring *ring, const uint64_t *at)
 {
-#ifdef TPROF_FOLDS_ATOMICS
+#ifdef TPROF_HAS_X86_ASSEMBLY
     bool has_room;
     __asm__ __volatile__("cmp{q %2, %1| %1, %2}" : "=@ccb"(has_room) : "r"(at), "m"(ring->limit));
     return has_room;
