@@ -30,9 +30,9 @@ $(MAN_PAGE): install/man_page.sh $(TPROF)
 KIT_BENCHMARK := $(BUILD)/kit/recording
 KIT_PLUGIN := $(BUILD)/kit/recording-shared.so
 
-$(KIT_BENCHMARK): PROJECT_LIBS = $(filter-out -lstdc++,$(RECORDING_LIBS)) -ljansson -lm
+$(KIT_BENCHMARK): PROJECT_LIBS = $(filter-out -lstdc++,$(RECORDING_LIBS)) -ljansson -lm '-Wl,-rpath,$$ORIGIN/..'
 $(KIT_BENCHMARK): $(call objects,$(wildcard bench/recording/*.c) $(BENCH_HARNESS) \
-		$(filter-out %.cpp %/barectf.c,$(RECORDING_PLUGINS))) $(LIBRARY)
+		$(filter-out %.cpp %/barectf.c,$(RECORDING_PLUGINS))) $(LIBRARY) | $(SHARED_LIBRARY)
 	$(link)
 $(KIT_PLUGIN): PROJECT_LIBS = -shared -L$(dir $(SHARED_LIBRARY)) -ltprof '-Wl,-rpath,$$ORIGIN/..'
 $(KIT_PLUGIN): $(SHARED_PLUGIN_OBJECTS) $(SHARED_LIBRARY)

@@ -8,13 +8,16 @@ BARECTF := $(BUILD)/generated/barectf/barectf
 SHARED_PLUGIN := $(BUILD)/bench/recording-shared.so
 SHARED_PLUGIN_OBJECTS := $(addprefix $(BUILD)/obj/pic/bench/recording/plugins/,shared.o session_shared.o)
 ARCHIVE_PLUGIN := $(BUILD)/bench/recording-archive.so
+SHARED_RPATH = -Wl,-rpath,$(abspath $(dir $(SHARED_LIBRARY)))
 SINGLE_HEADER_OBJECT := $(call objects,bench/recording/plugins/session_single.c)
-RECORDING_LIBS = -ldl -lstdc++ '-Wl,--export-dynamic-symbol=bench_*'
+# The shared library is loaded with the program, as its users have it, and the archive's symbols do not hide it.
+RECORDING_LIBS = -ldl -lstdc++ '-Wl,--export-dynamic-symbol=bench_*' -Wl,--exclude-libs,ALL \
+	-L$(dir $(SHARED_LIBRARY)) -Wl,--push-state,--no-as-needed,-ltprof,--pop-state
 
 $(eval $(call benchmark,recording,$(wildcard bench/recording/*.c) $(RECORDING_PLUGINS) \
-	$(BARECTF).c,$(SINGLE_HEADER_OBJECT) $(LIBRARY) $(SHARED_PLUGIN) $(ARCHIVE_PLUGIN),$$(RECORDING_LIBS)))
+	$(BARECTF).c,$(SINGLE_HEADER_OBJECT) $(LIBRARY) $(SHARED_PLUGIN) $(ARCHIVE_PLUGIN),$$(RECORDING_LIBS) $$(SHARED_RPATH)))
 
-$(SHARED_PLUGIN): PROJECT_LIBS = -shared -L$(dir $(SHARED_LIBRARY)) -ltprof -Wl,-rpath,$(abspath $(dir $(SHARED_LIBRARY)))
+$(SHARED_PLUGIN): PROJECT_LIBS = -shared -L$(dir $(SHARED_LIBRARY)) -ltprof $(SHARED_RPATH)
 $(SHARED_PLUGIN): $(SHARED_PLUGIN_OBJECTS) $(SHARED_LIBRARY)
 	$(link)
 
