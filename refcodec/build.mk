@@ -15,3 +15,4 @@ $(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
 	$(archive)
 
 $(eval $(call unit_tests,refcodec,$(wildcard refcodec/tests/*.c refcodec/tests/v2/*.c refcodec/tests/*.cpp),$(LIBRARY)))
+$(BUILD)/obj/refcodec/tests/test_from_cpp.o tidy/refcodec/tests/test_from_cpp.cpp: PROJECT_CXXFLAGS += -std=c++17

@@ -68,9 +68,9 @@ def check_every_call(tprof, folder, result):
     for capture in (result.stdout, session):
         tprof("validate", "--strict", "-", stdin=capture)
         zones = map(json.loads, tprof("zones", "--format=jsonl", "-", stdin=capture).stdout.splitlines())
-        assert [zone["name"] for zone in zones if not re.search("tprof:|span", zone["name"])] == NAMES
+        assert [zone["name"] for zone in zones if not re.search("tprof:|span|lua", zone["name"])] == NAMES
         assert b"scoped span" in capture and b"movable span" in capture
-    assert PROGRAM.name.encode() in session
+    assert PROGRAM.name.encode() in session and b"game.lua" in session
 
 
 def test_the_program_uses_every_macro_that_is_a_call():

@@ -351,19 +351,20 @@ static tprof_counts counts_in_session(void)
 /* clang-format off */
 #define NAME_AND_SITE const char *name, tprof_call_site *site, size_t size
 #define DEFINE_FAST_CALLS(where, is_fixed) \
-    TPROF_KEEPS_ARGUMENTS static uint64_t copy_##where(tprof_ring *ring, NAME_AND_SITE, unsigned form) \
+    TPROF_NO_HOOKS TPROF_KEEPS_ARGUMENTS \
+    static uint64_t copy_##where(tprof_ring *ring, NAME_AND_SITE, unsigned form) \
     { return copy_start(ring, name, site, size, form, is_fixed); } \
-    static void begin_##where(tprof_recorder *handle, NAME_AND_SITE) \
+    TPROF_NO_HOOKS static void begin_##where(tprof_recorder *handle, NAME_AND_SITE) \
     { record_named(handle, name, site, size, TPROF2_ZONE_START, 0, copy_##where, is_fixed); } \
-    static void next_##where(tprof_recorder *handle, NAME_AND_SITE) \
+    TPROF_NO_HOOKS static void next_##where(tprof_recorder *handle, NAME_AND_SITE) \
     { record_named(handle, name, site, size, TPROF_ASK_NEXT, 0, copy_##where, is_fixed); } \
-    static uint64_t begin_scope_##where(tprof_recorder *handle, NAME_AND_SITE) \
+    TPROF_NO_HOOKS static uint64_t begin_scope_##where(tprof_recorder *handle, NAME_AND_SITE) \
     { return record_named(handle, name, site, size, TPROF_ASK_SCOPE, 0, copy_##where, is_fixed); } \
-    static void end_##where(tprof_recorder *handle) \
+    TPROF_NO_HOOKS static void end_##where(tprof_recorder *handle) \
     { record_end(handle, TPROF2_ZONE_END, 0, is_fixed); } \
-    static void end_scope_##where(tprof_recorder *handle, uint64_t scope) \
+    TPROF_NO_HOOKS static void end_scope_##where(tprof_recorder *handle, uint64_t scope) \
     { record_end(handle, TPROF_ASK_SCOPE_END, scope, is_fixed); } \
-    static void record_##where(tprof_recorder *handle, NAME_AND_SITE, unsigned ask, uint64_t number) \
+    TPROF_NO_HOOKS static void record_##where(tprof_recorder *handle, NAME_AND_SITE, unsigned ask, uint64_t number) \
     { record_named(handle, name, site, size, ask, number, NULL, is_fixed); }
 #define SESSION_CALLS(where) \
     {begin_##where, next_##where, begin_scope_##where, end_##where, end_scope_##where, record_##where, \

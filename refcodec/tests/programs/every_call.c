@@ -128,7 +128,7 @@ EXTERNAL_INLINE bool record_to_session(void)
     options.path = "another session";
     error = tprof_session_start("session");
     record_all(tprof_thread());
-    record_at(tprof_thread(), tprof_site_new("update", "game.lua", 7));
+    record_at(tprof_thread(), tprof_site_new("lua", "game.lua", 7));
     tprof_session_flush();
     tprof_session_dump(options.path);
     tprof_session_start_with(&options);

@@ -33,6 +33,28 @@ static void record_each_kind(void)
     TPROF_FRAME(r);
 }
 
+static void record_at_made_sites(void)
+{
+    char name[] = "update", file[] = "ai.lua";
+    tprof_site *update = tprof_site_new(name, file, 7), *bare = tprof_site_new(NULL, NULL, 0);
+    name[0] = file[0] = 'x';
+    for (int session = 0; session < 2; session++) {
+        TPROF_ZONE_AT(tprof_thread(), update);
+        for (int i = 0; i < 2; i++) {
+            TPROF_BEGIN_AT(tprof_thread(), update);
+            TPROF_NEXT_AT(tprof_thread(), bare);
+            tprof_record_next_at(tprof_thread(), update);
+            TPROF_END(tprof_thread());
+        }
+        if (session == 0) {
+            tprof_session_stop();
+            tprof_session_start("second");
+        }
+    }
+    tprof_site_free(update);
+    tprof_site_free(bare);
+}
+
 /* The zone at a scope's level ends with it, whichever that has become. */
 static void pause_a_scope(void)
 {
@@ -273,6 +295,7 @@ static void run_a_helper(void)
 const scenario call_scenarios[] = {
     {"few", record_a_few},
     {"each-kind", record_each_kind},
+    {"made-sites", record_at_made_sites},
     {"paused-scope", pause_a_scope},
     {"counts", count_as_on_a_buffer},
     {"mixture", record_a_mixture},

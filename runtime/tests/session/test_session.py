@@ -305,3 +305,11 @@ def test_dropping_is_counted_exactly(scenarios):
     assert error == 0 and lost == capture.dropped(LOST) == 2 * (20201 - len(capture.zones)) > 0
     levels = {"outer": 1, "first": 2, "second": 2}
     assert all(zone.level == levels.get(zone.name, 3) for zone in capture.zones) and "stray" not in errors
+
+
+def test_a_site_made_at_run_time_has_its_place_in_every_session(scenarios):
+    scenarios.run("made-sites")
+    update, bare = ("update", "ai.lua", 7), ("?", "", 0)
+    for file in ["out", "second"]:
+        starts = [(start.name, start.file, start.line) for start in scenarios.capture(file).of_kind("zone_start")]
+        assert starts == [update, *[update, bare, update] * 2]

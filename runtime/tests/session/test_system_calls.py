@@ -31,11 +31,12 @@ MAY_FAIL = {
     **failing(errno.EAGAIN, 0, """pthread_atfork pthread_create pthread_key_create pthread_setspecific
         pthread_setaffinity_np pthread_setschedparam"""),
 }
-# Given what the library gives them. The last three serve validation on threads, and not the session.
+# Given what the library gives them. The last four are not the session's: they serve validation on threads,
+# and tprof_site_new.
 CANNOT_FAIL = """getpid getppid memchr memcmp memcpy memmove memset pthread_getspecific pthread_join
     pthread_key_delete pthread_self pthread_setcancelstate pthread_sigmask raise secure_getenv sigaddset
     sigdelset sigemptyset sigfillset sigismember signal sigpending snprintf strcmp strerror strlen strncmp
-    strspn strstr strtol program_invocation_short_name calloc free sysconf""".split()
+    strspn strstr strtol program_invocation_short_name dl_iterate_phdr getauxval malloc calloc free sysconf""".split()
 # From the list in POSIX.1-2024, System Interfaces, 2.4.3.
 SAFE_IN_A_HANDLER = """clock_gettime close fcntl fstat ftruncate getpid lseek lstat memchr memcmp memcpy
     memmove memset open poll pselect pthread_self pthread_setcancelstate pthread_sigmask raise rename sem_post
@@ -84,7 +85,8 @@ def test_what_runs_in_a_signal_handler_is_safe_there(build, tmp_path):
         return set(map(plain, seen & outside))
 
     outside = outside_symbols(tmp_path / "library.o")
-    calls = [f"{call}_in_session" for call in "begin next begin_scope end end_scope record".split()]
+    calls = [f"{call}_{where}" for call in "begin next begin_scope end end_scope record copy".split()
+             for where in ["in_session", "at_offset"]]
     called_by_pointer = ["dump_at_death", "read_monotonic_clock", "read_clock_of_session", *calls]
     assert {"write", "rename"} <= reached("on_deadly_signal", *called_by_pointer) <= set(SAFE_IN_A_HANDLER)
     assert "strerror" in reached("tprof_session_start")

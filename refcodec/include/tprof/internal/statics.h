@@ -25,11 +25,21 @@
         &tprof_place;                                                                                        \
     })
 
-/* For a name that is copied each time. Nothing writes to it. */
+/* For a name that is copied each time. Nothing changes it, but on some 32-bit CPUs an atomic load also
+ * writes. Without an operating system, the library has no writable data. */
 TPROF_EXTERN_INLINE tprof_call_site *tprof_site_of_copies(void)
 {
+#if __STDC_HOSTED__
     static tprof_call_site site = {TPROF_SITE_OF_COPIES, TPROF_NULL, TPROF_NULL, 0};
     return &site;
+#else
+    static const tprof_call_site site = {TPROF_SITE_OF_COPIES, TPROF_NULL, TPROF_NULL, 0};
+    union {
+        const tprof_call_site *constant;
+        tprof_call_site *any;
+    } pun = {&site};
+    return pun.any;
+#endif
 }
 
 /* After a goto or a case that skips a variable, GCC would still run its cleanup, on garbage. It does refuse a
