@@ -73,7 +73,7 @@ static tprof_member *find_member(bool ends_something)
     tprof_member *member = tprof_this_thread.member;
     if (TPROF_LIKELY(member && !atomic_load_explicit(&member->ring.is_closed, memory_order_relaxed)))
         return member;
-    return tprof_join_session(ends_something);
+    return tprof_join_session(&tprof_session_handle.recorder, ends_something);
 }
 
 static void name_call(ring_call *call, tprof_member *member, tprof2_text name, tprof_call_site *site)
@@ -372,17 +372,15 @@ static tprof_counts counts_in_session(void)
 /* clang-format on */
 
 DEFINE_FAST_CALLS(in_session, false)
-tprof_handle tprof_session_handle = {.recorder = {.calls = SESSION_CALLS(in_session)}};
+tprof_handle tprof_session_handle = {.ring = {SESSION_CALLS(in_session), .is_busy = true}};
 
 #ifdef TPROF_HAS_FIXED_LOCALS
 DEFINE_FAST_CALLS(at_offset, true)
-#endif
 
-void tprof_choose_calls(void)
+__attribute__((constructor(101))) static void choose_calls(void)
 {
-#ifdef TPROF_HAS_FIXED_LOCALS
     offset_of_gate = tprof_os_fixed_offset(&tprof_this_thread.gate);
     if (offset_of_gate != 0)
         tprof_session_handle.recorder.calls = (tprof_calls)SESSION_CALLS(at_offset);
-#endif
 }
+#endif

@@ -12,7 +12,7 @@
  * the rings of those that have ended cannot pile up. */
 enum { ARRIVALS_TO_CALL = 16, ARRIVALS_TO_DRAIN = 128 };
 
-tprof_ring tprof_no_ring;
+tprof_ring tprof_no_ring, tprof_busy_ring = {.is_busy = true};
 TPROF_THREAD_LOCAL tprof_thread_state tprof_each_thread = {.gate = &tprof_no_ring};
 atomic_uintptr_t tprof_thread_result = TPROF_RESULT_UNKNOWN;
 
@@ -257,10 +257,10 @@ static tprof_member *join_as_newcomer(tprof_member *former)
     return member;
 }
 
-tprof_member *tprof_join_session(bool ends_something)
+tprof_member *tprof_join_session(const tprof_recorder *handle, bool ends_something)
 {
     if (!ends_something)
-        tprof_start_if_pending();
+        tprof_start_if_pending(handle);
     if (tprof_thread_result <= TPROF_RESULT_UNKNOWN || this_copy.parents_writer)
         return NULL;
     if (tprof_this_thread.has_left || is_stuck()) {
@@ -396,7 +396,7 @@ static int hook_process(void)
     return tprof_os_hook(&hooks);
 }
 
-static void publish_writer(tprof_writer *writer)
+static void publish_writer(tprof_writer *writer, const tprof_recorder *handle)
 {
     tprof_take(&drain_lock);
     tprof_take(&news_lock);
@@ -407,12 +407,12 @@ static void publish_writer(tprof_writer *writer)
     take_news(); /* which is of no session, or of a parent's */
     this_copy.parents_writer = NULL;
     this_copy.has_lacked_thread = false;
-    tprof_thread_result = (uintptr_t)&tprof_session_handle;
+    tprof_thread_result = (uintptr_t)handle;
     tprof_release(&news_lock);
     tprof_release(&drain_lock);
 }
 
-static int start_session(tprof_session_options options, bool is_parents)
+static int start_session(const tprof_recorder *handle, tprof_session_options options, bool is_parents)
 {
     if (this_copy.writer)
         return EALREADY;
@@ -431,24 +431,24 @@ static int start_session(tprof_session_options options, bool is_parents)
     this_copy.may_wait = this_copy.writes_to_file || !options.drops_when_behind;
     if (options.flight_mib > 0 && this_copy.writes_to_file && !tprof_os_catch_death(dump_at_death))
         TPROF_WARN("a crash may make no dump, since some signals cannot be caught");
-    publish_writer(writer);
+    publish_writer(writer, handle);
     return 0;
 }
 
-int tprof_start_process_session(const tprof_session_options *options)
+int tprof_start_process_session(const tprof_recorder *handle, const tprof_session_options *options)
 {
     if (is_stuck())
         return EDEADLK;
     tprof_os_caller caller;
     tprof_os_enter(&caller, false);
     tprof_take(&control_lock);
-    int error = start_session(*options, false);
+    int error = start_session(handle, *options, false);
     leave(&control_lock, &caller);
     return error;
 }
 
 /* A helper inherits the setting, but its descriptor of that number may be for its own results. */
-static void start_pending_session(void)
+static void start_pending_session(const tprof_recorder *handle)
 {
     tprof_settings settings;
     const tprof_writer *parents = this_copy.parents_writer;
@@ -459,7 +459,7 @@ static void start_pending_session(void)
     int descriptor = tprof_os_descriptor_named(settings.options.path);
     int error = descriptor >= 0 && tprof_os_is_reserved_above(descriptor)
                     ? EBUSY
-                    : start_session(settings.options, parents != NULL);
+                    : start_session(handle, settings.options, parents != NULL);
     if (error)
         TPROF_WARN("process ", tprof_decimal(tprof_os_process_id()).text, " cannot record to ",
                    settings.options.path, ": ",
@@ -472,7 +472,7 @@ static bool is_start_pending(void)
     return tprof_thread_result == TPROF_RESULT_UNKNOWN || this_copy.parents_writer;
 }
 
-void tprof_start_if_pending(void)
+void tprof_start_if_pending(const tprof_recorder *handle)
 {
     if (!is_start_pending() || is_stuck())
         return; /* the second means that the program has zones in its malloc, and we are the caller */
@@ -480,7 +480,7 @@ void tprof_start_if_pending(void)
     tprof_os_enter(&caller, false);
     tprof_take(&control_lock);
     if (is_start_pending())
-        start_pending_session();
+        start_pending_session(handle);
     if (!this_copy.writer)
         tprof_thread_result = 0;
     this_copy.parents_writer = NULL;
@@ -567,7 +567,6 @@ static void prepare_at_load(void)
 {
     tprof_os_caller caller;
     tprof_os_enter(&caller, false);
-    tprof_choose_calls();
     tprof_take(&control_lock);
     hook_process();
     char path[TPROF_MAX_PATH];

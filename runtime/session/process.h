@@ -18,7 +18,9 @@ typedef union tprof_handle {
 } tprof_handle;
 
 extern tprof_handle tprof_session_handle;
-extern tprof_ring tprof_no_ring;
+
+/* Neither has room. The second is busy, as the handle is. */
+extern tprof_ring tprof_no_ring, tprof_busy_ring;
 
 /* A recording call reads the gate, sets it to the handle, and at its end puts it back. So the one test for
  * room also turns away a thread that has no ring, and a signal handler that interrupts a call. A handler that
@@ -35,19 +37,16 @@ extern TPROF_THREAD_LOCAL tprof_thread_state tprof_each_thread;
 
 TPROF_INLINE bool tprof_is_busy(void)
 {
-    return tprof_this_thread.gate == &tprof_session_handle.ring;
+    return tprof_this_thread.gate->is_busy;
 }
 
 TPROF_INLINE void tprof_set_busy(bool is_busy)
 {
     atomic_signal_fence(memory_order_seq_cst);
     tprof_member *member = tprof_this_thread.member;
-    tprof_this_thread.gate = is_busy ? &tprof_session_handle.ring : member ? &member->ring : &tprof_no_ring;
+    tprof_this_thread.gate = is_busy ? &tprof_busy_ring : member ? &member->ring : &tprof_no_ring;
     atomic_signal_fence(memory_order_seq_cst);
 }
-
-/* Gives the handle the fastest calls that work where the library has been loaded. */
-void tprof_choose_calls(void);
 
 /* What tprof_thread returns: TPROF_RESULT_UNKNOWN until the environment has been read, and then the handle or
  * 0. The child of a fork keeps the handle, and starts a session of its own when it first records. */
@@ -57,15 +56,15 @@ extern atomic_uintptr_t tprof_thread_result;
  * EDEADLK in the exit handlers that a signal handler runs, if the signal came while its thread was in one of
  * these. */
 
-void tprof_start_if_pending(void);
-int tprof_start_process_session(const tprof_session_options *options);
+void tprof_start_if_pending(const tprof_recorder *handle);
+int tprof_start_process_session(const tprof_recorder *handle, const tprof_session_options *options);
 int tprof_flush_process_session(void);
 int tprof_dump_process_session(const char *path);
 tprof_session_result tprof_stop_process_session(void);
 
 /* Returns the thread's part in the running session, or NULL, having counted any loss. To end something is no
  * reason to start a session. Not in a signal handler, unless the thread has a part already. */
-tprof_member *tprof_join_session(bool ends_something);
+tprof_member *tprof_join_session(const tprof_recorder *handle, bool ends_something);
 
 /* Counts an event that interrupted a recording call on a thread that has no ring. */
 void tprof_count_unplaced_event(void);

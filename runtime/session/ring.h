@@ -86,7 +86,9 @@ TPROF_INLINE size_t tprof_words_for(size_t size)
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps the two sides on their own lines */
 typedef struct tprof_ring {
-    tprof_calls calls_of_handle; /* so that the session's handle can pass for a ring that has no room */
+    /* So that the session's handle can pass for a ring: see tprof_thread_state. */
+    tprof_calls calls_of_handle;
+    bool is_busy;
 
     /* The thread's. */
     uint64_t *_Atomic at;

@@ -7,7 +7,7 @@
 tprof_recorder *(tprof_thread)(void)
 {
     if (TPROF_UNLIKELY(tprof_thread_result == TPROF_RESULT_UNKNOWN))
-        tprof_start_if_pending();
+        tprof_start_if_pending(&tprof_session_handle.recorder);
     return tprof_thread_result > TPROF_RESULT_UNKNOWN ? &tprof_session_handle.recorder : NULL;
 }
 
@@ -20,12 +20,13 @@ tprof_recorder *tprof_thread_and_place(const uintptr_t **place)
 
 int tprof_session_start_with(const tprof_session_options *options)
 {
-    return options ? tprof_start_process_session(options) : EINVAL;
+    return options ? tprof_start_process_session(&tprof_session_handle.recorder, options) : EINVAL;
 }
 
 int tprof_session_start(const char *path)
 {
-    return tprof_start_process_session(&(tprof_session_options){.path = path});
+    return tprof_start_process_session(&tprof_session_handle.recorder,
+                                       &(tprof_session_options){.path = path});
 }
 
 int tprof_session_flush(void)
