@@ -75,3 +75,17 @@ if(TPROF_INSTALL)
   install(FILES install/tprofConfig.cmake "${PROJECT_BINARY_DIR}/tprofConfigVersion.cmake" DESTINATION ${package})
   export(EXPORT tprofTargets NAMESPACE tprof::)
 endif()
+
+# The hooks of -finstrument-functions. Without -u, the linker may pass them over for libc's empty ones.
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  add_library(tprof-functions STATIC ${on_demand} runtime/functions/hooks.c runtime/functions/modules.c)
+  add_library(tprof::functions ALIAS tprof-functions)
+  set_target_properties(tprof-functions PROPERTIES C_STANDARD 11 POSITION_INDEPENDENT_CODE ON
+                                                   EXPORT_NAME functions)
+  target_compile_definitions(tprof-functions PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
+  target_link_libraries(tprof-functions PUBLIC tprof_static PRIVATE ${CMAKE_DL_LIBS})
+  target_link_options(tprof-functions INTERFACE "LINKER:-u,__cyg_profile_func_enter")
+  if(TPROF_INSTALL)
+    install(TARGETS tprof-functions EXPORT tprofTargets)
+  endif()
+endif()

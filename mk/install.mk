@@ -58,7 +58,7 @@ kit: all $(SHARED_LIBRARY) $(MAN_PAGE) $(KIT_BENCHMARK) $(KIT_PLUGIN) $(ARCHIVE_
 
 install: kit ## install under PREFIX, staged in DESTDIR
 	install -D -m 755 -t '$(DESTDIR)$(BINDIR)' $(PROGRAMS)
-	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(LIBRARY) $(BUILD)/shared/$(SONAME)
+	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(LIBRARY) $(BUILD)/shared/$(SONAME) $(FUNCTIONS_OBJECT)
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libtprof.so'
 	install -D -m 755 -t '$(DESTDIR)$(LIBDIR)/tprof' $(KIT_BENCHMARK) $(KIT_PLUGIN) $(ARCHIVE_PLUGIN)
 	cd refcodec/include && find tprof -name '*.h' -exec install -D -m 644 {} '$(abspath $(DESTDIR))$(INCLUDEDIR)/{}' \;
@@ -89,7 +89,7 @@ uninstall: ## remove what install put there
 		$(foreach file,libtprof.a libtprof.so $(SONAME) pkgconfig/tprof.pc,'$(DESTDIR)$(LIBDIR)/$(file)') \
 		$(foreach file,$(notdir $(KIT_BENCHMARK) $(KIT_PLUGIN) $(ARCHIVE_PLUGIN)) libtools.a, \
 			'$(DESTDIR)$(LIBDIR)/tprof/$(file)') \
-		'$(DESTDIR)$(DATADIR)/man/man1/tprof.1'
+		'$(DESTDIR)$(LIBDIR)/$(notdir $(FUNCTIONS_OBJECT))' '$(DESTDIR)$(DATADIR)/man/man1/tprof.1'
 	rm -rf '$(DESTDIR)$(LIBDIR)/cmake/tprof' '$(DESTDIR)$(INCLUDEDIR)/tprof/internal'
 	@rm -f $(foreach header,$(notdir $(PUBLIC_HEADERS)),'$(DESTDIR)$(INCLUDEDIR)/tprof/$(header)')
 	@rmdir $(foreach folder,INCLUDEDIR DATADIR LIBDIR,'$(DESTDIR)$($(folder))/tprof') 2>/dev/null || true

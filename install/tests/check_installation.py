@@ -10,7 +10,7 @@ import subprocess
 
 import pytest
 
-from install.tests.consumers import CONSUMER, check_cmake_project, check_records, run
+from install.tests.consumers import CONSUMER, check_cmake_project, check_records, check_records_functions, run
 
 # Unoptimised, which shows that CFLAGS is honoured and makes another build affordable.
 BUILD_VARIABLES = ["CC=clang", "CFLAGS=-O0 -frecord-command-line"]
@@ -90,6 +90,12 @@ def test_pkg_config(prefix, tmp_path):
     for compiler, language in [("cc", "c"), ("c++", "c++")]:
         run(compiler, "-x", language, CONSUMER / "record.c", *flags, "-o", tmp_path / "record")
         check_records(tmp_path / "record", prefix / "bin/tprof", LD_LIBRARY_PATH=prefix / "lib")
+
+
+def test_the_object_that_records_functions(prefix, tmp_path):
+    objects = [prefix / "lib/tprof-functions.o", f"-L{prefix}/lib", "-ltprof"]
+    run("cc", "-finstrument-functions", CONSUMER / "functions.c", *objects, "-o", tmp_path / "functions")
+    check_records_functions(tmp_path / "functions", prefix / "bin/tprof", LD_LIBRARY_PATH=prefix / "lib")
 
 
 def test_cmake(prefix, tmp_path):

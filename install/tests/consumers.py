@@ -25,8 +25,16 @@ def check_records(program, tprof, **variables):
     assert {row["name"]: row["calls"] for row in rows} == {"frame": 3, "input": 3, "render": 3}
 
 
+def check_records_functions(program, tprof, **variables):
+    capture = program.with_suffix(".tprof")
+    run(program, TPROF_OUTPUT=capture, **variables)
+    rows = map(json.loads, run(tprof, "stats", "--format=jsonl", capture).splitlines())
+    assert {row["name"]: row["calls"] for row in rows} == {"main": 1, "twice": 2}
+
+
 def check_cmake_project(folder, tprof, *definitions):
     run("cmake", "-S", CONSUMER, "-B", folder, *definitions)
     run("cmake", "--build", folder, "--parallel", "2")
+    check_records_functions(folder / "functions", tprof)
     for program in ["c_tprof", "c_static", "cxx_tprof", "cxx_static"]:
         check_records(folder / program, tprof)

@@ -16,6 +16,10 @@ else()
   find_package(tprof 0.1 REQUIRED)
 endif()
 
+add_executable(functions functions.c)
+target_compile_options(functions PRIVATE -finstrument-functions)
+target_link_libraries(functions PRIVATE tprof::functions)
+
 configure_file(record.c record.cpp COPYONLY)
 foreach(library tprof static)
   add_executable(c_${library} record.c)
