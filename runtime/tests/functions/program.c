@@ -16,7 +16,7 @@
 #define CHECK(condition) ((condition) ? (void)0 : abort())
 
 static char **arguments;
-static volatile int effect;
+static _Thread_local volatile int effect;
 
 APART static void leaf(void)
 {
