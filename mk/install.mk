@@ -54,7 +54,8 @@ fill_in = sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$
 
 PROGRAMS = $(TPROF) $(REFERENCE_ADAPTER) $(RECORDER_ADAPTER)
 
-kit: all $(SHARED_LIBRARY) $(MAN_PAGE) $(KIT_BENCHMARK) $(KIT_PLUGIN) $(ARCHIVE_PLUGIN) ## build all that install needs
+kit: all $(SHARED_LIBRARY) $(MAN_PAGE) $(KIT_BENCHMARK) $(KIT_PLUGIN) ## build all that install needs
+kit: $(ARCHIVE_PLUGIN)
 
 install: kit ## install under PREFIX, staged in DESTDIR
 	install -D -m 755 -t '$(DESTDIR)$(BINDIR)' $(PROGRAMS)
