@@ -6,11 +6,11 @@ PACKAGES_format += clang-format
 
 sources_named = $(shell find * .ci -type d \( -name node_modules -o -path build -o -path '$(BUILD)' \) -prune \
 	-o -type f \( $1 \) -print | sort)
-C_FILES = $(call sources_named,-name '*.[ch]' -o -name '*.cpp')
+C_FILES = $(call sources_named,-name '*.[ch]' -o -name '*.[ch]pp')
 PYTHON_FILES = $(call sources_named,-name '*.py')
 TYPED_PYTHON_FILES = $(call sources_named,-name '*.py' ! -path '*/tests/*' ! -path 'tests/*' ! -name conftest.py)
 SHELL_FILES = $(call sources_named,-name '*.sh' -o -name '*.sh.in' -o -path .ci/run)
-TIDY_SOURCES ?= $(filter-out %.h,$(C_FILES))
+TIDY_SOURCES ?= $(filter-out %.h %.hpp,$(C_FILES))
 
 .PHONY: lint format format-check tidy tidy-inputs python-lint javascript-lint shell-lint
 lint: format-check tidy python-lint javascript-lint shell-lint ## run the linters and the type checker

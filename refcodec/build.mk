@@ -1,6 +1,6 @@
 # The library is every C file in these folders. CMakeLists.txt and the single header read these two lines.
 FREESTANDING_FOLDERS := refcodec/codec refcodec/codec/v2 refcodec/read refcodec/read/v2 refcodec/record
-HOSTED_FOLDERS := runtime/platform runtime/validation runtime/session
+HOSTED_FOLDERS := runtime/platform runtime/validation runtime/session runtime/tracy
 
 FREESTANDING_SOURCES := $(wildcard $(FREESTANDING_FOLDERS:=/*.c))
 LIBRARY_SOURCES := $(FREESTANDING_SOURCES) $(wildcard $(HOSTED_FOLDERS:=/*.c))

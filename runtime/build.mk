@@ -43,3 +43,5 @@ thread-tests: $(TPROF) ## run the session's tests under ThreadSanitizer
 session-memory-tests: $(TPROF) sanitized-tests
 	$(call session_tests_under,address$(COMMA)undefined,sanitized)
 COMMA := ,
+
+tidy/runtime/tests/tracy/% tidy/%/for_tracy.cpp: TIDY_FLAGS += -Irefcodec/include/tprof/compat -DTRACY_ENABLE

@@ -36,7 +36,8 @@ MAY_FAIL = {
 CANNOT_FAIL = """getpid getppid memchr memcmp memcpy memmove memset pthread_getspecific pthread_join
     pthread_key_delete pthread_self pthread_setcancelstate pthread_sigmask raise secure_getenv sigaddset
     sigdelset sigemptyset sigfillset sigismember signal sigpending snprintf strcmp strerror strlen strncmp
-    strspn strstr strtol program_invocation_short_name dl_iterate_phdr getauxval malloc calloc free sysconf""".split()
+    strchr strspn strstr strtol vsnprintf program_invocation_short_name dl_iterate_phdr getauxval
+    malloc calloc free sysconf""".split()
 # From the list in POSIX.1-2024, System Interfaces, 2.4.3.
 SAFE_IN_A_HANDLER = """clock_gettime close fcntl fstat ftruncate getpid lseek lstat memchr memcmp memcpy
     memmove memset open poll pselect pthread_self pthread_setcancelstate pthread_sigmask raise rename sem_post
