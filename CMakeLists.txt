@@ -43,6 +43,14 @@ add_library(tprof_static STATIC ${on_demand} ${sources})
 add_library(tprof::tprof ALIAS tprof)
 add_library(tprof::static ALIAS tprof_static)
 
+# For a program that was written for Tracy: see docs/tracy.md.
+add_library(tprof_tracy INTERFACE)
+add_library(tprof::tracy ALIAS tprof_tracy)
+target_compile_definitions(tprof_tracy INTERFACE TRACY_ENABLE)
+target_link_libraries(tprof_tracy INTERFACE tprof_static)
+set(compat "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/refcodec/include/tprof/compat>")
+target_include_directories(tprof_tracy SYSTEM INTERFACE "${compat}")
+
 foreach(library tprof tprof_static)
   set_target_properties(${library} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_VISIBILITY_PRESET default
                                               POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
@@ -71,6 +79,8 @@ if(TPROF_INSTALL)
 
   install(TARGETS tprof tprof_static EXPORT tprofTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(DIRECTORY refcodec/include/tprof TYPE INCLUDE)
+  set_target_properties(tprof_tracy PROPERTIES EXPORT_NAME tracy)
+  install(TARGETS tprof_tracy EXPORT tprofTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tprof/compat)
   install(EXPORT tprofTargets NAMESPACE tprof:: DESTINATION ${package})
   install(FILES install/tprofConfig.cmake "${PROJECT_BINARY_DIR}/tprofConfigVersion.cmake" DESTINATION ${package})
   export(EXPORT tprofTargets NAMESPACE tprof::)

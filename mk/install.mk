@@ -62,7 +62,7 @@ install: kit ## install under PREFIX, staged in DESTDIR
 	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(LIBRARY) $(BUILD)/shared/$(SONAME) $(FUNCTIONS_OBJECT)
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libtprof.so'
 	install -D -m 755 -t '$(DESTDIR)$(LIBDIR)/tprof' $(KIT_BENCHMARK) $(KIT_PLUGIN) $(ARCHIVE_PLUGIN)
-	cd refcodec/include && find tprof -name '*.h' -exec install -D -m 644 {} '$(abspath $(DESTDIR))$(INCLUDEDIR)/{}' \;
+	cd refcodec/include && find tprof -name '*.h*' -exec install -D -m 644 {} '$(abspath $(DESTDIR))$(INCLUDEDIR)/{}' \;
 	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/man/man1' $(MAN_PAGE)
 	$(remove_shared_parts)
 	install -d '$(DESTDIR)$(DATADIR)/tprof'
@@ -91,7 +91,7 @@ uninstall: ## remove what install put there
 		$(foreach file,$(notdir $(KIT_BENCHMARK) $(KIT_PLUGIN) $(ARCHIVE_PLUGIN)) libtools.a, \
 			'$(DESTDIR)$(LIBDIR)/tprof/$(file)') \
 		'$(DESTDIR)$(LIBDIR)/$(notdir $(FUNCTIONS_OBJECT))' '$(DESTDIR)$(DATADIR)/man/man1/tprof.1'
-	rm -rf '$(DESTDIR)$(LIBDIR)/cmake/tprof' '$(DESTDIR)$(INCLUDEDIR)/tprof/internal'
+	rm -rf '$(DESTDIR)$(LIBDIR)/cmake/tprof' $(foreach folder,internal compat,'$(DESTDIR)$(INCLUDEDIR)/tprof/$(folder)')
 	@rm -f $(foreach header,$(notdir $(PUBLIC_HEADERS)),'$(DESTDIR)$(INCLUDEDIR)/tprof/$(header)')
 	@rmdir $(foreach folder,INCLUDEDIR DATADIR LIBDIR,'$(DESTDIR)$($(folder))/tprof') 2>/dev/null || true
 	$(refresh_loader)

@@ -36,5 +36,6 @@ def check_cmake_project(folder, tprof, *definitions):
     run("cmake", "-S", CONSUMER, "-B", folder, *definitions)
     run("cmake", "--build", folder, "--parallel", "2")
     check_records_functions(folder / "functions", tprof)
+    check_records(folder / "for_tracy", tprof, TPROF_OUTPUT=folder / "for_tracy.tprof")
     for program in ["c_tprof", "c_static", "cxx_tprof", "cxx_static"]:
         check_records(folder / program, tprof)

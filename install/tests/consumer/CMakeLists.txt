@@ -20,6 +20,9 @@ add_executable(functions functions.c)
 target_compile_options(functions PRIVATE -finstrument-functions)
 target_link_libraries(functions PRIVATE tprof::functions)
 
+add_executable(for_tracy for_tracy.cpp)
+target_link_libraries(for_tracy PRIVATE tprof::tracy)
+
 configure_file(record.c record.cpp COPYONLY)
 foreach(library tprof static)
   add_executable(c_${library} record.c)
