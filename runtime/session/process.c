@@ -290,7 +290,7 @@ bool tprof_register_literal(const tprof_member *member, tprof2_text name, const 
     enter(&news_lock, &caller);
     bool is_open = !member->ring.is_closed;
     if (is_open)
-        *number = tprof_add_literal(&this_copy.writer->literals, name, site->file, site->line);
+        *number = tprof_add_literal(&this_copy.writer->literals, name, site);
     leave(&news_lock, &caller);
     return is_open;
 }

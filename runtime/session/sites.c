@@ -1,5 +1,7 @@
 #include "sites.h"
 
+#include "function_name.h"
+
 #include <string.h>
 
 bool tprof_spells_literal(const char *spelling)
@@ -22,19 +24,23 @@ static tprof2_text keep_literal_text(tprof_literals *literals, const void *bytes
     return (tprof2_text){kept, size};
 }
 
-unsigned tprof_add_literal(tprof_literals *literals, tprof2_text name, const char *file, uint32_t line)
+unsigned tprof_add_literal(tprof_literals *literals, tprof2_text name, const tprof_call_site *place)
 {
+    const char *file = place->file;
     size_t file_size = strlen(file);
     tprof2_text *known =
         &literals->files[(uintptr_t)file / 8 % (sizeof literals->files / sizeof *literals->files)];
     bool is_known = known->bytes && known->size == file_size && memcmp(known->bytes, file, file_size) == 0;
     if (literals->count + 1 == TPROF_COPIED || file_size > TPROF_MAX_PATH ||
-        name.size + file_size > sizeof literals->text - literals->text_size)
+        name.size + file_size >= sizeof literals->text - literals->text_size)
         return 0;
     tprof2_site *site = &literals->sites[++literals->count];
-    site->name = keep_literal_text(literals, name.bytes, name.size);
+    char *text = (char *)literals->text + literals->text_size;
+    site->name = keep_literal_text(literals, name.bytes, name.size); /* a zero follows it, as yet */
+    if (strcmp(place->spelling, TPROF_SIGNATURE) == 0)
+        site->name.size = tprof_trim_signature(text);
     site->file = *known = is_known ? *known : keep_literal_text(literals, file, file_size);
-    site->line = line;
+    site->line = place->line;
     return literals->count;
 }
 

@@ -23,7 +23,7 @@ typedef struct tprof_literals {
 bool tprof_spells_literal(const char *spelling);
 
 /* Returns its number, or 0 if there is no room. */
-unsigned tprof_add_literal(tprof_literals *literals, tprof2_text name, const char *file, uint32_t line);
+unsigned tprof_add_literal(tprof_literals *literals, tprof2_text name, const tprof_call_site *place);
 
 typedef struct tprof_seen_name {
     uint32_t hash;

@@ -47,7 +47,7 @@ void tprof_store_batch(tprof_store *store)
         fail_store(store, store->output.error);
         store->unwritten_events += store->batch_events;
     }
-    store->batch_size = store->batch_events = 0;
+    store->batch_events = store->batch_size = 0;
 }
 
 uint8_t *tprof_room_for_chunk(tprof_store *store)

@@ -1,5 +1,5 @@
 /* Signatures that the tests' own compilers may not spell. runtime/tests/tracy has theirs. */
-#include "../tracy/function_name.h"
+#include "../session/function_name.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -32,8 +32,8 @@ static const char *const signatures[][2] = {
     {"void operators::cooperator()", "operators::cooperator"},
 
     {"void decltypes::f()", "decltypes::f"},
-    {"plain_c", ""},
-    {"update (ai.lua:12)", ""},
+    {"plain_c", "plain_c"},
+    {"update (ai.lua:12)", "update (ai.lua:12)"},
 };
 
 Test(function_name, keeps_the_scopes_and_the_name)

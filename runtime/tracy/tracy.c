@@ -3,7 +3,7 @@
 #include <tprof/compat/tprof_tracy.h>
 
 #include "../platform/platform.h"
-#include "function_name.h"
+#include "../session/function_name.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -71,14 +71,6 @@ static tracy_site *allocate_tracy_site(size_t size, bool *is_on_heap)
 TPROF_NO_INLINE static tracy_site *make_tracy_site(tprof_given_name name, bool is_signature,
                                                    tprof_given_name file, uint32_t line, bool must_last)
 {
-    char trimmed[2048];
-    if (is_signature) {
-        size_t size = name.room < sizeof trimmed ? name.room : sizeof trimmed - 1;
-        memcpy(trimmed, name.text, size);
-        trimmed[size] = '\0';
-        if ((size = tprof_trim_signature(trimmed)) > 0)
-            name = (tprof_given_name){trimmed, size};
-    }
     bool is_on_heap = false;
     tracy_site *made = allocate_tracy_site(sizeof *made + name.room + 1 + file.room + 1, &is_on_heap);
     if (!made)
@@ -86,6 +78,8 @@ TPROF_NO_INLINE static tracy_site *make_tracy_site(tprof_given_name name, bool i
     char *kept_name = memcpy(made + 1, name.text, name.room);
     char *kept_file = memcpy(kept_name + name.room + 1, file.text, file.room);
     kept_name[name.room] = kept_file[file.room] = '\0';
+    name.room = is_signature ? tprof_trim_signature(kept_name) : name.room;
+    kept_name[name.room] = '\0';
     bool is_temporary = is_on_heap && !must_last;
     *made =
         (tracy_site){{{is_temporary ? TPROF_SITE_OF_COPIES : 0, "", kept_file, line}, kept_name, name.room},
@@ -110,15 +104,6 @@ static tracy_site *find_tracy_site(tprof_given_name name, bool is_signature, tpr
     while (!made->is_temporary && !atomic_compare_exchange_weak(bucket, &made->next_in_bucket, made))
         continue;
     return made;
-}
-
-tprof_site *tprof_tracy_keep_site(tprof_site **kept, const char *name, const char *function, const char *file,
-                                  uint32_t line)
-{
-    tracy_site *found = find_tracy_site(measure_given(name ? name : function, SIZE_MAX), !name,
-                                        measure_given(file, SIZE_MAX), line, true);
-    atomic_store_explicit((tprof_site * _Atomic *)kept, &found->site, memory_order_release);
-    return &found->site;
 }
 
 uint64_t tprof_tracy_borrow_site(uint32_t line, const char *file, size_t file_size, const char *function,
@@ -147,9 +132,9 @@ static uint64_t start_tracy_span(void)
     return span.has_begun ? span.start + 1 : 0;
 }
 
-void tprof_tracy_end_span(tprof_site *site, uint64_t start)
+void tprof_tracy_end_span(const char *name, tprof_call_site *place, uint64_t start)
 {
-    tprof_inline_span_end(tprof_thread(), (tprof_given_name){site->name, site->size}, &site->place,
+    tprof_inline_span_end(tprof_thread(), tprof_given(name), place,
                           (tprof_span){.has_begun = start > 0, .start = start - 1});
 }
 
@@ -201,7 +186,7 @@ void tprof_tracy_end_frame(const char *name)
     if (!tprof_thread())
         return;
     tracy_site *frames = site_of_frames(name);
-    tprof_tracy_end_span(&frames->site, atomic_exchange(&frames->frame_start, 0));
+    tprof_tracy_end_span(frames->site.name, &frames->site.place, atomic_exchange(&frames->frame_start, 0));
 }
 
 /* ---- The rest ---- */

@@ -311,5 +311,5 @@ def test_a_site_made_at_run_time_has_its_place_in_every_session(scenarios):
     scenarios.run("made-sites")
     update, bare = ("update", "ai.lua", 7), ("?", "", 0)
     for file in ["out", "second"]:
-        starts = [(start.name, start.file, start.line) for start in scenarios.capture(file).of_kind("zone_start")]
-        assert starts == [update, *[update, bare, update] * 2]
+        starts = scenarios.capture(file).of_kind("zone_start")
+        assert [(at.name, at.file, at.line) for at in starts] == [update, *[update, bare, update] * 2]

@@ -41,8 +41,8 @@ CANNOT_FAIL = """getpid getppid memchr memcmp memcpy memmove memset pthread_gets
 # From the list in POSIX.1-2024, System Interfaces, 2.4.3.
 SAFE_IN_A_HANDLER = """clock_gettime close fcntl fstat ftruncate getpid lseek lstat memchr memcmp memcpy
     memmove memset open poll pselect pthread_self pthread_setcancelstate pthread_sigmask raise rename sem_post
-    sigaction sigaddset sigdelset sigemptyset sigfillset sigismember signal sigpending stat strcmp strlen
-    strncmp strspn unlink write""".split()
+    sigaction sigaddset sigdelset sigemptyset sigfillset sigismember signal sigpending stat strchr strcmp
+    strlen strncmp strspn unlink write""".split()
 COMPILERS_OWN = re.compile(r"_GLOBAL_OFFSET_TABLE_|__(cpu_|errno_|tls_get_|tsan_|stack_chk_|aarch64_)")
 
 

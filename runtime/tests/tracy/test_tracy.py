@@ -133,7 +133,7 @@ def test_a_plugin_gets_no_unique_symbol(tmp_path):
     )
     subprocess.run(["g++", f"-I{COMPAT}", *options, "plugin.cpp"], cwd=tmp_path, check=True)
     symbols = subprocess.check_output(["nm", tmp_path / "plugin.o"], text=True)
-    assert "tprof_tracy_keep_site" in symbols and " u " not in symbols
+    assert "tprof_thread_and_place" in symbols and " u " not in symbols
 
 
 @pytest.fixture(scope="module")

@@ -5,17 +5,19 @@
 
 #include "given_name.h"
 
-/* A name or a value may be a macro that expands to text with commas, so these take any number of arguments.
+/* A name or a value may be a macro that expands to text with commas, so this takes any number of arguments.
  */
+#define TPROF_SITE_OF(...) TPROF_SITE(#__VA_ARGS__, __FILE__, __LINE__)
+
 #if !__STDC_HOSTED__ || !(defined(__cplusplus) || defined(__GNUC__))
-#define TPROF_SITE_OF(...) tprof_site_of_copies()
+#define TPROF_SITE(spelling, file, line) tprof_site_of_copies()
 #elif !defined(__cplusplus)
-#define TPROF_SITE_OF(...) TPROF_STATIC_SITE(#__VA_ARGS__)
+#define TPROF_SITE TPROF_STATIC_SITE
 #elif defined(_MSC_VER)
 /* Under /ZI, for Edit and Continue, __LINE__ is a variable. */
-#define TPROF_SITE_OF(...)                                                                                   \
+#define TPROF_SITE(spelling, file, line)                                                                     \
     [] {                                                                                                     \
-        static tprof_call_site tprof_place = {0, #__VA_ARGS__, __FILE__, static_cast<uint32_t>(__LINE__)};   \
+        static tprof_call_site tprof_place = {0, spelling, file, static_cast<uint32_t>(line)};               \
         return &tprof_place;                                                                                 \
     }()
 #else
@@ -29,11 +31,11 @@ template <typename Place> TPROF_NO_HOOKS static inline tprof_call_site *tprof_si
 }
 
 /* clang-format off */
-#define TPROF_SITE_OF(...) []() TPROF_NO_HOOKS { \
+#define TPROF_SITE(its_spelling, its_file, its_line) []() TPROF_NO_HOOKS { \
         struct tprof_place { \
-            static constexpr const char *spelling() { return #__VA_ARGS__; } \
-            static constexpr const char *file() { return __FILE__; } \
-            static constexpr uint32_t line() { return __LINE__; } \
+            static constexpr const char *spelling() { return its_spelling; } \
+            static constexpr const char *file() { return its_file; } \
+            static constexpr uint32_t line() { return its_line; } \
         }; \
         return tprof_site_at<tprof_place>(); \
     }()

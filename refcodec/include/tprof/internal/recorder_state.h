@@ -24,6 +24,10 @@ typedef struct tprof_call_site {
     uint32_t line;
 } tprof_call_site;
 
+/* The spelling of a name that is a function's signature, of which a session keeps only the function's name.
+ */
+#define TPROF_SIGNATURE "()"
+
 /* A tag is 0 at first, and then this, or a session's key and the tag of its literal. */
 #define TPROF_SITE_OF_COPIES 1
 

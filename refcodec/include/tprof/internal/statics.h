@@ -19,9 +19,9 @@
 #endif
 
 /* Without the word `struct`, GCC would place the declaration on the caller's line, and warn there. */
-#define TPROF_STATIC_SITE(spelling)                                                                          \
+#define TPROF_STATIC_SITE(spelling, file, line)                                                              \
     __extension__({                                                                                          \
-        TPROF_ALLOW_STATIC(static struct tprof_call_site tprof_place = {0, spelling, __FILE__, __LINE__};)   \
+        TPROF_ALLOW_STATIC(static struct tprof_call_site tprof_place = {0, spelling, file, line};)           \
         &tprof_place;                                                                                        \
     })
 

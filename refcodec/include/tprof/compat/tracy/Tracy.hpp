@@ -128,25 +128,27 @@ inline void tracy_free_fast(void *memory) { free(memory); }
 #endif
 
 #define ZoneNamedNCS(zone, name, color, depth, active)                                                       \
-    TPROF_TRACY_STATEMENT(::tracy::ScopedZone zone(TPROF_TRACY_ZONE(zone, name, color, depth, active)))
-#define ZoneNamed(zone, active) ZoneNamedNCS(zone, nullptr, 0, 0, active)
+    TPROF_TRACY_STATEMENT(::tracy::ScopedZone zone(TPROF_TRACY_ZONE("", name, color, depth, active)))
+#define ZoneNamedCS(zone, color, depth, active)                                                              \
+    TPROF_TRACY_STATEMENT(::tracy::ScopedZone zone(TPROF_TRACY_UNNAMED_ZONE(color, depth, active)))
+#define ZoneNamed(zone, active) ZoneNamedCS(zone, 0, 0, active)
 #define ZoneNamedN(zone, name, active) ZoneNamedNCS(zone, name, 0, 0, active)
-#define ZoneNamedC(zone, color, active) ZoneNamedNCS(zone, nullptr, color, 0, active)
-#define ZoneNamedS(zone, depth, active) ZoneNamedNCS(zone, nullptr, 0, depth, active)
+#define ZoneNamedC(zone, color, active) ZoneNamedCS(zone, color, 0, active)
+#define ZoneNamedS(zone, depth, active) ZoneNamedCS(zone, 0, depth, active)
 #define ZoneNamedNC(zone, name, color, active) ZoneNamedNCS(zone, name, color, 0, active)
 #define ZoneNamedNS(zone, name, depth, active) ZoneNamedNCS(zone, name, 0, depth, active)
-#define ZoneNamedCS(zone, color, depth, active) ZoneNamedNCS(zone, nullptr, color, depth, active)
 
 #define ZoneScopedNCS(name, color, depth)                                                                    \
     TPROF_TRACY_IF_ENABLED(                                                                                  \
         SuppressVarShadowWarning(ZoneNamedNCS(___tracy_scoped_zone, name, color, depth, true)))
-#define ZoneScoped ZoneScopedNCS(nullptr, 0, 0)
+#define ZoneScopedCS(color, depth)                                                                           \
+    TPROF_TRACY_IF_ENABLED(SuppressVarShadowWarning(ZoneNamedCS(___tracy_scoped_zone, color, depth, true)))
+#define ZoneScoped ZoneScopedCS(0, 0)
 #define ZoneScopedN(name) ZoneScopedNCS(name, 0, 0)
-#define ZoneScopedC(color) ZoneScopedNCS(nullptr, color, 0)
-#define ZoneScopedS(depth) ZoneScopedNCS(nullptr, 0, depth)
+#define ZoneScopedC(color) ZoneScopedCS(color, 0)
+#define ZoneScopedS(depth) ZoneScopedCS(0, depth)
 #define ZoneScopedNC(name, color) ZoneScopedNCS(name, color, 0)
 #define ZoneScopedNS(name, depth) ZoneScopedNCS(name, 0, depth)
-#define ZoneScopedCS(color, depth) ZoneScopedNCS(nullptr, color, depth)
 
 /* Every name is copied, so only one that may change needs a zone of another kind. */
 #define ZoneTransient ZoneNamed

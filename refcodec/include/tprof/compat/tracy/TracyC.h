@@ -67,8 +67,9 @@ struct ___tracy_source_location_data {
 typedef struct ___tracy_c_zone_context {
     int active;
 #if TPROF_TRACY_RECORDS
-    bool borrows_site;
-    tprof_site *site;
+    const char *name;
+    tprof_call_site *place;
+    tprof_site *borrowed;
     uint64_t span_start; /* 0 unless it began in a fiber, which may end it anywhere and in any order */
     tprof_begun_scope scope;
 #endif
@@ -81,101 +82,67 @@ TPROF_EXTERN_INLINE TracyCZoneCtx tprof_tracy_no_zone(void)
 }
 
 #if TPROF_TRACY_RECORDS
-TPROF_EXTERN_INLINE TracyCZoneCtx tprof_tracy_begin(tprof_recorder *recorder, tprof_site *site, bool borrows)
+TPROF_EXTERN_INLINE TracyCZoneCtx tprof_tracy_begin(const char *name, tprof_call_site *place, bool active)
 {
-    TracyCZoneCtx zone = {1, borrows, site, 0, {0}};
+    tprof_recorder *recorder = active ? tprof_thread() : TPROF_NULL;
+    TracyCZoneCtx zone = {recorder != TPROF_NULL, name, place, TPROF_NULL, 0, {0}};
 #ifdef TRACY_FIBERS
-    zone.span_start = tprof_tracy_start_in_fiber();
+    zone.span_start = recorder ? tprof_tracy_start_in_fiber() : 0;
 #endif
     if (!zone.span_start)
-        zone.scope = tprof_enter_scope_at(recorder, site);
+        zone.scope = tprof_enter_scope(recorder, tprof_given(name), place);
     return zone;
-}
-
-TPROF_EXTERN_INLINE TracyCZoneCtx tprof_tracy_begin_kept(tprof_site **kept, const char *name,
-                                                         const char *function, const char *file,
-                                                         uint32_t line, bool active)
-{
-    tprof_site *site;
-    tprof_recorder *recorder;
-    if (!active)
-        return tprof_tracy_no_zone();
-#ifdef __GNUC__
-    site = __atomic_load_n(kept, __ATOMIC_ACQUIRE);
-#else
-    site = *TPROF_CAST(tprof_site *volatile *, kept);
-#endif
-    if (TPROF_UNLIKELY(!site))
-        site = tprof_tracy_keep_site(kept, name, function, file, line);
-    recorder = tprof_thread(); /* last, or it would be tested again after that barrier and call */
-    return recorder ? tprof_tracy_begin(recorder, site, false) : tprof_tracy_no_zone();
 }
 
 TPROF_EXTERN_INLINE TracyCZoneCtx ___tracy_emit_zone_begin_alloc(uint64_t location, int active)
 {
     tprof_site *site = (tprof_site *)(uintptr_t)location;
-    if (site && active)
-        return tprof_tracy_begin(tprof_thread(), site, true);
-    tprof_tracy_return_site(site);
-    return tprof_tracy_no_zone();
+    TracyCZoneCtx zone = site ? tprof_tracy_begin(site->name, &site->place, active) : tprof_tracy_no_zone();
+    zone.borrowed = site;
+    return zone;
 }
 
 TPROF_EXTERN_INLINE void ___tracy_emit_zone_end(TracyCZoneCtx zone)
 {
     if (zone.span_start)
-        tprof_tracy_end_span(zone.site, zone.span_start);
+        tprof_tracy_end_span(zone.name, zone.place, zone.span_start);
     else
         tprof_leave_scope(&zone.scope);
-    if (zone.borrows_site)
-        tprof_tracy_return_site(zone.site);
+    if (zone.borrowed)
+        tprof_tracy_return_site(zone.borrowed);
 }
 
 TPROF_EXTERN_INLINE void ___tracy_emit_zone_value(TracyCZoneCtx zone, uint64_t value)
 {
     if (zone.active)
-        tprof_inline_uint(tprof_thread(), tprof_given(zone.site->name), &zone.site->place, value);
+        tprof_inline_uint(tprof_thread(), tprof_given(zone.name), zone.place, value);
 }
 
-#define TPROF_TRACY_BEGIN(kept, name, active)                                                                \
-    tprof_tracy_begin_kept(kept, name, TracyFunction, TracyFile, TracyLine, !!(active))
+/* A zone's name never changes, however it is spelled. */
+#define TPROF_TRACY_BEGIN(spelling, name, active)                                                            \
+    tprof_tracy_begin(name, TPROF_SITE(spelling, TracyFile, TracyLine), !!(active))
 #else
-#define TPROF_TRACY_BEGIN(kept, name, active) (TPROF_TRACY_SKIP(kept, name, active), tprof_tracy_no_zone())
+#define TPROF_TRACY_BEGIN(spelling, name, active) (TPROF_TRACY_SKIP(name, active), tprof_tracy_no_zone())
 #define ___tracy_emit_zone_begin_alloc(location, active) TPROF_TRACY_BEGIN(0, location, active)
 #define ___tracy_emit_zone_end TPROF_TRACY_SKIP
 #define ___tracy_emit_zone_value TPROF_TRACY_SKIP
 #endif
 
-#ifdef __cplusplus
-/* Each lambda has a type of its own. A static variable in a program's inline function would be a unique
- * symbol, and keep a plugin from being unloaded. */
-extern "C++" {
-template <typename Lambda> TPROF_INLINE tprof_site **tprof_tracy_place_for(const Lambda &)
-{
-    static tprof_site *kept;
-    return &kept;
-}
-}
-#define TPROF_TRACY_DECLARE_PLACE(zone)
-#define TPROF_TRACY_PLACE(zone) tprof_tracy_place_for([] {})
-#else
-/* Without the word `struct`, GCC would place the declaration on the caller's line, and warn there. */
-#define TPROF_TRACY_DECLARE_PLACE(zone) TPROF_ALLOW_STATIC(static struct tprof_site *tprof_site_of_##zone;)
-#define TPROF_TRACY_PLACE(zone) &tprof_site_of_##zone
-#endif
-
-#define TPROF_TRACY_ZONE(zone, name, color, depth, active)                                                   \
-    (TPROF_TRACY_SKIP(color, depth), TPROF_TRACY_BEGIN(TPROF_TRACY_PLACE(zone), name, active))
+#define TPROF_TRACY_ZONE(spelling, name, color, depth, active)                                               \
+    (TPROF_TRACY_SKIP(color, depth), TPROF_TRACY_BEGIN(spelling, name, active))
+#define TPROF_TRACY_UNNAMED_ZONE(color, depth, active)                                                       \
+    TPROF_TRACY_ZONE(TPROF_SIGNATURE, TracyFunction, color, depth, active)
 
 #define TracyCZoneNCS(zone, name, color, depth, active)                                                      \
-    TPROF_TRACY_STATEMENT(TPROF_TRACY_DECLARE_PLACE(zone) TracyCZoneCtx zone =                               \
-                              TPROF_TRACY_ZONE(zone, name, color, depth, active))
-#define TracyCZone(zone, active) TracyCZoneNCS(zone, TPROF_NULL, 0, 0, active)
+    TPROF_TRACY_STATEMENT(TracyCZoneCtx zone = TPROF_TRACY_ZONE("", name, color, depth, active))
+#define TracyCZoneCS(zone, color, depth, active)                                                             \
+    TPROF_TRACY_STATEMENT(TracyCZoneCtx zone = TPROF_TRACY_UNNAMED_ZONE(color, depth, active))
+#define TracyCZone(zone, active) TracyCZoneCS(zone, 0, 0, active)
 #define TracyCZoneN(zone, name, active) TracyCZoneNCS(zone, name, 0, 0, active)
-#define TracyCZoneC(zone, color, active) TracyCZoneNCS(zone, TPROF_NULL, color, 0, active)
-#define TracyCZoneS(zone, depth, active) TracyCZoneNCS(zone, TPROF_NULL, 0, depth, active)
+#define TracyCZoneC(zone, color, active) TracyCZoneCS(zone, color, 0, active)
+#define TracyCZoneS(zone, depth, active) TracyCZoneCS(zone, 0, depth, active)
 #define TracyCZoneNC(zone, name, color, active) TracyCZoneNCS(zone, name, color, 0, active)
 #define TracyCZoneNS(zone, name, depth, active) TracyCZoneNCS(zone, name, 0, depth, active)
-#define TracyCZoneCS(zone, color, depth, active) TracyCZoneNCS(zone, TPROF_NULL, color, depth, active)
 
 #define TracyCZoneEnd(zone) TPROF_TRACY_STATEMENT(___tracy_emit_zone_end(zone))
 #define TracyCZoneValue(zone, value) TPROF_TRACY_STATEMENT(___tracy_emit_zone_value(zone, value))

@@ -34,7 +34,8 @@ static const char *after_operator(const char *at)
     return end;
 }
 
-size_t tprof_trim_signature(char *signature)
+/* Returns 0 if it is no signature. */
+static size_t trim_in_place(char *signature)
 {
     size_t size = 0;
     for (const char *at = signature; *at;) {
@@ -71,4 +72,15 @@ size_t tprof_trim_signature(char *signature)
         }
     }
     return 0;
+}
+
+size_t tprof_trim_signature(char *signature)
+{
+    char trimmed[2048];
+    size_t size = strlen(signature), taken = size < sizeof trimmed ? size : sizeof trimmed - 1;
+    memcpy(trimmed, signature, taken);
+    trimmed[taken] = '\0';
+    size_t name_size = trim_in_place(trimmed);
+    memcpy(signature, trimmed, name_size);
+    return name_size > 0 ? name_size : size;
 }

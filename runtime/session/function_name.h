@@ -8,7 +8,7 @@
 TPROF_BEGIN_HIDDEN
 
 /* Turns `int ns::List<T>::size() const [with T = int]` into `ns::List::size`, in place and with no
- * terminator. Returns its size, or 0 if the text is no signature. */
+ * terminator. Returns its size. A text that is no signature stays as it is. */
 size_t tprof_trim_signature(char *signature);
 
 TPROF_END_HIDDEN
