@@ -261,7 +261,7 @@ tprof_member *tprof_join_session(const tprof_recorder *handle, bool ends_somethi
 {
     if (!ends_something)
         tprof_start_if_pending(handle);
-    if (tprof_thread_result <= TPROF_RESULT_UNKNOWN || this_copy.parents_writer)
+    if (tprof_thread_result <= TPROF_RESULT_NONE || this_copy.parents_writer)
         return NULL;
     if (tprof_this_thread.has_left || is_stuck()) {
         this_copy.dropped_nested++;
@@ -341,7 +341,7 @@ tprof_thread_tally tprof_tally_of_thread(void)
  * sanitizers' do not. The child would then wait for ever. */
 static void save_before_fork(void)
 {
-    if (tprof_thread_result <= TPROF_RESULT_UNKNOWN || is_stuck())
+    if (tprof_thread_result <= TPROF_RESULT_NONE || is_stuck())
         return;
     tprof_os_caller caller;
     enter(NULL, &caller);
@@ -482,7 +482,7 @@ void tprof_start_if_pending(const tprof_recorder *handle)
     if (is_start_pending())
         start_pending_session(handle);
     if (!this_copy.writer)
-        tprof_thread_result = 0;
+        tprof_thread_result = TPROF_RESULT_NONE;
     this_copy.parents_writer = NULL;
     leave(&control_lock, &caller);
 }
@@ -538,7 +538,7 @@ static tprof_session_result stop_session(void)
             tprof_ring_close(&member->ring);
     this_copy.writer = NULL;
     this_copy.thread_runs = this_copy.thread_should_end = false;
-    tprof_thread_result = 0;
+    tprof_thread_result = TPROF_RESULT_NONE;
     tprof_release(&news_lock);
     tprof_admit(writer, news);
     tprof_session_result result = tprof_finish_writer(writer);
@@ -553,7 +553,7 @@ tprof_session_result tprof_stop_process_session(void)
     tprof_os_caller caller;
     enter(&control_lock, &caller);
     tprof_session_result result = this_copy.writer ? stop_session() : (tprof_session_result){0, 0};
-    tprof_thread_result = 0;
+    tprof_thread_result = TPROF_RESULT_NONE;
     this_copy.parents_writer = NULL;
     tprof_os_ignore_death();
     if (!tprof_is_busy()) /* or a handler has called exit, in a call that has the ring */

@@ -8,7 +8,7 @@ tprof_recorder *(tprof_thread)(void)
 {
     if (TPROF_UNLIKELY(tprof_thread_result == TPROF_RESULT_UNKNOWN))
         tprof_start_if_pending(&tprof_session_handle.recorder);
-    return tprof_thread_result > TPROF_RESULT_UNKNOWN ? &tprof_session_handle.recorder : NULL;
+    return tprof_thread_result > TPROF_RESULT_NONE ? &tprof_session_handle.recorder : NULL;
 }
 
 tprof_recorder *tprof_thread_and_place(const uintptr_t **place)

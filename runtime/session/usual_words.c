@@ -61,7 +61,7 @@ TPROF_INLINE void write_usual_number(usual_run *run, uint64_t number)
  * serves both, and needs no branch. What it stores above the stack, or after the groups, does not count. */
 TPROF_INLINE void write_zone_event(usual_run *run, const tprof_coded_site *site, uint64_t time)
 {
-    uint64_t groups;
+    uint32_t groups;
     memcpy(&groups, site, sizeof groups);
     unsigned group_count = site->group_count, number = site->number;
     *run->above_starts = run->at;

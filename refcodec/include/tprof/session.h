@@ -98,12 +98,12 @@ TPROF_EXTERN_INLINE tprof_recorder *tprof_inline_thread(void)
 #if defined(__x86_64__) && !defined(__clang__) && !defined(_WIN32)
     __asm__("" : "+D"(result)); /* GCC would load it elsewhere, and then move it to the first argument */
 #endif
-    if (TPROF_UNLIKELY(result == TPROF_RESULT_UNKNOWN)) {
+    if (result == TPROF_RESULT_NONE)
+        return TPROF_NULL;
+    if (TPROF_UNLIKELY(result <= TPROF_RESULT_NONE)) {
         tprof_recorder *handle = tprof_thread_and_place(place);
         return handle ? tprof_surely(handle) : handle;
     }
-    if (result <= TPROF_RESULT_UNKNOWN)
-        return TPROF_NULL;
 #ifdef __cplusplus
     return tprof_surely(reinterpret_cast<tprof_recorder *>(result)); /* NOLINT(performance-no-int-to-ptr) */
 #else

@@ -55,7 +55,8 @@ TPROF_EXTERN_INLINE tprof_call_site *tprof_site_of_copies(void)
 
 /* Where this source file finds the result of tprof_thread. Each file asks the library for the place, so that
  * it exports no variable that two copies of it might share. */
-#define TPROF_RESULT_UNKNOWN 2 /* with 1, a compiler would compare twice to tell the three cases apart */
+#define TPROF_RESULT_UNKNOWN 0
+#define TPROF_RESULT_NONE 2 /* with 1, a compiler would compare twice to tell these from a handle */
 
 TPROF_EXTERN_INLINE const uintptr_t **tprof_place_of_result(void)
 {
