@@ -2,6 +2,7 @@
 
 `make fuzz-smoke` runs this, since it needs the instrumented build.
 """
+import re
 import subprocess
 
 import pytest
@@ -9,6 +10,12 @@ import pytest
 # No vector has this length, so that the engine has to find it.
 RIGHT = "event->text_size = take_byte(in);"
 WRONG = "event->text_size = take_byte(in); event->text_size -= event->text_size == LENGTH;"
+
+
+def shown_input(text, root):
+    """A small input is printed, and a large one is saved."""
+    use, given = re.search(r"the input, for (.*): (\S+)", text).groups()
+    return bytes.fromhex(given) if use.startswith("xxd") else (root / given).read_bytes()
 
 
 @pytest.mark.parametrize("engine", ["libfuzzer", "afl"])
@@ -31,7 +38,9 @@ def test_a_wrong_decoder_is_found_and_can_be_replayed(engine, root, tmp_path):
     for shown in (result.stdout, replay.stderr):
         theirs, ours = shown.split("ours, up to there")
         assert "your decoder delivers another event" in theirs
-        assert "length 18" in theirs and "length 19" in ours and "the input, for xxd" in ours
+        assert "length 18" in theirs and "length 19" in ours
+        offset = int(re.search(r"difference at byte (\d+)", theirs)[1])
+        assert shown_input(ours, root)[offset + 1] == 19
 
 
 def test_a_mistake_at_a_limit_is_found_and_its_long_input_saved(root, tmp_path):

@@ -70,11 +70,11 @@ TPROF_INLINE uint8_t *tprof_write_head(uint8_t *at, tprof_event_id id, uint64_t 
 #define TPROF_MAX_SHORT_GAP 127
 #define TPROF_HEAD_1(gap) ((gap) ? 1 << TPROF_ID_BITS | (0x80 | (gap)) << 8 : 0)
 #define TPROF_HEADS_4(gap)                                                                                   \
-    TPROF_HEAD_1(gap), TPROF_HEAD_1(gap + 1), TPROF_HEAD_1(gap + 2), TPROF_HEAD_1(gap + 3)
+    TPROF_HEAD_1(gap), TPROF_HEAD_1((gap) + 1), TPROF_HEAD_1((gap) + 2), TPROF_HEAD_1((gap) + 3)
 #define TPROF_HEADS_16(gap)                                                                                  \
-    TPROF_HEADS_4(gap), TPROF_HEADS_4(gap + 4), TPROF_HEADS_4(gap + 8), TPROF_HEADS_4(gap + 12)
+    TPROF_HEADS_4(gap), TPROF_HEADS_4((gap) + 4), TPROF_HEADS_4((gap) + 8), TPROF_HEADS_4((gap) + 12)
 #define TPROF_HEADS_64(gap)                                                                                  \
-    TPROF_HEADS_16(gap), TPROF_HEADS_16(gap + 16), TPROF_HEADS_16(gap + 32), TPROF_HEADS_16(gap + 48)
+    TPROF_HEADS_16(gap), TPROF_HEADS_16((gap) + 16), TPROF_HEADS_16((gap) + 32), TPROF_HEADS_16((gap) + 48)
 TPROF_INLINE uint8_t *tprof_write_short_head(uint8_t *at, uint32_t id, uint64_t gap)
 {
     static const uint16_t heads[] = {TPROF_HEADS_64(0), TPROF_HEADS_64(64)};

@@ -117,7 +117,7 @@ TPROF_LARGE_STEP void record_usual(tprof_recorder *recorder, const char *name, s
 {
     if (TPROF_LIKELY(ask == TPROF2_ZONE_END || size - 8 <= TPROF_NAME_STRIDE - 8) &&
         TPROF_LIKELY(book_call(recorder, ask)))
-        record_booked(recorder, name, size, ask, value);
+        record_booked(recorder, name, size, ask, value); /* NOLINT(bugprone-branch-clone) */
     else if (size - 1 < 7 && book_call(recorder, ask))
         record_booked(recorder, name, size, ask, value);
     else

@@ -49,7 +49,8 @@ TPROF_INLINE void tprof_set_busy(bool is_busy)
 }
 
 /* What tprof_thread returns: TPROF_RESULT_UNKNOWN until the environment has been read, and then the handle or
- * TPROF_RESULT_NONE. The child of a fork keeps the handle, and starts a session of its own when it first records. */
+ * TPROF_RESULT_NONE. The child of a fork keeps the handle, and starts a session of its own when it first
+ * records. */
 extern atomic_uintptr_t tprof_thread_result;
 
 /* None of these changes errno. Those that return an int give 0 or an errno value. Flush, dump and stop give
