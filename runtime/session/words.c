@@ -61,11 +61,15 @@ static bool end_suspended_scope(tprof_track *track, uint64_t time, uint64_t scop
     return true;
 }
 
+static size_t count_kept_scopes(const tprof_track *track)
+{
+    return track->scope_count < TPROF2_MAX_RESTATED ? (size_t)track->scope_count : TPROF2_MAX_RESTATED;
+}
+
 /* Ends the zone at a scope's level, whichever TPROF_NEXT has made that, and first those inside it. */
 static void end_open_scope(tprof_track *track, uint64_t time, const tprof_open_scope *ended)
 {
-    const tprof_open_scope *inner =
-        track->scopes + tprof_at_most(track->scope_count, TPROF2_MAX_RESTATED) - 1;
+    const tprof_open_scope *inner = track->scopes + count_kept_scopes(track) - 1;
     track->scope_count = (uint64_t)(ended - track->scopes);
     uint64_t left_open = 0;
     for (uint64_t level = tprof_track_depth(track); level > ended->level; level--) {
@@ -88,7 +92,7 @@ static void end_open_scope(tprof_track *track, uint64_t time, const tprof_open_s
  * just like the last that is kept. */
 static void end_scope(tprof_track *track, uint64_t time, uint64_t scope)
 {
-    size_t found = tprof_at_most(track->scope_count, TPROF2_MAX_RESTATED);
+    size_t found = count_kept_scopes(track);
     bool is_deep = track->scope_count > found;
     if (is_deep && (scope ^ track->scopes[found - 1].scope) < TPROF_TAG_LIMIT)
         found = 0;
