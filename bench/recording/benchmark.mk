@@ -21,7 +21,8 @@ $(SHARED_PLUGIN): PROJECT_LIBS = -shared -L$(dir $(SHARED_LIBRARY)) -ltprof $(SH
 $(SHARED_PLUGIN): $(SHARED_PLUGIN_OBJECTS) $(SHARED_LIBRARY)
 	$(link)
 
-$(ARCHIVE_PLUGIN): PROJECT_LIBS = -shared
+# Its copy is private too, or its calls would go to the shared library.
+$(ARCHIVE_PLUGIN): PROJECT_LIBS = -shared -Wl,--exclude-libs,ALL
 $(ARCHIVE_PLUGIN): $(BUILD)/obj/pic/bench/recording/plugins/session_plugin.o $(LIBRARY)
 	$(link)
 
