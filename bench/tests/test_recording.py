@@ -215,4 +215,4 @@ def test_our_counts_are_the_same_in_each_run(build):
     first, second = (instructions(subprocess.run(command, capture_output=True)) for _ in range(2))
     assert first == second and all(first.values())
     assert {f"session{way}/scoped" for way in ("", "-c++", "-single", "-plugin", "-shared")} <= set(first)
-    assert first["session-plugin/literal"] > first["session/literal"], "the plugin's own copy finds its thread-locals"
+    assert first["session-plugin/literal"] > first["session/literal"], "the plugin uses its own copy"
