@@ -40,7 +40,9 @@ def test_a_wrong_decoder_is_found_and_can_be_replayed(engine, root, tmp_path):
         assert "your decoder delivers another event" in theirs
         assert "length 18" in theirs and "length 19" in ours
         offset = int(re.search(r"difference at byte (\d+)", theirs)[1])
-        assert shown_input(ours, root)[offset + 1] == 19
+        given = shown_input(ours, root)
+        assert given[offset + 1] == 19
+        assert ("the input, for xxd" in ours) == (len(given) <= 2048)
 
 
 def test_a_mistake_at_a_limit_is_found_and_its_long_input_saved(root, tmp_path):
