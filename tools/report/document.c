@@ -98,6 +98,12 @@ void put_count(document *data, const char *key, uint64_t number)
     yajl_gen_number(keyed(data, key), digits, (size_t)(tprof_list_decimal(digits, number) - digits));
 }
 
+void put_counts(document *data, const uint64_t *counts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        put_count(data, NULL, counts[i]);
+}
+
 void put_bytes(document *data, const char *key, const void *bytes, size_t size)
 {
     shown_text shown;

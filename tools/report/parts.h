@@ -68,6 +68,7 @@ void end_list(document *data);
 void put_object(document *data, const char *key);
 void end_object(document *data);
 void put_count(document *data, const char *key, uint64_t number);
+void put_counts(document *data, const uint64_t *counts, size_t count); /* in a list */
 void put_bytes(document *data, const char *key, const void *bytes, size_t size);
 void put_text(document *data, const char *key, const char *text);
 void put_name(document *data, const char *key, uint32_t name); /* its number */
@@ -91,6 +92,10 @@ static inline bool within(const document *data, size_t budget)
 
 /* Opens and closes it. */
 void write_summary(document *data, report *page, const capture *whole, bool is_damaged);
+
+/* findings.c: the part of the summary that `tprof frames` finds. */
+
+void put_frames(document *data, frame_analysis *frames);
 
 /* thinning.c: two ways to make packed events smaller: round their times, or keep only some. */
 

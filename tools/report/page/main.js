@@ -1,6 +1,7 @@
 // Unpacks the capture, and fills the page.
 /* global View, readCapture, byId, element, count, counted, duration, hideTooltip, showFindings, showFrameTimes,
-   showFramePanel, showNamePanel, showTimeline, showVariables, showStatistics, showTree, showThreads, showSearch */
+   showVerdict, showFramePanel, showNamePanel, showTimeline, showVariables, showStatistics, showTree, showThreads,
+   showSearch */
 
 function showHeader(capture) {
     const more = capture.fileCount > 3 ? ` and ${count(capture.fileCount - 3)} more` : "";
@@ -52,6 +53,7 @@ function showFrames(capture, view) {
     if (view.frames) {
         showFindings(capture, view);
         showFrameTimes(capture, view);
+        showVerdict(capture, view);
         return showFramePanel(capture, view);
     }
     byId("frames").hidden = byId("frame-buttons").hidden = true;
