@@ -11,7 +11,6 @@
 #include <stdlib.h>
 
 enum {
-    DEFAULT_SECONDS = 10,
     DEFAULT_SHRINK_SECONDS = 10,
     DEFAULT_PROGRESS_SECONDS = 15,
     MOST_JOBS = 128,
@@ -97,7 +96,7 @@ static void read_options(conform_options *options, int argc, char **argv)
          .choice_bits = &cases->levels, .words = level_words},
         {"mode", "MODE", "Only a mode, such as events, which the adapter must then have",
          .choice_bits = &cases->modes, .words = modes},
-        {"filter", "PATTERN", "Only cases whose name holds PATTERN, which may use * and ?",
+        {"filter", "PATTERN", "Only cases whose name holds PATTERN, which may use *, ? and a final $",
          .list = &cases->filters},
         {"requirement", "ID", "Only cases that cite a requirement, such as GRP-1",
          .list = &cases->requirements},

@@ -7,9 +7,12 @@ bool is_selected_by_name(const selection *wanted, const planned_case *planned)
     adapter_mode mode = planned->test.mode;
     bool is_named = wanted->filters.count == 0;
     for (size_t i = 0; i < wanted->filters.count; i++) {
-        char anywhere[2 * MAX_CASE_NAME];
-        snprintf(anywhere, sizeof anywhere, "*%s*", wanted->filters.words[i]);
-        is_named |= fnmatch(anywhere, planned->test.name, 0) == 0;
+        const char *filter = wanted->filters.words[i];
+        int size = (int)strlen(filter);
+        bool is_at_end = size > 0 && filter[size - 1] == '$';
+        char pattern[2 * MAX_CASE_NAME];
+        snprintf(pattern, sizeof pattern, "*%.*s%s", size - is_at_end, filter, is_at_end ? "" : "*");
+        is_named |= fnmatch(pattern, planned->test.name, 0) == 0;
     }
     return is_named && (wanted->modes == 0 || is_in(mode, wanted->modes)) &&
            (wanted->levels == 0 || is_in(mode, modes_of_levels(wanted->levels))) &&

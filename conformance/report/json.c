@@ -26,24 +26,39 @@ static json_t *json_counts(tally counts)
                      (json_int_t)counts.skipped);
 }
 
-static json_t *json_case(const test_case *test, const case_result *result)
+static json_t *json_replay(const suite_run *run, size_t index)
 {
+    if (run->options->replay != NULL) /* the suite has no such case */
+        return json_null();
+    output command = {0};
+    output_suite_replay(&command, run, index);
+    json_t *string = json_bytes(view_of(&command));
+    free(command.buffer);
+    return string;
+}
+
+static json_t *json_case(const suite_run *run, size_t index, const cause_list causes[LEVEL_COUNT])
+{
+    const test_case *test = &run->plan.cases[index].test;
+    const case_result *result = &run->results[index];
     json_t *cited = json_array();
     for (size_t i = 0; i < test->requirement_count; i++)
         json_array_append_new(cited, json_string(test->requirements[i]));
     json_t *entry = json_pack("{s:s, s:s, s:s, s:o}", "name", test->name, "level", level_of(test)->name,
                               "outcome", outcome_names[result->outcome], "requirements", cited);
-    if (is_failure(result->outcome))
-        json_object_update_new(entry, json_pack("{s:b, s:[s*, s*], s:o, s:o}", "known",
-                                                is_known_failure(result), "broken", result->proven,
-                                                result->general, "summary", json_any_text(result->summary),
-                                                "detail", json_any_text(result->detail)));
+    if (!is_failure(result->outcome))
+        return entry;
+    size_t cause_index = find_cause(run, causes[level_of(test) - levels], result);
+    json_object_update_new(entry, json_pack("{s:b, s:o, s:[s*, s*], s:I, s:o, s:o, s:o}", "known",
+                                            is_known_failure(result), "reason", json_any_text(result->known_reason),
+                                            "broken", result->proven, result->general, "cause", (json_int_t)cause_index,
+                                            "summary", json_any_text(result->summary),
+                                            "detail", json_any_text(result->detail), "replay", json_replay(run, index)));
     return entry;
 }
 
-static json_t *json_level(const suite_run *run, const level *shown)
+static json_t *json_level(const suite_run *run, const level *shown, cause_list list)
 {
-    cause_list list = causes_in(run, shown);
     json_t *causes = json_array();
     for (const cause *each = list.causes; each < list.causes + list.count; each++) {
         const case_result *example = &run->results[each->example];
@@ -55,7 +70,6 @@ static json_t *json_level(const suite_run *run, const level *shown)
                               "example", run->plan.cases[each->example].test.name, "detail",
                               json_any_text(example->detail)));
     }
-    free(list.causes);
     tally counts = tally_level(run, shown);
     json_t *entry = json_counts(counts);
     json_object_update_new(entry,
@@ -92,14 +106,19 @@ static json_t *json_notes(const suite_run *run)
 static json_t *report_as_json(const suite_run *run)
 {
     json_t *by_level = json_object(), *stale = json_array(), *cases = json_array();
-    for (const level *each = levels; each < levels + LEVEL_COUNT; each++)
-        json_object_set_new(by_level, each->name, json_level(run, each));
+    cause_list causes[LEVEL_COUNT];
+    for (size_t i = 0; i < LEVEL_COUNT; i++) {
+        causes[i] = causes_in(run, &levels[i]);
+        json_object_set_new(by_level, levels[i].name, json_level(run, &levels[i], causes[i]));
+    }
     for (size_t i = 0; i < run->known.count; i++)
         if (run->known.entries[i].staleness != NULL)
             json_array_append_new(stale, json_string(run->known.entries[i].pattern));
     for (size_t i = 0; i < run->plan.count; i++)
         if (run->results[i].outcome != OUTCOME_NOT_RUN)
-            json_array_append_new(cases, json_case(&run->plan.cases[i].test, &run->results[i]));
+            json_array_append_new(cases, json_case(run, i, causes));
+    for (size_t i = 0; i < LEVEL_COUNT; i++)
+        free(causes[i].causes);
     tally counts = tally_run(run);
     json_t *report = json_pack("{s:b, s:o, s:o}", "ok", has_passed(run), "digest",
                                json_sprintf(DIGEST_FORMAT, counts.digest), "implementation",

@@ -15,8 +15,10 @@ mistake_reach expect_known_failures(suite_run *run)
     for (size_t i = 0; i < run->plan.count; i++) {
         planned_case planned = run->plan.cases[i];
         bool is_listed = options->lists_failures;
-        for (size_t entry = 0; entry < run->known.count && !is_listed; entry++)
+        for (size_t entry = 0; entry < run->known.count && !is_listed; entry++) {
             is_listed = entry_covers(&run->known.entries[entry], &planned.test);
+            run->results[i].known_reason = is_listed ? run->known.entries[entry].reason : NULL;
+        }
         run->results[i].is_expected_to_fail = is_listed;
         input_class *lowest = &reach.lowest[planned.test.mode];
         if (is_listed && run->known.seed != options->cases.seed && *lowest > CLASS_CANONICAL) {

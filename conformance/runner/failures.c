@@ -1,6 +1,5 @@
 #include "shrink.h"
 
-#include <ctype.h>
 #include <errno.h>
 
 /* A vector this short is a better example as it is, with its own reason and requirements. */
@@ -12,43 +11,6 @@ enum { USUALLY_SHOWN = 6, MOST_SHOWN = USUALLY_SHOWN + LEVEL_COUNT };
 /* On more input than this, a short time limit cannot tell a hang from slowness. */
 enum { LONGEST_HANG = 1 << 16 };
 
-static void output_shell_word(output *out, const char *word)
-{
-    bool is_plain = *word != '\0';
-    for (const char *at = word; *at != '\0'; at++)
-        is_plain &= isalnum((unsigned char)*at) || strchr("%+,-./:=@_", *at) != NULL;
-    output_text(out, is_plain ? "" : "'");
-    for (view rest = view_of_text(word); rest.size > 0;) {
-        size_t size = rest.size;
-        view piece = take_until(&rest, '\'');
-        output_escaped(out, piece.bytes, piece.size, ESCAPE_CELL);
-        output_text(out, piece.size < size ? "'\\''" : "");
-    }
-    output_text(out, is_plain ? "" : "'");
-}
-
-void output_shell_words(output *out, char *const *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        output_text(out, i > 0 ? " " : "");
-        output_shell_word(out, words[i]);
-    }
-}
-
-static void show_replay(output *out, const run_options *options, const test_case *test, const char *path)
-{
-    output_text(out, "  Replay: ");
-    output_shell_word(out, program_invocation_name);
-    output_format(out, " conform --mode=%s --replay=", mode_names[test->mode]);
-    output_shell_word(out, path);
-    if (test->piece_size > 0)
-        output_format(out, " --pieces=%zu", test->piece_size);
-    output_format(out, "%s%s -- ", options->ignores_times ? " --ignore-times" : "",
-                  options->program.serves ? " --serve" : "");
-    output_shell_words(out, options->program.command, options->program.command_size);
-    output_text(out, "\n");
-}
-
 /* The verdict matters more than the file, so a folder that cannot be written costs only a line. */
 static void save_failure(output *detail, const run_options *options, const test_case *test)
 {
@@ -58,7 +20,9 @@ static void save_failure(output *detail, const run_options *options, const test_
         output_bytes(&path, *at == '/' || *at == ':' ? "-" : at, 1);
     output_text(&path, ".input");
     if (make_folder(options->failures_folder) && save_file(as_string(&path), test->input)) {
-        show_replay(detail, options, test, path.buffer);
+        output_text(detail, "  Replay: ");
+        output_file_replay(detail, options, test, path.buffer);
+        output_text(detail, "\n");
         path.used -= strlen("input");
         output_text(&path, "txt");
         save_file(as_string(&path), view_of(detail));

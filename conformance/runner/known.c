@@ -35,7 +35,7 @@ static void add_entry(known_failures *known, const char *pattern, size_t line)
         die("%s: line %zu: the list has over %d entries, far more than there are cases", known->path, line,
             MOST_ENTRIES);
     APPEND(known->entries, known->count, known->capacity,
-           (known_entry){allocated(strdup(pattern)), line, NULL});
+           (known_entry){.pattern = allocated(strdup(pattern)), .line = line});
 }
 
 static bool parse_range(view word, uint64_t *first, uint64_t *last)
@@ -113,16 +113,22 @@ void read_known_failures(known_failures *known)
     for (size_t number = 1; rest.size > 0; number++) {
         view line = take_until(&rest, line_end);
         view word = trimmed(take_until(&line, '#'));
+        view comment = trimmed(line);
+        size_t first = known->count;
         if (word.size > 0)
             read_line(known, word, number);
+        for (size_t i = first; i < known->count && comment.size > 0; i++)
+            known->entries[i].reason = allocated(strndup((const char *)comment.bytes, comment.size));
     }
     free(content.buffer);
 }
 
 void free_known_failures(known_failures *known)
 {
-    for (size_t i = 0; i < known->count; i++)
+    for (size_t i = 0; i < known->count; i++) {
         free(known->entries[i].pattern);
+        free(known->entries[i].reason);
+    }
     free(known->entries);
 }
 

@@ -17,6 +17,7 @@
 typedef struct known_entry {
     char *pattern;
     size_t line;
+    char *reason; /* the line's comment, or NULL */
     const char *staleness; /* what the run found wrong with it, or NULL */
 } known_entry;
 
@@ -35,6 +36,8 @@ void free_known_failures(known_failures *known);
 bool entry_covers(const known_entry *entry, const test_case *test);
 
 /* run.c: what a run is asked for, and what it finds. */
+
+enum { DEFAULT_SECONDS = 10 }; /* for a small case */
 
 typedef struct run_options {
     adapter program;
@@ -58,6 +61,7 @@ typedef struct run_options {
 typedef struct case_result {
     outcome outcome;
     bool is_expected_to_fail;
+    const char *known_reason; /* from the list of known failures, or NULL */
     uint64_t digest; /* of the case, if it was run or skipped */
     double seconds;
 
@@ -169,6 +173,9 @@ typedef struct cause_list {
 /* New failures come first, then those on valid input, then the commonest. The caller frees `causes`. */
 cause_list causes_in(const suite_run *run, const level *failed);
 
+/* The index of the failure's cause, or the count if the list lacks it. */
+size_t find_cause(const suite_run *run, cause_list list, const case_result *result);
+
 bool have_one_cause(const case_result *one, const case_result *other);
 
 /* expected_failures.c: holds a run to its known failures: those cases must fail, and no others. */
@@ -238,6 +245,14 @@ void note_progress(const char *activity, size_t done, size_t total, const char *
 /* failures.c: chooses the failures worth showing in full, and shrinks and saves them for replay. */
 
 void follow_up_failures(suite_run *run, connection *line);
+
+/* replay.c: commands that run a failure again. */
+
+/* From the input that was saved at `path`. */
+void output_file_replay(output *out, const run_options *options, const test_case *test, const char *path);
+
+/* From the suite alone, on any machine. */
+void output_suite_replay(output *out, const suite_run *run, size_t index);
 
 /* Prints the words so that a POSIX shell reads them back. */
 void output_shell_words(output *out, char *const *words, size_t count);

@@ -44,8 +44,8 @@ def test_html_matrix(tprof, conform, mixed_run, reference, tmp_path):
     page = tprof(
         "conform", "--format=html", "--compare=ours.json", "--compare=mixed.json", cwd=tmp_path
     ).stdout
-    assert re.findall(rb'scope="col">(.*?)<', page) == [b"ours", b"&#60;i&#62;"] * 3
-    assert re.search(rb'id="VAR-1".*?class="pass".*?class="fail".*?>1 fail<small>1 pass', page)
+    assert re.findall(rb'scope="col"><div>(.*?)<', page) == [b"ours", b"&#60;i&#62;"] * 3
+    assert re.search(rb'id="VAR-1".*?class="pass".*?class="fail".*?>failed: 1 new</a><small>1 passed', page)
     assert re.search(rb'id="EVT-1".*<code>truncated</code>.*>not run<', page)
     assert re.search(rb'id="SEEK-3".*>not testable<', page)
     assert "&#60;i&#62;" in mixed_run("--format=html")
