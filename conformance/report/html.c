@@ -12,15 +12,17 @@ static const char page_start[] =
     "  overflow-wrap: anywhere }\n"
     "table { border-collapse: collapse; width: 100%; table-layout: fixed }\n"
     "th, td { border: 1px solid #8884; padding: .3em .6em; text-align: left; vertical-align: top }\n"
-    "thead th { background: Canvas } thead th:first-child { width: 45% } tbody th { font-weight: normal }\n"
-    ".Requirement thead th { position: sticky; top: 0 }\n"
+    "tbody th { font-weight: normal } .Level thead th:first-child { width: 10em }\n"
+    ".Requirement thead th { position: sticky; top: 0; background: Canvas }\n"
+    ".Requirement thead th:first-child { width: 45% }\n"
     ".Requirement thead div { max-height: 4.2em; overflow: hidden }\n"
     "small, td a { display: block } small { font-weight: normal } td a { color: inherit }\n"
-    ":target { outline: 2px solid; outline-offset: -1px } :not(tr):target { outline-offset: 4px }\n"
-    "section { margin: 2em 0 } h3, h4 { margin-bottom: .4em } p { margin: .5em 0 }\n"
+    ":target { outline: 2px solid #888; outline-offset: 4px } tr:target { outline-offset: 1px }\n"
+    "section { margin: 2em 0 } h3, h4 { margin-bottom: .7em } p { margin: .5em 0 }\n"
     "p[class] { width: fit-content; padding: .1em .6em } ul { margin: 0; padding-left: 1.2em }\n"
     "code, pre { background: #8882; padding: 0 .2em; border-radius: 3px }\n"
-    "pre { white-space: pre-wrap; margin: .2em 0 .6em; padding: .3em .6em } .replay { user-select: all }\n"
+    "pre { white-space: pre-wrap; margin: .2em 0 .6em; padding: .3em .6em; font-size: 12px }\n"
+    ".replay { user-select: all; word-break: break-all }\n"
     ".pass { background: #2a63 } .fail { background: #e335 } .known { background: #fa04 }\n"
     "dl { display: grid; grid-template-columns: max-content 1fr; gap: .2em 1em } dd { margin: 0 }\n"
     "dt { font-weight: bold } summary { cursor: pointer; padding: .15em 0 }\n"
@@ -36,7 +38,8 @@ static const char page_start[] =
 
 static const char level_words[] =
     "<p>An implementation may claim each level that it has met. Those that end in 2 are for version 2 of the "
-    "format. A <i>suite</i> is named by a digest of its cases, so equal digests mean the same test.</p>\n<dl>\n"
+    "format. A <i>suite</i> is named by a digest of its cases, so equal digests mean the same "
+    "test.</p>\n<dl>\n"
     "<dt>met<dd>Every case of the level passed. <i>But for times</i> means that the times a writer gave were "
     "not checked.\n"
     "<dt>failed<dd>A case failed. It is <i>known</i> if it is on the run's list of known failures, and "
@@ -87,8 +90,9 @@ static void open_cell(output *out, column shown, const char *name, json_t *entry
 
 static void run_cell(output *out, column shown)
 {
-    open_cell(out, shown, "failures", shown.report, json_is_true(json_object_get(shown.report, "ok")));
-    output_text(out, has_failures(shown.report) ? "failures: " : "no failures");
+    bool is_ok = json_is_true(json_object_get(shown.report, "ok"));
+    open_cell(out, shown, "failures", shown.report, is_ok);
+    output_format(out, "%s%s", is_ok ? "PASSED" : "FAILED", has_failures(shown.report) ? ": " : "");
     html_failure_counts(out, shown.report);
     output_text(out, has_failures(shown.report) ? "</a>" : "");
     json_t *notes = json_object_get(shown.report, "notes");

@@ -114,7 +114,7 @@ static void show_example(output *out, json_t *its_cause)
 static void open_section(output *out, column shown, const char *name, json_t *entry)
 {
     anchor place = failures_anchor(shown, name);
-    output_format(out, "<section id=\"%s\"><h3><a href=\"#%s\">%s</a>: ", place.id, place.id, name);
+    output_format(out, "<section id=\"%s\"><h3><a href=\"#%s\">%s</a>, failures: ", place.id, place.id, name);
     html_failure_counts(out, entry);
     html_member(out, " <small>", shown.report, "implementation", "</small></h3>\n");
 }
@@ -168,7 +168,8 @@ void html_failures(output *out, column shown)
                      "After <code>--</code>, put your own path to the adapter.</p>\n");
     for (const level *each = levels; each < levels + LEVEL_COUNT; each++)
         show_level(out, shown, each->name, lists);
-    html_member(out, "<h2>Failures by requirement <small>", shown.report, "implementation", "</small></h2>\n");
+    html_member(out, "<h2>Failures by requirement <small>", shown.report, "implementation",
+                "</small></h2>\n");
     for (size_t i = 0; i < golden_vectors()->requirement_count; i++)
         show_requirement(out, shown, &golden_vectors()->requirements[i], lists);
     json_decref(lists);

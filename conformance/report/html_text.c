@@ -13,9 +13,9 @@ void html_failure_counts(output *out, json_t *entry)
 {
     unsigned long long failed = count_in(entry, "failed"), known = count_in(entry, "known");
     if (failed > 0)
-        output_format(out, "%llu new", failed);
+        output_format(out, "%llu&nbsp;new", failed);
     if (known > 0)
-        output_format(out, "%s%llu known", failed > 0 ? ", " : "", known);
+        output_format(out, "%s%llu&nbsp;known", failed > 0 ? ", " : "", known);
 }
 
 void html_requirement(output *out, const requirement *rule)

@@ -48,12 +48,13 @@ static json_t *json_case(const suite_run *run, size_t index, const cause_list ca
                               "outcome", outcome_names[result->outcome], "requirements", cited);
     if (!is_failure(result->outcome))
         return entry;
-    size_t cause_index = find_cause(run, causes[level_of(test) - levels], result);
-    json_object_update_new(entry, json_pack("{s:b, s:o, s:[s*, s*], s:I, s:o, s:o, s:o}", "known",
-                                            is_known_failure(result), "reason", json_any_text(result->known_reason),
-                                            "broken", result->proven, result->general, "cause", (json_int_t)cause_index,
-                                            "summary", json_any_text(result->summary),
-                                            "detail", json_any_text(result->detail), "replay", json_replay(run, index)));
+    size_t cause_index = find_cause(run, &causes[level_of(test) - levels], result);
+    json_object_update_new(
+        entry,
+        json_pack("{s:b, s:o, s:[s*, s*], s:I, s:o, s:o, s:o}", "known", is_known_failure(result), "reason",
+                  json_any_text(result->known_reason), "broken", result->proven, result->general, "cause",
+                  (json_int_t)cause_index, "summary", json_any_text(result->summary), "detail",
+                  json_any_text(result->detail), "replay", json_replay(run, index)));
     return entry;
 }
 

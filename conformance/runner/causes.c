@@ -6,10 +6,10 @@ bool have_one_cause(const case_result *one, const case_result *other)
            (one->message != NULL || is_same_rule(foremost_rule(one), foremost_rule(other)));
 }
 
-size_t find_cause(const suite_run *run, cause_list list, const case_result *result)
+size_t find_cause(const suite_run *run, const cause_list *list, const case_result *result)
 {
     size_t index = 0;
-    while (index < list.count && !have_one_cause(&run->results[list.causes[index].example], result))
+    while (index < list->count && !have_one_cause(&run->results[list->causes[index].example], result))
         index++;
     return index;
 }
@@ -34,7 +34,7 @@ cause_list causes_in(const suite_run *run, const level *failed)
         const case_result *result = &run->results[i];
         if (!is_failure(result->outcome) || level_of(&run->plan.cases[i].test) != failed)
             continue;
-        size_t index = find_cause(run, list, result);
+        size_t index = find_cause(run, &list, result);
         if (index == list.count)
             APPEND(list.causes, list.count, list.capacity, (cause){.example = i});
         cause *found = &list.causes[index];

@@ -17,7 +17,7 @@
 typedef struct known_entry {
     char *pattern;
     size_t line;
-    char *reason; /* the line's comment, or NULL */
+    char *reason;          /* the line's comment, or NULL */
     const char *staleness; /* what the run found wrong with it, or NULL */
 } known_entry;
 
@@ -62,7 +62,7 @@ typedef struct case_result {
     outcome outcome;
     bool is_expected_to_fail;
     const char *known_reason; /* from the list of known failures, or NULL */
-    uint64_t digest; /* of the case, if it was run or skipped */
+    uint64_t digest;          /* of the case, if it was run or skipped */
     double seconds;
 
     /* Of a failure. */
@@ -174,7 +174,7 @@ typedef struct cause_list {
 cause_list causes_in(const suite_run *run, const level *failed);
 
 /* The index of the failure's cause, or the count if the list lacks it. */
-size_t find_cause(const suite_run *run, cause_list list, const case_result *result);
+size_t find_cause(const suite_run *run, const cause_list *list, const case_result *result);
 
 bool have_one_cause(const case_result *one, const case_result *other);
 

@@ -15,7 +15,7 @@ async function arrive(page) {
         const { left, top, width } = element.getBoundingClientRect();
         return element.contains(document.elementFromPoint(left + width / 2, top + 3));
     }), `${page.url()} is out of sight`);
-    return target.innerText();
+    return (await target.innerText()).replaceAll("\u00a0", " ");
 }
 
 async function follow(page, link) {
@@ -27,7 +27,7 @@ async function followLinks(page) {
     await page.goto(`${page.url()}#FIELD-1`);
     assert.match(await arrive(page), /MUST reject a group/);
     const cases = await follow(page, page.locator(":target td").getByRole("link", { name: counts }));
-    assert.match(cases, new RegExp(`^FIELD-1: ${counts}\n<i>\n[^]*\n${newCount} new\n[^]*\n1 known\n`));
+    assert.match(cases, new RegExp(`^FIELD-1, failures: ${counts}\n<i>\n[^]*\n${newCount} new\n[^]*\n1 known\n`));
     assert.match(cases, /\n1 known: <b>waits<\/b> for a+\n/);
     assert.match(await follow(page, page.locator(":target li a")), /^(events2:[^:]+): [^]*--filter='\1\$'/);
     const cause = page.locator(":target").getByRole("link", { name: "cause", exact: true });
@@ -35,8 +35,8 @@ async function followLinks(page) {
     await page.locator(":target ~ details summary").first().click();
     assert.match(await page.locator("details[open]").innerText(), /Input, \d+ bytes/);
     assert.match(await follow(page, page.locator(":target + p a")), /^FIELD-1 A reader MUST/);
-    assert.match(await follow(page, page.locator(".Level").getByText(`failed: ${counts}`)), /^rejects.*: /);
-    assert.match(await follow(page, page.getByText(`failures: ${counts}`)), /^Failures by level/);
+    assert.match(await follow(page, page.locator(".Level").getByText(new RegExp(`^failed: ${newCount}`))), /^rejects.*: /);
+    assert.match(await follow(page, page.getByText(`FAILED: ${counts}`)), /^Failures by level/);
 }
 
 function faultsOfPage() {

@@ -71,7 +71,8 @@ def test_a_command_keeps_the_time_limit(check_replays, script):
 
 def test_a_command_keeps_every_byte_of_the_adapter(check_replays):
     words = ["it's <b> &amp; $HOME `x` \\ *", "", "é\n", os.fsdecode(b"\r\t\1\xff'\n")]
-    check_replays("--filter=basic/empty$", adapter=["sh", "-c", 'printf "[%s]" "$@" >&2; exit 1', "sh", *words])
+    echo = ["sh", "-c", 'printf "[%s]" "$@" >&2; exit 1', "sh"]
+    check_replays("--filter=basic/empty$", adapter=[*echo, *words])
 
 
 def test_a_long_list_is_cut_and_counted(conform):
@@ -87,8 +88,8 @@ def test_the_page_in_a_browser(conform, report, faulty, reference, tmp_path):
     failures = list(failures_in(report(*cases, adapter=adapter, status=1)))
     (tmp_path / "known").write_text(f"{failures[0]} # <b>waits</b> for {'a' * 200}\n{failures[1]}\n")
     conform(*cases, f"--name={'long ' * 60}", "--format=json", "-o", "ours.json", adapter=reference, status=0)
-    options = ["--known-failures=known", "--name=<i>", "--format=html", "--compare=ours.json", "-o", "page.html"]
-    text = conform(*cases, *options, adapter=adapter, status=1)
+    options = ["--known-failures=known", "--name=<i>", "--format=html", "--compare=ours.json"]
+    text = conform(*cases, *options, "-o", "page.html", adapter=adapter, status=1)
     new = re.search(r"(\d+) wrong acceptance, 2 known to fail", text)[1]
     command = ["node", Path(__file__).with_name("matrix.mjs"), tmp_path / "page.html", new]
     result = subprocess.run(command, capture_output=True, text=True, timeout=600)

@@ -45,7 +45,7 @@ def test_html_matrix(tprof, conform, mixed_run, reference, tmp_path):
         "conform", "--format=html", "--compare=ours.json", "--compare=mixed.json", cwd=tmp_path
     ).stdout
     assert re.findall(rb'scope="col"><div>(.*?)<', page) == [b"ours", b"&#60;i&#62;"] * 3
-    assert re.search(rb'id="VAR-1".*?class="pass".*?class="fail".*?>failed: 1 new</a><small>1 passed', page)
+    assert re.search(rb'id="VAR-1".*?class="pass".*?"fail".*?>failed: 1&nbsp;new</a><small>1 passed', page)
     assert re.search(rb'id="EVT-1".*<code>truncated</code>.*>not run<', page)
     assert re.search(rb'id="SEEK-3".*>not testable<', page)
     assert "&#60;i&#62;" in mixed_run("--format=html")
