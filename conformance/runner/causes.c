@@ -35,7 +35,7 @@ cause_list causes_in(const suite_run *run, const level *failed)
         if (!is_failure(result->outcome) || level_of(&run->plan.cases[i].test) != failed)
             continue;
         size_t index = find_cause(run, &list, result);
-        if (index == list.count)
+        if (index >= list.count)
             APPEND(list.causes, list.count, list.capacity, (cause){.example = i});
         cause *found = &list.causes[index];
         found->spoils_valid_input |= run->plan.cases[i].test.class != CLASS_INVALID;
