@@ -4,6 +4,7 @@
 
 #include "commands.h"
 #include "tools/analysis/stats/statistics.h"
+#include "tools/analysis/stats/tree.h"
 
 #include <tprof/listing.h>
 
@@ -91,6 +92,10 @@ void list_hex_name(output *out, name_text name);
 
 /* Reads the capture, whose receiver prints the records. Returns the exit status. */
 int list_records(record_list *list, capture *whole);
+
+/* tree_calls.c: a name's callers and callees. Returns whether any zone has that name. */
+
+bool print_calls(path_tree *tree, const char *wanted, const shared_options *shared);
 
 /* stats_tables.c: the three tables of `tprof stats`. */
 

@@ -1,7 +1,5 @@
 #include "results.h"
 
-#include "tools/analysis/stats/tree.h"
-
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -140,6 +138,7 @@ int run_tree(int argc, char **argv)
 {
     name_table names = {0};
     word_list thresholds = {0};
+    const char *calls_of = NULL;
     tree_run run = {.tree.names = &names, .depth = MAX_DEPTH};
     const command_option options[] = {
         {"merge-threads", NULL, "One tree for all threads", .flag = &run.tree.merges_threads},
@@ -147,6 +146,7 @@ int run_tree(int argc, char **argv)
          .list = &thresholds},
         {"depth", "N", "Hide paths of more than N levels", .count = &run.depth, .least = 1,
          .most = MAX_DEPTH},
+        {"calls", "NAME", "Show who calls NAME and what it calls, over all threads, in place of the tree", .text = &calls_of},
         {0}};
     const command_line line = {
         "FILE...",
@@ -154,6 +154,9 @@ int run_tree(int argc, char **argv)
         "Shares are of all threads' active time.",
         .takes = TAKES_FILES | TAKES_RANGE | TAKES_BY_SITE | TAKES_FORMAT, .options = options};
     shared_options shared = parse_command_line(&line, argc, argv);
+    if (calls_of != NULL && (thresholds.count > 0 || run.depth != MAX_DEPTH))
+        refuse_usage(argv, "--calls hides nothing, so it takes neither --threshold nor --depth");
+    run.tree.merges_threads |= calls_of != NULL;
     for (size_t i = 0; i < thresholds.count; i++)
         take_threshold(&run, thresholds.words[i]);
     free(thresholds.words);
@@ -165,7 +168,12 @@ int run_tree(int argc, char **argv)
                      .context = &run.tree};
     run.whole = &whole;
     int status = capture_read(&whole);
-    print_tree(&run, shared.format);
+    if (calls_of == NULL) {
+        print_tree(&run, shared.format);
+    } else if (!print_calls(&run.tree, calls_of, &shared)) {
+        message("--calls: no zone is named '%s'; `tprof stats` lists the names", calls_of);
+        status = EXIT_TROUBLE;
+    }
     if (whole.span_count > 0)
         message("spans nest with nothing, so the tree leaves out %" PRIu64
                 " of them; `tprof stats` sums them up",

@@ -13,11 +13,11 @@ __asm__(".pushsection .rodata\n"
         ".byte 0\n"
         "report_after_data:\n"
         LITERAL("<script>")
-        PART("text.js") PART("elements.js") PART("canvas.js")
+        PART("text.js") PART("elements.js") PART("focus.js") PART("canvas.js")
         PART("columns.js") PART("rows.js") PART("values.js") PART("events.js") PART("frames.js")
         PART("capture.js") PART("view.js")
         PART("frame_chart.js") PART("findings.js") PART("frame_panel.js") PART("verdict.js")
-        PART("cost_plots.js") PART("name_panel.js")
+        PART("frame_values.js") PART("time_plot.js") PART("cost_plots.js") PART("calls.js") PART("name_panel.js")
         PART("timeline_layout.js") PART("timeline_drawing.js") PART("timeline_cursor.js") PART("timeline.js")
         PART("variables.js") PART("statistics.js") PART("tree.js") PART("threads.js") PART("search.js")
         PART("main.js")

@@ -1,4 +1,5 @@
 #include "parts.h"
+#include "tools/analysis/stats/calls.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -72,7 +73,7 @@ static void put_statistics(document *data, statistics *stats)
         zone_pool *pool = &stats->pools[pools[shown].index];
         const uint64_t figures[] = {pool->calls,
                                     pool_cut_calls(pool),
-                                    pool->total,
+                                    pool->span_total,
                                     pool->self,
                                     pool->covered,
                                     pool_mean(pool),
@@ -124,6 +125,40 @@ static void put_tree(document *data, path_tree *tree)
                       tree->node_count);
 }
 
+static uint64_t weight_of(const call_edge *edge)
+{
+    return edge->of_callee > edge->of_caller ? edge->of_callee : edge->of_caller;
+}
+
+static int by_falling_weight(const void *left, const void *right)
+{
+    const call_edge *a = left, *b = right;
+    return weight_of(a) != weight_of(b) ? COMPARE(weight_of(b), weight_of(a)) : COMPARE(a->callee, b->callee);
+}
+
+static void put_calls(document *data, path_tree *tree)
+{
+    size_t budget = budget_of(data, CALLS_BUDGET), count, shown = 0;
+    call_edge *edges = tree_edges(tree, &count);
+    SORT(edges, count, by_falling_weight);
+    put_list(data, "edges");
+    for (; shown < count && within(data, budget); shown++) {
+        const call_edge *edge = &edges[shown];
+        const uint64_t figures[] = {edge->caller, edge->calls, edge->of_callee, edge->of_caller};
+        if (edge->caller != NO_NAME)
+            use_name(data, edge->caller);
+        put_list(data, NULL);
+        put_name(data, NULL, edge->callee);
+        put_counts(data, figures, COUNT_OF(figures));
+        end_list(data);
+    }
+    end_list(data);
+    free(edges);
+    put_count(data, "hasForgottenPaths", tree->has_forgotten);
+    if (shown < count)
+        note_omission(data, "Callers and callees have the %zu pairs of names with the most time, of %zu.", shown, count);
+}
+
 /* As text, so that it stays exact. */
 static void put_value(document *data, const char *key, typed_value shown)
 {
@@ -162,6 +197,7 @@ void write_summary(document *data, report *page, const capture *whole, bool is_d
     put_frames(data, &page->frames);
     put_statistics(data, &page->stats);
     put_tree(data, &page->tree);
+    put_calls(data, &page->tree);
     put_variables(data, &page->stats);
     document_close(data);
 }

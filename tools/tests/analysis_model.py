@@ -172,6 +172,24 @@ def grouped(items, key):
     return groups
 
 
+def callers_and_callees(zones, name):
+    """Each (role, name): [calls, time]. Every zone's self time is given out by the stack that it ran on."""
+    rows = defaultdict(lambda: [0, 0])
+    for zone in zones:
+        stack = [None, *(outer.name for outer in zone.ancestors), zone.name]
+        if zone.name == name:
+            rows["total", name][0] += 1
+            rows["caller", stack[-2]][0] += 1
+        if stack[-2] == name:
+            rows["callee", zone.name][0] += 1
+        places = [i for i, each in enumerate(stack) if each == name]
+        if places:
+            below = ("self", name) if zone.name == name else ("callee", stack[places[-1] + 1])
+            for row in [("total", name), ("caller", stack[places[0] - 1]), below]:
+                rows[row][1] += zone.self_ns
+    return dict(rows)
+
+
 def percentile(values, percent):
     return sorted(values)[-(-len(values) * percent // 100) - 1] if values else None
 

@@ -78,6 +78,8 @@ def test_a_site_is_one_row_across_files_and_threads_and_no_site_is_a_plain_row(r
     expected = [("a", "a.c", 1, 3), ("a", "b.c", 1, 1), ("a", None, None, 1), ("a (a.c:1)", None, None, 1)]
     for command in (["stats"], ["tree", "--merge-threads"]):
         assert cells(rows([first, second], *command), *PLACE, "calls") == expected
+    totals = [row for row in rows([first, second], "tree", "--calls=a") if row["role"] == "total"]
+    assert cells(totals, *PLACE, "calls") == expected[:3]
 
 
 def test_stats_parts_spans_but_neither_parents_nor_variables(rows):

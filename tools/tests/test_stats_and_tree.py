@@ -10,6 +10,7 @@ from tools.tests.analysis_model import (
     NS,
     Zone,
     all_zones,
+    callers_and_callees,
     clipped,
     frames_of,
     grouped,
@@ -158,6 +159,38 @@ def test_the_tree_matches_the_model(rows, seed, merges, least):
     assert list(by_id.values()) == expected
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_callers_and_callees_match_the_model(rows, seed):
+    threads, data = random_capture(seed)
+    zones = all_zones(threads)
+    for name in sorted({zone.name for zone in zones})[:3]:
+        found = rows(data, "tree", f"--calls={name}")
+        figures = [((row["role"], row["name"]), [row["calls"] or 0, row["time_ns"]]) for row in found]
+        roles = ["total", "caller", "self", "callee"]
+        assert figures == sorted(
+            callers_and_callees(zones, name).items(),
+            key=lambda row: (roles.index(row[0][0]), -row[1][1], (row[0][1] or "").encode()),
+        )
+
+
+def test_callers_and_callees_as_text_and_csv(tprof):
+    data = raw(lay_out([("a", 10, ("b", 20, ("a", 30, ("c", 40))))]))
+    text, table = (
+        tprof("tree", "--calls=a", f"--format={kind}", "-", stdin=data).stdout.decode().splitlines()
+        for kind in ("text", "csv")
+    )
+    assert [" ".join(line.split()) for line in text[1:-1]] == [
+        "total 2 10.00 us 100.0% a",
+        "caller 1 10.00 us 100.0% (top level)",
+        "caller 1 0 ns 0.0% b",
+        "self 4.00 us 40.0% a",
+        "callee 1 4.00 us 40.0% c",
+        "callee 1 2.00 us 20.0% b",
+    ]
+    assert (table[0], table[2]) == ("role,calls,time_ns,share_percent,name", "caller,1,10000,100.000,")
+    assert b"neither" in tprof("tree", "--calls=a", "--depth=1", "-", stdin=data, status=2).stderr
+
+
 def test_the_tree_says_what_it_hides(tprof):
     data = raw(lay_out([("a", 1, ("long", 100, ("deep", 100)), ("short", 9))]))
     lines = tprof("tree", "--threshold=1us", "--depth=2", "-", stdin=data).stdout.decode().splitlines()
@@ -210,6 +243,7 @@ def test_deep_recursion_stays_linear(tprof, rows):
     assert (row["calls"], row["total_ns"], row["share_percent"]) == (depth, depth**2 * NS, 100)
     assert row["self_ns"] == (2 * depth - 1) * NS
     assert len(tprof("tree", "-", stdin=data).stdout) < 200 * depth
+    assert rows(data, "tree", "--calls=a")[0]["time_ns"] == (2 * depth - 1) * NS
 
 
 def test_a_sum_too_great_is_reported(tprof):
@@ -245,7 +279,8 @@ def test_an_empty_capture_has_no_rows(rows, command):
 
 @pytest.mark.parametrize(
     "command",
-    ["stats --level=1", "stats --scope=frame --table=threads", "tree --threshold=5", "tree --threshold=x%"],
+    ["stats --level=1", "stats --scope=frame --table=threads", "tree --threshold=5", "tree --threshold=x%",
+     "tree --calls=absent"],
 )
 def test_wrong_usage(tprof, command):
     assert b"--" in tprof(*command.split(), "-", status=2).stderr

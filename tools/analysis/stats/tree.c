@@ -149,7 +149,7 @@ static void sort_siblings(path_tree *tree, uint32_t *link, ranked *scratch)
     *link = NO_NODE;
 }
 
-void tree_finish(path_tree *tree, uint64_t least_total)
+void tree_link(path_tree *tree, uint64_t least_total)
 {
     tree->first_root = NO_NODE;
     tree->hidden_count = 0;
@@ -164,6 +164,11 @@ void tree_finish(path_tree *tree, uint64_t least_total)
         node->next_sibling = *first;
         *first = (uint32_t)i;
     }
+}
+
+void tree_finish(path_tree *tree, uint64_t least_total)
+{
+    tree_link(tree, least_total);
     ranked *scratch = allocate(tree->node_count, sizeof *scratch);
     sort_siblings(tree, &tree->first_root, scratch);
     for (size_t i = 0; i < tree->node_count; i++)

@@ -74,6 +74,9 @@ uint64_t tree_threshold(const path_tree *tree, size_t most);
  * and children by falling total and then by name. It may be called again with another threshold. */
 void tree_finish(path_tree *tree, uint64_t least_total);
 
+/* The same, in no order. */
+void tree_link(path_tree *tree, uint64_t least_total);
+
 /* Visit each linked node, parents before their children, and end with NULL. */
 const tree_node *tree_first(const path_tree *tree);
 const tree_node *tree_next(const path_tree *tree, const tree_node *node);

@@ -1,5 +1,5 @@
 // What the charts and the timeline share: drawing, tooltips, and the gestures that zoom and pan.
-/* global byId, element */
+/* global byId, element, onKeys */
 /* exported themeColour, keepDrawn, drawTicks, pointerAt, hideTooltip, explainOnHover, zoomable */
 
 const themeColour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
@@ -61,9 +61,9 @@ function explainOnHover(canvas, linesAt) {
     });
 }
 
-// The canvas shows the range get() from `margin` pixels on. Gestures set() it, within limits().
-// The wheel alone is left to scroll. Returns the same moves, for keys and buttons.
-function zoomable(canvas, { get, set, limits, leastSpan, margin = 0, onClick }) {
+// The canvas shows the range get() from `margin` pixels on. Gestures and keys set() it, within limits(). Keys zoom on
+// centre() if that is in sight, and `keys` are further ones. The wheel alone is left to scroll. Returns its moves.
+function zoomable(canvas, { get, set, limits, leastSpan, centre, margin = 0, onClick, keys, focusable = canvas }) {
     const DRAG_PIXELS = 4;
     const width = () => canvas.clientWidth - margin;
     const span = () => get()[1] - get()[0];
@@ -75,13 +75,28 @@ function zoomable(canvas, { get, set, limits, leastSpan, margin = 0, onClick }) 
         set([start, start + length]);
     }
 
-    function zoom(factor, part = 0.5) {
+    function centrePart() {
+        const part = (centre() - get()[0]) / span();
+        return part >= 0 && part <= 1 ? part : 0.5;
+    }
+
+    function zoom(factor, part = centrePart()) {
         const length = Math.min(limits()[1] - limits()[0], Math.max(leastSpan, span() / factor));
         move(get()[0] + part * (span() - length), length);
     }
 
     const pan = (part) => move(get()[0] + part * span(), span());
 
+    Object.assign(focusable, { tabIndex: 0, role: "application" });
+    onKeys(focusable, {
+        arrowleft: () => pan(-0.2),
+        arrowright: () => pan(0.2),
+        "+": () => zoom(2),
+        "=": () => zoom(2),
+        "-": () => zoom(0.5),
+        home: () => set(limits()),
+        ...keys,
+    });
     canvas.addEventListener(
         "wheel",
         (event) => {

@@ -39,7 +39,7 @@ class Capture {
                         "name",
                         "calls",
                         "cut",
-                        "total",
+                        "spanTotal",
                         "self",
                         "covered",
                         "mean",
@@ -50,8 +50,10 @@ class Capture {
                         "isSpan",
                     ],
                     summary.statistics,
-                ),
+                ).map((row) => ({ ...row, total: row.covered + row.spanTotal })), // recursion counts once
                 tree: withKeys(["level", "name", "calls", "cut", "total", "self"], summary.tree),
+                edges: withKeys(["callee", "caller", "calls", "ofCallee", "ofCaller"], summary.edges),
+                wholeTime: [summary.firstTime, Math.max(summary.lastTime, summary.firstTime + 1)],
                 sites: withKeys(["name", "file", "line"], detail.sites),
                 windows: withKeys(["start", "end", "shortest"], detail.windows),
                 worst: withKeys(["thread", "number", "duration", "isCut", "isSpike"], summary.findings.worst),
@@ -103,16 +105,9 @@ class Capture {
         }
     }
 
-    // Over its zones and its spans. A name that the statistics lack has no calls.
+    // A name that the statistics lack has no calls.
     figuresOf(name) {
-        const rows = this.statistics.filter((row) => row.name === name);
-        const sum = (key) => rows.reduce((total, row) => total + row[key], 0);
-        return {
-            calls: sum("calls"),
-            total: sum("total"),
-            min: Math.min(...rows.map(({ min }) => min)),
-            max: Math.max(...rows.map(({ max }) => max)),
-        };
+        return this.statistics.find((row) => row.name === name) ?? { calls: 0, covered: 0, self: 0 };
     }
 
     callsOf(name) {

@@ -1,6 +1,5 @@
 // What a name's calls cost along the capture: in each frame, or without frames in each stretch of time.
-/* global Kind, count, counted, duration, moment, ticks, themeColour, keepDrawn, drawTicks, explainOnHover, firstWhere,
-   frameChart */
+/* global Kind, byId, count, counted, duration, moment, themeColour, firstWhere, frameChart, timePlot */
 /* exported plotOverFrames, plotOverTime */
 
 // Leaves out the zones that are inside another of them.
@@ -16,8 +15,8 @@ function outermost({ items, rows }, calls) {
     });
 }
 
-// The time that the calls take within each stretch, over all threads.
-function costIn(capture, calls, { start, end }) {
+// Returns a function that gives the time that the calls take between two times, over all threads.
+function costOf(capture, calls) {
     const kept = new Uint32Array(outermost(capture, calls));
     const [starts, ends] = [capture.items.start, capture.items.end].map((times) =>
         new Float64Array(kept).map((call) => times[call]).sort(),
@@ -35,10 +34,10 @@ function costIn(capture, calls, { start, end }) {
         }
         return cost;
     }
-    return start.map((time, i) => costUpTo(end[i]) - costUpTo(time));
+    return (start, end) => costUpTo(end) - costUpTo(start);
 }
 
-// Each `plot` function returns one that takes the calls to plot, and returns the plot's caption.
+// Each `plot` function returns one that takes the calls to plot.
 function plotOverFrames(capture, view, canvas) {
     let costs = [];
     const { redraw } = frameChart(canvas, view, {
@@ -52,7 +51,8 @@ function plotOverFrames(capture, view, canvas) {
     view.watch(["frame", "chart"], redraw);
     return (calls) => {
         const { frames } = view;
-        costs = costIn(capture, calls, frames);
+        const costIn = costOf(capture, calls);
+        costs = frames.start.map((start, place) => costIn(start, frames.end[place]));
         // A cost from some of the calls would mislead.
         const { calls: total, min } = capture.figuresOf(view.name);
         const least = total > 0 ? min : 0;
@@ -63,41 +63,38 @@ function plotOverFrames(capture, view, canvas) {
                 : costs;
         redraw();
         const known = costs.filter((cost) => cost >= 0).length;
-        return known < frames.total
-            ? `Its time in the ${counted(known, "frame")} of which the page has all its calls`
-            : "Its time in each frame, on all threads";
+        byId("cost-caption").textContent =
+            known < frames.total
+                ? `Its time in the ${counted(known, "frame")} of which the page has all its calls`
+                : "Its time in each frame, on all threads";
     };
 }
 
 function plotOverTime(capture, view, canvas) {
     const STRETCHES = 200;
-    const length = Math.max(1, capture.lastTime - capture.firstTime) / STRETCHES;
-    const start = new Float64Array(STRETCHES).map((_, i) => capture.firstTime + i * length);
-    const stretches = { start, end: start.map((time) => time + length) };
-    const stretchAt = (x) => Math.min(STRETCHES - 1, Math.floor((x / canvas.clientWidth) * STRETCHES));
-    let costs = [];
-    const redraw = keepDrawn(canvas, (pen, width, height) => {
-        const [pitch, tallest, floor] = [width / STRETCHES, Math.max(1, ...costs), height - 16];
-        drawTicks(
-            pen,
-            ticks(capture.firstTime, capture.lastTime, width / 90),
-            (time) => ((time - start[0]) / length) * pitch,
-            height - 7,
-        );
-        pen.fillStyle = capture.colourOf(view.name);
-        costs.forEach((cost, i) =>
-            pen.fillRect(i * pitch, floor, pitch, cost > 0 ? -Math.max(1, (cost / tallest) * (floor - 14)) : 0),
-        );
-        pen.fillStyle = themeColour("ink");
-        pen.fillText(duration(tallest), 3, 6);
+    const length = () => (view.plots[1] - view.plots[0]) / STRETCHES;
+    const stretch = (i) => [i, i + 1].map((edge) => view.plots[0] + edge * length());
+    const stretchAt = (time) => stretch(Math.min(STRETCHES - 1, Math.floor((time - view.plots[0]) / length())));
+    let [costIn, caveat] = [() => 0, ""];
+    const redraw = timePlot(capture, view, canvas, {
+        draw(pen, width, height) {
+            const costs = Array.from({ length: STRETCHES }, (_, i) => costIn(...stretch(i)));
+            const [pitch, tallest, floor] = [width / STRETCHES, Math.max(1, ...costs), height - 16];
+            pen.fillStyle = capture.colourOf(view.name);
+            costs.forEach((cost, i) =>
+                pen.fillRect(i * pitch, floor, pitch, cost > 0 ? -Math.max(1, (cost / tallest) * (floor - 14)) : 0),
+            );
+            pen.fillStyle = themeColour("ink");
+            pen.fillText(duration(tallest), 3, 6);
+            byId("cost-caption").textContent = `Its time in each ${duration(length())}${caveat}`;
+        },
+        describe: (time) => [duration(costIn(...stretchAt(time))), `from ${moment(stretchAt(time)[0], length() / 10)}`],
+        open: (time) => view.showTime(...stretchAt(time)),
     });
-    explainOnHover(canvas, (x) => [duration(costs[stretchAt(x)]), `from ${moment(start[stretchAt(x)], length / 10)}`]);
-    canvas.onclick = ({ offsetX }) => view.showTime(start[stretchAt(offsetX)], stretches.end[stretchAt(offsetX)]);
     return (calls) => {
-        costs = costIn(capture, calls, stretches);
-        redraw();
         const isPartial = capture.isThinned && calls.length !== capture.figuresOf(view.name).calls;
-        const caveat = isPartial ? `, in only the ${counted(calls.length, "call")} that the page has` : "";
-        return `Its time in each ${duration(length)}${caveat}`;
+        caveat = isPartial ? `, in only the ${counted(calls.length, "call")} that the page has` : "";
+        costIn = costOf(capture, calls);
+        redraw();
     };
 }

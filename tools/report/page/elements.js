@@ -1,6 +1,6 @@
 // Elements that several parts use. Names reach the page only as text nodes or canvas text, never as markup.
-/* global percent */
-/* exported byId, element, link, nameButton, table, shareBar, redrawKeepingFocus */
+/* global count, percent */
+/* exported byId, element, link, nameButton, table, shareBar, shownCount */
 
 const byId = (id) => document.getElementById(id);
 
@@ -35,9 +35,14 @@ function shareBar(part, whole) {
     return bar;
 }
 
-// For a table whose buttons redraw it, and stay in their places up to the one that was pressed.
-function redrawKeepingFocus(holder, content) {
-    const focused = [...holder.querySelectorAll("button")].indexOf(document.activeElement);
-    holder.replaceChildren(content);
-    holder.querySelectorAll("button")[focused]?.focus();
+// How many of a long list to show. The address has that under `key`, and the button "more-KEY" changes it.
+function shownCount(view, key, total, first, step = total) {
+    const shown = Math.min(total, Math.max(first, ...view.numbers(key)));
+    const more = shown + step < total ? `Show more (${count(total - shown)} left)` : `Show all ${count(total)}`;
+    Object.assign(byId(`more-${key}`), {
+        hidden: total <= first,
+        textContent: shown < total ? more : `Show the first ${first}`,
+        onclick: () => view.go({ [key]: shown < total ? shown + step : null }),
+    });
+    return shown;
 }

@@ -51,7 +51,7 @@ function unpackEvents({ kinds, gaps, details, texts }, { held, baseTime, unit })
             lane.spans.push({ kind, name: details.number(), start: time - unit * details.number(), end: time, isCut });
         } else if (kind === Kind.VALUE) {
             const name = details.number();
-            entryOf(values, name, () => []).push(readPoint(details, time));
+            entryOf(values, name, () => []).push(readPoint(details, time, items.count));
         } else {
             const note = kind === Kind.MARK ? texts.text(texts.number()) : details.number();
             items.notes.set(add(rowOf(lane, kind, 0), time, time), note);

@@ -115,13 +115,20 @@ function frameChart(canvas, view, { heights, describe, colour, showsTypical }) {
         return view.frames.at(near.sort((a, b) => score(b) - score(a))[0]?.place);
     }
 
+    function openTallest() {
+        const [tallest] = [...bars].sort((a, b) => b.value - a.value);
+        return tallest && view.openFrame(view.frames.at(tallest.place));
+    }
+
     const { zoom } = zoomable(canvas, {
         get: () => view.chart,
         set: (chart) => view.adjust({ chart }),
         limits: () => [1, view.frames.total + 1],
         leastSpan: 5,
+        centre: () => view.frameNumber + 0.5,
         margin: LEFT,
         onClick: (x) => frameAt(x) && view.openFrame(frameAt(x)),
+        keys: { enter: openTallest },
     });
     explainOnHover(canvas, (x) => frameAt(x) && describe(frameAt(x)));
     return { redraw, zoom };
@@ -136,13 +143,8 @@ function showFrameTimes(capture, view) {
     });
     view.watch(["thread", "frame", "chart"], redraw);
 
-    // The buttons zoom on the open frame, if it is in sight.
-    function zoomOnFrame(factor) {
-        const part = (view.frameNumber + 0.5 - view.chart[0]) / (view.chart[1] - view.chart[0]);
-        zoom(factor, part >= 0 && part <= 1 ? part : 0.5);
-    }
-    byId("chart-in").onclick = () => zoomOnFrame(4);
-    byId("chart-out").onclick = () => zoomOnFrame(1 / 4);
+    byId("chart-in").onclick = () => zoom(4);
+    byId("chart-out").onclick = () => zoom(1 / 4);
     byId("chart-all").onclick = () => view.go({ chart: null });
 
     const choice = byId("frame-thread");

@@ -1,45 +1,6 @@
-// The open frame: its variables and marks, and the ways to another.
-/* global Kind, pointText, byId, element, link, table, count, atLeast, firstWhere, firstEndingAfter */
+// The open frame's title, what the page lacks of it, and the ways to another.
+/* global byId, element, link, count, atLeast, onKeys */
 /* exported showFramePanel */
-
-// Each is a name and what it came to in the frame.
-function valuesIn(capture, frame) {
-    return capture.variables.flatMap(({ name, min, max }) => {
-        const points = capture.values.get(name) ?? [];
-        const last = points[firstWhere(0, points.length, (i) => points[i].time >= frame.end) - 1];
-        return last?.time >= frame.start ? [[capture.names[name], pointText(last), `${min} to ${max}`]] : [];
-    });
-}
-
-function marksIn(capture, frame) {
-    const counts = new Map();
-    for (const { id } of capture.rows.filter(({ kind }) => kind === Kind.MARK)) {
-        const row = capture.itemsIn(id);
-        const [first, end] = [frame.start, frame.end].map((time) => firstEndingAfter(capture.items, row, time));
-        for (const item of row.subarray(first, end)) {
-            counts.set(capture.labelOf(item), (counts.get(capture.labelOf(item)) ?? 0) + 1);
-        }
-    }
-    return [...counts].map(([text, total]) => [text, count(total)]);
-}
-
-function shortTable(headings, rows) {
-    const MOST = 12;
-    const rest =
-        rows.length > MOST ? [element("p", { className: "quiet small" }, `and ${count(rows.length - MOST)} more`)] : [];
-    return rows.length > 0 ? [table(headings, rows.slice(0, MOST)), ...rest] : [];
-}
-
-// Nothing unless the page has all of the frame's events.
-function valueTables(capture, frame) {
-    if (!frame || capture.shortestKept(frame.start, frame.end) > 0) {
-        return [];
-    }
-    return [
-        ...shortTable(["Variable", "In this frame", "In the capture"], valuesIn(capture, frame)),
-        ...shortTable(["Mark", "In this frame"], marksIn(capture, frame)),
-    ];
-}
 
 function frameTitle({ frames, frame, frameNumber: number }) {
     if (frame) {
@@ -91,28 +52,54 @@ function lacking(capture, view) {
 
 // Returns what the keys that change the frame do.
 function showFramePanel(capture, view) {
-    const previous = () => view.frames.at(view.frames.placeOf(view.frameNumber) - 1);
-    const next = () => view.frames.at(view.frames.placeOf(view.frameNumber + 1));
-    const opener = (target) => () => target() && view.openFrame(target());
-    const keys = { p: opener(previous), n: opener(next), w: opener(() => capture.worst[0]) };
+    const box = byId("frame-number");
+    const placeBeside = (step) => view.frames.placeOf(view.frameNumber + Math.max(0, step)) + Math.min(0, step);
+    const beside = (step) => view.frames.at(placeBeside(step));
+    const open = (frame) => frame && view.openFrame(frame);
+
+    function spikeBeside(step) {
+        const { frames } = view;
+        let place = placeBeside(step);
+        while (place in frames.number && !frames.isSpike(place)) {
+            place += step;
+        }
+        return frames.at(place);
+    }
+
+    function leaveBox() {
+        box.value = view.frameNumber;
+        byId("timeline").focus({ preventScroll: true });
+    }
+
+    const keys = {
+        p: () => open(beside(-1)),
+        n: () => open(beside(1)),
+        s: (event) => open(spikeBeside(event.shiftKey ? -1 : 1)),
+        w: () => open(capture.worst[0]),
+    };
     byId("previous").onclick = keys.p;
     byId("next").onclick = keys.n;
+    byId("to-spike").onclick = keys.s;
     byId("to-worst").onclick = keys.w;
-    byId("frame-number").onkeydown = ({ key, target }) => {
-        const digits = target.value.replace(/[\s,#]/g, "");
-        if (key === "Enter" && /^\d{1,15}$/.test(digits)) {
-            view.openFrame({ thread: view.frames.thread, number: Number(digits) });
-        }
-    };
+    box.onfocus = () => box.select();
+    onKeys(box, {
+        escape: leaveBox,
+        enter() {
+            if (box.reportValidity()) {
+                open({ thread: view.frames.thread, number: Number(box.value.replace(/\D/g, "")) });
+                leaveBox();
+            }
+        },
+    });
 
     view.watch(["thread", "frame"], () => {
-        const { frame, frameNumber: number } = view;
         byId("frame-title").textContent = frameTitle(view);
-        byId("frame-number").value = number;
-        byId("previous").disabled = !previous();
-        byId("next").disabled = !next();
+        box.value = view.frameNumber;
+        // A button that is truly disabled would drop the focus.
+        byId("previous").ariaDisabled = !beside(-1);
+        byId("next").ariaDisabled = !beside(1);
+        byId("to-spike").ariaDisabled = !spikeBeside(1);
         byId("frame-lacks").replaceChildren(...lacking(capture, view), ...skipping(view));
-        byId("frame-values").replaceChildren(...valueTables(capture, frame));
     });
     return keys;
 }

@@ -1,7 +1,7 @@
 // Unpacks the capture, and fills the page.
 /* global View, readCapture, byId, element, count, counted, duration, hideTooltip, showFindings, showFrameTimes,
-   showVerdict, showFramePanel, showNamePanel, showTimeline, showVariables, showStatistics, showTree, showThreads,
-   showSearch */
+   showVerdict, showFramePanel, showFrameValues, showNamePanel, showTimeline, showVariables, showStatistics, showTree,
+   showThreads, showSearch, onKeys, keepFocusInSight, scrollBackTo */
 
 function showHeader(capture) {
     const more = capture.fileCount > 3 ? ` and ${count(capture.fileCount - 3)} more` : "";
@@ -54,6 +54,7 @@ function showFrames(capture, view) {
         showFindings(capture, view);
         showFrameTimes(capture, view);
         showVerdict(capture, view);
+        showFrameValues(capture, view);
         return showFramePanel(capture, view);
     }
     byId("frames").hidden = byId("frame-buttons").hidden = true;
@@ -67,26 +68,18 @@ function showPage(capture) {
     const view = new View(capture);
     byId("contents").hidden = false;
     showHeader(capture);
-    const keys = { ...showFrames(capture, view), ...showTimeline(capture, view), "/": () => byId("search").focus() };
-    [showNamePanel, showSearch, showVariables, showStatistics, showTree, showThreads, showOmissions].forEach((show) =>
+    onKeys(window, {
+        ...showFrames(capture, view),
+        ...showTimeline(capture, view),
+        ...showSearch(capture, view),
+        escape: () => view.go({ name: null, call: null }),
+    });
+    [showVariables, showStatistics, showTree, showThreads, showOmissions, showNamePanel].forEach((show) =>
         show(capture, view),
     );
-
     addEventListener("scroll", hideTooltip);
-    addEventListener("keydown", (event) => {
-        const action =
-            event.key === "Escape" ? () => view.go({ name: null, call: null }) : keys[event.key.toLowerCase()];
-        if (
-            action &&
-            !event.ctrlKey &&
-            !event.metaKey &&
-            !event.altKey &&
-            !event.target.matches("input:not([type=checkbox]), select")
-        ) {
-            event.preventDefault();
-            action();
-        }
-    });
+    keepFocusInSight();
+    scrollBackTo(history.state);
 }
 
 readCapture()

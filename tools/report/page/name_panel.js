@@ -1,12 +1,29 @@
-// The chosen name, at the foot of the window: where it is in the source, its cost along the capture, its longest call.
-/* global byId, count, counted, duration, atLeast, plotOverFrames, plotOverTime */
+// The chosen name, beneath the timeline: its sites, its longest call, its cost along the capture, and its calls.
+/* global byId, count, counted, duration, atLeast, plotOverFrames, plotOverTime, showCalls */
 /* exported showNamePanel */
 
+function describeName({ calls, total, spanTotal }, isOnTimeline) {
+    if (calls === 0) {
+        return isOnTimeline ? "The statistics leave this name out" : "No zone or span in this page has this name";
+    }
+    const spans = spanTotal > 0 ? `, ${duration(spanTotal)} of it in spans, which have no callers or callees` : "";
+    return `${counted(calls, "call")}, ${duration(total)} in all${spans}`;
+}
+
+function sitesOf(capture, name) {
+    const MOST = 8;
+    const sites = capture.sites
+        .filter((site) => site.name === name)
+        .map(({ file, line }) => capture.names[file] + (line > 0 ? `:${line}` : ""));
+    return sites.slice(0, MOST).join(", ") + (sites.length > MOST ? ` and ${count(sites.length - MOST)} more` : "");
+}
+
 function showNamePanel(capture, view) {
-    const MOST_SITES = 8;
     const { items } = capture;
+    const [panel, heading, timeline] = ["chosen", "chosen-name", "timeline"].map(byId);
     const plot = (view.frames ? plotOverFrames : plotOverTime)(capture, view, byId("cost-chart"));
     const lengthOf = (call) => items.end[call] - items.start[call];
+    let opener = timeline;
 
     function openCall(call) {
         const { thread } = capture.rows[items.row[call]];
@@ -16,38 +33,54 @@ function showNamePanel(capture, view) {
             hide: [...view.hidden].filter((other) => other !== thread),
             ...(frame && { frame: frame.number }),
         });
-        byId("timeline").focus();
+        timeline.focus();
+        timeline.scrollIntoView({ block: "nearest" });
     }
 
-    byId("close-name").onclick = () => view.go({ name: null });
-    view.watch(["name", "thread"], () => {
+    function fill() {
         const { name } = view;
-        document.querySelectorAll("button.name").forEach((button) => {
-            button.ariaPressed = Number(button.dataset.name) === name;
-        });
-        byId("chosen").hidden = name === undefined;
-        if (name === undefined) {
-            return;
-        }
         const [calls, figures] = [capture.callsOf(name), capture.figuresOf(name)];
-        const sites = capture.sites
-            .filter((site) => site.name === name)
-            .map(({ file, line }) => capture.names[file] + (line > 0 ? `:${line}` : ""));
         const longest = calls.reduce((best, call) => (lengthOf(call) > lengthOf(best) ? call : best), calls[0]);
         // A large capture keeps the longest calls of the leading names only.
         const isLongest = !capture.isThinned || lengthOf(longest) === figures.max;
         const label = isLongest ? "Longest call" : "Longest call in this page";
-        Object.assign(byId("chosen-name"), { textContent: capture.names[name], title: capture.names[name] });
-        byId("chosen-sites").textContent =
-            sites.slice(0, MOST_SITES).join(", ") +
-            (sites.length > MOST_SITES ? ` and ${count(sites.length - MOST_SITES)} more` : "");
-        byId("chosen-figures").textContent =
-            figures.calls > 0 ? `${counted(figures.calls, "call")}, ${duration(figures.total)} in all` : "";
+        heading.textContent = view.nameText;
+        byId("chosen-sites").textContent = sitesOf(capture, name);
+        byId("chosen-figures").textContent = describeName(figures, calls.length > 0);
         Object.assign(byId("longest-call"), {
             hidden: longest === undefined,
             textContent: `${label}: ${atLeast(lengthOf(longest), items.isCut[longest])}`,
             onclick: () => openCall(longest),
         });
-        byId("cost-caption").textContent = plot(calls);
+        byId("cost").hidden = calls.length === 0;
+        plot(calls);
+        showCalls(capture, view, figures);
+    }
+
+    // The timeline holds still under the pointer, and the search keeps the focus, for Enter goes on to its next name.
+    function bringReader(from) {
+        if (from !== timeline) {
+            [panel, heading].forEach((part) => part.scrollIntoView({ block: "nearest" }));
+        }
+        if (from !== timeline && from !== byId("search")) {
+            heading.focus();
+        }
+        opener = panel.contains(from) || !from.isConnected ? opener : from;
+    }
+
+    byId("close-name").onclick = () => view.go({ name: null });
+    view.watch(["name"], () => {
+        const [{ name, nameText }, from] = [view, document.activeElement];
+        document.querySelectorAll("button.name").forEach((button) => {
+            button.ariaPressed = Number(button.dataset.name) === name;
+        });
+        panel.hidden = nameText === "";
+        if (!panel.hidden) {
+            fill();
+            bringReader(from);
+        } else if (panel.contains(from)) {
+            (opener.isConnected && opener !== document.body ? opener : timeline).focus();
+        }
     });
+    view.watch(["thread"], () => panel.hidden || fill());
 }

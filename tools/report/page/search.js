@@ -1,7 +1,8 @@
 // The one search, for the statistics, the tree and the timeline.
-/* global Kind, byId, count */
+/* global Kind, byId, counted, onKeys */
 /* exported showSearch */
 
+// Returns what the key for searching does.
 function showSearch(capture, view) {
     const input = byId("search");
     const markTexts = new Set([...capture.items.notes.values()].filter((note) => typeof note === "string"));
@@ -13,23 +14,46 @@ function showSearch(capture, view) {
         });
     }
     isOnTimeline.forEach((isOn, name) => isOn && callNames.add(name));
-    let found = [];
+    let [found, cameFrom] = [[], null];
 
-    input.oninput = () => view.adjust({ search: input.value, name: null });
-    input.onkeydown = (event) => {
-        if (event.key === "Enter" && found.length > 0) {
-            view.toggleName(found[(found.indexOf(view.name) + 1) % found.length]);
-        }
-    };
-    view.watch(["search"], () => {
-        const [{ matches }, isSearch] = [view, view.search.trim() !== ""];
-        input.value = view.search;
-        found = isSearch ? [...callNames].filter((name) => matches(capture.names[name])) : [];
-        const total = found.length + [...markTexts].filter(matches).length;
-        const result = ["Nothing matches", "1 name matches"][total] ?? `${count(total)} names match`;
-        Object.assign(byId("search-result"), {
-            textContent: isSearch ? result : "",
-            className: total === 0 ? "warning" : "quiet",
+    function describeMatches() {
+        const { matches } = view;
+        const totals = Object.entries({
+            name: found.length,
+            mark: [...markTexts].filter(matches).length,
+            variable: capture.variables.filter(({ name }) => matches(capture.names[name])).length,
         });
+        const parts = totals.filter(([, total]) => total > 0).map(([noun, total]) => counted(total, noun));
+        return parts.length > 0
+            ? { textContent: `Found ${parts.join(", ")}`, className: "quiet" }
+            : { textContent: "Nothing matches", className: "warning" };
+    }
+
+    input.oninput = () => {
+        // The tables keep their room, so that nothing moves while they shrink.
+        document.querySelectorAll(".searched").forEach(({ style, offsetHeight }) => {
+            style.minHeight ||= `${offsetHeight}px`;
+        });
+        view.adjust({ search: input.value, found: null });
+    };
+    input.onfocus = ({ relatedTarget }) => {
+        cameFrom = relatedTarget;
+    };
+    onKeys(input, {
+        enter: () => found.length > 0 && view.toggleName(found[(found.indexOf(view.name) + 1) % found.length]),
+        escape() {
+            view.go({ search: null, found: null });
+            (cameFrom?.isConnected ? cameFrom : byId("timeline")).focus({ preventScroll: true });
+        },
     });
+    view.watch(["search"], () => {
+        const { matches, isSearching } = view;
+        input.value = view.search;
+        found = isSearching ? [...callNames].filter((name) => matches(capture.names[name])) : [];
+        Object.assign(byId("search-result"), isSearching ? describeMatches() : { textContent: "" });
+        if (!isSearching) {
+            document.querySelectorAll(".searched").forEach(({ style }) => style.removeProperty("min-height"));
+        }
+    });
+    return { "/": () => input.focus() };
 }

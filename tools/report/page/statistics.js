@@ -1,5 +1,5 @@
 // The table of statistics, with a row for each name that the search finds.
-/* global byId, element, count, duration, nameButton, table, shareBar, redrawKeepingFocus */
+/* global byId, element, count, duration, nameButton, table, shareBar, shownCount */
 /* exported showStatistics, callsCell */
 
 function callsCell({ calls, cut }) {
@@ -29,12 +29,11 @@ function showStatistics(capture, view) {
         Max: time("max"),
     }).map(([heading, [key, cell]], i) => ({ heading, key, cell, number: i + 1 }));
     const byText = new Intl.Collator("en", { numeric: true }).compare;
-    let limit = FIRST_ROWS;
 
     // The address has the column's number, which is negative for a falling order.
     function draw() {
-        const sort =
-            Math.abs(view.sort) - 1 in columns ? view.sort : -columns.find(({ key }) => key === "total").number;
+        const [asked] = view.numbers("sort");
+        const sort = Math.abs(asked) - 1 in columns ? asked : -columns.find(({ key }) => key === "total").number;
         const { key, number: sorted } = columns[Math.abs(sort) - 1];
         const compare = key === "name" ? (a, b) => byText(capture.names[a], capture.names[b]) : (a, b) => a - b;
         const { matches } = view;
@@ -42,25 +41,16 @@ function showStatistics(capture, view) {
             .filter((row) => matches(capture.names[row.name]))
             .sort((a, b) => compare(a[key], b[key]) * Math.sign(sort));
         const sortBy = (column) =>
-            view.adjust({ sort: column.number === sorted ? -sort : column.number * (column.key === "name" ? 1 : -1) });
+            view.go({ sort: column.number === sorted ? -sort : column.number * (column.key === "name" ? 1 : -1) });
+        const limit = shownCount(view, "statistics", rows.length, FIRST_ROWS);
         const made = table(
             columns.map((column) => element("button", { onclick: () => sortBy(column) }, column.heading)),
             rows.slice(0, limit).map((row) => columns.map(({ cell }) => cell(row))),
         );
         made.querySelectorAll("th")[sorted - 1].setAttribute("aria-sort", sort < 0 ? "descending" : "ascending");
-        redrawKeepingFocus(
-            byId("statistics"),
-            rows.length > 0 ? made : element("p", {}, view.search ? "No name here matches." : "No calls."),
-        );
-        Object.assign(byId("more-statistics"), {
-            hidden: rows.length <= limit,
-            textContent: `Show all ${count(rows.length)}`,
-        });
+        const none = view.isSearching ? "No zone or span here matches." : "No calls.";
+        byId("statistics").replaceChildren(rows.length > 0 ? made : element("p", {}, none));
     }
 
-    byId("more-statistics").onclick = () => {
-        limit = Infinity;
-        draw();
-    };
-    view.watch(["search", "sort"], draw);
+    view.watch(["search", "sort", "statistics"], draw);
 }

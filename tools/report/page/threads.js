@@ -1,5 +1,5 @@
 // The table of threads, and the boxes that hide them, there and beneath the timeline.
-/* global byId, element, count, counted, duration, table, shareBar */
+/* global byId, element, count, counted, duration, table, shareBar, shownCount */
 /* exported showThreads */
 
 function showThreads(capture, view) {
@@ -24,7 +24,8 @@ function showThreads(capture, view) {
             hidden.size > 0 ? `${counted(hidden.size, "thread")} hidden` : "Hide threads";
     }
 
-    function draw(shown) {
+    function draw() {
+        const shown = threads.slice(0, shownCount(view, "threads", threads.length, FIRST_ROWS));
         byId("threads").replaceChildren(
             table(
                 ["Thread", "Active", "Share of capture", "Zones", "Depth", ...(measuresWaits ? ["Off the CPU"] : [])],
@@ -39,16 +40,16 @@ function showThreads(capture, view) {
             ),
         );
         byId("thread-boxes").replaceChildren(...shown.map(box));
-        Object.assign(byId("more-threads"), {
-            hidden: shown.length === threads.length,
-            textContent: `Show all ${count(threads.length)}`,
-        });
         tickBoxes();
     }
 
-    byId("more-threads").onclick = () => draw(threads);
+    byId("thread-summary").onclick = (event) => {
+        event.preventDefault();
+        view.go({ boxes: byId("thread-choice").open ? null : 1 });
+    };
     byId("show-threads").onclick = () => view.go({ hide: null });
     byId("hide-threads").onclick = () => view.go({ hide: threads.map(({ index }) => index) });
-    draw(threads.slice(0, FIRST_ROWS));
+    view.watch(["threads"], draw);
+    view.watch(["boxes"], () => byId("thread-choice").toggleAttribute("open", view.numbers("boxes").length > 0));
     view.watch(["hide"], tickBoxes);
 }

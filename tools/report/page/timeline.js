@@ -18,16 +18,17 @@ function describeItem(capture, item) {
     ];
 }
 
-// The chosen name's calls, or else what the search finds. Null if there is neither.
+// The chosen name's calls, and what the search finds unless that name is one of them. Null if there is neither.
 function highlightedRows(capture, view) {
     const { name, matches } = view;
-    if (name === undefined && view.search.trim() === "") {
+    const showsFound = view.isSearching && (name === undefined || !matches(view.nameText));
+    if (name === undefined && !showsFound) {
         return null;
     }
     const { items, rows } = capture;
-    const isChosen = capture.names.map((text, number) => (name === undefined ? matches(text) : number === name));
+    const isChosen = capture.names.map((text, number) => number === name || (showsFound && matches(text)));
     return sortIntoRows(items, rows.length, (item) =>
-        capture.isCall(item) ? isChosen[items.name[item]] : name === undefined && matches(capture.labelOf(item)),
+        capture.isCall(item) ? isChosen[items.name[item]] : showsFound && matches(capture.labelOf(item)),
     );
 }
 
@@ -59,10 +60,10 @@ function showTimeline(capture, view) {
         lines = layout();
         scroller.style.setProperty("--height", `${Math.min(TALLEST, HEAD + ROW * Math.max(2, lines.length))}px`);
         const { hidden } = view;
-        const idle =
-            capture.lanes.filter(({ thread }) => !hidden.has(thread)).length -
-            lines.filter((line) => line.isLabel).length;
+        const unhidden = capture.lanes.filter(({ thread }) => !hidden.has(thread)).length;
+        const idle = unhidden - lines.filter((line) => line.isLabel).length;
         byId("timeline-idle").textContent = idle > 0 ? `${counted(idle, "thread")} with nothing here.` : "";
+        byId("all-hidden").hidden = unhidden > 0 || hidden.size === 0;
         redraw();
     }
 
@@ -103,35 +104,29 @@ function showTimeline(capture, view) {
         readOut();
     }
 
+    const { focusTime, stepDown, stepAlong } = timelineCursor(capture, view, () => lines);
+    const showAll = () => view.showTime(capture.firstTime, capture.lastTime);
     const margin = 0.05 * (capture.lastTime - capture.firstTime) + 50;
     const { zoom, pan } = zoomable(canvas, {
         get: () => view.time,
         set: (time) => view.adjust({ time }),
         limits: () => [capture.firstTime - margin, capture.lastTime + margin],
         leastSpan: 20,
+        centre: focusTime,
         onClick(x, y) {
             const [frame, call] = [frameAt(x, y), itemAt(x, y)];
             return frame ? view.openFrame(frame) : view.go({ call, name: nameOf(call) });
         },
-    });
-
-    const { focusTime, stepDown, stepAlong } = timelineCursor(capture, view, () => lines);
-    const zoomOnFocus = (factor) => zoom(factor, (focusTime() - view.time[0]) / span());
-    const showAll = () => view.showTime(capture.firstTime, capture.lastTime);
-    const keys = {
-        ArrowLeft: (event) => (event.shiftKey ? stepAlong(-1) : pan(-0.2)),
-        ArrowRight: (event) => (event.shiftKey ? stepAlong(1) : pan(0.2)),
-        ArrowUp: () => stepDown(-1),
-        ArrowDown: () => stepDown(1),
-        Enter: () => view.go({ name: nameOf(view.call) }),
-        f: () => view.call === undefined || fit(view.call),
-        Home: showAll,
-    };
-    scroller.addEventListener("keydown", (event) => {
-        if (keys[event.key] && !event.ctrlKey && !event.metaKey && !event.altKey) {
-            event.preventDefault();
-            keys[event.key](event);
-        }
+        focusable: scroller,
+        keys: {
+            arrowleft: (event) => (event.shiftKey ? stepAlong(-1) : pan(-0.2)),
+            arrowright: (event) => (event.shiftKey ? stepAlong(1) : pan(0.2)),
+            arrowup: () => stepDown(-1),
+            arrowdown: () => stepDown(1),
+            enter: () => view.go({ name: nameOf(view.call) }),
+            f: () => view.call === undefined || fit(view.call),
+            home: showAll,
+        },
     });
     scroller.addEventListener("scroll", () => {
         hideTooltip();
@@ -145,8 +140,8 @@ function showTimeline(capture, view) {
         const [frame, item] = [frameAt(x, y), itemAt(x, y)];
         return frame ? describeFrame(capture, frame) : item !== undefined && describeItem(capture, item);
     });
-    byId("zoom-in").onclick = () => zoomOnFocus(2);
-    byId("zoom-out").onclick = () => zoomOnFocus(0.5);
+    byId("zoom-in").onclick = () => zoom(2);
+    byId("zoom-out").onclick = () => zoom(0.5);
     byId("whole-capture").onclick = showAll;
 
     view.watch(["name", "search"], () => {

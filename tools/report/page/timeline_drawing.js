@@ -4,6 +4,7 @@
 
 const ROW = 20;
 const HEAD = 2 * ROW;
+const DIMMED = { bar: 0.22, label: 0.8 }; // opacities that leave a label a contrast of 4.5
 
 // `chosenIn` gives a row's highlighted items, if any are to be.
 function drawTimeline(pen, capture, view, lines, chosenIn) {
@@ -46,29 +47,34 @@ function drawTimeline(pen, capture, view, lines, chosenIn) {
         pen.fillRect(left, y, Math.max(1, right - left - 1), ROW - 1);
     }
 
-    function drawItems({ kind }, row, y) {
+    function drawItems({ kind }, row, y, isDimmed) {
+        const opacity = isDimmed ? DIMMED : { bar: 1, label: 1 };
         forVisible(items, row, (item, left, right, roomEnd) => {
             const label = () => capture.labelOf(item);
+            pen.globalAlpha = opacity.bar;
             if (kind === Kind.MARK || kind === Kind.DROPPED) {
                 pen.fillStyle = kind === Kind.MARK ? colours.accent : colours.spike;
                 pen.fill(new Path2D(`M${left} ${y + 4} l5 6 l-5 6 l-5 -6 z`));
+                pen.globalAlpha = opacity.label;
                 drawLabel(() => [label()], left + 3, roomEnd, y, colours.ink);
                 return;
             }
             drawBar(left, right, y, kind === Kind.WAIT ? "#c3c8d2" : capture.colourOf(items.name[item]));
-            drawLabel(
-                () => [`${label()}  ${atLeast(items.end[item] - items.start[item], items.isCut[item])}`, label()],
-                left,
-                right,
-                y,
-                "#161b26",
-            );
             // A stripe tells a span from a zone.
             if (kind === Kind.SPAN) {
                 pen.fillStyle = colours.quiet;
                 pen.fillRect(left, y + ROW - 3, Math.max(1, right - left - 1), 2);
             }
+            pen.globalAlpha = opacity.label;
+            drawLabel(
+                () => [`${label()}  ${atLeast(items.end[item] - items.start[item], items.isCut[item])}`, label()],
+                left,
+                right,
+                y,
+                isDimmed ? colours.ink : "#161b26",
+            );
         });
+        pen.globalAlpha = 1;
     }
 
     function drawLine(line, y) {
@@ -76,11 +82,9 @@ function drawTimeline(pen, capture, view, lines, chosenIn) {
             drawLabel(() => [capture.threadLabel(line.thread)], 0, width, y + 1, colours.ink);
             return;
         }
-        pen.globalAlpha = chosenIn ? 0.4 : 1;
-        drawItems(line, capture.itemsIn(line.id), y);
-        pen.globalAlpha = 1;
+        drawItems(line, capture.itemsIn(line.id), y, chosenIn !== null);
         if (chosenIn) {
-            drawItems(line, chosenIn(line.id), y);
+            drawItems(line, chosenIn(line.id), y, false);
         }
         if (items.row[call] === line.id) {
             const left = xOf(items.start[call]);

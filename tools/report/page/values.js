@@ -20,8 +20,9 @@ function exactValue({ type, high, low }) {
     }
 }
 
-function readPoint(details, time) {
-    const point = { time, type: details.number(), high: details.number(), low: details.number(), number: 0 };
+// `nextItem` is the first item that was recorded after it.
+function readPoint(details, time, nextItem) {
+    const point = { time, nextItem, type: details.number(), high: details.number(), low: details.number(), number: 0 };
     point.number = Number(exactValue(point));
     return point;
 }

@@ -1,5 +1,6 @@
 // What the reader has chosen. The address holds all of it, so a link, a reload and Back give the same view.
-/* global hideTooltip */
+// The history also holds how far things were scrolled.
+/* global hideTooltip, keepingFocus, scrollPlaces, scrollBackTo */
 /* exported View */
 
 // The range that shows a stretch of time with a little around it.
@@ -13,13 +14,16 @@ class View {
     #address = new URLSearchParams(location.hash.slice(1));
     #watchers = [];
     #timer = 0;
-    isAdjusting = false; // whether the latest change was a small step
+    #adjusted = null; // the key that the latest change adjusted, if it was a small step
 
     constructor(capture) {
         this.#capture = capture;
-        addEventListener("popstate", () => {
+        history.scrollRestoration = "manual";
+        addEventListener("scroll", () => this.#recordSoon(), { capture: true });
+        addEventListener("popstate", ({ state }) => {
             clearTimeout(this.#timer);
             this.#show(new URLSearchParams(location.hash.slice(1)));
+            scrollBackTo(state);
         });
     }
 
@@ -29,16 +33,18 @@ class View {
         update();
     }
 
-    #show(address, isAdjusting = false) {
+    #show(address, adjusted = null) {
         const before = this.#address;
         this.#address = address;
-        this.isAdjusting = isAdjusting;
+        this.#adjusted = adjusted;
         hideTooltip();
-        for (const { keys, update } of this.#watchers) {
-            if (keys.some((key) => before.get(key) !== address.get(key))) {
-                update();
+        keepingFocus(() => {
+            for (const { keys, update } of this.#watchers) {
+                if (keys.some((key) => before.get(key) !== address.get(key))) {
+                    update();
+                }
             }
-        }
+        });
     }
 
     #changed(changes) {
@@ -57,22 +63,38 @@ class View {
     #record(method) {
         clearTimeout(this.#timer);
         if (`${this.#address}` !== `${new URLSearchParams(location.hash.slice(1))}`) {
-            history[method](null, "", `#${this.#address}`);
+            history[method](scrollPlaces(), "", `#${this.#address}`);
+        } else if (`${history.state}` !== `${scrollPlaces()}`) {
+            history.replaceState(scrollPlaces(), "");
         }
     }
 
+    // Browsers limit how often the history may change, so this waits for a pause.
+    #recordSoon() {
+        clearTimeout(this.#timer);
+        this.#timer = setTimeout(() => this.#record("replaceState"), 100);
+    }
+
     // A step that Back undoes.
-    go(changes) {
+    go(changes, adjusted = null) {
         this.#record("replaceState");
-        this.#show(this.#changed(changes));
+        this.#show(this.#changed(changes), adjusted);
         this.#record("pushState");
     }
 
-    // One of many small steps. Browsers limit how often the address may change, so it waits for the last.
+    // One of many small steps. Back undoes a run of them that have the same first key.
     adjust(changes) {
-        this.#show(this.#changed(changes), true);
-        clearTimeout(this.#timer);
-        this.#timer = setTimeout(() => this.#record("replaceState"), 100);
+        const [key] = Object.keys(changes);
+        if (key === this.#adjusted) {
+            this.#show(this.#changed(changes), key);
+            this.#recordSoon();
+        } else if (`${this.#changed(changes)}` !== `${this.#address}`) {
+            this.go(changes, key);
+        }
+    }
+
+    get isAdjusting() {
+        return this.#adjusted !== null;
     }
 
     // The chart follows, if the frame is out of its sight.
@@ -98,24 +120,24 @@ class View {
     }
 
     // Anyone can type an address, so each getter passes over what makes no sense.
-    #numbers(key) {
+    numbers(key) {
         return (this.#address.get(key)?.match(/-?\d{1,18}/g) ?? []).map(Number);
     }
 
     #range(key) {
-        const [from, to] = this.#numbers(key);
+        const [from, to] = this.numbers(key);
         return from < to ? [from, to] : undefined;
     }
 
     // Those of one thread, as each numbers its own. Undefined if the capture has no frames.
     get frames() {
         const { frameLists, worst } = this.#capture;
-        return frameLists.get(this.#numbers("thread")[0]) ?? frameLists.get(worst[0]?.thread);
+        return frameLists.get(this.numbers("thread")[0]) ?? frameLists.get(worst[0]?.thread);
     }
 
     get frameNumber() {
         return (
-            this.#numbers("frame")[0] ??
+            this.numbers("frame")[0] ??
             this.#capture.worst.find(({ thread }) => thread === this.frames?.thread)?.number ??
             1
         );
@@ -145,17 +167,31 @@ class View {
         return this.#range("chart") ?? [1, this.frames.total + 1];
     }
 
+    // The times that the plots show.
+    get plots() {
+        return this.#range("plots") ?? this.#capture.wholeTime;
+    }
+
+    get nameText() {
+        return this.#address.get("name") ?? "";
+    }
+
+    // Undefined if none is chosen, or the page has no such name.
     get name() {
-        return this.#capture.nameNumbers.get(this.#address.get("name"));
+        return this.#capture.nameNumbers.get(this.nameText);
     }
 
     // The item that the timeline reads out.
     get call() {
-        return this.#numbers("call").find((item) => item >= 0 && item < this.#capture.items.count);
+        return this.numbers("call").find((item) => item >= 0 && item < this.#capture.items.count);
     }
 
     get search() {
         return this.#address.get("search") ?? "";
+    }
+
+    get isSearching() {
+        return this.search.trim() !== "";
     }
 
     // A test of a name's text.
@@ -165,10 +201,6 @@ class View {
     }
 
     get hidden() {
-        return new Set(this.#numbers("hide"));
-    }
-
-    get sort() {
-        return this.#numbers("sort")[0];
+        return new Set(this.numbers("hide"));
     }
 }
