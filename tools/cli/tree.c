@@ -146,7 +146,8 @@ int run_tree(int argc, char **argv)
          .list = &thresholds},
         {"depth", "N", "Hide paths of more than N levels", .count = &run.depth, .least = 1,
          .most = MAX_DEPTH},
-        {"calls", "NAME", "Show who calls NAME and what it calls, over all threads, in place of the tree", .text = &calls_of},
+        {"calls", "NAME", "Show who calls NAME and what it calls, over all threads, in place of the tree",
+         .text = &calls_of},
         {0}};
     const command_line line = {
         "FILE...",

@@ -85,8 +85,9 @@ bool print_calls(path_tree *tree, const char *wanted, const shared_options *shar
         print_name(&calls, node->name);
     }
     if (has_any && shared->format == FORMAT_TEXT)
-        output_text(standard_output(),
-                    "The callers add up to the total, and so do self and the callees. Recursion counts once.\n");
+        output_text(
+            standard_output(),
+            "The callers add up to the total, and so do self and the callees. Recursion counts once.\n");
     free(is_printed);
     free(edges);
     return has_any;

@@ -156,7 +156,8 @@ static void put_calls(document *data, path_tree *tree)
     free(edges);
     put_count(data, "hasForgottenPaths", tree->has_forgotten);
     if (shown < count)
-        note_omission(data, "Callers and callees have the %zu pairs of names with the most time, of %zu.", shown, count);
+        note_omission(data, "Callers and callees have the %zu pairs of names with the most time, of %zu.",
+                      shown, count);
 }
 
 /* As text, so that it stays exact. */

@@ -6,8 +6,8 @@ function showCalls(capture, view, { covered, self }) {
     const NO_NAME = 2 ** 32 - 1; // as in names.h
     const { name } = view;
     const quiet = (text) => element("span", { className: "quiet" }, text);
-    const label = (other) =>
-        other === NO_NAME ? quiet("Top level") : other === name ? quiet("Itself") : nameButton(capture, view, other);
+    const notes = { [NO_NAME]: "Top level", [name]: "Itself (in other rows)" };
+    const label = (other) => (other in notes ? quiet(notes[other]) : nameButton(capture, view, other));
     const rowsOf = (own, other, share) =>
         capture.edges
             .filter((edge) => edge[own] === name)
@@ -19,6 +19,7 @@ function showCalls(capture, view, { covered, self }) {
         const lacking = restOf(rows) > 0 ? [{ label: quiet("Not in this page"), time: restOf(rows) }] : [];
         const cells = ({ label, calls = "", time }) => [label, calls, duration(time), shareBar(time, covered)];
         byId(id).replaceChildren(table([heading, "Calls", "Time", "Share"], [...rows, ...lacking].map(cells)));
+        byId(id).scrollTop = 0;
     }
 
     const [callers, callees] = [rowsOf("callee", "caller", "ofCallee"), rowsOf("caller", "callee", "ofCaller")];

@@ -68,7 +68,7 @@ function showFramePanel(capture, view) {
 
     function leaveBox() {
         box.value = view.frameNumber;
-        byId("timeline").focus({ preventScroll: true });
+        byId("timeline").focus();
     }
 
     const keys = {

@@ -57,15 +57,13 @@ function showNamePanel(capture, view) {
         showCalls(capture, view, figures);
     }
 
-    // The timeline holds still under the pointer, and the search keeps the focus, for Enter goes on to its next name.
+    // Shows the panel, and as much of the timeline as fits. The search keeps the focus, for Enter goes on there.
     function bringReader(from) {
-        if (from !== timeline) {
-            [panel, heading].forEach((part) => part.scrollIntoView({ block: "nearest" }));
-        }
-        if (from !== timeline && from !== byId("search")) {
+        const parts = from === opener ? [timeline, panel, heading] : [panel, heading];
+        parts.forEach((part) => part.scrollIntoView({ block: "nearest" }));
+        if (from !== byId("search")) {
             heading.focus();
         }
-        opener = panel.contains(from) || !from.isConnected ? opener : from;
     }
 
     byId("close-name").onclick = () => view.go({ name: null });
@@ -76,8 +74,12 @@ function showNamePanel(capture, view) {
         });
         panel.hidden = nameText === "";
         if (!panel.hidden) {
+            opener = panel.contains(from) ? opener : from;
             fill();
-            bringReader(from);
+            // The timeline holds still under the pointer.
+            if (from !== timeline) {
+                bringReader(from);
+            }
         } else if (panel.contains(from)) {
             (opener.isConnected && opener !== document.body ? opener : timeline).focus();
         }

@@ -31,8 +31,8 @@ function showSearch(capture, view) {
 
     input.oninput = () => {
         // The tables keep their room, so that nothing moves while they shrink.
-        document.querySelectorAll(".searched").forEach(({ style, offsetHeight }) => {
-            style.minHeight ||= `${offsetHeight}px`;
+        document.querySelectorAll(".searched").forEach((section) => {
+            section.style.minHeight ||= getComputedStyle(section).height;
         });
         view.adjust({ search: input.value, found: null });
     };
@@ -43,7 +43,8 @@ function showSearch(capture, view) {
         enter: () => found.length > 0 && view.toggleName(found[(found.indexOf(view.name) + 1) % found.length]),
         escape() {
             view.go({ search: null, found: null });
-            (cameFrom?.isConnected ? cameFrom : byId("timeline")).focus({ preventScroll: true });
+            input.blur();
+            cameFrom?.focus({ preventScroll: true });
         },
     });
     view.watch(["search"], () => {

@@ -1,25 +1,11 @@
 // Uses the pages that test_report.py wrote as a reader would. Usage: page.mjs FOLDER
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import { test } from "node:test";
 
 import { withBrowser, withFirefox } from "../../tests/browser.mjs";
-import { Reader, noteCanvasTexts } from "./reader.mjs";
+import { testsIn } from "./reader.mjs";
 
 const { deepEqual, doesNotMatch, equal, match, notEqual, ok } = assert;
 const matchAll = (text, ...patterns) => patterns.forEach((pattern) => match(text, pattern));
-
-// Gives a function that declares a test of one page, which must raise no error and make no request.
-const testsIn = (open) => (title, name, use) =>
-    test(title, async () => {
-        const options = { viewport: { width: 1280, height: 900 }, initScript: noteCanvasTexts };
-        const { page, errors, requests } = await open(join(process.argv[2], `${name}.html`), options);
-        const reader = new Reader(page);
-        await reader.ready();
-        await use(reader, page);
-        deepEqual([errors, requests], [[], []]);
-        await page.close();
-    });
 
 // Runs in the page. The names whose unpacked calls do not add up to their statistics.
 /* global readCapture */
@@ -168,7 +154,7 @@ async function testNames(visit) {
         await page.fill("#search", "absent");
         equal(await reader.text("#search-result"), "Nothing matches");
         await page.fill("#search", "load");
-        equal(await reader.text("#search-result"), "3 names match");
+        equal(await reader.text("#search-result"), "Found 3 names");
         deepEqual(await reader.names("tree"), ["loading", "frame", "load"]);
         await page.fill("#search", "");
 

@@ -1,19 +1,22 @@
 // What a reader sees of a report and does with it, for tests.
+import { deepEqual } from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
 
 // Runs in the page. Notes the texts that each canvas drew last, and where.
-export function noteCanvasTexts() {
+function noteCanvasTexts() {
     const { fillText, scale } = CanvasRenderingContext2D.prototype;
     CanvasRenderingContext2D.prototype.scale = function (...factors) {
         this.canvas.texts = [];
         scale.apply(this, factors);
     };
     CanvasRenderingContext2D.prototype.fillText = function (text, x, y, ...rest) {
-        this.canvas.texts.push({ text, x, y, isDimmed: this.globalAlpha < 1 });
+        this.canvas.texts.push({ text, x, y, colour: this.fillStyle, opacity: this.globalAlpha });
         fillText.call(this, text, x, y, ...rest);
     };
 }
 
-export class Reader {
+class Reader {
     constructor(page) {
         this.page = page;
     }
@@ -23,6 +26,10 @@ export class Reader {
     texts = (selector) => this.page.locator(selector).allTextContents();
     title = () => this.text("#frame-title");
     names = (table) => this.texts(`#${table} .name`);
+    rows = (holder) =>
+        this.page.$$eval(`${holder} tbody tr`, (rows) =>
+            rows.map(({ cells }) => [...cells].map((cell) => cell.textContent).join("|")),
+        );
     omissions = async () => (await this.texts("#omissions li")).join(" ");
 
     async drawn(canvas = "#timeline-canvas") {
@@ -33,7 +40,7 @@ export class Reader {
     // The labels that are not dimmed, each on a line.
     async labels(canvas) {
         return (await this.drawn(canvas))
-            .filter(({ isDimmed }) => !isDimmed)
+            .filter(({ opacity }) => opacity === 1)
             .map(({ text }) => text)
             .join("\n");
     }
@@ -67,4 +74,18 @@ export class Reader {
         await this.page.reload();
         await this.ready();
     }
+}
+
+// Gives a function that declares a test of one page, which must raise no error and make no request.
+export function testsIn(open, options = { viewport: { width: 1280, height: 900 } }) {
+    return (title, name, use) =>
+        test(`${title} (${options.viewport.width} wide)`, async () => {
+            const path = join(process.argv[2], `${name}.html`);
+            const { page, errors, requests } = await open(path, { ...options, initScript: noteCanvasTexts });
+            const reader = new Reader(page);
+            await reader.ready();
+            await use(reader, page);
+            deepEqual([errors, requests], [[], []]);
+            await page.close();
+        });
 }
