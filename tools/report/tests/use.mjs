@@ -88,9 +88,15 @@ async function testLayout(visit) {
         deepEqual([await focused(page), await page.evaluate(isFocusInSight)], ["longest-call", true]);
         await reader.press("Tab", "Enter");
         deepEqual([await focused(page), await page.isHidden("#chosen")], [name, true]);
-        for (let left = 45; left > 0; left--) {
-            ok(await page.evaluate(isFocusInSight), await focused(page));
+        // Each step starts with the focus just beneath the sticky parts, and the table scrolled to the right.
+        for (let left = 42; left > 0; left--) {
+            await page.evaluate(() => {
+                const [table, top] = [document.getElementById("statistics"), (of) => of.getBoundingClientRect().top];
+                table.scrollBy(1000, top(document.activeElement) - top(table) - 34);
+                scrollBy(0, top(document.activeElement) - 48);
+            });
             await reader.press("Shift+Tab");
+            ok(await page.evaluate(isFocusInSight), await focused(page));
         }
     });
 }
@@ -146,7 +152,7 @@ async function testKeys(visit) {
         const steps = ["#thread-summary", "#more-variables", "#more-statistics", "#tree tr:nth-child(3) .twisty"];
         const seen = () => page.innerText("main");
         const views = [];
-        for (const button of ["#zoom-in", ...steps]) {
+        for (const button of ["#zoom-out", ...steps]) {
             views.push(await seen());
             await page.click(button);
         }
