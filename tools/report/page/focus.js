@@ -26,7 +26,7 @@ function keepingFocus(change) {
     }
 }
 
-// Browsers take what lies under a sticky bar or cell to be in sight, but scrollIntoView heeds its scroll margin.
+// Firefox may leave the focus under a sticky part, whereas scrollIntoView heeds the scroll margin and padding.
 function keepFocusInSight() {
     const reveal = ({ target }) => target.scrollIntoView({ block: "nearest", inline: "nearest" });
     addEventListener("keydown", ({ key }) => key === "Tab" && addEventListener("focusin", reveal, { once: true }));
