@@ -88,20 +88,18 @@ static void check_frames(frame_analysis *frames)
 {
     for (size_t i = 0; i < frames->worst_count; i++) {
         const frame *slow = frames->worst[i];
-        log_window window = frame_window(slow);
-        cost_sheet own = {0};
-        zone_log_add_costs(&frames->intake.log, slow->thread, &window, &own);
-        uint64_t self = 0;
-        for (size_t name = 0; name < own.count; name++)
-            self += own.costs[name].self;
-        sheet_free(&own);
-        REQUIRE(frames->choice.source == FRAMES_SPANS ? self <= slow->duration : self == slow->duration);
-        REQUIRE(i == 0 || frames->worst[i - 1]->duration >= slow->duration);
-        frame_explanation found = frame_explain(frames, slow);
-        for (size_t name = 0; name < found.count; name++)
-            REQUIRE(found.grown[name].growth <= found.grown[name].now.self);
+        REQUIRE(slow->slack <= slow->duration);
+        REQUIRE(i == 0 || busy_time(frames->worst[i - 1]) >= busy_time(slow));
+        frame_explanation found = explain_frame(frames, slow);
+        int64_t left =
+            (int64_t)busy_time(slow) - (found.typical != NULL ? (int64_t)busy_time(found.typical) : 0);
+        REQUIRE(found.lost == left);
+        size_t count;
+        const name_growth *grown = explain_names(frames, &found, &count);
+        for (size_t row = 0; row < count; row++)
+            left -= grown[row].growth;
+        REQUIRE(left == 0);
     }
-    REQUIRE(frames->durations.count == 0 || frames->worst[0]->duration >= frames->max);
     REQUIRE(frames->spike_count <= frames->durations.count);
 }
 
@@ -109,11 +107,10 @@ static void check_against_itself(statistics *stats, frame_analysis *frames)
 {
     run_costs run = run_costs_of(stats, frames);
     compared_side side = {&run, 1};
-    comparison found = compare_sides(&side, &side, frames->names, &(comparison_limits){20, 2});
+    comparison found = compare_sides(&side, &side, stats->names, &(comparison_limits){20, 2, &frames->rule});
     for (size_t i = 0; i < found.count; i++)
-        REQUIRE(found.changes[i].judged == VERDICT_SAME);
+        REQUIRE(found.changes[i].judged == VERDICT_SAME || found.changes[i].judged == VERDICT_WAIT);
     free(found.changes);
-    free(found.medians);
     free(run.names);
 }
 
@@ -130,7 +127,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     analyses all = {.by_thread = {.names = &all.page.names, .scope = SCOPE_THREAD},
                     .by_parent = {.names = &all.page.names, .scope = SCOPE_PARENT},
-                    .frames = {.names = &all.page.names, .rule.level = size % 3, .worst_limit = 20}};
+                    .frames = {.rule.level = size % 3, .worst_limit = 20}};
+    /* So that there are waits among any names. */
+    char *idle = "*[aeiou]";
+    all.frames.rule.idle = (word_list){&idle, size % 2, 1};
     report_init(&all.page);
     all.page.frames.rule = all.frames.rule;
     char *path = fuzz_file(data, size);
@@ -145,6 +145,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                      .names = &all.page.names,
                      .receive = take,
                      .context = &all};
+    all.frames.whole = all.page.frames.whole = &whole;
     int status = capture_read(&whole);
 
     sums expected = check_tree(&all.page.tree);

@@ -1,6 +1,7 @@
 #include "common.h"
 #include "tools/base/message.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static int by_rank(const void *left, const void *right)
@@ -14,6 +15,21 @@ static int by_rank(const void *left, const void *right)
 void sort_ranked(ranked *items, size_t count)
 {
     SORT(items, count, by_rank);
+}
+
+static int by_value(const void *left, const void *right)
+{
+    return COMPARE(*(const double *)left, *(const double *)right);
+}
+
+double median_of(double *values, size_t count)
+{
+    size_t known = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(values[i]))
+            values[known++] = values[i];
+    SORT(values, known, by_value);
+    return known > 0 ? (values[(known - 1) / 2] + values[known / 2]) / 2 : NAN;
 }
 
 uint64_t overflowed_sum(void)

@@ -18,10 +18,29 @@ static inline void add_to(uint64_t *sum, uint64_t amount)
     *sum = __builtin_add_overflow(*sum, amount, &result) ? overflowed_sum() : result;
 }
 
+static inline uint64_t lesser(uint64_t one, uint64_t other)
+{
+    return one < other ? one : other;
+}
+
+static inline uint64_t greater(uint64_t one, uint64_t other)
+{
+    return one > other ? one : other;
+}
+
+/* By how much the first is greater, if at all. */
+static inline uint64_t excess(uint64_t amount, uint64_t limit)
+{
+    return amount > limit ? amount - limit : 0;
+}
+
 static inline double percent_of(uint64_t part, uint64_t whole)
 {
     return whole > 0 ? 100 * ((double)part / (double)whole) : 0;
 }
+
+/* Of those that are numbers, which it sorts; or NaN. */
+double median_of(double *values, size_t count);
 
 /* common.c: the order of most results: by group, then greatest figure first, then by name. Sorting these
  * small records, and not pointers to what they stand for, saves most of the cache misses. */

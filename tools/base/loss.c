@@ -31,11 +31,16 @@ char *describe_losses(void)
     return line.buffer;
 }
 
+void forget_losses(void)
+{
+    loss_count = 0;
+}
+
 void report_losses(void)
 {
     char *line = describe_losses();
     if (line != NULL)
         message("not carried over exactly: %s", line);
     free(line);
-    loss_count = 0;
+    forget_losses();
 }

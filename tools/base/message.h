@@ -20,7 +20,8 @@ enum {
 /* One line after "tprof: ". It is escaped for a terminal, so it may quote anything. */
 void message(const char *format, ...) PRINTF_LIKE(1);
 
-/* From now on this thread's messages are not shown, but set `*has_spoken`. One that ends the command is. */
+/* From now on this thread's messages are not shown, but set `*has_spoken`. One that ends the command is. NULL
+ * shows them again. */
 void hush_messages(bool *has_spoken);
 
 /* A message, then EXIT_TROUBLE. The second adds the cause that errno gives. */
@@ -44,6 +45,7 @@ void count_loss(const char *what, uint64_t count);
 char *describe_losses(void);
 
 void report_losses(void);
+void forget_losses(void);
 
 /* progress.c: a progress line on standard error. It shows only on a terminal, and only once the work has
  * proved long. */

@@ -28,11 +28,17 @@ typedef struct capture_options {
     const struct input_format *format; /* NULL leaves it to `detect` */
     const struct input_format *(*detect)(struct input *in);
     long thread;                  /* or ALL_THREADS */
+    const char *thread_name;      /* if not NULL, find_named_thread must choose `thread` */
     uint64_t start, end;          /* half-open, in nanoseconds */
     const char *argument_keys[8]; /* of the arguments that Chrome JSON's names are to have added */
     size_t argument_key_count;
     bool is_by_site; /* a zone's or span's `name` is from name_id_at; the capture must be given its `names` */
 } capture_options;
+
+static inline bool is_chosen_thread(const capture_options *options, size_t index)
+{
+    return options->thread == ALL_THREADS || (size_t)options->thread == index;
+}
 
 typedef enum capture_view {
     /* The events as the input has them. Those outside the time range are left out. */
@@ -52,6 +58,7 @@ typedef struct capture_thread {
     size_t name_size;
     const char *process_name; /* or NULL */
     uint64_t stray_count;     /* ends, Infos and unnamed variables that those two views leave out */
+    bool is_stopped;          /* its events stop inside a zone; known by the end */
     void *state;              /* the receiver's own */
     zone_stack open;          /* likewise, but the capture keeps its names and sites true, and frees it */
 
@@ -84,6 +91,7 @@ typedef void capture_receiver(capture *whole, capture_thread *thread, const capt
 struct capture {
     const capture_options *options;
     capture_view view;
+    bool reads_all_threads; /* whichever one the options choose */
     capture_receiver *receive;
     void *context; /* the receiver's own */
 
@@ -113,6 +121,7 @@ struct capture {
     bool measures_waits;     /* if not, the lack of an EVENT_WAIT says nothing */
     struct {
         bool is_known; /* the latest dump mark in the time range, unless in VIEW_STORED */
+        bool is_death; /* by a signal or the like */
         unsigned thread;
         uint64_t time;
         size_t cause_size;
@@ -145,6 +154,10 @@ struct capture {
 
 /* Faults are reported on standard error. Returns the exit status that they call for. */
 int capture_read(capture *whole);
+
+/* thread_name.c: reads the files once to find the one thread that has the options' `thread_name`, if they
+ * have that. Standard input is moved to a scratch file. */
+void find_named_thread(capture_options *options);
 
 /* Ends the command, for a --thread that chose none. */
 _Noreturn void refuse_absent_thread(const capture_options *options);

@@ -13,6 +13,10 @@ static void note_dump(capture *whole, const capture_thread *thread, const captur
         return;
     size_t size = mark->text_size - strlen(TPROF_DUMP_MARK);
     whole->dump.is_known = true;
+    static const char *const harmless[] = {"a frame of ", "a call of ", "the end of the session"};
+    whole->dump.is_death = true;
+    for (size_t i = 0; i < COUNT_OF(harmless); i++)
+        whole->dump.is_death &= !starts_with(mark->text + strlen(TPROF_DUMP_MARK), size, harmless[i]);
     whole->dump.thread = thread->index;
     whole->dump.time = mark->time;
     whole->dump.cause_size = size < sizeof whole->dump.cause ? size : sizeof whole->dump.cause;
@@ -104,6 +108,7 @@ void nest_finish(capture *whole, capture_thread *thread)
 {
     if (thread->depth > MAX_DEPTH)
         thread->depth = MAX_DEPTH;
+    thread->is_stopped = thread->depth > 0;
     while (thread->depth > 0) {
         capture_event end = {.time = thread->time, .kind = EVENT_ZONE_END, .flags = EVENT_UNFINISHED};
         if (keep_event(whole, thread, &end))

@@ -44,7 +44,7 @@ capture_thread *source_thread(source *from, size_t number)
         return NULL;
     }
     EXTEND(whole->threads, whole->thread_count, whole->thread_capacity, index + 1);
-    bool is_wanted = whole->options->thread == ALL_THREADS || whole->options->thread == (long)index;
+    bool is_wanted = whole->reads_all_threads || is_chosen_thread(whole->options, index);
     if (is_wanted && whole->threads[index] == NULL) {
         whole->threads[index] = allocate(1, sizeof(capture_thread));
         whole->threads[index]->index = (unsigned)index;

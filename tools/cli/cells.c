@@ -2,6 +2,9 @@
 
 #include <tprof/listing.h>
 
+#include <inttypes.h>
+#include <stdio.h>
+
 /* Whole numbers print several times faster than printf's %f. */
 void table_percent(table *rows, double percent)
 {
@@ -21,6 +24,14 @@ void table_variable(table *rows, const variable_summary *values)
     table_value(rows, values->min.type, values->min.number);
     table_value(rows, values->max.type, values->max.number);
     table_value(rows, values->last.type, values->last.number);
+}
+
+void table_growth(table *rows, int64_t ns)
+{
+    char exact[32], readable[64];
+    snprintf(exact, sizeof exact, "%" PRId64, ns);
+    stpcpy(stpcpy(readable, ns == 0 ? "" : ns > 0 ? "+" : "-"), format_duration((uint64_t)llabs(ns)).text);
+    table_number(rows, exact, readable);
 }
 
 void table_flag(table *rows, bool is_set, const char *readable)
@@ -58,15 +69,22 @@ void table_thread_name(table *rows, const capture *whole, unsigned thread)
         table_blank(rows);
 }
 
+void output_words(output *out, const char *before, output *words, const char *after)
+{
+    if (words->used > 0) {
+        output_text(out, before);
+        output_escaped(out, words->buffer, words->used, ESCAPE_NAME);
+        output_text(out, after);
+    }
+    free(words->buffer);
+    *words = (output){0};
+}
+
 void output_thread(output *out, const capture *whole, unsigned thread)
 {
-    const capture_thread *known = whole->threads[thread];
-    output_format(out, "thread %u", thread);
-    if (known->name_size > 0) {
-        output_text(out, " (");
-        output_escaped(out, known->name, known->name_size, ESCAPE_NAME);
-        output_text(out, ")");
-    }
+    output words = {0};
+    describe_thread(&words, whole, thread);
+    output_words(out, "", &words, "");
 }
 
 void output_name(output *out, name_text name)
@@ -121,14 +139,10 @@ uint64_t recording_time(const capture *whole, uint64_t zones)
 
 void explain_dump(const capture *whole)
 {
-    output *out = standard_output();
-    if (!whole->dump.is_known)
-        return;
-    output_text(out, "Dumped because of ");
-    output_escaped(out, whole->dump.cause, whole->dump.cause_size, ESCAPE_NAME);
-    output_text(out, ", on ");
-    output_thread(out, whole, whole->dump.thread);
-    output_format(out, ", at %s.\n", format_time(whole->dump.time).text);
+    output words = {0};
+    if (whole->dump.is_known)
+        describe_dump(&words, whole);
+    output_words(standard_output(), "", &words, ".\n");
 }
 
 void explain_cut_calls(void)

@@ -3,7 +3,7 @@
 #ifndef TOOLS_CLI_COMMANDS_H
 #define TOOLS_CLI_COMMANDS_H
 
-#include "tools/analysis/frames/frames.h"
+#include "tools/analysis/frames/frame_words.h"
 #include "tools/base/options.h"
 #include "tools/base/table.h"
 #include "tools/formats/formats.h"
@@ -20,7 +20,8 @@ enum shared_option {
     TAKES_FORMAT = 16,      /* --format=text|csv|jsonl */
     TAKES_LISTING = 32,     /* --format, with the listings too */
     TAKES_OUTPUT = 64,      /* -o */
-    TAKES_BY_SITE = 128     /* --by-site */
+    TAKES_BY_SITE = 128,    /* --by-site */
+    TAKES_PACE = 256        /* --idle and --budget, with `frames`; the caller frees the rule's list */
 };
 
 typedef struct command_line {
@@ -38,13 +39,8 @@ typedef struct shared_options {
 
 shared_options parse_command_line(const command_line *line, int argc, char **argv);
 
-/* Says that the rule matched nothing. `evidence` may be NULL. Returns the exit status that this calls for. */
-int report_no_frames(const frame_rule *rule, const frame_evidence *evidence);
-
-/* The same, where there was nothing to choose from. */
-int report_nothing_read(const frame_rule *rule);
-
-/* The same if there are no frames; or else says what they are, if that is a guess. */
+/* Says that there are no frames, or what they are if that is a guess. Returns the exit status that this calls
+ * for. */
 int report_frame_choice(const frame_analysis *frames);
 
 #endif

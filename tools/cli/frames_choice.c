@@ -7,12 +7,12 @@
 
 enum { MOST_SUGGESTIONS = 5 };
 
-int report_no_frames(const frame_rule *rule, const frame_evidence *evidence)
+static int report_no_frames(const frame_rule *rule, const frame_evidence *evidence)
 {
     char *suggested[MOST_SUGGESTIONS];
-    size_t count = evidence != NULL ? suggest_frames(evidence, suggested, MOST_SUGGESTIONS) : 0;
+    size_t count = suggest_frames(evidence, suggested, MOST_SUGGESTIONS);
     output line = {0};
-    output_text(&line, evidence != NULL ? "no frames: nothing" : "no frames: no zone");
+    output_text(&line, "no frames: nothing");
     if (rule->level != 0)
         output_format(&line, rule->pattern != NULL ? " at level %" PRIu64 : " is at level %" PRIu64,
                       rule->level);
@@ -28,7 +28,7 @@ int report_no_frames(const frame_rule *rule, const frame_evidence *evidence)
     return is_rule_given(rule) ? EXIT_TROUBLE : EXIT_FINE;
 }
 
-int report_nothing_read(const frame_rule *rule)
+static int report_nothing_read(const frame_rule *rule)
 {
     message(
         "no frames: the capture, or the part that --thread, --start and --end choose, has no zones at all");
@@ -43,7 +43,7 @@ int report_frame_choice(const frame_analysis *frames)
         found += evidence->named[i].count;
     if (found == 0)
         return report_nothing_read(&frames->rule);
-    if (frames->durations.count + frames->cut_count == 0)
+    if (frame_total(frames) == 0)
         return report_no_frames(&frames->rule, evidence);
     if (frames->choice.guess != NULL) {
         output line = {0};

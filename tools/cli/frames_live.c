@@ -1,11 +1,15 @@
 #include "frames_output.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { SPIKES_PER_REPORT = 3 };
+enum {
+    SPIKES_PER_REPORT = 3,
+    READING_FACTOR = 10 /* an update takes longer as the run grows, and the program must not wait for us */
+};
 
 /* In seconds. A file piped in whole has usually ended before the first report is due. */
 static const double first_delay = 1, report_interval = 0.25, summary_interval = 5;
@@ -53,7 +57,7 @@ static void report_summary(const frames_view *view)
 /* Returns the first of the thread's frames that has not been reported, as they all now are. */
 static size_t take_new_frames(live_report *live, size_t thread)
 {
-    const frame_analysis *frames = live->view->frames;
+    const frame_analysis *frames = live->frames;
     live->reported_count = live->choice_count == frames->choice_count ? live->reported_count : 0;
     live->choice_count = frames->choice_count;
     EXTEND(live->reported, live->reported_count, live->reported_capacity, thread + 1);
@@ -62,20 +66,18 @@ static size_t take_new_frames(live_report *live, size_t thread)
     return first;
 }
 
-void list_new_frames(live_report *live)
+static void list_new_frames(live_report *live)
 {
-    frame_analysis *frames = live->view->frames;
+    frame_analysis *frames = live->frames;
     frames->keeps_choice = true;
-    if (live->every_frame.out == NULL)
-        begin_every_frame(&live->every_frame, live->view->format);
     for (size_t thread = 0; thread < frames->thread_count; thread++)
         for (size_t i = take_new_frames(live, thread); i < frames->threads[thread].count; i++)
-            print_frame_row(&live->every_frame, &frames->threads[thread].frames[i]);
+            live->list(live->context, &frames->threads[thread].frames[i]);
 }
 
 static void report_new_spikes(live_report *live)
 {
-    const frame_analysis *frames = live->view->frames;
+    const frame_analysis *frames = live->frames;
     const frame *slowest[SPIKES_PER_REPORT];
     size_t count = 0;
     for (size_t thread = 0; thread < frames->thread_count; thread++)
@@ -89,19 +91,21 @@ static void report_new_spikes(live_report *live)
 static void report(void *context)
 {
     live_report *live = context;
-    frame_analysis *frames = live->view->frames;
-    if (live->view->chosen < ALL_TABLE)
+    frame_analysis *frames = live->frames;
+    double began = now();
+    if ((live->list == NULL && live->view == NULL) || live->seen_events == frames->intake.log.size)
         return;
+    live->seen_events = frames->intake.log.size;
     frames_update(frames);
     double time = now();
-    live->next_report = time + report_interval;
+    live->next_report = time + fmax(report_interval, READING_FACTOR * (time - began));
     if (frames->durations.count == 0)
         return;
-    if (live->view->chosen == ALL_TABLE)
+    if (live->list != NULL)
         list_new_frames(live);
     else
         report_new_spikes(live);
-    if (live->view->chosen == NO_TABLE && time >= live->next_summary &&
+    if (live->list == NULL && time >= live->next_summary &&
         frames->durations.count != live->summarised_frames) {
         live->next_summary = time + summary_interval;
         live->summarised_frames = frames->durations.count;
@@ -139,4 +143,7 @@ void live_end(live_report *live)
     input_when_idle(NULL, NULL);
     if (live->summarised_frames > 0 && live->view->format == FORMAT_TEXT)
         output_text(standard_output(), "\n");
+    if (live->list != NULL)
+        list_new_frames(live);
+    free(live->reported);
 }

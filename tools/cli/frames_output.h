@@ -15,22 +15,24 @@ typedef enum frames_table {
     OTHER_THREADS_TABLE,
     UNFINISHED_TABLE,
     OUTSIDE_TABLE,
+    WAITS_TABLE,
     ALL_TABLE,
     NO_TABLE
 } frames_table;
 
 typedef struct frames_view {
-    const capture *whole;
     frame_analysis *frames;
     table_format format;
     frames_table chosen;
     uint64_t zone_limit; /* the most zones to list for one frame */
 } frames_view;
 
-void print_frames_text(const frames_view *view);
+void print_findings(frame_analysis *frames);
 
-/* One line each. */
-void describe_frame_times(output *out, frame_analysis *frames);
+/* Each of the worst frames. */
+void print_explanations(const frames_view *view, bool follows_findings);
+
+/* One line. */
 void describe_spike(output *out, const frames_view *view, const frame *slow);
 
 /* Any but ALL_TABLE. */
@@ -44,24 +46,27 @@ void print_frame_row(table *rows, const frame *ended);
 void print_live_summary(const frames_view *view);
 void print_live_spike(const frames_view *view, const frame *slow);
 
-/* Zero it, and set the view. */
+/* Zero it, and set the first group. */
 typedef struct live_report {
-    const frames_view *view;
+    frame_analysis *frames;
+    const frames_view *view; /* for reports of spikes; or NULL */
+    void (*list)(void *context,
+                 const frame *ended); /* if not NULL, it gets each frame in place of any report */
+    void *context;
+
+    /* Private. */
     double next_report, next_summary; /* in seconds */
-    uint64_t summarised_frames;
-    size_t *reported; /* by thread: how many of its frames; the caller frees it */
+    uint64_t summarised_frames, seen_events;
+    size_t *reported; /* by thread: how many of its frames */
     size_t reported_count, reported_capacity;
     uint64_t choice_count; /* that those frames belong to */
-    table every_frame;
 } live_report;
 
 /* Reports what is new, if that is due. After the first call, reports also come when the pipe falls silent,
  * and an interrupt ends the input, not the command. */
 void live_poll(live_report *live);
 
-/* The rows of ALL_TABLE that have not been printed yet. */
-void list_new_frames(live_report *live);
-
+/* After the last update. `list` gets the frames that it has not had. */
 void live_end(live_report *live);
 
 #endif

@@ -10,31 +10,53 @@
 #define TIME_COLUMNS FRAME_COLUMNS, {"start_ns", "start", 15}, {"duration_ns", "duration", 9}, \
     {"unfinished", "unfinished", 10}, {"clipped", "clipped", 7}, {"wait_ns", "waiting", 9}, \
     {"dropped_events", "dropped", 7}
+#define BUSY_COLUMNS {"busy_ns", "busy", 9}, {"missed", "missed", 6}
+#define CAUSE_COLUMN {"cause", "cause", -9}
 #define NOT_RUNNING_COLUMN {"not_running", "not running", 11}
-#define CULPRIT_COLUMNS {"culprit_growth_ns", "growth", 9}, {"culprit", "culprit", 0}, SITE_COLUMNS
+#define CULPRIT_COLUMNS NOT_RUNNING_COLUMN, {"culprit_growth_ns", "growth", 9}, {"culprit", "culprit", -24}, \
+    CAUSE_COLUMN, {"culprit_thread", "in", 4}
 /* clang-format on */
 
-static const table_column summary_columns[] = {
-    KIND_COLUMN,          {"frames", "frames", 8}, {"cut_frames", "cut", 4}, {"spikes", "spikes", 6},
-    {"min_ns", "min", 9}, {"mean_ns", "mean", 9},  {"p50_ns", "p50", 9},     {"p90_ns", "p90", 9},
-    {"p95_ns", "p95", 9}, {"p99_ns", "p99", 9},    {"max_ns", "max", 9}};
-static const table_column time_columns[] = {TIME_COLUMNS};
+static const table_column summary_columns[] = {KIND_COLUMN,
+                                               {"frames", "frames", 8},
+                                               {"cut_frames", "cut", 4},
+                                               {"spikes", "spikes", 6},
+                                               {"min_ns", "min", 9},
+                                               {"mean_ns", "mean", 9},
+                                               {"p50_ns", "p50", 9},
+                                               {"p90_ns", "p90", 9},
+                                               {"p95_ns", "p95", 9},
+                                               {"p99_ns", "p99", 9},
+                                               {"max_ns", "max", 9},
+                                               {"missed", "missed", 6},
+                                               {"budget_ns", "budget", 9},
+                                               {"period_ns", "period", 9}};
+static const table_column time_columns[] = {TIME_COLUMNS, BUSY_COLUMNS};
 static const table_column worst_columns[] = {TIME_COLUMNS,
                                              {"median_ns", "median", 9},
                                              {"typical_ns", "typical", 9},
-                                             NOT_RUNNING_COLUMN,
-                                             CULPRIT_COLUMNS};
+                                             CULPRIT_COLUMNS,
+                                             BUSY_COLUMNS,
+                                             {"typical_frame", "against", 8},
+                                             SITE_COLUMNS};
 static const table_column change_columns[] = {FRAME_COLUMNS,
                                               {"start_ns", "start", 15},
                                               {"before_ns", "before", 9},
                                               {"after_ns", "after", 9},
                                               {"at_last_ns", "at last", 9},
                                               {"gradual", "gradual", 7},
-                                              NOT_RUNNING_COLUMN,
-                                              CULPRIT_COLUMNS};
-static const table_column cause_columns[] = {
-    FRAME_COLUMNS,      {"spikes", "spikes", 6},   {"lost_ns", "lost", 9},
-    NOT_RUNNING_COLUMN, {"culprit", "culprit", 0}, SITE_COLUMNS};
+                                              CULPRIT_COLUMNS,
+                                              SITE_COLUMNS};
+static const table_column cause_columns[] = {FRAME_COLUMNS,
+                                             {"spikes", "spikes", 6},
+                                             {"lost_ns", "lost", 9},
+                                             NOT_RUNNING_COLUMN,
+                                             {"culprit", "culprit", -24},
+                                             CAUSE_COLUMN,
+                                             {"missed", "missed", 6},
+                                             SITE_COLUMNS};
+static const table_column wait_columns[] = {
+    KIND_COLUMN, {"paces", "paces", 5}, {"name", "name", 0}, SITE_COLUMNS};
 static const table_column unfinished_columns[] = {
     TIME_COLUMNS, {"stopped_in", "stopped in", 0}, SITE_COLUMNS};
 static const table_column outside_columns[] = {TIME_COLUMNS, {"name", "zone", 0}, SITE_COLUMNS};
@@ -49,6 +71,8 @@ static const table_column zone_columns[] = {FRAME_COLUMNS,
                                             {"growth_kind", "how", -12},
                                             {"parent", "parent", -20},
                                             {"name", "name", 0},
+                                            {"total_ns", NULL, 0},
+                                            {"typical_total_ns", NULL, 0},
                                             SITE_COLUMNS};
 static const table_column variable_columns[] = {FRAME_COLUMNS,        {"count", "count", 6},
                                                 {"min", "min", 14},   {"max", "max", 14},
@@ -58,17 +82,9 @@ static const table_column other_columns[] = {FRAME_COLUMNS,
                                              {"other_thread", "other", 6},
                                              {"calls", "calls", 7},
                                              {"self_ns", "self", 9},
-                                             {"missing_below_ns", "missing below", 13},
+                                             {"missing_below_ns", NULL, 0},
                                              {"name", "name", 0},
                                              SITE_COLUMNS};
-
-static void print_known_duration(table *rows, bool is_known, uint64_t duration)
-{
-    if (is_known)
-        table_duration(rows, duration);
-    else
-        table_blank(rows);
-}
 
 static void print_summary(table *rows, const char *kind, frame_analysis *frames)
 {
@@ -78,11 +94,15 @@ static void print_summary(table *rows, const char *kind, frame_analysis *frames)
     table_count(rows, count);
     table_count(rows, frames->cut_count);
     table_count(rows, frames->spike_count);
-    print_known_duration(rows, count > 0, frames->min);
-    print_known_duration(rows, count > 0, count > 0 ? frames->total / count : 0);
+    table_duration_if(rows, count > 0, frames->min);
+    table_duration_if(rows, count > 0, count > 0 ? frames->total / count : 0);
     for (size_t i = 0; i < COUNT_OF(percents); i++)
-        print_known_duration(rows, count > 0, frames_percentile(frames, percents[i]));
-    print_known_duration(rows, count > 0, frames->max);
+        table_duration_if(rows, count > 0, frames_percentile(frames, percents[i]));
+    table_duration_if(rows, count > 0, frames->max);
+    const frame_track *main = frames->main != NULL ? frames->main : &(frame_track){0};
+    table_count(rows, frames->missed_count);
+    table_duration_if(rows, main->budget != 0, main->budget);
+    table_duration_if(rows, main->period != 0, main->period);
 }
 
 static void begin_row(table *rows, const char *kind, const frame *about)
@@ -99,7 +119,7 @@ static void print_times(table *rows, const char *kind, const frame *about)
     table_duration(rows, about->duration);
     table_flag(rows, about->flags & EVENT_UNFINISHED, "yes");
     table_flag(rows, about->flags & EVENT_CLIPPED, "yes");
-    print_known_duration(rows, about->has_wait, about->wait);
+    table_duration_if(rows, about->has_wait, about->wait);
     table_count(rows, about->dropped_events);
 }
 
@@ -113,39 +133,70 @@ static void print_zone_name(table *rows, const name_table *names, uint32_t name)
     table_site(rows, names, name_site_of(names, name));
 }
 
-/* The frame itself goes by its zone's name. */
-static void print_cost_name(table *rows, const frames_view *view, const frame *in, uint32_t name)
+/* Ends a row that has the name earlier. */
+static void print_site(table *rows, const frames_view *view, uint32_t name)
 {
-    print_zone_name(rows, view->frames->names, name != NO_NAME ? name : in->name);
+    const name_table *names = view->frames->whole->names;
+    table_site(rows, names, name_site_of(names, name));
 }
 
-static void print_culprit(table *rows, const frames_view *view, const frame *in, const name_growth *culprit)
+/* The frame itself goes by its zone's name. */
+static uint32_t name_in(const frame *one, uint32_t name)
 {
-    table_duration(rows, culprit->growth);
-    if (culprit->growth > 0)
-        print_cost_name(rows, view, in, culprit->now.name);
+    return name != NO_NAME ? name : one->name;
+}
+
+static void print_busy_time(table *rows, const frame *one)
+{
+    table_duration(rows, busy_time(one));
+    table_flag(rows, one->is_missed, "yes");
+}
+
+static void print_count_if(table *rows, bool is_known, uint64_t count)
+{
+    if (is_known)
+        table_count(rows, count);
     else
-        print_zone_name(rows, view->frames->names, NO_NAME);
+        table_blank(rows);
+}
+
+static void print_cause_kind(table *rows, cause_kind kind)
+{
+    static const char *const words[] = {"unknown", "work", "blocked", "scheduler", "recorder"};
+    table_word(rows, words[kind]);
+}
+
+static void print_culprit(table *rows, const frames_view *view, const frame_explanation *found, uint32_t name)
+{
+    table_flag(rows, found->cause.kind > CAUSE_WORK, "yes");
+    table_duration(rows, found->culprit.growth > 0 ? (uint64_t)found->culprit.growth : 0);
+    table_known_name(rows, view->frames->whole->names, name);
+    print_cause_kind(rows, found->cause.kind);
+    print_count_if(rows, name != NO_NAME, found->culprit.now.thread);
 }
 
 static void print_worst(table *rows, const char *kind, const frames_view *view, const frame *slow)
 {
-    frame_explanation found = frame_explain(view->frames, slow);
+    frame_explanation found = explain_frame(view->frames, slow);
+    uint32_t name = found.culprit.growth > 0 ? name_in(slow, found.culprit.name) : NO_NAME;
     print_times(rows, kind, slow);
-    print_known_duration(rows, view->frames->durations.count > 0, frames_percentile(view->frames, 50));
-    print_known_duration(rows, slow->typical > 0, slow->typical);
-    table_flag(rows, found.is_not_running, "yes");
-    print_culprit(rows, view, slow, found.count > 0 ? found.grown : &(name_growth){.growth = 0});
+    table_duration_if(rows, view->frames->durations.count > 0, frames_percentile(view->frames, 50));
+    table_duration_if(rows, slow->typical > 0, slow->typical);
+    print_culprit(rows, view, &found, name);
+    print_busy_time(rows, slow);
+    print_count_if(rows, found.typical != NULL, found.typical != NULL ? found.typical->number : 0);
+    print_site(rows, view, name);
 }
 
 static void print_zones(table *rows, const char *kind, const frames_view *view, const frame *slow)
 {
     static const char *const kinds[] = {"new", "one_call", "more_calls", "slower_calls"};
-    frame_explanation found = frame_explain(view->frames, slow);
-    for (size_t i = 0; i < found.count && i < view->zone_limit; i++) {
-        const name_growth *grown = &found.grown[i];
+    frame_explanation found = explain_frame(view->frames, slow);
+    size_t count;
+    const name_growth *grown = explain_names(view->frames, &found, &count);
+    for (size_t i = 0; i < count && i < view->zone_limit && grown->growth > 0; i++, grown++) {
         begin_row(rows, kind, slow);
-        table_duration(rows, grown->growth);
+        table_duration(rows, (uint64_t)grown->growth);
         table_duration(rows, grown->now.self);
         table_duration(rows, grown->typical.self);
         table_count(rows, grown->now.calls);
@@ -153,8 +204,12 @@ static void print_zones(table *rows, const char *kind, const frames_view *view, 
         table_duration(rows, grown->now.longest);
         table_count(rows, grown->now.thread);
         table_word(rows, kinds[grown->kind]);
-        table_known_name(rows, view->frames->names, grown->now.parent);
-        print_cost_name(rows, view, slow, grown->now.name);
+        table_known_name(rows, view->frames->whole->names,
+                         grown->name != NO_NAME ? name_in(slow, grown->parent) : NO_NAME);
+        table_known_name(rows, view->frames->whole->names, name_in(slow, grown->name));
+        table_duration(rows, grown->now.total);
+        table_duration(rows, grown->typical.total);
+        print_site(rows, view, name_in(slow, grown->name));
     }
 }
 
@@ -169,7 +224,8 @@ static void print_items(table *rows, const char *kind, const frames_view *view, 
             table_count(rows, items[i].values.count);
         else
             table_variable(rows, &items[i].values);
-        table_known_name(rows, is_mark ? &view->frames->intake.marks : view->frames->names, items[i].name);
+        table_known_name(rows, is_mark ? &view->frames->intake.marks : view->frames->whole->names,
+                         items[i].name);
     }
     free(items);
 }
@@ -177,15 +233,17 @@ static void print_items(table *rows, const char *kind, const frames_view *view, 
 static void print_other_work(table *rows, const char *kind, const frames_view *view, const frame *slow)
 {
     size_t count;
-    uint64_t rough_below;
-    name_cost *work = frame_other_work(view->frames, slow, &count, &rough_below);
-    for (size_t i = 0; i < count && i < view->zone_limit; i++) {
+    other_work *work = frame_other_work(view->frames, slow, &count);
+    for (size_t i = 0, shown = 0; i < count && shown < view->zone_limit; i++) {
+        if (work[i].name == NO_NAME)
+            continue;
+        shown++;
         begin_row(rows, kind, slow);
         table_count(rows, work[i].thread);
         table_count(rows, work[i].calls);
         table_duration(rows, work[i].self);
-        table_duration(rows, rough_below);
-        print_zone_name(rows, view->frames->names, work[i].name);
+        table_duration(rows, 0); /* nothing is ever missing */
+        print_zone_name(rows, view->frames->whole->names, work[i].name);
     }
     free(work);
 }
@@ -198,8 +256,9 @@ static void print_change(table *rows, const frames_view *view, const lasting_cha
     table_duration(rows, change->after);
     table_duration(rows, change->at_last);
     table_flag(rows, change->is_gradual, "yes");
-    table_flag(rows, change->is_not_running, "yes");
-    print_culprit(rows, view, change->at, &change->why);
+    uint32_t name = blames_zone(change->why.cause) ? name_in(change->at, change->why.cause.name) : NO_NAME;
+    print_culprit(rows, view, &change->why, name);
+    print_site(rows, view, name);
 }
 
 static void print_cause(table *rows, const frames_view *view, const spike_group *group)
@@ -207,11 +266,12 @@ static void print_cause(table *rows, const frames_view *view, const spike_group 
     begin_row(rows, "cause", group->worst);
     table_count(rows, group->count);
     table_duration(rows, group->lost);
-    table_flag(rows, group->cause.is_not_running, "yes");
-    if (group->cause.is_not_running && group->cause.name == NO_NAME)
-        print_zone_name(rows, view->frames->names, NO_NAME);
-    else
-        print_cost_name(rows, view, group->worst, group->cause.name);
+    uint32_t name = blames_zone(group->cause) ? name_in(group->worst, group->cause.name) : NO_NAME;
+    table_flag(rows, group->cause.kind > CAUSE_WORK, "yes");
+    table_known_name(rows, view->frames->whole->names, name);
+    print_cause_kind(rows, group->cause.kind);
+    table_flag(rows, group->is_missed, "yes");
+    print_site(rows, view, name);
 }
 
 #define COLUMNS(array) array, COUNT_OF(array)
@@ -232,6 +292,7 @@ static const struct {
     [OTHER_THREADS_TABLE] = {COLUMNS(other_columns), "other_thread", print_other_work},
     [UNFINISHED_TABLE] = {COLUMNS(unfinished_columns), NULL, NULL},
     [OUTSIDE_TABLE] = {COLUMNS(outside_columns), NULL, NULL},
+    [WAITS_TABLE] = {COLUMNS(wait_columns), NULL, NULL},
 };
 
 static void begin_table(table *rows, const frames_view *view, frames_table which)
@@ -240,7 +301,7 @@ static void begin_table(table *rows, const frames_view *view, frames_table which
     size_t count = frame_tables[which].column_count;
     bool has_zones = strcmp(columns[count - 1].key, "line") == 0;
     table_begin(rows, standard_output(), view->format, columns,
-                has_zones ? columns_in_use(count, view->whole->options) : count);
+                has_zones ? columns_in_use(count, view->frames->whole->options) : count);
 }
 
 static void print_outside(table *rows, frame_analysis *frames)
@@ -249,9 +310,21 @@ static void print_outside(table *rows, frame_analysis *frames)
     frame *stalls = stalls_outside_frames(frames, &count);
     for (size_t i = 0; i < count; i++) {
         print_times(rows, "outside", &stalls[i]);
-        print_zone_name(rows, frames->names, stalls[i].name);
+        print_zone_name(rows, frames->whole->names, zone_of_stall(frames, &stalls[i]));
     }
     free(stalls);
+}
+
+static void print_waits(table *rows, const frame_analysis *frames)
+{
+    size_t count;
+    uint32_t *waits = frames_waits(frames, &count);
+    for (size_t i = 0; i < count; i++) {
+        table_word(rows, "wait");
+        table_flag(rows, frames->main != NULL && frames->main->pacing_wait == waits[i], "yes");
+        print_zone_name(rows, frames->whole->names, waits[i]);
+    }
+    free(waits);
 }
 
 void print_frames_table(const frames_view *view, frames_table which)
@@ -263,6 +336,8 @@ void print_frames_table(const frames_view *view, frames_table which)
         print_summary(&rows, "summary", frames);
     if (which == OUTSIDE_TABLE)
         print_outside(&rows, frames);
+    if (which == WAITS_TABLE)
+        print_waits(&rows, frames);
     for (size_t i = 0; which == CHANGES_TABLE && i < frames->change_count; i++)
         print_change(&rows, view, &frames->changes[i]);
     for (size_t i = 0; which == CAUSES_TABLE && i < frames->cause_count; i++)
@@ -272,7 +347,7 @@ void print_frames_table(const frames_view *view, frames_table which)
     for (size_t i = 0; which == UNFINISHED_TABLE && i < frames->thread_count; i++)
         if (unfinished_frame(&frames->threads[i]) != NULL) {
             print_times(&rows, "unfinished", unfinished_frame(&frames->threads[i]));
-            print_zone_name(&rows, frames->names, frames->threads[i].stopped_in);
+            print_zone_name(&rows, frames->whole->names, frames->threads[i].stopped_in);
         }
 }
 
@@ -284,6 +359,7 @@ void begin_every_frame(table *rows, table_format format)
 void print_frame_row(table *rows, const frame *ended)
 {
     print_times(rows, "frame", ended);
+    print_busy_time(rows, ended);
 }
 
 void print_live_summary(const frames_view *view)

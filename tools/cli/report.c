@@ -16,7 +16,8 @@ int run_report(int argc, char **argv)
         "-o OUT.html FILE...",
         "Write one HTML page, under 5 MB and needing no network, with the frames and why they were slow, "
         "a timeline, the statistics, the tree and the variables.",
-        .takes = TAKES_FILES | TAKES_RANGE | TAKES_BY_SITE | TAKES_OUTPUT, .frames = &page.frames.rule};
+        .takes = TAKES_FILES | TAKES_RANGE | TAKES_BY_SITE | TAKES_OUTPUT | TAKES_PACE,
+        .frames = &page.frames.rule};
     shared_options shared = parse_command_line(&line, argc, argv);
     if (shared.output == NULL)
         die("report needs -o OUT.html");
@@ -25,7 +26,9 @@ int run_report(int argc, char **argv)
                      .view = VIEW_ANALYSIS,
                      .names = &page.names,
                      .receive = take,
-                     .context = &page};
+                     .context = &page,
+                     .reads_all_threads = true};
+    page.frames.whole = &whole;
     int status = capture_read(&whole);
     report_finish(&page);
     if (status == EXIT_FINE)
@@ -36,6 +39,7 @@ int run_report(int argc, char **argv)
     } else {
         output_discard(out);
     }
+    free(page.frames.rule.idle.words);
     report_free(&page);
     capture_free(&whole);
     return status;

@@ -15,6 +15,7 @@ enum { MOST_THREADS_IN_TEXT = 100 };
 
 void table_percent(table *rows, double percent);
 void table_variable(table *rows, const variable_summary *values); /* count, min, max and last */
+void table_growth(table *rows, int64_t ns);                       /* with its sign */
 void table_flag(table *rows, bool is_set, const char *readable);
 
 /* Each is blank where there is none. In text, a name from --by-site has its site. */
@@ -36,6 +37,9 @@ void table_site(table *rows, const name_table *names, name_site site);
 
 /* "thread 2", with its name in brackets if it has one. */
 void output_thread(output *out, const capture *whole, unsigned thread);
+
+/* Escapes the words for a terminal, and empties them. If there are none, it prints nothing. */
+void output_words(output *out, const char *before, output *words, const char *after);
 
 /* Escaped for a terminal. */
 void output_name(output *out, name_text name);
@@ -99,6 +103,9 @@ bool print_calls(path_tree *tree, const char *wanted, const shared_options *shar
 
 /* stats_tables.c: the three tables of `tprof stats`. */
 
+/* In text, a longer name moves its site to the right. */
+enum { WIDEST_NAME = 32 };
+
 /* Zero it, and set the first group. */
 typedef struct zone_table {
     const capture *whole;
@@ -124,5 +131,8 @@ void print_zone_rows(zone_table *zones, const ranked *pools, size_t count, uint6
 /* Of more than `most` threads it has the most active, and says so in text. */
 void print_thread_table(const capture *whole, const statistics *stats, table_format format, size_t most);
 void print_variable_table(statistics *stats, table_format format);
+
+/* stats_frames.c: reads the capture, and prints each frame's zones. Returns the exit status. */
+int print_frame_statistics(capture *whole, zone_table *zones, const frame_rule *rule, pool_order order);
 
 #endif

@@ -125,7 +125,8 @@ static void write_document(const detail_job *job, detail *tried)
 static double try_detail(const detail_job *job, detail *tried)
 {
     static const char *const event_columns[EVENT_COLUMN_COUNT] = {"kinds", "gaps", "details", "texts"};
-    static const char *const frame_columns[FRAME_COLUMN_COUNT] = {"frameTimes", "frameNotes", "frameGrowth"};
+    static const char *const frame_columns[FRAME_COLUMN_COUNT] = {"frameTimes", "frameNotes", "frameGrowth",
+                                                                  "frameVerdicts"};
     uint64_t size = packed_size(tried->events->columns, EVENT_COLUMN_COUNT);
     double load = fmax(unpacking_load(tried->events), (double)size / (double)job->room);
     if (load <= 1) {

@@ -34,7 +34,7 @@ static inline void show_text(shown_text *shown, name_text text)
 /* In bytes before packing. A list passes its budget by at most one entry, so together they always fit. */
 enum {
     FILES_BUDGET = 4000,
-    FINDINGS_BUDGET = 50000, /* for each of two lists */
+    FINDINGS_BUDGET = 100000,
     THREADS_BUDGET = 300000,
     STATISTICS_BUDGET = 800000,
     TREE_BUDGET = 600000,
@@ -96,7 +96,9 @@ void write_summary(document *data, report *page, const capture *whole, bool is_d
 
 /* findings.c: the part of the summary that `tprof frames` finds. */
 
-void put_frames(document *data, frame_analysis *frames);
+enum { MOST_FINDINGS_IN_A_PAGE = 30 /* of each kind */ };
+
+void put_frames(document *data, frame_analysis *frames, uint64_t origin);
 
 /* thinning.c: two ways to make packed events smaller: round their times, or keep only some. */
 
@@ -127,14 +129,14 @@ void thin_events(packed_events *kept, const packed_events *all, thinning *plan);
 
 /* windows.c: which stretches of a capture keep their detail, when not all can. */
 
-/* Gives the plan windows, which the caller frees, to suit its allowance: the slowest frames, examples of each
- * cause and each change, and runs of ordinary frames from all along the capture. Without frames, they are
- * evenly spaced. The runs hold at most `most_frames`. */
-void choose_windows(thinning *plan, const report *page, uint64_t most_frames);
+/* Gives the plan windows, which the caller frees, to suit its allowance: the slowest frames, the place of
+ * each finding, and runs of ordinary frames from all along the capture. Without frames, they are evenly
+ * spaced. The runs hold at most `most_frames`. */
+void choose_windows(thinning *plan, report *page, uint64_t most_frames);
 
 /* frame_list.c: the frames, each with its explanation, packed for page/frames.js. */
 
-enum { FRAME_TIMES, FRAME_NOTES, FRAME_GROWTH, FRAME_COLUMN_COUNT };
+enum { FRAME_TIMES, FRAME_NOTES, FRAME_GROWTH, FRAME_VERDICTS, FRAME_COLUMN_COUNT };
 
 /* Set the first group, and zero the rest. */
 typedef struct frame_listing {
@@ -147,11 +149,6 @@ typedef struct frame_listing {
 
 /* Finishes the columns, and says in the document how many frames each thread has in them. */
 void list_frames(frame_listing *listing, report *page, document *data);
-
-static inline uint64_t frame_total(const frame_analysis *frames)
-{
-    return frames->durations.count + frames->cut_count;
-}
 
 /* detail.c: the events and the frames: all of them if there is room, or else as much as fits. */
 

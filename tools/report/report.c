@@ -10,7 +10,7 @@ void report_init(report *page)
     *page = (report){.frames.worst_limit = WORST_FRAMES,
                      .tree = {.root_limit = USUAL_THREADS, .node_limit = MOST_PATHS},
                      .first_time = UINT64_MAX};
-    page->frames.names = page->stats.names = page->tree.names = &page->names;
+    page->stats.names = page->tree.names = &page->names;
 }
 
 static void widen_time(report *page, const capture_event *events, size_t count)
@@ -27,9 +27,11 @@ static void widen_time(report *page, const capture_event *events, size_t count)
 
 void report_take(report *page, unsigned thread, const capture_event *events, size_t count)
 {
+    frames_take(&page->frames, thread, events, count);
+    if (!is_chosen_thread(page->frames.whole->options, thread))
+        return; /* it may still be the cause of a slow frame */
     statistics_take(&page->stats, thread, events, count);
     tree_take(&page->tree, thread, events, count);
-    frames_take(&page->frames, thread, events, count);
     pack_events(&page->events, thread, events, count);
     widen_time(page, events, count);
 }

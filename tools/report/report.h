@@ -11,7 +11,7 @@
 #define TOOLS_REPORT_REPORT_H
 
 #include "events.h"
-#include "tools/analysis/frames/frames.h"
+#include "tools/analysis/frames/frame_words.h"
 #include "tools/analysis/stats/statistics.h"
 #include "tools/analysis/stats/tree.h"
 
@@ -19,7 +19,7 @@
 
 typedef struct report {
     name_table names;      /* for the capture to fill */
-    frame_analysis frames; /* its rule may be set before the first batch */
+    frame_analysis frames; /* set its capture, and perhaps its rule, before the first batch */
     statistics stats;
     path_tree tree;
     packed_events events;

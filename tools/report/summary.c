@@ -39,7 +39,7 @@ static void put_threads(document *data, const report *page, const capture *whole
     uint64_t dropped = 0;
     put_list(data, "threads");
     for (size_t i = 0; i < page->stats.thread_count; i++) {
-        const capture_thread *thread = whole->threads[i];
+        const capture_thread *thread = is_chosen_thread(whole->options, i) ? whole->threads[i] : NULL;
         const thread_summary *summary = &page->stats.threads[i];
         total += thread != NULL;
         add_to(&dropped, summary->dropped_events);
@@ -127,7 +127,7 @@ static void put_tree(document *data, path_tree *tree)
 
 static uint64_t weight_of(const call_edge *edge)
 {
-    return edge->of_callee > edge->of_caller ? edge->of_callee : edge->of_caller;
+    return greater(edge->of_callee, edge->of_caller);
 }
 
 static int by_falling_weight(const void *left, const void *right)
@@ -195,7 +195,7 @@ void write_summary(document *data, report *page, const capture *whole, bool is_d
     put_count(data, "firstTime", page->first_time - page->origin);
     put_count(data, "lastTime", page->last_time - page->origin);
     put_threads(data, page, whole);
-    put_frames(data, &page->frames);
+    put_frames(data, &page->frames, page->origin);
     put_statistics(data, &page->stats);
     put_tree(data, &page->tree);
     put_calls(data, &page->tree);

@@ -2,14 +2,7 @@
 
 #include <math.h>
 
-enum {
-    ALLOWANCE_A_WINDOW = 2000,
-    EXAMPLE_CAUSES = 30,
-    EXAMPLES_A_CAUSE = 3,
-    EXAMPLE_CHANGES = 10,
-    LEAST_RUNS = 10,
-    MOST_RUNS = 100
-};
+enum { ALLOWANCE_A_WINDOW = 2000, LEAST_RUNS = 10, MOST_RUNS = 100 };
 
 /* With a little on each side, as the timeline shows a frame. */
 static void add_window(thinning *plan, uint64_t start, uint64_t end)
@@ -24,24 +17,11 @@ static void add_frames(thinning *plan, const frame *first, const frame *last)
     add_window(plan, first->start, last->start + last->duration);
 }
 
-/* The worst of each cause, and its first few. */
-static void add_examples(thinning *plan, const frame_analysis *frames)
+static void add_finding(void *plan, const frame_finding *found)
 {
-    size_t cause_count = frames->cause_count < EXAMPLE_CAUSES ? frames->cause_count : EXAMPLE_CAUSES;
-    unsigned found[EXAMPLE_CAUSES] = {0};
-    for (size_t i = 0; i < cause_count; i++)
-        add_frames(plan, frames->causes[i].worst, frames->causes[i].worst);
-    for (size_t thread = 0; thread < frames->thread_count; thread++) {
-        for (size_t place = 0; place < frames->threads[thread].count; place++) {
-            const frame *spike = &frames->threads[thread].frames[place];
-            for (size_t i = 0; i < cause_count && spike->is_spike && spike->has_cause; i++) {
-                if (frames->causes[i].cause.name == spike->cause.name &&
-                    frames->causes[i].cause.is_not_running == spike->cause.is_not_running &&
-                    ++found[i] < EXAMPLES_A_CAUSE)
-                    add_frames(plan, spike, spike);
-            }
-        }
-    }
+    const frame *place = found->example != NULL ? found->example : found->stretch;
+    if (place != NULL)
+        add_frames(plan, place, place);
 }
 
 /* Runs that together hold this share of the frames. */
@@ -60,9 +40,9 @@ static void add_runs(thinning *plan, const frame_analysis *frames, double share)
     }
 }
 
-void choose_windows(thinning *plan, const report *page, uint64_t most_frames)
+void choose_windows(thinning *plan, report *page, uint64_t most_frames)
 {
-    const frame_analysis *frames = &page->frames;
+    frame_analysis *frames = &page->frames;
     plan->windows = allocate(plan->allowance / ALLOWANCE_A_WINDOW + 1, sizeof(window));
     /* An item is mostly two events, so this leaves half of the allowance for the frames that stand out. */
     double share = fmin(1, (double)plan->allowance / (double)(page->events.count + 1));
@@ -74,8 +54,6 @@ void choose_windows(thinning *plan, const report *page, uint64_t most_frames)
     }
     for (size_t i = 0; i < frames->worst_count; i++)
         add_frames(plan, frames->worst[i], frames->worst[i]);
-    for (size_t i = 0; i < frames->change_count && i < EXAMPLE_CHANGES; i++)
-        add_frames(plan, frames->changes[i].at, frames->changes[i].at);
-    add_examples(plan, frames);
+    tell_findings(frames, MOST_FINDINGS_IN_A_PAGE, add_finding, plan);
     add_runs(plan, frames, fmin(share, (double)most_frames / (double)frame_total(frames)));
 }

@@ -75,7 +75,7 @@ def raw(zones):
     return model.encode([event for request in requests(zones) for event in request])
 
 
-def version2(threads, notes=()):
+def version2(threads, notes=(), header=model2.Header()):
     """`notes` are the first thread's other events, as (time, kind, name, numbers...). One comes after the
     ends of its time, and before the starts."""
 
@@ -98,7 +98,7 @@ def version2(threads, notes=()):
                     thread, round(time * NS), kind, name and model2.Name(name.encode()), tuple(numbers)
                 )
             )
-    return model2.encode(model2.Header(), listed)
+    return model2.encode(header, listed)
 
 
 def framed(threads, rng):
@@ -207,3 +207,9 @@ def inside(frame):
 
 def records(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def found_by_kind(tprof, data, *options):
+    """All the tables of `tprof frames`."""
+    result = tprof("frames", "--format=jsonl", *options, "-", stdin=data)
+    return grouped(records(result), lambda row: row["kind"])

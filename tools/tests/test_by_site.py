@@ -53,7 +53,7 @@ def test_frames_are_found_by_name_and_the_culprit_has_a_site(tprof, rows, name, 
     assert cells([cause, worst], "frame", "culprit", "file", "line") == [(21, "update", "hud.c", 20)] * 2
     assert cells([zone], "parent", *PLACE, "typical_self_ns") == [(name.decode(), "update", "hud.c", 20, 300)]
     text = tprof("frames", "--by-site", *options, "-", stdin=game(name)).stdout
-    assert b"Culprit: update (hud.c:20), in %s (main.c:5)" % name in text
+    assert b"Culprit: update (hud.c:20), +" in text
 
 
 def test_marks_still_make_frames_and_stats_finds_its_frames(rows):

@@ -74,14 +74,15 @@ def test_work_in_one_frame_does_not_grow_in_a_shorter_run(verdicts):
 
     base = warming_up(200, 50 * MS)
     assert verdicts([base], [warming_up(100, 50 * MS)], status=0) == {}
-    assert verdicts([base], [warming_up(400, 100 * MS)], status=1) == {"shaders": "slower"}
+    assert verdicts([base], [warming_up(400, 100 * MS)], status=0) == {"shaders": "unsure"}
+    assert verdicts([base] * 3, [warming_up(400, 100 * MS)] * 3, status=1) == {"shaders": "slower"}
+    assert verdicts([base], [warming_up(400, 200 * MS)], status=1) == {"shaders": "slower"}
 
 
 @pytest.mark.parametrize(
     "change, name, worse, better",
     [
         (slowed(1.5), "physics", "slower", "faster"),
-        ({"physics": lambda number: 50 if number % 4 == 0 else 1}, "physics", "slower", "faster"),
         ({"physics": lambda number: 1 if number % 5 == 0 else 2.25}, "physics", "slower", "faster"),
         ({"paths": 6}, "path", "more_calls", "fewer_calls"),
         ({"after": [("sync", 70 * MS)]}, "sync", "added", "removed"),
@@ -93,6 +94,43 @@ def test_a_change_is_found_in_both_directions(verdicts, change, name, worse, bet
     assert verdicts(new, base, status=0) == {name: better}
 
 
+@pytest.mark.parametrize("period", [4, 40])
+def test_new_spikes_are_a_regression(verdicts, period):
+    base, new = [run(1)], [run(2, 200, physics=lambda number: 50 if number % period == 0 else 1)]
+    assert verdicts(base, new, status=1) == {"physics": "spikes"}
+    assert verdicts(new, new, status=0) == verdicts(new, base, status=0) == {}
+
+
+def test_a_slow_stretch_is_a_regression(verdicts):
+    stretch = run(2, 600, physics=lambda number: 6 if 200 < number < 500 else 1)
+    assert verdicts([run(1, 600)], [stretch], status=1) == {"physics": "spikes"}
+
+
+def test_stalls_that_hit_every_name_are_no_regression(verdicts):
+    def stalled(chance):
+        rng = random.Random(1)
+
+        def zone(name, ticks):
+            return name, ticks + (rng.random() < chance * ticks / MS) * rng.randrange(10 * MS)
+
+        return [lay_out(("frame", 0, zone("a", 6000), zone("b", 3000), zone("c", 1000)) for _ in range(500))]
+
+    assert verdicts(stalled(0), stalled(0.3), status=0) == {}
+
+
+def test_a_run_that_did_not_finish_fails_where_the_base_did(diff):
+    def ending(*notes):
+        return version2([run(1, 9)], [(10**7, *note) for note in notes])
+
+    whole, stopped = ending(), run(1, 9)
+    leave_unfinished(stopped)
+    lacks_end = whole[: whole.rindex(b"EVTS")]
+    for cut in [stopped, lacks_end, ending(("mark", "tprof dump: SIGSEGV"))]:
+        assert b"new0 crashed or was cut short" in diff([whole], [cut], status=1).stderr
+        diff([cut], [cut], status=0)
+    diff([whole], [ending(("mark", "tprof dump: a frame of 80 ms"))], status=0)
+
+
 @pytest.mark.parametrize("is_finished", [True, False])
 @pytest.mark.parametrize("frames", [0, 120])
 def test_a_hang_is_a_regression(verdicts, frames, is_finished):
@@ -102,14 +140,15 @@ def test_a_hang_is_a_regression(verdicts, frames, is_finished):
     )
     if not is_finished:
         leave_unfinished(zones)
-    assert verdicts([run(1)], [zones], status=1)["path"] == "slower"
-    assert verdicts([run(1), run(3), run(4)], [run(5), zones, run(6)], status=1)["path"] == "slower"
+    assert verdicts([run(1)], [zones], status=1)["path"] in ("slower", "spikes")
+    found = verdicts([run(1), run(3), run(4)], [run(5), zones, run(6)], status=1)
+    assert found["path"] in ("slower", "spikes")
 
 
-def test_one_stall_is_unsure_and_more_runs_settle_it(diff, verdicts):
+def test_one_stall_is_no_regression(diff, verdicts):
     stalled = run(2, physics=lambda number: 60 if number == 7 else 1)
-    assert verdicts([run(1)], [stalled], status=0) == {"physics": "unsure"}
-    assert b"--base=FILE" in diff([run(1)], [stalled], status=0).stderr
+    assert verdicts([run(1)], [stalled], status=0) == {}
+    assert b"--base=FILE" in diff([run(1)], [run(2, load=30 * MS)], status=0).stderr
     assert verdicts([run(1), run(3), run(4)], [stalled, run(5), run(6)], status=0) == {}
 
 
@@ -148,6 +187,7 @@ def test_numbered_steps_are_frames_and_one_name(verdicts):
         return [lay_out([(f"Step#{number}", own, ("work", 900)) for number in numbers])]
 
     assert verdicts(steps(range(5)), steps(range(100, 140)), status=0) == {}
+    assert verdicts(steps(range(2)), steps(range(3)), "--frame=Step#*", status=0) == {}
     assert verdicts(steps(range(5)), steps(range(5, 9), 900), status=1) == {"Step#*": "slower"}
 
 
@@ -171,7 +211,7 @@ def test_chance_does_not_hide_a_slowdown(verdicts):
     def sort(own, inner):
         return [lay_out([("compare", own, ("strings", inner))] * 100)]
 
-    assert verdicts(sort(100, 500), sort(150, 450), status=1) == {"compare": "slower"}
+    assert verdicts(sort(100, 500), sort(150, 480), status=1) == {"compare": "slower"}
     stalled = run(2, physics=lambda number: 90 if number == 7 else 1.5)
     assert verdicts([run(1)], [stalled], status=1) == {"physics": "slower"}
 
@@ -257,7 +297,6 @@ def test_a_load_on_the_machine_is_noise_but_a_steady_slowing_of_everything_is_no
         ]
 
     base = six_names(lambda number: 1)
-    assert set(verdicts(base, six_names(lambda number: 1.8 if number < 40 else 1.1), status=0).values()) == {
-        "unsure"
-    }
+    assert verdicts(base, six_names(lambda number: 1.8 if number < 40 else 1.1), status=0) == {}
+    assert set(verdicts(base, six_names(lambda number: 1 + number / 40), status=0).values()) == {"unsure"}
     assert set(verdicts(base, six_names(lambda number: 1.45), status=1).values()) == {"slower"}

@@ -15,6 +15,7 @@ import pytest
 from tools.tests.analysis_model import (
     NS,
     all_zones,
+    found_by_kind,
     frames_of,
     grouped,
     inside,
@@ -106,11 +107,10 @@ def test_frames_match_the_model(tprof, tmp_path, seed, rule):
         rows = {kind: [row for row in found[kind] if key_of(row) == key] for kind in PER_FRAME}
         assert rows["worst"][0]["typical_ns"] == medians[frame]
         assert rows["worst"][0]["culprit"] == (rows["zone"][0]["name"] if rows["zone"] else None)
-        for row in rows["zone"]:
-            over_threads = sum(time for (_, name), time in work.items() if name == row["name"])
-            own_zone = work.get((frame.thread, None)) if row["name"] == frame.name else None
-            assert row["self_ns"] in (over_threads, own_zone)
-            assert row["growth_ns"] <= row["self_ns"] - row["typical_self_ns"]
+        assert all(row["growth_ns"] == row["total_ns"] - row["typical_total_ns"] for row in rows["zone"])
+        if medians[frame]:
+            assert frames[frame.thread, rows["worst"][0]["typical_frame"]].ns == medians[frame]
+            assert sum(row["growth_ns"] for row in rows["zone"]) >= frame.ns - medians[frame]
         others = {(row["other_thread"], row["name"]): row["self_ns"] for row in rows["other_thread"]}
         assert others == {place: time for place, time in work.items() if place[0] != frame.thread}
         values = grouped((value for zone in inside(frame) for value in zone.values), lambda value: value[0])
@@ -129,13 +129,23 @@ def test_text_names_the_frame_the_culprit_and_the_variables(tprof):
     assert "update" not in text
 
 
+def test_the_rows_of_any_frame_add_up(tprof):
+    zones = lay_out([USUAL] * 20 + [("frame", 15, ("update", 10, ("physics", 4000)), ("render", 1500))])
+    lines = tprof("frames", "--explain=21", "-", stdin=raw(zones)).stdout.decode().splitlines()
+    assert lines[0].startswith("Frame 21 ") and lines[2].endswith("it lost 235.50 us:")
+    assert [(line.split()[0], line.split("  ")[-1]) for line in lines[4:]] == [
+        ("+300.00", "physics"),
+        ("-50.00", "render"),
+        ("-14.50", "(all others)"),
+    ]
+    (row,) = records(tprof("frames", "--explain=3", "--table=worst", "--format=jsonl", "-", stdin=raw(zones)))
+    assert row["frame"] == 3
+    assert b"the last is 21" in tprof("frames", "--explain=22", "-", stdin=raw(zones), status=2).stderr
+
+
 @pytest.fixture
 def found_in(tprof):
-    def run(data, *options):
-        result = tprof("frames", "--format=jsonl", *options, "-", stdin=data)
-        return grouped(records(result), lambda row: row["kind"])
-
-    return run
+    return lambda data, *options: found_by_kind(tprof, data, *options)
 
 
 def job_system(slow_jobs):
@@ -158,13 +168,13 @@ def job_system(slow_jobs):
     ],
 )
 def test_a_job_is_blamed_whoever_took_it(found_in, jobs, kind, longest):
-    culprit, second = found_in(version2(job_system(jobs)), "--worst=1")["zone"]
+    (culprit,) = found_in(version2(job_system(jobs)), "--worst=1")["zone"]
     assert (culprit["name"], culprit["growth_kind"], culprit["longest_self_ns"]) == (
         "job",
         kind,
         longest * NS,
     )
-    assert (culprit["growth_ns"], culprit["typical_calls"], second["name"]) == (20_000 * NS, 40, "wait")
+    assert (culprit["growth_ns"], culprit["typical_calls"]) == (20_000 * NS, 40)
 
 
 def test_a_thread_that_works_by_itself_is_not_blamed(found_in):
@@ -240,7 +250,7 @@ def test_marks_and_spans_can_be_frames(found_in, kind, options):
 def test_marks_and_waiting_belong_to_their_frame(tprof):
     zones = lay_out([USUAL, ("frame", 9000, ("tprof:mark=level loaded", 0), ("tprof:meta", 0)), USUAL])
     zones[1].children[1].values = [("tprof:wait_ns", 500_000)]
-    first, second = tprof("frames", "--worst=2", "-", stdin=raw(zones)).stdout.decode().split("\n\n")[-2:]
+    first, second = (tprof("frames", f"--explain={n}", "-", stdin=raw(zones)).stdout.decode() for n in (2, 3))
     assert "frame itself" in first and "Marks: level loaded" in first and "Off the CPU for 500.00 us" in first
     assert "Marks" not in second and "CPU" not in second
 
@@ -251,7 +261,7 @@ def test_a_hung_frame_shows_however_short_it_looks(tprof, tmp_path):
     (tmp_path / "main").write_bytes(raw(zones))
     (tmp_path / "worker").write_bytes(raw(lay_out([("job", 10**7)], zones[-1].end)))
     text = tprof("frames", tmp_path / "main", tmp_path / "worker").stdout.decode()
-    (line,) = (line for line in text.splitlines() if "unfinished" in line)
+    line = text.splitlines()[0]
     assert line.startswith("Frame 42 ") and "inside take lock, while other threads go on for 1.00 s" in line
     assert "41 frames" in text and "min 317.00 us" in text
 
@@ -269,7 +279,7 @@ def test_a_hang_outside_the_frames_shows(tprof, ends):
 
 def test_usual_work_between_frames_is_no_hang(tprof):
     data = raw(lay_out([USUAL, ("vsync", 20_000)] * 20))
-    assert b"vsync" not in tprof("frames", "-", stdin=data).stdout
+    assert not records(tprof("frames", "--table=outside", "--format=jsonl", "-", stdin=data))
 
 
 @pytest.mark.parametrize("command", ["frames", "stats --scope=frame"])
@@ -332,18 +342,20 @@ def test_many_frames_keep_their_error_bound(tprof):
 
 
 @pytest.mark.parametrize("name", ["frame", "guessed"])
-def test_the_worst_frame_and_the_causes_outlast_a_full_log(found_in, name):
+def test_a_long_capture_is_exact(found_in, name):
     def frames(*extra):
         return raw(lay_out([(name, 10, *[("t", 1)] * 500, *extra)]))
 
     spikes = [frames(("save", 2000)), frames(("hog", 5000)), frames(("save", 1000))]
-    found = found_in(b"".join(frames() * 3000 + spike for spike in spikes) + frames() * 9000, "--worst=1")
-    assert found["summary"][0]["frames"] == 18_003
-    assert [(row["name"], row["growth_ns"]) for row in found["zone"]][0] == ("hog", 5000 * NS)
+    after_idling = raw(lay_out([(name, 10, *[("t", 1)] * 500)], start=40_000))
+    found = found_in(b"".join(frames() * 2999 + after_idling + spike for spike in spikes) + frames() * 15_000)
+    assert (found["summary"][0]["frames"], found["outside"]) == (24_003, [])
+    grown = [(row["frame"], row["name"], row["growth_ns"] // NS) for row in found["zone"]]
+    assert grown == [(6002, "hog", 5000), (3001, "save", 2000), (9003, "save", 1000)]
     assert [(row["culprit"], row["spikes"]) for row in found["cause"]] == [("hog", 1), ("save", 2)]
 
 
-def test_frames_that_come_after_a_full_log_replace_a_guess(found_in):
+def test_frames_that_come_late_replace_a_guess(found_in):
     found = found_in(raw(lay_out([("load", 1, *[("t", 1)] * 499)])) * 10_000 + raw(game()))
     assert (found["summary"][0]["frames"], found["worst"][0]["culprit"]) == (41, "path")
 
@@ -416,4 +428,41 @@ def test_stats_takes_boundaries_as_frames(tprof):
     data = version2([zones], [(time, "frame", None, 0) for time in (10, 40, 50, 90)])
     rows = records(tprof("stats", "--scope=frame", "--format=jsonl", "--sort=name", "-", stdin=data))
     found = [(row["frame"], row["name"], row["total_ns"] // NS, row["cut_calls"]) for row in rows]
-    assert found == [(1, "a", 10, 0), (1, "b", 20, 0), (2, "b", 10, 1), (3, "a", 10, 0), (3, "b", 20, 0)]
+    assert found == [
+        *[(1, "a", 10, 0), (1, "b", 20, 0), (2, "b", 10, 1)],
+        *[(3, "a", 10, 0), (3, "b", 30, 1)],
+    ]
+
+
+@pytest.mark.parametrize("options", [[], ["--frame=flip"], ["--frame=frame"], ["--level=2"]])
+def test_stats_has_the_same_frames(tprof, options):
+    zones = lay_out([("frame", 10, ("work", 40)), ("vsync", 110)] * 4)
+    notes = [(160 * n, *note) for n in range(1, 5) for note in [("frame", None, 0), ("mark", "flip")]]
+    command = [*options, "--format=jsonl", "-"]
+    data = version2([zones], notes)
+    frames = records(tprof("frames", "--table=all", *command, stdin=data))
+    rows = grouped(records(tprof("stats", "--scope=frame", *command, stdin=data)), key_of)
+    assert {key_of(row): row["duration_ns"] for row in frames} == {
+        key: sum(row["self_ns"] for row in own) for key, own in rows.items()
+    }
+
+
+def test_a_thread_is_chosen_by_name(tprof, tmp_path):
+    def named(*names):
+        calls = [{"ph": "X", "name": "frame", "ts": 0, "dur": n, "tid": n} for n in range(1, len(names) + 1)]
+        labels = [
+            {"ph": "M", "name": "thread_name", "tid": n, "args": {"name": name}}
+            for n, name in enumerate(names, 1)
+        ]
+        return json.dumps([{**event, "pid": 1} for event in calls + labels]).encode()
+
+    data = named("main", "render", "pool", "pool")
+    for command in ["frames", "stats", "dump"]:
+        by_name, by_number = (tprof(command, f"--thread={each}", "-", stdin=data) for each in ("render", 1))
+        assert (by_name.stdout, by_name.stderr) == (by_number.stdout, by_number.stderr)
+    assert b"such as 2, 3" in tprof("frames", "--thread=pool", "-", stdin=data, status=2).stderr
+    assert b"'main', 'render'" in tprof("frames", "--thread=absent", "-", stdin=data, status=2).stderr
+    (tmp_path / "base").write_bytes(data)
+    command = ["diff", "--thread=render", "--format=jsonl", tmp_path / "base", "-"]
+    (row,) = records(tprof(*command, stdin=named("render")))
+    assert (row["base_self_ns"], row["new_self_ns"]) == (2000, 1000)

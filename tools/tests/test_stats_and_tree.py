@@ -91,7 +91,8 @@ def test_each_scope_matches_the_model(rows, seed):
         lambda row: active,
     )
     frames = frames_of(zones)
-    by_frame = grouped(rows(data, "stats", "--scope=frame"), lambda row: (row["thread"], row["frame"]))
+    frame_rows = rows(data, "stats", "--scope=frame") if frames else []
+    by_frame = grouped(frame_rows, lambda row: (row["thread"], row["frame"]))
     assert by_frame.keys() == frames.keys()
     for key, frame in frames.items():
         pools = grouped(inside(frame), lambda zone: zone.name)

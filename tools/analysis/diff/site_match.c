@@ -23,7 +23,7 @@ static int by_group_side_and_place(const void *left, const void *right)
     return order != 0 ? order : COMPARE(a->line, b->line);
 }
 
-static bool has_calls(const compared_side *side, uint32_t name)
+bool has_calls(const compared_side *side, uint32_t name)
 {
     for (const run_costs *run = side->runs; run < side->runs + side->count; run++)
         if (name < run->count && run->names[name].of[FIGURE_CALLS] > 0)

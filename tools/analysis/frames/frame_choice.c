@@ -7,11 +7,40 @@
 #include <stdlib.h>
 #include <strings.h>
 
+static bool matches(const char *pattern, const char *name)
+{
+    return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
+}
+
+/* The words are in lower case, and NULL ends them. */
+static bool has_word(const char *name, const char *const *words)
+{
+    enum { LETTER_BITS = 31 }; /* which are the same in both cases */
+    uint32_t initials = 0;
+    for (const char *const *word = words; *word != NULL; word++)
+        initials |= 1U << (**word & LETTER_BITS);
+    for (; *name != '\0'; name++)
+        for (const char *const *word = words; (initials >> (*name & LETTER_BITS) & 1) && *word != NULL;
+             word++)
+            if (tolower((unsigned char)name[1]) == (*word)[1] && strncasecmp(name, *word, strlen(*word)) == 0)
+                return true;
+    return false;
+}
+
+bool rule_takes_for_wait(const frame_rule *rule, name_text name)
+{
+    static const char *const words[] = {"wait", "sleep", "idle", "vsync", "vblank", "swapbuffers", NULL};
+    for (size_t i = 0; i < rule->idle.count; i++)
+        if (matches(rule->idle.words[i], (const char *)name.bytes))
+            return true;
+    return rule->idle.count == 0 && has_word((const char *)name.bytes, words);
+}
+
 bool rule_matches(const frame_rule *rule, name_text name)
 {
     const char *text = (const char *)name.bytes;
     if (rule->pattern != NULL)
-        return strcmp(rule->pattern, text) == 0 || fnmatch(rule->pattern, text, 0) == 0;
+        return matches(rule->pattern, text);
     return rule->level != 0 ||
            (name.size == strlen(DEFAULT_FRAME_NAME) && strcasecmp(text, DEFAULT_FRAME_NAME) == 0);
 }
@@ -41,15 +70,6 @@ static void put_pattern(output *out, const char *name, bool is_numbered)
     }
 }
 
-static bool sounds_like_frame(const char *name)
-{
-    static const char *const words[] = {"frame", "step", "tick", "loop", "iteration"};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (strcasestr(name, words[i]) != NULL)
-            return true;
-    return false;
-}
-
 typedef struct candidate {
     char *pattern;
     frame_source source;
@@ -65,7 +85,8 @@ static double score_of(const candidate *one, const frame_evidence *evidence, fra
     double length = (double)(evidence->last_time - evidence->first_time);
     double repeated = (double)(one->tally.covered - one->tally.longest) - 2 * (double)one->tally.recursive;
     double time = repeated / __builtin_popcountll(one->tally.threads);
-    bool is_named = sounds_like_frame(one->pattern);
+    static const char *const words[] = {"frame", "step", "tick", "loop", "iteration", NULL};
+    bool is_named = has_word(one->pattern, words);
     bool is_plausible = time >= length * (is_named ? 0.25 : 0.75);
     bool is_allowed =
         guessing == GUESS_ANYTHING || (is_plausible && (is_named || guessing == GUESS_PLAUSIBLE));
@@ -112,7 +133,7 @@ static candidate *find_candidates(const frame_evidence *evidence, frame_guessing
             if (pool->pattern == NULL)
                 *pool = (candidate){.pattern = allocated(strdup(pattern.buffer)), .source = source};
             pool->tally.covered += tally->covered;
-            pool->tally.longest = tally->longest > pool->tally.longest ? tally->longest : pool->tally.longest;
+            pool->tally.longest = greater(tally->longest, pool->tally.longest);
             pool->tally.recursive += tally->recursive;
             pool->tally.threads |= tally->threads;
             pool->tally.has_children |= tally->has_children;
@@ -147,7 +168,7 @@ size_t suggest_frames(const frame_evidence *evidence, char **patterns, size_t mo
     return take_likeliest(evidence, GUESS_ANYTHING, patterns, most, &(frame_source){0});
 }
 
-frame_choice choose_frames(const frame_rule *rule, const frame_evidence *evidence, bool may_guess)
+frame_choice choose_frames(const frame_rule *rule, const frame_evidence *evidence)
 {
     frame_choice choice = {.source = FRAMES_BOUNDARIES, .rule = *rule};
     if (!is_rule_given(rule) && evidence->boundary_count > 1)
@@ -158,7 +179,7 @@ frame_choice choose_frames(const frame_rule *rule, const frame_evidence *evidenc
             return choice;
     bool names_boundaries = last == FRAMES_MARKS && strcmp(rule->pattern, DEFAULT_FRAME_NAME) == 0;
     choice.source = names_boundaries && evidence->boundary_count > 1 ? FRAMES_BOUNDARIES : FRAMES_NONE;
-    if (may_guess && !is_rule_given(rule) &&
+    if (rule->guessing != GUESS_NOTHING && !is_rule_given(rule) &&
         take_likeliest(evidence, rule->guessing, &choice.guess, 1, &choice.source) > 0)
         choice.rule.pattern = choice.guess;
     return choice;

@@ -3,17 +3,25 @@
 #define TOOLS_ANALYSIS_FRAMES_FRAME_CHOICE_H
 
 #include "tools/analysis/common.h"
+#include "tools/base/options.h"
 
 #define DEFAULT_FRAME_NAME "frame"
 
-/* What may be guessed to be the frames. The last two must fill much of the capture. */
-typedef enum frame_guessing { GUESS_ANYTHING, GUESS_PLAUSIBLE, GUESS_NAMED_LIKE_FRAMES } frame_guessing;
+/* What may be guessed to be the frames. The middle two must fill much of the capture. */
+typedef enum frame_guessing {
+    GUESS_ANYTHING,
+    GUESS_PLAUSIBLE,
+    GUESS_NAMED_LIKE_FRAMES,
+    GUESS_NOTHING
+} frame_guessing;
 
 /* A zeroed one leaves the choice to us. */
 typedef struct frame_rule {
     const char *pattern; /* or NULL */
     uint64_t level;      /* 1 is the top; 0 is any */
     frame_guessing guessing;
+    word_list idle;  /* the patterns of waits, in place of the usual words */
+    uint64_t budget; /* in place of the period */
 } frame_rule;
 
 static inline bool is_rule_given(const frame_rule *rule)
@@ -23,6 +31,8 @@ static inline bool is_rule_given(const frame_rule *rule)
 
 /* Whether the rule takes a zone of that name, if it is at the right level. */
 bool rule_matches(const frame_rule *rule, name_text name);
+
+bool rule_takes_for_wait(const frame_rule *rule, name_text name);
 
 /* Those that have names come first, in the order of preference. */
 typedef enum frame_source {
@@ -52,7 +62,7 @@ static inline void tally_call(name_tally *tally, uint64_t threads, uint64_t dura
     tally->calls++;
     tally->threads |= threads;
     tally->covered += duration;
-    tally->longest = duration > tally->longest ? duration : tally->longest;
+    tally->longest = greater(duration, tally->longest);
 }
 
 typedef struct tally_list {
@@ -64,7 +74,7 @@ typedef struct tally_list {
 /* What the choice rests on. */
 typedef struct frame_evidence {
     tally_list named[FRAMES_BOUNDARIES]; /* by source */
-    uint64_t boundary_count;
+    uint64_t boundary_count, boundary_threads;
     uint64_t first_time, last_time;
 } frame_evidence;
 
@@ -74,7 +84,7 @@ typedef struct frame_choice {
     char *guess;     /* its pattern if that is a guess, or else NULL; the caller frees it */
 } frame_choice;
 
-frame_choice choose_frames(const frame_rule *rule, const frame_evidence *evidence, bool may_guess);
+frame_choice choose_frames(const frame_rule *rule, const frame_evidence *evidence);
 
 /* Fills `patterns` with up to `most` that would choose frames, the likeliest first. Returns how many. The
  * caller frees each. */

@@ -4,74 +4,57 @@
 
 static int by_self(const void *left, const void *right)
 {
-    const name_cost *a = left, *b = right;
+    const other_work *a = left, *b = right;
     if (a->self != b->self)
         return COMPARE(b->self, a->self);
     return a->thread != b->thread ? COMPARE(a->thread, b->thread) : COMPARE(a->name, b->name);
 }
 
-name_cost *frame_other_work(frame_analysis *frames, const frame *one, size_t *count, uint64_t *rough_below)
+void sort_other_work(other_work *work, size_t count)
 {
+    SORT(work, count, by_self);
+}
+
+other_work *frame_other_work(frame_analysis *frames, const frame *one, size_t *count)
+{
+    frame_paths *paths = &frames->paths;
     log_window window = {.start = one->start, .end = one->start + one->duration};
-    cost_sheet sheet = {0};
-    name_cost *work = NULL;
+    other_work *work = NULL;
     size_t capacity = *count = 0;
     for (unsigned thread = 0;
-         (thread = zone_log_next_thread(&frames->intake.log, thread, &window)) < frames->thread_count;
-         thread++, sheet.count = 0) {
-        if (thread != one->thread)
-            zone_log_add_costs(&frames->intake.log, thread, &window, &sheet);
-        RESERVE(work, capacity, *count + sheet.count);
-        for (size_t i = 0; i < sheet.count; i++) {
-            work[*count] = sheet.costs[i];
-            work[*count].thread = thread;
-            *count += sheet.costs[i].self > 0;
-        }
+         (thread = zone_log_next_thread(paths->log, thread, &window, true)) < frames->thread_count;
+         thread++) {
+        if (thread == one->thread)
+            continue;
+        paths_clear(paths);
+        paths_add_window(paths, thread, &window);
+        for (const path_node *pool = paths_pool_by_name(paths); pool < paths->nodes + paths->count; pool++)
+            if (pool->of[NOW].self > 0)
+                APPEND(work, *count, capacity,
+                       (other_work){thread, pool->name, pool->of[NOW].calls, pool->of[NOW].self});
     }
-    SORT(work, *count, by_self);
-    *rough_below = sheet.rough_below;
-    sheet_free(&sheet);
+    sort_other_work(work, *count);
     return work;
 }
 
-frame_item *frame_items(const frame_analysis *frames, const frame *one, event_kind kind, size_t *count)
+frame_item *frame_items(frame_analysis *frames, const frame *one, event_kind kind, size_t *count)
 {
     log_window window = frame_window(one);
-    size_t note_count;
-    capture_event *notes = zone_log_notes(&frames->intake.log, one->thread, &window, &note_count);
-    frame_item *items = allocate(note_count, sizeof *items);
-    cost_sheet places = {0};
-    for (size_t i = 0; i < note_count; i++) {
-        if (notes[i].kind != kind)
+    log_reader reader = log_open(&frames->intake.log, one->thread, &window);
+    frame_item *items = NULL;
+    size_t capacity = *count = 0;
+    name_table places = {0};
+    for (capture_event event; log_read(&reader, &event);) {
+        if (event.kind != kind)
             continue;
-        const name_cost *place = sheet_cost(&places, notes[i].name);
-        frame_item *item = &items[place - places.costs];
-        item->name = notes[i].name;
-        if (kind == EVENT_VARIABLE)
-            variable_add(&item->values, &notes[i]);
-        else
-            item->values.count++;
+        size_t place = name_id_unpadded(&places, &event.name, sizeof event.name);
+        EXTEND(items, *count, capacity, place + 1);
+        items[place].name = event.name;
+        event.value = kind == EVENT_VARIABLE ? event.value : (value){0};
+        variable_add(&items[place].values, &event);
     }
-    *count = places.count;
-    sheet_free(&places);
-    free(notes);
+    name_table_free(&places);
     return items;
-}
-
-/* The zone with the most self time, or NO_NAME unless zones fill most of the stretch. */
-static uint32_t zone_filling(frame_analysis *frames, const frame *gap)
-{
-    cost_sheet sheet = {0};
-    log_window window = {.start = gap->start, .end = gap->start + gap->duration};
-    zone_log_add_costs(&frames->intake.log, gap->thread, &window, &sheet);
-    name_cost most = {0};
-    uint64_t filled = 0;
-    for (size_t i = 0; i < sheet.count; i++) {
-        filled += sheet.costs[i].self;
-        most = sheet.costs[i].self > most.self ? sheet.costs[i] : most;
-    }
-    sheet_free(&sheet);
-    return filled > gap->duration / 2 ? most.name : NO_NAME;
 }
 
 /* The stretch before the thread's frame at that place, or after its last. */
@@ -79,14 +62,31 @@ static frame gap_before(const frame_analysis *frames, uint32_t thread, size_t pl
 {
     const frame_track *track = &frames->threads[thread];
     const thread_log *log = &frames->intake.log.threads[thread];
-    uint64_t start = place > 0 ? track->frames[place - 1].start + track->frames[place - 1].duration
-                               : frames->intake.evidence.first_time;
-    uint64_t end = place < track->count ? track->frames[place].start : log->pages[log->count - 1].end;
+    uint64_t start =
+        place > 0 ? frame_window(&track->frames[place - 1]).end : frames->intake.evidence.first_time;
     return (frame){.start = start,
-                   .duration = end > start ? end - start : 0,
+                   .duration = excess(place < track->count ? track->frames[place].start : log->end, start),
                    .thread = thread,
                    .number = (uint32_t)place,
                    .name = NO_NAME};
+}
+
+static bool is_mostly_in_zones(frame_analysis *frames, const frame *gap)
+{
+    log_window window = {.start = gap->start, .end = gap->start + gap->duration, .is_zone = true};
+    log_reader reader = log_open(&frames->intake.log, gap->thread, &window);
+    uint64_t time = window.start, outside = 0;
+    uint32_t running = reader.running;
+    for (capture_event event; log_read(&reader, &event); time = event.time, running = reader.running)
+        outside += running == NO_NAME ? event.time - time : 0;
+    return outside + (running == NO_NAME ? window.end - time : 0) < gap->duration / 2;
+}
+
+uint32_t zone_of_stall(frame_analysis *frames, const frame *stall)
+{
+    if (stall->flags != 0)
+        return frames->threads[stall->thread].stopped_in;
+    return explain_difference(frames, &(frame_sample){{stall}, 1}, &(frame_sample){.count = 0}).cause.name;
 }
 
 static int by_duration(const void *left, const void *right)
@@ -107,14 +107,11 @@ frame *stalls_outside_frames(frame_analysis *frames, size_t *count)
             period += (double)gap_before(frames, thread, i).duration / (double)track->count;
         for (size_t i = 0; track->count > 0 && i <= track->count; i++) {
             frame gap = gap_before(frames, thread, i);
-            if (i == track->count && track->is_stopped && unfinished_frame(track) == NULL) {
+            if (i == track->count && track->is_stopped && unfinished_frame(track) == NULL)
                 gap.flags = EVENT_UNFINISHED;
-                gap.name = track->stopped_in;
-            } else if ((double)gap.duration > SPIKE_FACTOR * period &&
-                       frames->choice.source != FRAMES_SPANS) {
-                gap.name = zone_filling(frames, &gap); /* what runs between spans may be in another */
-            }
-            if (gap.name != NO_NAME)
+            /* What runs between spans may be in another. */
+            if (gap.flags != 0 || ((double)gap.duration > SPIKE_FACTOR * period &&
+                                   frames->choice.source != FRAMES_SPANS && is_mostly_in_zones(frames, &gap)))
                 APPEND(stalls, *count, capacity, gap);
         }
     }
@@ -122,16 +119,33 @@ frame *stalls_outside_frames(frame_analysis *frames, size_t *count)
     return stalls;
 }
 
-double variable_nearby(const frame_analysis *frames, const frame *one, uint32_t name)
+uint32_t *frames_waits(const frame_analysis *frames, size_t *count)
 {
-    frame_sample around = frames_around(&frames->explainer, one);
+    const tally_list *zones = &frames->intake.evidence.named[FRAMES_ZONES],
+                     *others = &frames->intake.unused.named[FRAMES_ZONES];
+    uint32_t *waits = NULL;
+    size_t capacity = *count = 0;
+    for (uint32_t name = 0; name < greater(zones->count, others->count); name++)
+        if (is_wait(frames, name) && ((name < zones->count && zones->by_name[name].calls > 0) ||
+                                      (name < others->count && others->by_name[name].calls > 0)))
+            APPEND(waits, *count, capacity, name);
+    return waits;
+}
+
+double variable_nearby(frame_analysis *frames, const frame *one, uint32_t name)
+{
+    enum { REACH = 8 };
+    const frame_track *track = &frames->threads[one->thread];
     double sum = 0, found = 0;
-    for (size_t i = 0; i < around.count; i++) {
-        size_t count;
-        frame_item *items = frame_items(frames, around.frames[i], EVENT_VARIABLE, &count);
-        for (const frame_item *item = items; item < items + count; item++) {
-            double last = value_as_double(item->values.last.type, item->values.last.number);
-            if (item->name == name && isfinite(last)) {
+    for (size_t i = excess(one->number - 1, REACH); i < track->count && i < one->number + (size_t)REACH;
+         i++) {
+        const frame *near = &track->frames[i];
+        size_t count = 0;
+        frame_item *items =
+            near != one && !near->is_spike ? frame_items(frames, near, EVENT_VARIABLE, &count) : NULL;
+        for (size_t j = 0; j < count; j++) {
+            double last = value_as_double(items[j].values.last.type, items[j].values.last.number);
+            if (items[j].name == name && isfinite(last)) {
                 sum += last;
                 found++;
             }

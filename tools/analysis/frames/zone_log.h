@@ -1,118 +1,153 @@
-/* Every thread's events, 8 bytes each, so that what any stretch of time cost can be asked afterwards. When
- * the log is full, its owner has the older pages folded into totals, from which costs are then estimated. */
+/* Every thread's events, most in 4 bytes, so that any stretch of time can be read again, whatever format it
+ * came from. All but the first 64 MiB go to a scratch file.
+ *
+ *     log_reader reader = log_open(&log, thread, &window);
+ *     for (capture_event event; log_read(&reader, &event);)
+ *         ...
+ */
 #ifndef TOOLS_ANALYSIS_FRAMES_ZONE_LOG_H
 #define TOOLS_ANALYSIS_FRAMES_ZONE_LOG_H
 
-#include "costs.h"
+#include "tools/analysis/common.h"
+#include "tools/base/output.h"
 
-enum { PAGE_RECORDS = 2048, ZONE_LOG_BYTES = 64 << 20 };
-
-/* A record's word has one of these, the event's EVENT_CUT flags, and then the name that runs after it. */
-enum { RECORD_START = 1, RECORD_END = 8, RECORD_NOTE = 16, RECORD_LEAP = 32, RECORD_NAME_SHIFT = 6 };
-enum { MOST_LOGGED_NAMES = (1 << (32 - RECORD_NAME_SHIFT)) - 1 };
+/* A record's word has one of these, and then the name that runs after it. */
+enum { RECORD_START = 1, RECORD_END = 2, RECORD_NOTE = 4, RECORD_NAME_SHIFT = 3 };
 
 typedef struct log_record {
-    uint32_t gap; /* since the record before: in nanoseconds or, in a leap, in units of 2^32 */
-    uint32_t word;
+    uint16_t gap; /* in nanoseconds, since the event before */
+    uint16_t word;
 } log_record;
 
-static inline uint64_t record_gap(log_record record)
-{
-    return (uint64_t)record.gap << (record.word & RECORD_LEAP);
-}
+/* Follows a record that is just RECORD_NOTE. It is any event that a record cannot hold. */
+typedef struct log_note {
+    uint64_t time;
+    value value;
+    uint32_t name, running;
+    uint8_t kind, type, flags;
+} log_note;
 
-/* The name is NO_NAME outside all zones. */
-static inline uint32_t record_word(uint32_t running, uint32_t bits)
+enum { PAGE_RECORDS = 2048, NOTE_RECORDS = sizeof(log_note) / sizeof(log_record) };
+
+/* The name is NO_NAME outside all zones. The word may be too large for a record. */
+static inline uint64_t record_word(uint32_t running, unsigned bit)
 {
-    return (running + 1) << RECORD_NAME_SHIFT | bits;
+    return (uint64_t)(running + 1) << RECORD_NAME_SHIFT | bit;
 }
 
 static inline uint32_t record_running(log_record record)
 {
-    return (record.word >> RECORD_NAME_SHIFT) - 1;
+    return (uint32_t)(record.word >> RECORD_NAME_SHIFT) - 1;
 }
 
-/* An event other than a start or an end. */
-typedef struct log_note {
-    uint64_t position;
-    capture_event event;
-} log_note;
+/* A point between two of a thread's records. */
+typedef struct log_place {
+    uint64_t position; /* of the next: PAGE_RECORDS for each page before its own, and its offset there */
+    uint64_t time;     /* of the one before */
+    uint32_t running;  /* the innermost open zone */
+} log_place;
 
 typedef struct log_page {
-    uint64_t position;       /* of its first record, among its thread's */
-    uint64_t start, end;     /* the times before its first record and at its last */
-    uint64_t serial;         /* its place among all threads' pages */
-    uint32_t depth, running; /* before its first record */
-    size_t count, capacity;
-    log_record *records; /* NULL once it is folded, and so has only totals */
-    log_note *notes;
-    name_cost *totals;
-    size_t note_count, note_capacity, total_count;
+    uint64_t time, stored_at;
+    uint32_t running, count;
 } log_page;
 
 typedef struct thread_log {
     log_page *pages;
     size_t count;
+    log_record *filling; /* the last page's records */
+    size_t room;         /* for so many */
+    uint64_t end;        /* the time of the last */
 
     /* Private. */
     size_t capacity;
-    uint64_t sought_position, sought_time; /* where the last search ended, as the next is often near */
+    log_place sought; /* where the last search ended, as the next is often a little later */
+    log_record *loaded;
+    size_t loaded_page;
+    uint32_t *crossing;
 } thread_log;
 
 /* A zeroed one is empty. */
 typedef struct zone_log {
     thread_log *threads;
     size_t thread_count;
-    size_t bytes;  /* in pages that are not folded */
-    uint64_t work; /* the records and totals read for costs so far */
-    bool is_folded;
+    uint64_t size; /* in events */
+    uint64_t work; /* the records that have been read again */
 
     /* Private. */
     size_t thread_capacity;
     struct time_span *spans; /* a binary heap: the leaves are the threads', and each other covers two */
     size_t leaf_count, span_capacity;
-    uint64_t page_serial;
-    log_record **slabs, **spare_pages;
-    size_t slab_count, slab_capacity, spare_count, spare_capacity;
-    struct running_call *calls;
-    size_t call_capacity;
+    uint8_t *memory;
+    output scratch;
+    uint64_t stored;
 } zone_log;
 
-/* Returns the thread's last page, after starting one if that has no room for two records. The caller appends
- * records and updates `count` and `end`. `count` events are due, and the last three describe the thread
- * before the first. */
-log_page *zone_log_page(zone_log *log, unsigned thread, size_t count, uint64_t time, size_t depth,
-                        uint32_t running);
+/* Gives the thread's last page room for a note at least. The caller appends to `filling`, and
+ * updates the page's `count` and the thread's `end`. The last two describe the thread before the events. */
+thread_log *zone_log_reserve(zone_log *log, unsigned thread, size_t count, uint64_t time, uint32_t running);
 
-/* For the record at `offset` of the page. */
-void zone_log_note(zone_log *log, log_page *page, size_t offset, const capture_event *event);
+/* Notes when each thread ran. Call it before reading, and again after more events. */
+void zone_log_index(zone_log *log);
 
+void zone_log_free(zone_log *log);
+
+/* It has the starts at its start, and the other events at its end, so that neighbours share none. */
 typedef struct log_window {
     uint64_t start, end;
     /* If `last` is not 0, exactly the records from position `first` to before `last` are meant, which times
      * alone cannot say. */
     uint64_t first, last;
-    bool is_own;  /* time outside zones counts, and a call that is still open may be the longest */
-    bool is_zone; /* and the zone that runs at the start counts as NO_NAME */
+    uint32_t running; /* before `first` */
+    bool is_zone; /* as the inside of a zone is, it is read without a search for zones that cross its start */
 } log_window;
 
-/* Notes when each thread ran, for zone_log_next_thread and zone_log_fold. */
-void zone_log_index(zone_log *log);
+/* The first thread from `first` on that has events before and after some time in the window, or else
+ * `thread_count`. Without `wants_quiet`, it may pass over those that do nothing there. */
+unsigned zone_log_next_thread(zone_log *log, unsigned first, const log_window *window, bool wants_quiet);
 
-/* The first thread from `first` on that ran during the window, or `thread_count`. */
-unsigned zone_log_next_thread(zone_log *log, unsigned first, const log_window *window);
+/* A thread may have one at a time. */
+typedef struct log_reader {
+    uint32_t around;  /* the innermost zone that is open for all of the window, or NO_NAME */
+    uint32_t running; /* after the last event read */
+    uint64_t time;
+    const log_record *next, *stop; /* what is left of the page */
 
-void zone_log_add_costs(zone_log *log, unsigned thread, const log_window *window, cost_sheet *sheet);
+    /* Private. */
+    zone_log *log;
+    thread_log *own;
+    const log_record *records;
+    size_t page, crossing_count;
+    uint64_t start, end, last;
+} log_reader;
 
-/* Returns the notes in the window, which the caller frees. */
-capture_event *zone_log_notes(const zone_log *log, unsigned thread, const log_window *window, size_t *count);
+/* Reads on from a place, with no end. */
+log_reader log_resume(zone_log *log, unsigned thread, log_place place);
+log_place log_place_of(const log_reader *reader);
 
-/* Spares the pages that the windows touch, as far as there is room, the first window first. */
-void zone_log_fold(zone_log *log, const log_window *spared, size_t spared_count);
+/* Returns false if there is none. */
+bool log_turn_page(log_reader *reader);
 
-/* In the pages that are not folded. */
-uint64_t zone_log_record_count(const zone_log *log);
+/* Zones that began earlier and end in the window get a start with EVENT_CLIPPED. Those that go on after it
+ * get no end. */
+log_reader log_open(zone_log *log, unsigned thread, const log_window *window);
 
-void zone_log_free(zone_log *log);
+bool log_read_any(log_reader *reader, capture_event *event);
+
+/* An end has its zone's name. A mark has a name in place of its text, and no event has a site. */
+static inline bool log_read(log_reader *reader, capture_event *event)
+{
+    const log_record *record = reader->next;
+    if (__builtin_expect(record == reader->stop || reader->crossing_count > 0 ||
+                             (record->word & RECORD_NOTE) || reader->time + record->gap >= reader->end,
+                         0))
+        return log_read_any(reader, event);
+    bool starts = record->word & RECORD_START;
+    *event = (capture_event){.time = reader->time += record->gap,
+                             .name = starts ? record_running(*record) : reader->running,
+                             .kind = starts ? EVENT_ZONE_START : EVENT_ZONE_END};
+    reader->running = record_running(*reader->next++);
+    return true;
+}
 
 #endif

@@ -56,12 +56,14 @@ class Capture {
                 wholeTime: [summary.firstTime, Math.max(summary.lastTime, summary.firstTime + 1)],
                 sites: withKeys(["name", "file", "line"], detail.sites),
                 windows: withKeys(["start", "end", "shortest"], detail.windows),
-                worst: withKeys(["thread", "number", "duration", "isCut", "isSpike"], summary.findings.worst),
+                worst: withKeys(["thread", "number", "busy", "isCut", "isSpike"], summary.findings.worst),
                 frameLists: new Map(
                     detail.frameThreads.map((list) => [list[0], new FrameList(list, columns, detail.unit)]),
                 ),
             },
         );
+        // Where the page opens.
+        this.opening = this.findings.sentences.find(({ isGrave, number }) => isGrave && number >= 0) ?? this.worst[0];
         const isOneProcess = new Set(this.threads.map(({ process }) => process)).size === 1;
         this.#threadNames = new Map(
             this.threads.map(({ index, name, process }) => [

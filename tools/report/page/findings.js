@@ -1,14 +1,17 @@
 // The headline: what `tprof frames` finds, in its own sentences, with ways to the frames and names in them.
-/* global byId, element, link, count, duration, atLeast */
+/* global byId, element, link, count, duration, atLeast, shownCount */
 /* exported showFindings */
 
-function showFigures({ findings: { count: total, cutCount, median, p99, spikeCount }, worst: [worst] }) {
+function showFigures({ findings, worst, frameLists }) {
+    const { count: total, cutCount, median, p99, spikeCount, missedCount } = findings;
     const ofWholeFrames = (ns) => (cutCount < total ? duration(ns) : "–");
+    const hasBudget = [...frameLists.values()].some(({ budget }) => budget > 0);
     const figures = [
         ["Frames", count(total)],
         ["Median", ofWholeFrames(median)],
         ["99th percentile", ofWholeFrames(p99)],
-        ["Worst", atLeast(worst.duration, worst.isCut), worst.isSpike],
+        [hasBudget ? "Busiest" : "Worst", atLeast(worst[0].busy, worst[0].isCut), worst[0].isSpike],
+        ...(hasBudget ? [["Missed", count(missedCount), missedCount > 0]] : []),
         ["Spikes", count(spikeCount), spikeCount > 0],
     ];
     byId("figures").append(
@@ -18,62 +21,60 @@ function showFigures({ findings: { count: total, cutCount, median, p99, spikeCou
     );
 }
 
-function findingItem(capture, view, finding) {
+// By finding_kind, in frame_words.h.
+const FINDING_STYLES = ["", "", "", "", "quiet", "", "quiet"];
+
+function findingItem(capture, view, finding, place) {
+    const { text, kind, isDetail, isGrave, name, number, start } = finding;
     function open() {
-        view.openFrame(finding);
+        view.openFrame(finding, start === undefined ? null : place);
         byId("timeline").focus();
     }
     return element(
         "li",
-        {},
-        `${finding.text}. `,
-        link(`Open frame ${count(finding.number)}`, open),
-        " ",
-        finding.name === undefined ? "" : link("Plot its cost", () => view.go({ name: capture.names[finding.name] })),
+        { className: isDetail ? "detail" : isGrave ? "warning" : FINDING_STYLES[kind] },
+        element("span", {}, text),
+        number === undefined ? "" : link(start === undefined ? `Open frame ${count(number)}` : "Open it", open),
+        name === undefined ? "" : link("Plot its cost", () => view.go({ name: capture.names[name] })),
     );
 }
 
-function showFirstFew(items, plural) {
-    const FIRST = 3;
-    const more = element(
-        "li",
-        {},
-        link(`Show all ${count(items.length)} ${plural}`, () => more.replaceWith(...items.slice(FIRST))),
-    );
-    byId("findings").append(...(items.length > FIRST + 1 ? [...items.slice(0, FIRST), more] : items));
+// At first it shows only so many lines of each kind.
+function showSentences(capture, view) {
+    const FIRST_OF_A_KIND = 5;
+    const { sentences } = capture.findings;
+    const items = sentences.map((finding, place) => findingItem(capture, view, finding, place));
+    const isLater = (place) => sentences[place - FIRST_OF_A_KIND]?.kind === sentences[place].kind;
+    const firstCount = items.filter((_, place) => !isLater(place)).length;
+    byId("findings").append(...items);
+    view.watch(["findings"], () => {
+        const showsAll = shownCount(view, "findings", items.length, firstCount) === items.length;
+        items.forEach((item, place) => {
+            item.hidden = !showsAll && isLater(place);
+        });
+    });
 }
 
 function showFindings(capture, view) {
-    const { changes, causes, spikeCount, choice, isGuess, spikeFactor } = capture.findings;
+    const { choice, isGuess } = capture.findings;
     showFigures(capture);
-    showFirstFew(
-        changes.map((finding) => findingItem(capture, view, finding)),
-        "lasting changes",
-    );
-    showFirstFew(
-        causes.map((finding) => findingItem(capture, view, finding)),
-        "causes of spikes",
-    );
-    if (changes.length + spikeCount === 0) {
-        byId("findings").append(element("li", {}, "No spikes, and no lasting change."));
-    }
+    showSentences(capture, view);
     byId("frame-choice").textContent = isGuess
         ? `Frames are taken to be ${choice}, which is a guess; --frame chooses others.`
         : `Frames are ${choice}.`;
-    byId("spike-factor").textContent = spikeFactor;
 
     const chips = capture.worst.map((frame) =>
         element(
             "button",
             { onclick: () => view.openFrame(frame) },
             `#${count(frame.number)}${capture.frameLists.size > 1 ? ` of thread ${frame.thread}` : ""} `,
-            element("span", { className: frame.isSpike ? "spike" : "quiet" }, atLeast(frame.duration, frame.isCut)),
+            element("span", { className: frame.isSpike ? "spike" : "quiet" }, atLeast(frame.busy, frame.isCut)),
         ),
     );
     byId("worst").append(...chips);
-    view.watch(["thread", "frame"], () =>
+    view.watch(["thread", "frame", "stretch"], () =>
         capture.worst.forEach(({ thread, number }, rank) => {
-            chips[rank].ariaCurrent = thread === view.frames.thread && number === view.frameNumber ? "true" : null;
+            chips[rank].ariaCurrent = thread === view.frames.thread && number === view.frame?.number ? "true" : null;
         }),
     );
 }

@@ -6,15 +6,17 @@
 function describeFrame(capture, frame) {
     return [
         `Frame ${count(frame.number)}: ${atLeast(frame.duration, frame.isCut)}`,
-        `${frame.isSpike ? "A spike. " : ""}Typical here: ${duration(frame.typical)}`,
+        ...(frame.hasSlack ? [`Busy for ${duration(frame.busy)}`] : []),
+        `${frame.isMissed ? "Missed. " : frame.isSpike ? "A spike. " : ""}Typical here: ${duration(frame.typical)}`,
         `${capture.threadLabel(frame.thread)}, from ${moment(frame.start, frame.duration / 100)}`,
     ];
 }
 
 // heights() gives a time, or NaN, for each place in the thread's frames; describe(frame) gives a tooltip.
-// `showsTypical` adds the running median and the spikes. The scale suits ordinary bars, and taller ones are cut off.
+// `showsTypical` adds the running median, the spikes, the slack and the budget. The scale suits ordinary bars, and
+// taller ones are cut off.
 function frameChart(canvas, view, { heights, describe, colour, showsTypical }) {
-    const [LEFT, TOP, BOTTOM, REACH, HEADROOM] = [56, 12, 18, 4, 2.5];
+    const [LEFT, TOP, BOTTOM, REACH, HEADROOM, BUDGET_ROOM] = [56, showsTypical ? 22 : 12, 18, 4, 2.5, 1.5];
     const pitch = () => (canvas.clientWidth - LEFT) / (view.chart[1] - view.chart[0]);
     const xOf = (number) => LEFT + (number - view.chart[0] + 0.5) * pitch();
     let bars = [];
@@ -75,7 +77,8 @@ function frameChart(canvas, view, { heights, describe, colour, showsTypical }) {
         const { frames } = view;
         bars = findBars();
         const tallest = Math.max(1, ...bars.map((bar) => bar.value));
-        const ceiling = Math.min(tallest, HEADROOM * ordinaryHeight() || tallest);
+        const budget = showsTypical ? frames.budget : 0;
+        const ceiling = Math.max(BUDGET_ROOM * budget, Math.min(tallest, HEADROOM * ordinaryHeight() || tallest));
         const yOf = (ns) => height - BOTTOM - Math.min(1, ns / ceiling) * (height - TOP - BOTTOM);
         drawAxes(pen, width, height, ceiling, yOf);
 
@@ -90,21 +93,32 @@ function frameChart(canvas, view, { heights, describe, colour, showsTypical }) {
                 barWidth,
                 high > 0 ? Math.min(-1, yOf(high) - yOf(low)) : 0,
             );
-        const spikes = new Set(bars.filter(({ place }) => showsTypical && frames.isSpike(place)));
+        const spikes = new Set(bars.filter(({ place }) => showsTypical && frames.is(place, "isSpike")));
+        const missed = new Set([...spikes].filter(({ place }) => frames.is(place, "isMissed")));
+        const usualPart = (bar) => (missed.has(bar) ? 0 : spikes.has(bar) ? frames.typical[bar.place] : bar.value);
+        pen.fillStyle = themeColour("slack");
+        bars.filter(({ place }) => showsTypical && frames.is(place, "hasSlack")).forEach(({ x, place }) =>
+            drawBar(x, 0, frames.duration[place]),
+        );
         pen.fillStyle = colour();
-        bars.forEach((bar) => drawBar(bar.x, 0, spikes.has(bar) ? frames.typical[bar.place] : bar.value));
-        pen.fillStyle = themeColour("spike");
+        bars.forEach((bar) => drawBar(bar.x, 0, usualPart(bar)));
+        Object.assign(pen, { fillStyle: themeColour("spike"), textAlign: "center" });
+        missed.forEach(({ x }) => pen.fillText("×", x + 0.5, TOP - 16));
         bars.filter(({ value }) => value > ceiling).forEach(({ x }) =>
             pen.fill(new Path2D(`M${x + 0.5} ${TOP - 9} l4 7 h-8 z`)),
         );
         // Paler where they would make a wall.
         pen.globalAlpha = spikes.size > width / 4 ? 0.35 : 1;
-        spikes.forEach(({ x, place, value }) => drawBar(x, frames.typical[place], value));
+        spikes.forEach((bar) => drawBar(bar.x, usualPart(bar), bar.value));
         pen.globalAlpha = 1;
         if (showsTypical) {
             bars.forEach(({ x, place }) => pen.lineTo(x + 0.5, yOf(frames.typical[place])));
             Object.assign(pen, { strokeStyle: themeColour("ink"), lineWidth: 1.5, lineJoin: "round" });
             pen.stroke();
+        }
+        if (budget > 0) {
+            pen.setLineDash([6, 4]);
+            pen.stroke(new Path2D(`M${LEFT} ${yOf(budget)} H${width}`));
         }
     });
 
@@ -136,12 +150,12 @@ function frameChart(canvas, view, { heights, describe, colour, showsTypical }) {
 
 function showFrameTimes(capture, view) {
     const { redraw, zoom } = frameChart(byId("frame-chart"), view, {
-        heights: () => view.frames.duration,
+        heights: () => view.frames.busy,
         describe: (frame) => describeFrame(capture, frame),
         colour: () => themeColour("bar"),
         showsTypical: true,
     });
-    view.watch(["thread", "frame", "chart"], redraw);
+    view.watch(["thread", "frame", "stretch", "chart"], redraw);
 
     byId("chart-in").onclick = () => zoom(4);
     byId("chart-out").onclick = () => zoom(1 / 4);
@@ -155,5 +169,7 @@ function showFrameTimes(capture, view) {
     choice.onchange = () => view.openFrame(capture.frameLists.get(Number(choice.value)).at(0));
     view.watch(["thread"], () => {
         choice.value = view.frames.thread;
+        byId("budget-help").hidden = view.frames.budget === 0;
+        byId("budget").textContent = duration(view.frames.budget);
     });
 }

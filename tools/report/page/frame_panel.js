@@ -2,7 +2,10 @@
 /* global byId, element, link, count, atLeast, onKeys */
 /* exported showFramePanel */
 
-function frameTitle({ frames, frame, frameNumber: number }) {
+function frameTitle({ frames, frame, stretch, frameNumber: number }) {
+    if (stretch) {
+        return `${atLeast(stretch.end - stretch.start, false)} outside the frames`;
+    }
     if (frame) {
         return `Frame ${count(number)} took ${atLeast(frame.duration, frame.isCut)}`;
     }
@@ -23,6 +26,9 @@ function skipping({ frames, frame }) {
 // Says what the page lacks of this frame, and offers the nearest frames that it has in detail.
 function lacking(capture, view) {
     const { frames, frame, frameNumber: number } = view;
+    if (view.stretch) {
+        return [];
+    }
     if (number < 1 || number > frames.total) {
         return [`The frames run from 1 to ${count(frames.total)}.`];
     }
@@ -53,14 +59,15 @@ function lacking(capture, view) {
 // Returns what the keys that change the frame do.
 function showFramePanel(capture, view) {
     const box = byId("frame-number");
-    const placeBeside = (step) => view.frames.placeOf(view.frameNumber + Math.max(0, step)) + Math.min(0, step);
+    const placeBeside = (step) =>
+        view.frames.placeOf(view.frameNumber + (view.stretch ? 1 : Math.max(0, step))) + Math.min(0, step);
     const beside = (step) => view.frames.at(placeBeside(step));
     const open = (frame) => frame && view.openFrame(frame);
 
     function spikeBeside(step) {
         const { frames } = view;
         let place = placeBeside(step);
-        while (place in frames.number && !frames.isSpike(place)) {
+        while (place in frames.number && !frames.is(place, "isSpike")) {
             place += step;
         }
         return frames.at(place);
@@ -92,7 +99,7 @@ function showFramePanel(capture, view) {
         },
     });
 
-    view.watch(["thread", "frame"], () => {
+    view.watch(["thread", "frame", "stretch"], () => {
         byId("frame-title").textContent = frameTitle(view);
         box.value = view.frameNumber;
         // A button that is truly disabled would drop the focus.

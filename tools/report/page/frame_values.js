@@ -57,7 +57,7 @@ function shortTable(headings, rows) {
 
 // Nothing unless the page has all of the frame's events.
 function showFrameValues(capture, view) {
-    view.watch(["thread", "frame"], () => {
+    view.watch(["thread", "frame", "stretch"], () => {
         const { frame } = view;
         byId("frame-values").replaceChildren();
         if (frame && capture.shortestKept(frame.start, frame.end) === 0) {

@@ -35,6 +35,7 @@ function highlightedRows(capture, view) {
 // Returns what the keys for zooming do, which work anywhere on the page.
 function showTimeline(capture, view) {
     const TALLEST = 8e6; // browsers limit an element's height
+    const CULPRIT_LINES = 4;
     const [scroller, canvas] = [byId("timeline"), byId("timeline-canvas")];
     const { items } = capture;
     const layout = timelineLayout(capture, view);
@@ -67,7 +68,7 @@ function showTimeline(capture, view) {
         redraw();
     }
 
-    // Past the zones around the frame, if those would fill half of the timeline.
+    // Past the zones around the frame, if those would fill half of the timeline, and on to the culprit's thread.
     function scrollToFrame() {
         const { frame } = view;
         const isAround = (item) => items.start[item] < frame.start && items.end[item] > frame.end;
@@ -77,7 +78,10 @@ function showTimeline(capture, view) {
                 kind === Kind.ZONE &&
                 isAround(itemNear(items, capture.itemsIn(id), frame.start, 0)),
         );
-        scroller.scrollTop = around.length > lineRoom() / 2 ? pixelsALine() * (lines.indexOf(around.at(-1)) - 1) : 0;
+        const top = around.length > lineRoom() / 2 ? lines.indexOf(around.at(-1)) - 1 : 0;
+        const { thread } = frame ? view.frames.verdictOf(frame) : {};
+        const culprit = lines.findIndex((line) => line.thread === thread);
+        scroller.scrollTop = pixelsALine() * Math.max(top, culprit > 0 ? culprit + CULPRIT_LINES - lineRoom() : 0);
     }
 
     function readOut() {
@@ -148,10 +152,10 @@ function showTimeline(capture, view) {
         chosenIn = highlightedRows(capture, view);
         redraw();
     });
-    view.watch(["thread", "frame", "time", "hide"], layOut);
-    view.watch(["thread", "frame"], scrollToFrame);
+    view.watch(["thread", "frame", "stretch", "time", "hide"], layOut);
+    view.watch(["thread", "frame", "stretch"], scrollToFrame);
     view.watch(["call"], readOut);
-    view.watch(["thread", "frame", "time"], () => {
+    view.watch(["thread", "frame", "stretch", "time"], () => {
         const least = capture.shortestKept(...view.time);
         const rounding = capture.isRounded ? `Times are rounded down to ${duration(capture.unit)}.` : "";
         byId("timeline-lacks").textContent =

@@ -10,12 +10,14 @@ function timelineLayout(capture, view) {
     return () => {
         seen = view.isAdjusting ? seen : new Set();
         const [from, to] = view.time;
-        const [hidden, first] = [view.hidden, view.frame?.thread];
+        const { hidden, frame, frames, stretch } = view;
+        // The frame's thread comes first, and then the one that ran its culprit.
+        const leading = [frame && frames.verdictOf(frame).thread, (frame ?? stretch)?.thread];
         const isInSight = (row) =>
             itemNear(capture.items, capture.itemsIn(row.id), (from + to) / 2, (to - from) / 2) !== undefined;
         return capture.lanes
             .filter(({ thread }) => !hidden.has(thread))
-            .sort((a, b) => (b.thread === first) - (a.thread === first))
+            .sort((a, b) => leading.lastIndexOf(b.thread) - leading.lastIndexOf(a.thread))
             .flatMap(({ thread, rows }) => {
                 const shown = rows.filter((row) => seen.has(row) || isInSight(row));
                 shown.forEach((row) => seen.add(row));

@@ -53,7 +53,7 @@ function plotVariable(capture, view, variable) {
     }
 
     timePlot(capture, view, canvas, { draw, describe, open });
-    view.watch(["thread", "frame", "time", "plots"], () => {
+    view.watch(["thread", "frame", "stretch", "time", "plots"], () => {
         const [left, right] = view.time.map((time) => (100 * (time - view.plots[0])) / length());
         marker.hidden = right < 0 || left > 100;
         Object.assign(marker.style, { left: `${Math.max(0, left)}%`, right: `${Math.max(0, 100 - right)}%` });

@@ -1,68 +1,52 @@
 // Why the open frame took as long as it did.
-/* global byId, element, nameButton, table, count, counted, duration, moment */
+/* global byId, element, link, nameButton, table, count, duration, moment */
 /* exported showVerdict */
 
-// By growth_kind, in frame.h.
-const GROWTH_WORDS = [
-    ({ calls }) => `in ${counted(calls, "call")}, where a typical frame has none`,
-    ({ longest }) => `mostly in one call of ${duration(longest)}`,
-    ({ calls, typicalCalls }) => `in ${counted(calls, "call")} against ${count(typicalCalls)}`,
-    ({ calls }) => (calls === 1 ? "in one slower call" : `in ${count(calls)} slower calls`),
-];
+const signed = (ns) => `${ns < 0 ? "−" : "+"}${duration(Math.abs(ns))}`;
 
-const OWN_CODE = "The frame's own code";
-
-function againstTypical(frame) {
-    if (frame.isCut) {
-        return "It is cut: part of it lies outside what was read. ";
+function againstTypical({ busy, typical, hasSlack, isCut, isUnfinished, isSpike, isMissed }, { budget }) {
+    if (isCut) {
+        return isUnfinished ? "It is unfinished: the thread stops inside it. " : "Part of it lies outside the range. ";
     }
-    const ratio = frame.duration / frame.typical;
-    const times = ratio < 10 ? ratio.toFixed(2) : count(Math.round(ratio));
-    const comparison = `${times} times the typical ${duration(frame.typical)} of the frames around it. `;
-    return frame.typical > 0 ? `${frame.isSpike ? "A spike:" : "It took"} ${comparison}` : "";
+    const times = busy < 10 * typical ? (busy / typical).toFixed(2) : count(Math.round(busy / typical));
+    const opening = isMissed ? `It missed the budget of ${duration(budget)}. ` : isSpike ? "A spike. " : "";
+    const length = hasSlack ? `It was busy for ${duration(busy)},` : "It took";
+    return opening + (typical > 0 ? `${length} ${times} times the median around it, ${duration(typical)}. ` : "");
 }
 
-function blame(capture, frame, culprit) {
-    if (frame.isUnexplained) {
-        return ["Too many frames overlap for each to be explained."];
-    }
-    if (culprit === undefined) {
-        return ["No zone took notably longer than is typical."];
-    }
-    const how = culprit.name === undefined ? "" : `, ${GROWTH_WORDS[culprit.kind](culprit)}`;
-    const name = element("b", {}, capture.names[culprit.name] ?? OWN_CODE);
-    return [name, ` took ${duration(culprit.growth)} more than is typical${how}.`];
-}
-
-function verdict(capture, frame, [culprit]) {
-    const wait = frame.wait > 0 ? `The thread was not running for ${duration(frame.wait)}. ` : "";
+function verdict(capture, frames, frame) {
+    const { culprit, meanwhile } = frames.verdictOf(frame);
+    const label = frame.isSpike || frame.busy > 1.5 * frame.typical ? "Culprit" : "Grew most";
     return [
         `${capture.threadLabel(frame.thread)}, from ${moment(frame.start, frame.duration / 100)}. `,
-        againstTypical(frame),
-        ...(frame.isNotRunning ? [element("b", {}, wait)] : [wait, ...blame(capture, frame, culprit)]),
-        frame.isRough ? " These figures are estimates." : "",
+        againstTypical(frame, frames),
+        frame.isExplained ? "" : "Too many frames overlap for each to be explained.",
+        culprit ? element("b", {}, `${label}: ${culprit}.`) : "",
+        meanwhile ? ` Meanwhile ${meanwhile}.` : "",
     ];
 }
 
-function growthTable(capture, view, grown) {
+// Its rows add up to the last.
+function growthTable(capture, view, frame) {
+    const { against, lost, names } = view.frames.growthIn(frame);
+    const open = () => view.openFrame({ thread: frame.thread, number: against });
+    const heading = against > 0 ? ["Against ", link(`frame ${count(against)}`, open), ", a typical one"] : ["In all"];
+    const rest = names.reduce((left, { growth }) => left - growth, lost);
+    const sum = (label, ns) => [element("span", { className: "quiet" }, label), signed(ns), "", "", "", ""];
+    const rows = names.map(({ name, growth, total, typicalTotal, calls, typicalCalls }) => [
+        name < 0 ? "The frame's own code" : nameButton(capture, view, name),
+        ...[signed(growth), duration(total), duration(typicalTotal), count(calls), count(typicalCalls)],
+    ]);
     return table(
-        ["What grew, on all threads", "Growth", "Self time", "Typical time", "Calls", "Typical calls"],
-        grown.map((zone) => [
-            zone.name === undefined ? OWN_CODE : nameButton(capture, view, zone.name),
-            `+${duration(zone.growth)}`,
-            duration(zone.self),
-            duration(zone.typicalSelf),
-            count(zone.calls),
-            count(zone.typicalCalls),
-        ]),
+        [element("span", {}, ...heading), "Growth", "Time", "Typical time", "Calls", "Typical calls"],
+        [...rows, ...(rest !== 0 ? [sum("All others", rest)] : []), sum("Busy time", lost)],
     );
 }
 
 function showVerdict(capture, view) {
-    view.watch(["thread", "frame"], () => {
-        const { frame, frames } = view;
-        const grown = frame ? frames.grownIn(frame) : [];
-        byId("verdict").replaceChildren(...(frame ? verdict(capture, frame, grown) : []));
-        byId("grown").replaceChildren(...(grown.length > 0 ? [growthTable(capture, view, grown)] : []));
+    view.watch(["thread", "frame", "stretch"], () => {
+        const { frame, frames, stretch } = view;
+        byId("verdict").replaceChildren(...(frame ? verdict(capture, frames, frame) : [stretch?.text ?? ""]));
+        byId("grown").replaceChildren(...(frame?.isExplained ? [growthTable(capture, view, frame)] : []));
     });
 }

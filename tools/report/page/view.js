@@ -49,6 +49,9 @@ class View {
 
     #changed(changes) {
         const address = new URLSearchParams(this.#address);
+        if ("frame" in changes) {
+            address.delete("stretch");
+        }
         for (const [key, value] of Object.entries(changes)) {
             const text = Array.isArray(value) ? value.map(Math.round).join("_") : String(value ?? "");
             if (text === "") {
@@ -97,14 +100,15 @@ class View {
         return this.#adjusted !== null;
     }
 
-    // The chart follows, if the frame is out of its sight.
-    openFrame({ thread, number }) {
+    // The chart follows, if the frame is out of its sight. `stretch` is the place of a finding that follows the frame.
+    openFrame({ thread, number }, stretch = null) {
         const [from, to] = this.chart;
         const left = Math.max(1, Math.min(number - (to - from) / 2, this.frames.total + 1 - (to - from)));
         const chart = number >= from && number < to ? this.#range("chart") : [left, left + to - from];
         this.go({
             thread: this.#capture.frameLists.size > 1 ? thread : null,
             frame: number,
+            stretch,
             time: null,
             call: null,
             chart: thread === this.frames.thread ? chart : null,
@@ -131,28 +135,34 @@ class View {
 
     // Those of one thread, as each numbers its own. Undefined if the capture has no frames.
     get frames() {
-        const { frameLists, worst } = this.#capture;
-        return frameLists.get(this.numbers("thread")[0]) ?? frameLists.get(worst[0]?.thread);
+        const { frameLists, opening } = this.#capture;
+        return frameLists.get(this.numbers("thread")[0]) ?? frameLists.get(opening?.thread);
     }
 
     get frameNumber() {
-        return (
-            this.numbers("frame")[0] ??
-            this.#capture.worst.find(({ thread }) => thread === this.frames?.thread)?.number ??
-            1
-        );
+        const { opening, worst } = this.#capture;
+        const first = [opening, ...worst].find((each) => each?.thread === this.frames?.thread);
+        return this.numbers("frame")[0] ?? first?.number ?? 1;
+    }
+
+    // A finding between the frames, if one is open in place of a frame.
+    get stretch() {
+        const { opening, findings } = this.#capture;
+        const open = this.#address.has("frame") ? findings.sentences[this.numbers("stretch")[0]] : opening;
+        return open?.start === undefined ? undefined : open;
     }
 
     // Undefined if the page has no frame of that number.
     get frame() {
-        return this.frames?.withNumber(this.frameNumber);
+        return this.stretch ? undefined : this.frames?.withNumber(this.frameNumber);
     }
 
     // The frame's start and end, or else a stretch that it lies in, or else the whole capture.
     get frameTime() {
-        const [{ frame, frames, frameNumber: number }, { firstTime, lastTime }] = [this, this.#capture];
-        if (frame) {
-            return [frame.start, frame.end];
+        const [{ frames, frameNumber: number }, { firstTime, lastTime }] = [this, this.#capture];
+        const open = this.stretch ?? this.frame;
+        if (open) {
+            return [open.start, open.end];
         }
         const next = number >= 1 && number <= frames?.total ? frames.placeOf(number) : NaN;
         return [frames?.at(next - 1)?.start ?? firstTime, frames?.at(next)?.end ?? lastTime];

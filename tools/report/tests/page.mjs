@@ -27,7 +27,7 @@ async function testFrames(visit) {
             findings.some((line) => /\b33\b/.test(line) && /autosave/.test(line)),
             findings,
         );
-        match(await reader.text("#verdict"), /A spike.*autosave took/);
+        match(await reader.text("#verdict"), /A spike.*Culprit: autosave/);
         match(await reader.omissions(), /^Nothing/);
         deepEqual(await page.evaluate(wrongTotals), []);
         // The spikes reach 8.86 ms, and the scale stays with the ordinary frames.
@@ -36,7 +36,7 @@ async function testFrames(visit) {
 
         await reader.goToFrame("14,656");
         match(await reader.title(), /^Frame 14,656 took/);
-        match(await reader.text("#verdict"), /times the typical/);
+        match(await reader.text("#verdict"), /times the median around it/);
         match(await reader.labels(), /^update/m);
         await page.click("#next");
         match(await reader.title(), /^Frame 14,657 took/);
@@ -53,7 +53,7 @@ async function testFrames(visit) {
     await visit("a frame is explained, and is a place on one timeline", "game", async (reader, page) => {
         equal(await reader.title(), "Frame 17 took 9.00 ms");
         deepEqual(await reader.texts("#figures dd"), ["30", "2.00 ms", "9.00 ms", "9.00 ms", "1"]);
-        match(await reader.text("#verdict"), /load took 7.00 ms more than is typical, in 8 calls against 1/);
+        match(await reader.text("#verdict"), /load, \+7.00 ms; 8 calls, where a typical frame has 1/);
         const headings = await reader.texts("#grown th");
         equal(new Set(headings).size, headings.length);
         deepEqual(await reader.texts("#frame-values td"), ["heap", "60005", "60000 to 60005", "checkpoint", "1"]);
@@ -264,8 +264,8 @@ async function testSizes(visit) {
     await visit("a larger capture keeps what matters, and says what it lacks", "large", async (reader, page) => {
         match(await reader.omissions(), /The page has [\d,]+ of 4,500,004 zones.* of 60,000 frames/);
         for (const [number, cause] of [
-            ["12,345", /save took/],
-            ["42,347", /collect took/],
+            ["12,345", /Culprit: save/],
+            ["42,347", /Culprit: collect/],
         ]) {
             await reader.goToFrame(number);
             match(await reader.text("#verdict"), cause);
