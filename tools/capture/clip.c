@@ -95,8 +95,7 @@ void clip_events(capture *whole, capture_thread *thread, capture_event *events, 
         enter_range(whole, thread);
     size_t last = first;
     for (; last < count && thread->place == IN_RANGE && events[last].time < whole->options->end; last++) {
-        thread->depth_in_range +=
-            (size_t)(events[last].kind == EVENT_ZONE_START) - (size_t)(events[last].kind == EVENT_ZONE_END);
+        thread->depth_in_range += (size_t)depth_step(&events[last]);
         if (events[last].kind == EVENT_SPAN)
             clip_span(whole, &events[last]);
     }

@@ -57,6 +57,12 @@ typedef struct capture_event {
     uint8_t flags;
 } capture_event;
 
+/* What it adds to the number of open zones. */
+static inline int depth_step(const capture_event *event)
+{
+    return (event->kind == EVENT_ZONE_START) - (event->kind == EVENT_ZONE_END);
+}
+
 /* Text need never repeat, so it gets no number. */
 static inline bool event_has_text(const capture_event *event)
 {

@@ -20,7 +20,7 @@ static thread_position position_after(thread_position at, const capture_event *e
 {
     return (thread_position){event->time,
                              (event->time == at.time ? at.count : 0) + (event->kind != EVENT_THREAD_NAME),
-                             at.depth + (event->kind == EVENT_ZONE_START) - (event->kind == EVENT_ZONE_END)};
+                             at.depth + (uint64_t)depth_step(event)};
 }
 
 static size_t count_repeated(thread_progress *own, const listed_file *file, const capture_event *events,

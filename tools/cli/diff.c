@@ -16,7 +16,7 @@ typedef struct diff_run {
     name_table names;
     output frames_are; /* in the first run */
     size_t cut_counts[SIDE_COUNT];
-    output cut_runs; /* what happened to each new run that did not finish */
+    output cut_runs; /* the files of the new runs that did not finish */
 } diff_run;
 
 static void settle_files(diff_run *run, const capture_options *given)

@@ -140,12 +140,6 @@ static void print_site(table *rows, const frames_view *view, uint32_t name)
     table_site(rows, names, name_site_of(names, name));
 }
 
-/* The frame itself goes by its zone's name. */
-static uint32_t name_in(const frame *one, uint32_t name)
-{
-    return name != NO_NAME ? name : one->name;
-}
-
 static void print_busy_time(table *rows, const frame *one)
 {
     table_duration(rows, busy_time(one));
@@ -178,7 +172,7 @@ static void print_culprit(table *rows, const frames_view *view, const frame_expl
 static void print_worst(table *rows, const char *kind, const frames_view *view, const frame *slow)
 {
     frame_explanation found = explain_frame(view->frames, slow);
-    uint32_t name = found.culprit.growth > 0 ? name_in(slow, found.culprit.name) : NO_NAME;
+    uint32_t name = found.culprit.growth > 0 ? name_in_frame(slow, found.culprit.name) : NO_NAME;
     print_times(rows, kind, slow);
     table_duration_if(rows, view->frames->durations.count > 0, frames_percentile(view->frames, 50));
     table_duration_if(rows, slow->typical > 0, slow->typical);
@@ -205,11 +199,11 @@ static void print_zones(table *rows, const char *kind, const frames_view *view, 
         table_count(rows, grown->now.thread);
         table_word(rows, kinds[grown->kind]);
         table_known_name(rows, view->frames->whole->names,
-                         grown->name != NO_NAME ? name_in(slow, grown->parent) : NO_NAME);
-        table_known_name(rows, view->frames->whole->names, name_in(slow, grown->name));
+                         grown->name != NO_NAME ? name_in_frame(slow, grown->parent) : NO_NAME);
+        table_known_name(rows, view->frames->whole->names, name_in_frame(slow, grown->name));
         table_duration(rows, grown->now.total);
         table_duration(rows, grown->typical.total);
-        print_site(rows, view, name_in(slow, grown->name));
+        print_site(rows, view, name_in_frame(slow, grown->name));
     }
 }
 
@@ -256,7 +250,8 @@ static void print_change(table *rows, const frames_view *view, const lasting_cha
     table_duration(rows, change->after);
     table_duration(rows, change->at_last);
     table_flag(rows, change->is_gradual, "yes");
-    uint32_t name = blames_zone(change->why.cause) ? name_in(change->at, change->why.cause.name) : NO_NAME;
+    uint32_t name =
+        blames_zone(change->why.cause) ? name_in_frame(change->at, change->why.cause.name) : NO_NAME;
     print_culprit(rows, view, &change->why, name);
     print_site(rows, view, name);
 }
@@ -266,7 +261,7 @@ static void print_cause(table *rows, const frames_view *view, const spike_group 
     begin_row(rows, "cause", group->worst);
     table_count(rows, group->count);
     table_duration(rows, group->lost);
-    uint32_t name = blames_zone(group->cause) ? name_in(group->worst, group->cause.name) : NO_NAME;
+    uint32_t name = blames_zone(group->cause) ? name_in_frame(group->worst, group->cause.name) : NO_NAME;
     table_flag(rows, group->cause.kind > CAUSE_WORK, "yes");
     table_known_name(rows, view->frames->whole->names, name);
     print_cause_kind(rows, group->cause.kind);

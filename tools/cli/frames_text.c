@@ -51,7 +51,7 @@ static void print_growth_row(table *rows, const name_table *names, const frame *
     table_duration(rows, grown->typical.total);
     table_count(rows, grown->now.calls);
     table_count(rows, grown->typical.calls);
-    uint32_t name = grown->name != NO_NAME ? grown->name : slow->name;
+    uint32_t name = name_in_frame(slow, grown->name);
     if (name != NO_NAME)
         table_known_name(rows, names, name);
     else

@@ -37,7 +37,7 @@ static void add_frame(frame_statistics *run, const frame *one)
     size_t depth = 0;
     for (bool has_event = window.is_zone || log_read(&reader, &event); has_event;
          has_event = log_read(&reader, &event)) {
-        depth += (size_t)(event.kind == EVENT_ZONE_START) - (size_t)(event.kind == EVENT_ZONE_END);
+        depth += (size_t)depth_step(&event);
         if (event.kind == EVENT_ZONE_START || event.kind == EVENT_ZONE_END || event.kind == EVENT_SPAN)
             statistics_take(stats, one->thread, &event, 1);
     }

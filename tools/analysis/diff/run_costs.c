@@ -137,7 +137,7 @@ static void add_spikes(run_builder *builder, const frame_track *track)
 {
     for (size_t i = 0; i < track->count; i++) {
         const frame *one = &track->frames[i];
-        uint32_t name = one->cause.name != NO_NAME ? one->cause.name : one->name;
+        uint32_t name = name_in_frame(one, one->cause.name);
         if (one->cause.kind == CAUSE_UNKNOWN || one->cause.kind == CAUSE_RECORDER || !is_frame_slow(one) ||
             name == NO_NAME)
             continue;

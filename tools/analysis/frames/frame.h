@@ -54,6 +54,12 @@ static inline bool is_frame_slow(const frame *one)
     return one->typical > 0 && (double)busy_time(one) > SPIKE_FACTOR * (double)one->typical;
 }
 
+/* The frame itself goes by its zone's name. */
+static inline uint32_t name_in_frame(const frame *one, uint32_t name)
+{
+    return name != NO_NAME ? name : one->name;
+}
+
 static inline log_window frame_window(const frame *one)
 {
     return (log_window){one->start,        one->start + one->duration,
@@ -103,6 +109,11 @@ typedef struct call_costs {
     uint64_t longest;           /* the most self time in one call */
     uint32_t thread, waited_in; /* of that call; if it is not the frame's, the zone that waited for it */
 } call_costs;
+
+static inline bool ran_elsewhere(const call_costs *costs, const frame *one)
+{
+    return costs->calls > 0 && costs->thread != one->thread;
+}
 
 typedef enum growth_kind {
     GROWTH_NEW,      /* a typical frame has no such call */

@@ -45,14 +45,14 @@ static void add_sample(frame_analysis *frames, path_side side, const frame_sampl
 static uint32_t find_culprit(frame_paths *paths)
 {
     path_node *nodes = paths->nodes;
-    for (uint32_t path = 0; path < paths->count; path++) {
-        uint32_t *most_grown = path != ROOT_PATH ? &nodes[nodes[path].parent].marked : &(uint32_t){NO_PATH};
+    for (uint32_t path = ROOT_PATH + 1; path < paths->count; path++) {
+        uint32_t *most_grown = &nodes[nodes[path].parent].most_grown;
         if (*most_grown == NO_PATH || total_growth(&nodes[path]) > total_growth(&nodes[*most_grown]))
             *most_grown = path;
     }
     uint32_t path = ROOT_PATH;
-    for (int64_t least = 0; nodes[path].marked != NO_PATH; path = nodes[path].marked) {
-        int64_t growth = total_growth(&nodes[nodes[path].marked]);
+    for (int64_t least = 0; nodes[path].most_grown != NO_PATH; path = nodes[path].most_grown) {
+        int64_t growth = total_growth(&nodes[nodes[path].most_grown]);
         if (growth <= least || growth < self_growth(&nodes[path]))
             break;
         least = path == ROOT_PATH ? growth / 2 : least;
@@ -67,7 +67,7 @@ static name_growth growth_of(const frame_paths *paths, uint32_t path, bool is_ow
     name_growth grown = {path,
                          node->name,
                          path != ROOT_PATH ? paths->nodes[node->parent].name : NO_NAME,
-                         node->marked != NO_PATH ? paths->nodes[node->marked].name : NO_NAME,
+                         node->most_grown != NO_PATH ? paths->nodes[node->most_grown].name : NO_NAME,
                          node->of[NOW],
                          node->of[TYPICAL],
                          .kind = GROWTH_SLOWER_CALLS};
@@ -140,10 +140,9 @@ frame_explanation explain_difference(frame_analysis *frames, const frame_sample 
                                .culprit = growth_of(paths, path, path == ROOT_PATH)};
     sample_means means = means_of(now, paths->elsewhere[NOW]);
     found.off_cpu = means.off_cpu;
-    found.cause = (frame_cause){
-        node->name, kind_of_cause(frames, &found,
-                                  node->of[NOW].calls > 0 && node->of[NOW].thread != now->frames[0]->thread,
-                                  means, means_of(typical, paths->elsewhere[TYPICAL]))};
+    found.cause =
+        (frame_cause){node->name, kind_of_cause(frames, &found, ran_elsewhere(&node->of[NOW], now->frames[0]),
+                                                means, means_of(typical, paths->elsewhere[TYPICAL]))};
     return found;
 }
 

@@ -19,7 +19,7 @@ static uint32_t add_node(frame_paths *paths, uint32_t parent, uint32_t name, uin
 {
     EXTEND(paths->places, paths->place_count, paths->place_capacity, key + (size_t)1);
     APPEND(paths->nodes, paths->count, paths->capacity,
-           (path_node){name, parent, .marked = NO_PATH, .pair = key});
+           (path_node){name, parent, .most_grown = NO_PATH, .pair = key});
     return paths->places[key] = (uint32_t)paths->count - 1;
 }
 
@@ -58,7 +58,7 @@ static thread_work work_during(frame_paths *paths, unsigned thread, const log_wi
     size_t depth = 0;
     for (capture_event event; log_read(&reader, &event); time = event.time, paths->log->work++) {
         worked += work.goes_on ? event.time - time : 0;
-        depth += (size_t)(event.kind == EVENT_ZONE_START) - (size_t)(event.kind == EVENT_ZONE_END);
+        depth += (size_t)depth_step(&event);
         if (event.kind == EVENT_ZONE_END && work.goes_on)
             work = (thread_work){thread, worked, event.time, event.name, false};
         work.goes_on = depth > 0 && !paths->is_wait[reader.running + 1];

@@ -21,7 +21,7 @@ enum { ROOT_PATH = 0 };
 typedef struct path_node {
     uint32_t name, parent; /* the root's are NO_NAME and NO_PATH */
     call_costs of[SIDES];
-    uint32_t marked; /* the user's own; it starts as NO_PATH */
+    uint32_t most_grown; /* child, once a culprit has been sought; else NO_PATH */
 
     /* Private. */
     uint32_t pair;

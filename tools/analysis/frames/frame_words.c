@@ -118,7 +118,7 @@ void describe_culprit(output *out, const frame_analysis *frames, const frame *on
     }
     output_format(out, ", +%s", format_duration((uint64_t)grown->growth).text);
     /* A typical frame may have the same job, and not wait for it. */
-    bool is_elsewhere = grown->now.thread != one->thread && grown->now.calls > 0;
+    bool is_elsewhere = ran_elsewhere(&grown->now, one);
     if (grown->name != NO_NAME && found->typical != NULL && !(is_elsewhere && grown->kind == GROWTH_NEW))
         describe_calls(out, frames, grown, other_frame);
     if (is_elsewhere) {

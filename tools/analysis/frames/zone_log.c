@@ -120,7 +120,8 @@ static void enter_page(log_reader *reader, uint64_t position)
                                             reader->last - reader->page * (uint64_t)PAGE_RECORDS);
 }
 
-bool log_turn_page(log_reader *reader)
+/* Returns false if there is no next page. */
+static bool turn_page(log_reader *reader)
 {
     uint64_t position = (reader->page + 1) * (uint64_t)PAGE_RECORDS;
     if (reader->page + 1 == reader->own->count || position >= reader->last)
@@ -163,7 +164,7 @@ bool log_read_any(log_reader *reader, capture_event *event)
         return true;
     }
     while (reader->next == reader->stop)
-        if (!log_turn_page(reader))
+        if (!turn_page(reader))
             return false;
     log_record record = *reader->next;
     bool starts = record.word & RECORD_START;
@@ -220,7 +221,7 @@ static void find_crossing(log_reader *reader)
     size_t capacity = 0;
     int64_t depth = 0;
     for (capture_event event; log_read(&ahead, &event);) {
-        depth += (event.kind == EVENT_ZONE_START) - (event.kind == EVENT_ZONE_END);
+        depth += depth_step(&event);
         if (TPROF_UNLIKELY(depth < 0)) {
             APPEND(reader->own->crossing, reader->crossing_count, capacity, event.name);
             reader->around = ahead.running;

@@ -125,9 +125,6 @@ typedef struct log_reader {
 log_reader log_resume(zone_log *log, unsigned thread, log_place place);
 log_place log_place_of(const log_reader *reader);
 
-/* Returns false if there is none. */
-bool log_turn_page(log_reader *reader);
-
 /* Zones that began earlier and end in the window get a start with EVENT_CLIPPED. Those that go on after it
  * get no end. */
 log_reader log_open(zone_log *log, unsigned thread, const log_window *window);

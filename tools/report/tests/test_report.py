@@ -4,10 +4,9 @@ import base64
 import gzip
 import json
 import re
-import subprocess
-from pathlib import Path
 
 from tools.report.tests import report_inputs as inputs
+from tools.report.tests.test_report_use import run_in_browser
 
 LARGEST_PAGE = 5_000_000
 
@@ -30,9 +29,7 @@ def test_pages_in_browsers(tprof, root, tmp_path):
     # Firefox 140 holds the test's own scripts to the page's policy.
     drift = (tmp_path / "drift.html").read_text()
     (tmp_path / "firefox.html").write_text(drift.replace("script-src", "script-src 'unsafe-eval'", 1))
-    script = Path(__file__).with_name("page.mjs")
-    result = subprocess.run(["node", script, tmp_path], capture_output=True, text=True, timeout=600)
-    assert result.returncode == 0, result.stdout + result.stderr
+    run_in_browser("page.mjs", tmp_path)
 
 
 def summary(page):
